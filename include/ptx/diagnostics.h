@@ -1,0 +1,74 @@
+/* Errors and warnings, as data. A list needs its module only while something is added to it. */
+#ifndef PTX_DIAGNOSTICS_H
+#define PTX_DIAGNOSTICS_H
+
+#include <ptx/module.h>
+
+PTX_BEGIN_DECLARATIONS
+
+typedef struct ptx_diagnostic ptx_diagnostic;
+
+typedef enum ptx_severity {
+    PTX_ERROR = 1,
+    PTX_WARNING = 2,
+    PTX_NOTE = 3
+} ptx_severity;
+
+/* Reading. The list owns every diagnostic and string that these return. */
+
+PTX_API size_t ptx_diagnostics_count(const ptx_diagnostics *list);
+PTX_API size_t ptx_diagnostics_error_count(const ptx_diagnostics *list);
+
+/* NULL when `index` is past the end. */
+PTX_API const ptx_diagnostic *ptx_diagnostics_get(const ptx_diagnostics *list, size_t index);
+
+PTX_API ptx_severity ptx_diagnostic_severity(const ptx_diagnostic *diagnostic);
+
+/* Messages are for people and may change. They quote the input, so they can hold any byte. */
+PTX_API const char *ptx_diagnostic_message(const ptx_diagnostic *diagnostic);
+
+/* The name of the lint rule behind a finding, or NULL. */
+PTX_API const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic);
+
+/* The node that it is about; none for a syntax error. */
+PTX_API ptx_node ptx_diagnostic_node(const ptx_diagnostic *diagnostic);
+
+/* Its place in the parsed text: an empty span at 0 and line 0 when it has none. */
+PTX_API ptx_span ptx_diagnostic_span(const ptx_diagnostic *diagnostic);
+PTX_API ptx_position ptx_diagnostic_position(const ptx_diagnostic *diagnostic);
+
+/* For a note made from a `.loc`, the source file, in which the note's position lies; else NULL. */
+PTX_API const char *ptx_diagnostic_source_file(const ptx_diagnostic *diagnostic);
+
+/* The first note of a diagnostic or, given a note, the next one; NULL after the last. */
+PTX_API const ptx_diagnostic *ptx_diagnostic_next_note(const ptx_diagnostic *diagnostic);
+
+typedef struct ptx_render_options {
+    size_t size;
+    const char *path; /* the name of the PTX file; the default is "<ptx>" */
+    bool color;       /* with ANSI escape codes */
+} ptx_render_options;
+
+/* Writes `path:line:column: severity: message [rule]`, the source line, a caret and the notes.
+ * Control characters and invalid UTF-8 from the input are written as `\xNN`. Never allocates.
+ * Fails with PTX_ERROR_WRITE or PTX_ERROR_ARGUMENT. */
+PTX_API ptx_status ptx_diagnostic_render(const ptx_diagnostic *diagnostic,
+                                         const ptx_render_options *options, ptx_write_fn *write,
+                                         void *context);
+
+/* Reporting, for passes and back ends of your own. These fail with PTX_ERROR_MEMORY. */
+
+/* Makes an empty list. `allocator` may be NULL. Release it with ptx_diagnostics_free(). */
+PTX_API ptx_status ptx_diagnostics_new(const ptx_allocator *allocator, ptx_diagnostics **out);
+
+/* Adds a copy of `message`, placed at `node`. With a NULL `module` it has no place. A PTX_NOTE
+ * joins the last error or warning, and is PTX_ERROR_ARGUMENT when there is none. */
+PTX_API ptx_status ptx_diagnostics_add(ptx_diagnostics *list, ptx_severity severity,
+                                       const ptx_module *module, ptx_node node,
+                                       const char *message);
+
+PTX_API void ptx_diagnostics_free(ptx_diagnostics *list);
+
+PTX_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,11 @@
+/* All of libptx. The image writer, libptx-elf, has its own headers. */
+#ifndef PTX_PTX_H
+#define PTX_PTX_H
+
+#include <ptx/core.h>
+#include <ptx/diagnostics.h>
+#include <ptx/module.h>
+#include <ptx/print.h>
+#include <ptx/tree.h>
+
+#endif

@@ -1,0 +1,46 @@
+/* Interned strings. An atom is a small dense number, so tables can be indexed by it. */
+#ifndef PTX_SUPPORT_ATOMS_H
+#define PTX_SUPPORT_ATOMS_H
+
+#include "support/vector.h"
+
+/* Atom 0 is the empty string. */
+typedef uint32_t atom;
+
+typedef struct atom_entry {
+    const char *text; /* NUL-terminated, and never moved */
+    uint32_t length;
+    uint32_t hash;
+} atom_entry;
+
+typedef struct atom_table {
+    arena *memory;
+    VECTOR(atom_entry) entries;
+    atom *slots;
+    size_t slot_count;
+} atom_table;
+
+void atoms_init(atom_table *table, arena *memory);
+
+atom atom_intern(atom_table *table, const char *text, size_t length);
+
+/* 0 if the text was never interned. */
+atom atom_find(const atom_table *table, const char *text, size_t length);
+
+static inline const char *atom_text(const atom_table *table, atom name)
+{
+    return table->entries.items[name].text;
+}
+
+static inline size_t atom_length(const atom_table *table, atom name)
+{
+    return table->entries.items[name].length;
+}
+
+/* One more than the greatest atom. */
+static inline size_t atom_limit(const atom_table *table)
+{
+    return table->entries.count;
+}
+
+#endif

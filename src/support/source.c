@@ -1,0 +1,107 @@
+#include "support/source.h"
+
+#include <ptx/module.h>
+#include <string.h>
+
+enum {
+    MARK_INTERVAL = 128
+};
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+/* A fixed count and a narrow sum let compilers turn this into a few vector instructions. */
+static uint32_t newlines_in_interval(const char *text)
+{
+    uint8_t count = 0;
+
+    for (size_t at = 0; at < MARK_INTERVAL; at++)
+        count = (uint8_t)(count + (text[at] == '\n'));
+    return count;
+}
+
+static void mark_lines(source *input, arena *memory)
+{
+    const source_piece *piece = input->pieces.items;
+    const size_t count = input->length / MARK_INTERVAL + 1;
+    line_mark mark = {1, piece->start};
+
+    input->marks = arena_resize(memory, NULL, count, sizeof mark);
+    input->marks[0] = mark;
+    for (uint32_t index = 1; index < count; index++) {
+        const uint32_t end = index * MARK_INTERVAL;
+        const uint32_t newlines = newlines_in_interval(piece->text + end - MARK_INTERVAL);
+        if (newlines > 0) {
+            mark = (line_mark){mark.line + newlines, end};
+            while (piece->text[mark.line_start - 1] != '\n')
+                mark.line_start--;
+        }
+        input->marks[index] = mark;
+    }
+}
+
+void source_init(source *input, arena *memory, const char *text, size_t length)
+{
+    source_piece piece = {text, 0, 0, (uint32_t)length};
+
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        piece.start = (uint32_t)strlen(byte_order_mark);
+    while (piece.end > piece.start && text[piece.end - 1] == '\0')
+        piece.end--;
+    *input = (source){.length = (uint32_t)length};
+    VECTOR_PUSH(memory, &input->pieces, piece);
+    mark_lines(input, memory);
+}
+
+source_piece source_append(source *input, arena *memory, const char *text, size_t length)
+{
+    const uint32_t base =
+        (input->pieces.count == 1 ? input->length : VECTOR_LAST(&input->pieces).end) + 1;
+
+    if (base > PTX_MAX_TEXT_LENGTH || length > PTX_MAX_TEXT_LENGTH - base)
+        arena_fail(memory, PTX_ERROR_LIMIT);
+    const source_piece piece = {arena_string(memory, text, length), base, base,
+                                base + (uint32_t)length};
+    VECTOR_PUSH(memory, &input->pieces, piece);
+    return piece;
+}
+
+const source_piece *source_piece_at(const source *input, uint32_t offset)
+{
+    size_t low = 0, high = offset <= input->length ? 1 : input->pieces.count;
+
+    while (high - low > 1) {
+        const size_t middle = low + (high - low) / 2;
+        if (input->pieces.items[middle].base <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &input->pieces.items[low];
+}
+
+ptx_position source_position(const source *input, uint32_t offset)
+{
+    if (offset > input->length)
+        return (ptx_position){0, 0};
+    const char *const text = input->pieces.items[0].text;
+    const char *at = text + (offset - offset % MARK_INTERVAL);
+    line_mark mark = input->marks[offset / MARK_INTERVAL];
+
+    while ((at = memchr(at, '\n', (size_t)(text + offset - at))))
+        mark = (line_mark){mark.line + 1, (uint32_t)(++at - text)};
+    return (ptx_position){mark.line, offset < mark.line_start ? 1 : offset - mark.line_start + 1};
+}
+
+size_t source_comment_from(const source *input, uint32_t offset)
+{
+    size_t low = 0, high = input->comments.count;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (input->comments.items[middle].start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
