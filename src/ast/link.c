@@ -1,0 +1,80 @@
+#include "ast/link.h"
+
+void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node sibling,
+               ptx_node child)
+{
+    if (!sibling.id) {
+        node_append(module, parent, field, child);
+        return;
+    }
+    node_data *above = node_edit(module, parent), *added = node_edit(module, child);
+    node_data *after = node_edit(module, sibling);
+
+    added->parent = parent;
+    added->field = (uint8_t)field;
+    added->next = sibling;
+    added->previous = after->previous;
+    if (above->first_child.id == sibling.id)
+        above->first_child = child;
+    else
+        node_edit(module, after->previous)->next = child;
+    after->previous = child;
+}
+
+void node_unlink(ptx_module *module, ptx_node node)
+{
+    node_data *removed = node_edit(module, node);
+
+    if (!removed->parent.id)
+        return;
+    node_data *above = node_edit(module, removed->parent);
+    const ptx_node successor = removed->next.id ? removed->next : above->first_child;
+
+    node_edit(module, successor)->previous = removed->previous;
+    if (above->first_child.id == node.id)
+        above->first_child = removed->next;
+    else
+        node_edit(module, removed->previous)->next = removed->next;
+    removed->parent = removed->next = removed->previous = NO_NODE;
+    removed->field = PTX_FIELD_NONE;
+}
+
+static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node node)
+{
+    node_data data = *node_at(from, node);
+
+    if (from != module) {
+        data.text =
+            atom_intern(&module->atoms, node_text(from, node), node_text_length(from, node));
+        data.span = (ptx_span){0, 0};
+        data.flags = NODE_UNSOURCED;
+    }
+    const ptx_node copy = node_create(module, (ptx_node_kind)data.kind, data.text, data.span);
+    if (data.flags & NODE_SPAN_SET) {
+        const ptx_span span =
+            module->set_spans.items[map_get(&module->set_span_index, node.id) - 1];
+        VECTOR_PUSH(module->memory, &module->set_spans, span);
+        *map_slot(module->memory, &module->set_span_index, copy.id) =
+            (uint32_t)module->set_spans.count;
+    }
+    node_edit(module, copy)->flags = data.flags;
+    return copy;
+}
+
+ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node)
+{
+    const ptx_node root = clone_one(module, from, node);
+    ptx_node parent = root;
+
+    for (tour at = tour_step(from, node, (tour){node, false}); at.node.id != node.id;
+         at = tour_step(from, node, at)) {
+        if (at.leaving) {
+            parent = node_parent(module, parent);
+        } else {
+            const ptx_node copy = clone_one(module, from, at.node);
+            node_append(module, parent, node_field(from, at.node), copy);
+            parent = copy;
+        }
+    }
+    return root;
+}

@@ -1,0 +1,55 @@
+/* Making and linking nodes, with no check that the tree stays well formed. */
+#ifndef PTX_AST_LINK_H
+#define PTX_AST_LINK_H
+
+#include "ast/node.h"
+
+/* The pointer lasts until the next node is made. */
+static inline node_data *node_edit(ptx_module *module, ptx_node node)
+{
+    return &module->nodes.items[node.id];
+}
+
+static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom text, ptx_span span)
+{
+    const ptx_node node = {(uint32_t)module->nodes.count};
+
+    if (node.id == UINT32_MAX)
+        arena_fail(module->memory, PTX_ERROR_LIMIT);
+    VECTOR_PUSH(module->memory, &module->nodes,
+                (node_data){.kind = (uint8_t)kind, .text = text, .span = span});
+    return node;
+}
+
+/* Makes a node without a parent the last child of `parent`, and returns `parent`. NO_NODE as the
+ * child changes nothing. */
+static inline ptx_node node_append(ptx_module *module, ptx_node parent, ptx_field field,
+                                   ptx_node child)
+{
+    if (!child.id)
+        return parent;
+    node_data *above = node_edit(module, parent), *added = node_edit(module, child);
+
+    added->parent = parent;
+    added->field = (uint8_t)field;
+    if (above->first_child.id) {
+        node_data *first = node_edit(module, above->first_child);
+        added->previous = first->previous;
+        node_edit(module, first->previous)->next = child;
+        first->previous = child;
+    } else {
+        above->first_child = added->previous = child;
+    }
+    return parent;
+}
+
+/* Links `child` before `sibling`, or last if that is NO_NODE. */
+void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node sibling,
+               ptx_node child);
+
+void node_unlink(ptx_module *module, ptx_node node);
+
+/* A deep copy without a parent. `from` may be `module`. */
+ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node);
+
+#endif

@@ -1,0 +1,85 @@
+/* The inside of a module. Read its nodes through ast/node.h. */
+#ifndef PTX_AST_MODULE_H
+#define PTX_AST_MODULE_H
+
+#include <ptx/tree.h>
+
+#include "support/atoms.h"
+#include "support/diagnostics.h"
+#include "support/map.h"
+#include "support/source.h"
+
+/* Every module interns these first, so that code can switch on them. */
+#define FIXED_ATOMS(X)                                                                             \
+    X(PLUS, "+")                                                                                   \
+    X(MINUS, "-")                                                                                  \
+    X(TIMES, "*")                                                                                  \
+    X(DIVIDE, "/")                                                                                 \
+    X(REMAINDER, "%")                                                                              \
+    X(SHIFT_LEFT, "<<")                                                                            \
+    X(SHIFT_RIGHT, ">>")                                                                           \
+    X(LESS, "<")                                                                                   \
+    X(GREATER, ">")                                                                                \
+    X(LESS_EQUAL, "<=")                                                                            \
+    X(GREATER_EQUAL, ">=")                                                                         \
+    X(EQUAL, "==")                                                                                 \
+    X(NOT_EQUAL, "!=")                                                                             \
+    X(BIT_AND, "&")                                                                                \
+    X(BIT_XOR, "^")                                                                                \
+    X(BIT_OR, "|")                                                                                 \
+    X(AND, "&&")                                                                                   \
+    X(OR, "||")                                                                                    \
+    X(NOT, "!")                                                                                    \
+    X(COMPLEMENT, "~")                                                                             \
+    X(ASSIGN, "=")                                                                                 \
+    X(SINK, "_")                                                                                   \
+    X(WARP_SZ, "WARP_SZ")                                                                          \
+    X(GENERIC, "generic")                                                                          \
+    X(ENTRY, ".entry")                                                                             \
+    X(FUNC, ".func")                                                                               \
+    X(ALIGN, ".align")                                                                             \
+    X(ATTRIBUTE, ".attribute")                                                                     \
+    X(SECTION, ".section")                                                                         \
+    X(B8, ".b8")
+
+enum {
+    ATOM_EMPTY,
+#define X(name, text) ATOM_##name,
+    FIXED_ATOMS(X)
+#undef X
+};
+
+enum node_flag {
+    NODE_NO_SEMICOLON = 1 << 0, /* a function prototype that was written without one */
+    NODE_UNSOURCED = 1 << 1,    /* from another module: it has no text here */
+    NODE_SPAN_SET = 1 << 2,     /* users see the span in `set_spans` */
+    /* For the exact printer: */
+    NODE_RETEXTED = 1 << 3, /* its text changed */
+    NODE_RESHAPED = 1 << 4, /* its list of children changed */
+    NODE_EDITED = 1 << 5    /* it, or something under it, is retexted or reshaped */
+};
+
+typedef struct node_data {
+    uint8_t kind, field, flags;
+    atom text;
+    ptx_span span; /* in the module's source, perhaps in a fragment */
+    ptx_node parent, first_child, next;
+    ptx_node previous; /* of a first child, the last one */
+} node_data;
+
+struct ptx_module {
+    arena *memory;
+    source input;
+    atom_table atoms;
+    VECTOR(node_data) nodes; /* by id; the first is zeroed, and stands for no node */
+    ptx_node root;
+    ptx_diagnostics *syntax_errors;
+    uint64_t revision;
+    map set_span_index; /* node id to index + 1 in `set_spans` */
+    VECTOR(ptx_span) set_spans;
+};
+
+/* Makes a module with an empty root. It owns `memory`; `text` is as for source_init(). */
+ptx_module *module_create(arena *memory, const char *text, size_t length);
+
+#endif

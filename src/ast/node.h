@@ -1,0 +1,156 @@
+/* Reading nodes inside the library: <ptx/tree.h> without the call and the bounds check. That
+ * header lists the kinds and their fields. All of these accept NO_NODE. */
+#ifndef PTX_AST_NODE_H
+#define PTX_AST_NODE_H
+
+#include "ast/module.h"
+
+#define NO_NODE ((ptx_node){0})
+
+static inline const node_data *node_at(const ptx_module *module, ptx_node node)
+{
+    return &module->nodes.items[node.id];
+}
+
+/* A node from a user of the API, or NO_NODE if the module has no such id. */
+static inline ptx_node node_checked(const ptx_module *module, ptx_node node)
+{
+    return node.id < module->nodes.count ? node : NO_NODE;
+}
+
+static inline ptx_node_kind node_kind(const ptx_module *module, ptx_node node)
+{
+    return (ptx_node_kind)node_at(module, node)->kind;
+}
+
+static inline ptx_field node_field(const ptx_module *module, ptx_node node)
+{
+    return (ptx_field)node_at(module, node)->field;
+}
+
+static inline bool node_has_flag(const ptx_module *module, ptx_node node, unsigned flags)
+{
+    return (node_at(module, node)->flags & flags) != 0;
+}
+
+static inline atom node_atom(const ptx_module *module, ptx_node node)
+{
+    return node_at(module, node)->text;
+}
+
+static inline const char *node_text(const ptx_module *module, ptx_node node)
+{
+    return atom_text(&module->atoms, node_atom(module, node));
+}
+
+static inline size_t node_text_length(const ptx_module *module, ptx_node node)
+{
+    return atom_length(&module->atoms, node_atom(module, node));
+}
+
+static inline ptx_node node_parent(const ptx_module *module, ptx_node node)
+{
+    return node_at(module, node)->parent;
+}
+
+static inline ptx_node node_first_child(const ptx_module *module, ptx_node node)
+{
+    return node_at(module, node)->first_child;
+}
+
+static inline ptx_node node_last_child(const ptx_module *module, ptx_node node)
+{
+    return node_at(module, node_first_child(module, node))->previous;
+}
+
+static inline ptx_node node_next_sibling(const ptx_module *module, ptx_node node)
+{
+    return node_at(module, node)->next;
+}
+
+static inline ptx_node node_previous_sibling(const ptx_module *module, ptx_node node)
+{
+    const ptx_node previous = node_at(module, node)->previous;
+
+    return node_next_sibling(module, previous).id ? previous : NO_NODE;
+}
+
+/* The first child in `field`. */
+static inline ptx_node node_child(const ptx_module *module, ptx_node node, ptx_field field)
+{
+    ptx_node child = node_first_child(module, node);
+
+    while (child.id && node_field(module, child) != field)
+        child = node_next_sibling(module, child);
+    return child;
+}
+
+/* The next sibling in the same field. */
+static inline ptx_node node_next(const ptx_module *module, ptx_node node)
+{
+    const ptx_node next = node_next_sibling(module, node);
+
+    return node_field(module, next) == node_field(module, node) ? next : NO_NODE;
+}
+
+/* The node after the whole subtree of `node`, in a walk under `root`. */
+static inline ptx_node walk_skip(const ptx_module *module, ptx_node root, ptx_node node)
+{
+    for (; node.id && node.id != root.id; node = node_parent(module, node)) {
+        if (node_next_sibling(module, node).id)
+            return node_next_sibling(module, node);
+    }
+    return NO_NODE;
+}
+
+/* The node after `node` in a walk under `root`, parents before children. */
+static inline ptx_node walk_next(const ptx_module *module, ptx_node root, ptx_node node)
+{
+    const ptx_node child = node_first_child(module, node);
+
+    return child.id ? child : walk_skip(module, root, node);
+}
+
+#define FOR_EACH_CHILD(child, module, node)                                                        \
+    for (ptx_node child = node_first_child(module, node); (child).id;                              \
+         (child) = node_next_sibling(module, child))
+
+#define FOR_EACH_FIELD(child, module, node, field)                                                 \
+    for (ptx_node child = node_child(module, node, field); (child).id;                             \
+         (child) = node_next(module, child))
+
+/* Starts with `root` itself. */
+#define FOR_EACH_DESCENDANT(node, module, root)                                                    \
+    for (ptx_node node = root; (node).id; (node) = walk_next(module, root, node))
+
+/* A walk that meets each node twice, before and after its children. */
+typedef struct tour {
+    ptx_node node; /* NO_NODE at the end */
+    bool leaving;
+} tour;
+
+/* Start with `(tour){root, false}`. To skip a node's children, set `leaving` before the step. */
+static inline tour tour_step(const ptx_module *module, ptx_node root, tour at)
+{
+    const node_data *data = node_at(module, at.node);
+
+    if (!at.leaving)
+        return data->first_child.id ? (tour){data->first_child, false} : (tour){at.node, true};
+    if (at.node.id == root.id)
+        return (tour){NO_NODE, false};
+    return data->next.id ? (tour){data->next, false} : (tour){data->parent, true};
+}
+
+/* The nearest node of that kind at or above `node`. */
+ptx_node node_enclosing(const ptx_module *module, ptx_node node, ptx_node_kind kind);
+
+size_t node_count_in(const ptx_module *module, ptx_node node, ptx_field field);
+
+/* Whether a function, declaration or parameter has the qualifier, such as ".extern". */
+bool node_has_qualifier(const ptx_module *module, ptx_node node, const char *word);
+
+/* Where to report the node: its span in the source, or the one set by the user. False if it has
+ * neither. */
+bool node_place(const ptx_module *module, ptx_node node, ptx_span *span);
+
+#endif
