@@ -1,0 +1,82 @@
+# `make` builds the tools in build/bin and the libraries in build/lib. docs/contributing.md lists
+# the other targets. Each area keeps its own rules in mk/.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+RE2C ?= re2c
+BISON ?= bison
+OBJCOPY ?= objcopy
+PKG_CONFIG ?= pkg-config
+
+VERSION := $(shell sed -n 's/.*define PTX_LIBRARY_VERSION "\(.*\)"/\1/p' include/ptx/core.h)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+    -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
+ALL_CPPFLAGS = -Iinclude -Isrc -I$(GENERATED) -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
+    $(AREA_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(AREA_LIBS) $(LDLIBS)
+
+GENERATED := $(BUILD)/gen
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(patsubst $(GENERATED)/%,gen/%,$(1)))
+
+# Prints a short line for a step, or with V=1 lets make print its command.
+step = $(if $(V),,@printf '  %-8s%s\n' '$(1)' '$@' &&) mkdir -p $(@D) &&
+
+# The layers of libptx, lowest first. Areas add their generated C files to GENERATED_SOURCES, and
+# the generated headers that sources include to GENERATED_HEADERS.
+LAYERS := support ast lexer parser emit isa sema edit analysis lint inspect
+SOURCES := $(wildcard $(LAYERS:%=src/%/*.c))
+GENERATED_SOURCES :=
+GENERATED_HEADERS :=
+TOOLS := $(filter-out common,$(notdir $(wildcard src/tools/*)))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.SECONDARY:
+.SECONDEXPANSION:
+
+include $(sort $(wildcard mk/*.mk))
+
+LIBRARY_OBJECTS := $(call objects_of,$(SOURCES) $(GENERATED_SOURCES))
+TOOL_COMMON_OBJECTS := $(call objects_of,$(wildcard src/tools/common/*.c))
+
+.PHONY: all clean FORCE
+all: $(TOOLS:%=$(BUILD)/bin/%) $(BUILD)/lib/libptx.a
+
+clean:
+	rm -rf $(BUILD)
+
+# A stamp changes only when its text does, so that new flags or a deleted file cause a rebuild.
+quote = '$(subst ','\'',$(1))'
+stamp = @mkdir -p $(@D) && printf '%s\n' $(call quote,$(1)) >$@.new && \
+    if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/flags.stamp: FORCE
+	$(call stamp,$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LDLIBS))
+
+$(BUILD)/sources.stamp: FORCE
+	$(call stamp,$(wildcard src/*/*.c src/tools/*/*.c))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
+	$(call step,CC) $(COMPILE)
+
+$(BUILD)/obj/gen/%.o: $(GENERATED)/%.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
+	$(call step,CC) $(COMPILE)
+
+# An archive holds one object, in which all but the ptx_ names are local.
+$(BUILD)/lib/libptx.a: $(LIBRARY_OBJECTS)
+$(BUILD)/lib/%.a: $(BUILD)/sources.stamp
+	$(call step,AR) $(LD) -r -o $(BUILD)/obj/$*.o $(filter %.o,$^) && \
+	    $(OBJCOPY) --localize-hidden $(BUILD)/obj/$*.o && \
+	    rm -f $@ && $(AR) rcsD $@ $(BUILD)/obj/$*.o
+
+# A tool is the files of its folder. It can add archives with TOOL_ARCHIVES_<name>.
+tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c))
+$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call tool_objects,$$*) $(TOOL_COMMON_OBJECTS) \
+        $$(TOOL_ARCHIVES_$$*) $(BUILD)/lib/libptx.a
+	$(call step,LINK) $(LINK) -pthread
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,26 @@
+# tests/unit/NAME_test.c is a Check program, which may use the library's internals.
+# tests/cli/NAME_test.sh runs the tools. `make test-unit-NAME` and `make test-cli-NAME` run one.
+
+UNIT_TESTS := $(patsubst tests/unit/%_test.c,%,$(wildcard tests/unit/*_test.c))
+CLI_TESTS := $(patsubst tests/cli/%_test.sh,%,$(wildcard tests/cli/*_test.sh))
+TEST_SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/unit/support/*.c))
+
+# Check's own macros trip these warnings.
+$(BUILD)/obj/tests/unit/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
+$(BUILD)/obj/tests/unit/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags check)
+$(BUILD)/tests/%_test: private AREA_LIBS += $(shell $(PKG_CONFIG) --libs check)
+
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(TEST_SUPPORT_OBJECTS) \
+        $$(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+	$(call step,LINK) $(LINK)
+
+.PHONY: test test-unit test-cli $(UNIT_TESTS:%=test-unit-%) $(CLI_TESTS:%=test-cli-%)
+test: test-unit test-cli
+test-unit: $(UNIT_TESTS:%=test-unit-%)
+test-cli: $(CLI_TESTS:%=test-cli-%)
+
+$(UNIT_TESTS:%=test-unit-%): test-unit-%: $(BUILD)/tests/%_test
+	@$<
+
+$(CLI_TESTS:%=test-cli-%): test-cli-%: all
+	@BUILD=$(abspath $(BUILD)) bash tests/cli/$*_test.sh

@@ -1,0 +1,142 @@
+#include "tools/common/cli.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_MESSAGE = 8192,
+    MAX_SHOWN_DIAGNOSTICS = 20
+};
+
+static void __attribute__((format(printf, 2, 0)))
+write_error(FILE *stream, const char *format, va_list arguments)
+{
+    char message[MAX_MESSAGE];
+
+    vsnprintf(message, sizeof message, format, arguments);
+    fprintf(stream, "%s: ", tool_name);
+    cli_write_escaped(stream, message);
+    fputc('\n', stream);
+}
+
+void cli_error(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_error(stream, format, arguments);
+    va_end(arguments);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_error(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try '%s --help'.\n", tool_name);
+    exit(EXIT_TROUBLE);
+}
+
+int cli_next_option(int argc, char **argv, const char *short_options, const struct option *options)
+{
+    char letters[64];
+
+    /* Past a file size limit, a write should fail like any other, and not end the process. */
+    signal(SIGXFSZ, SIG_IGN);
+    snprintf(letters, sizeof letters, ":h%s", short_options);
+    const int option = getopt_long(argc, argv, letters, options, NULL);
+    switch (option) {
+    case 'h':
+        fputs(tool_help, stdout);
+        exit(cli_finish(EXIT_CLEAN));
+    case CLI_VERSION_OPTION:
+        printf("%s %s\n", tool_name, ptx_library_version());
+        exit(cli_finish(EXIT_CLEAN));
+    case ':':
+        cli_usage_error("option '%s' needs a value", argv[optind - 1]);
+    case '?':
+        if (optopt != 0 && strncmp(argv[optind - 1], "--", 2) != 0)
+            cli_usage_error("unknown option '-%c'", optopt);
+        cli_usage_error(optopt ? "option '%s' takes no value" : "unknown option '%s'",
+                        argv[optind - 1]);
+    default:
+        return option;
+    }
+}
+
+uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most)
+{
+    const bool hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+    char *end;
+
+    errno = 0;
+    const uint64_t value = strtoull(text, &end, hexadecimal ? 16 : 10);
+    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno || value < least || value > most)
+        cli_usage_error("%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
+                        least, most, text);
+    return value;
+}
+
+exit_status cli_status(FILE *stream, const char *path, ptx_status status)
+{
+    if (status == PTX_OK)
+        return EXIT_CLEAN;
+    if (status != PTX_ERROR_WRITE)
+        cli_error(stream, "%s: %s", path, ptx_status_message(status));
+    return status == PTX_ERROR_MEMORY || status == PTX_ERROR_WRITE ? EXIT_TROUBLE : EXIT_FAULT;
+}
+
+void *cli_allocated(void *block)
+{
+    if (!block) {
+        cli_error(stderr, "%s", ptx_status_message(PTX_ERROR_MEMORY));
+        exit(EXIT_TROUBLE);
+    }
+    return block;
+}
+
+bool cli_has_color(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+    return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+           isatty(fileno(stream));
+}
+
+bool cli_write(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+void cli_write_escaped(FILE *stream, const char *text)
+{
+    ptx_print_escaped(text, strlen(text), cli_write, stream);
+}
+
+void cli_show_diagnostics(FILE *stream, const char *path, const ptx_diagnostics *list)
+{
+    const ptx_render_options options = {sizeof options, path, cli_has_color(stderr)};
+    const size_t count = ptx_diagnostics_count(list);
+
+    for (size_t index = 0; index < count && index < MAX_SHOWN_DIAGNOSTICS; index++)
+        ptx_diagnostic_render(ptx_diagnostics_get(list, index), &options, cli_write, stream);
+    if (count > MAX_SHOWN_DIAGNOSTICS)
+        cli_error(stream, "%s: %zu more not shown", path, count - MAX_SHOWN_DIAGNOSTICS);
+}
+
+int cli_finish(exit_status status)
+{
+    const bool failed_earlier = ferror(stdout);
+
+    if (fflush(stdout) == 0 && !failed_earlier)
+        return (int)status;
+    cli_error(stderr, "cannot write to standard output: %s", strerror(errno));
+    return EXIT_TROUBLE;
+}

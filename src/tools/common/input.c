@@ -1,0 +1,95 @@
+#include "tools/common/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    FIRST_CAPACITY = 64 * 1024
+};
+
+bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+/* Reads to the end, rather than mapping or trusting the size: the file may change meanwhile.
+ * Returns an errno value. */
+static int read_all(int descriptor, input *file)
+{
+    struct stat status;
+
+    if (fstat(descriptor, &status) != 0)
+        return errno;
+    if (status.st_size > (off_t)PTX_MAX_TEXT_LENGTH)
+        return EFBIG;
+    for (size_t capacity = (size_t)status.st_size + FIRST_CAPACITY;; capacity += capacity / 2) {
+        char *grown = realloc(file->text, capacity + 1);
+        if (!grown)
+            return ENOMEM;
+        file->text = grown;
+        while (file->length < capacity) {
+            const ssize_t got = read(descriptor, grown + file->length, capacity - file->length);
+            if (got <= 0) {
+                grown[file->length] = '\0';
+                return got == 0 ? 0 : errno;
+            }
+            file->length += (size_t)got;
+            if (file->length > PTX_MAX_TEXT_LENGTH)
+                return EFBIG;
+        }
+    }
+}
+
+exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors)
+{
+    const bool standard = is_standard_input(path);
+
+    *file = (input){.name = !standard ? path : stdin_name ? stdin_name : "<stdin>"};
+    const int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    const int error = descriptor < 0 ? errno : read_all(descriptor, file);
+    if (!standard && descriptor >= 0)
+        close(descriptor);
+    if (error == EFBIG) {
+        cli_error(errors, "%s: larger than the limit of %u MiB", file->name,
+                  PTX_MAX_TEXT_LENGTH >> 20);
+        return EXIT_FAULT;
+    }
+    if (error != 0) {
+        cli_error(errors, "cannot read %s: %s", file->name, strerror(error));
+        return EXIT_TROUBLE;
+    }
+    return EXIT_CLEAN;
+}
+
+exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors)
+{
+    const ptx_module_options options = {.size = sizeof options, .borrow_text = true};
+    const exit_status status = input_read(file, path, stdin_name, errors);
+
+    if (status != EXIT_CLEAN)
+        return status;
+    return cli_status(errors, file->name,
+                      ptx_parse(file->text, file->length, &options, &file->module));
+}
+
+exit_status input_parse_cleanly(input *file, const char *path, const char *stdin_name, FILE *errors)
+{
+    const exit_status status = input_parse(file, path, stdin_name, errors);
+
+    if (status != EXIT_CLEAN)
+        return status;
+    const ptx_diagnostics *syntax_errors = ptx_module_syntax_errors(file->module);
+    cli_show_diagnostics(errors, file->name, syntax_errors);
+    return ptx_diagnostics_count(syntax_errors) > 0 ? EXIT_FAULT : EXIT_CLEAN;
+}
+
+void input_close(input *file)
+{
+    ptx_module_free(file->module);
+    free(file->text);
+    *file = (input){0};
+}

@@ -1,0 +1,31 @@
+/* Reading and parsing one input. The path "-" is standard input. */
+#ifndef TOOLS_INPUT_H
+#define TOOLS_INPUT_H
+
+#include "tools/common/cli.h"
+
+typedef struct input {
+    const char *name; /* for messages */
+    char *text;       /* followed by a NUL */
+    size_t length;
+    ptx_module *module;
+} input;
+
+bool is_standard_input(const char *path);
+
+/* Each of these reports its own trouble to `errors`. `stdin_name` is the name to show for
+ * standard input, and may be NULL. Call input_close() whatever they return. */
+
+/* Reads the bytes, up to PTX_MAX_TEXT_LENGTH of them. */
+exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors);
+
+/* Reads and parses. Syntax errors are left in the module. */
+exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors);
+
+/* The same, but syntax errors are shown and give EXIT_FAULT. */
+exit_status input_parse_cleanly(input *file, const char *path, const char *stdin_name,
+                                FILE *errors);
+
+void input_close(input *file);
+
+#endif

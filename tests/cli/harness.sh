@@ -1,0 +1,81 @@
+# Sourced by each command-line test, which defines test_* functions and then calls run_tests.
+# Each function runs in an empty folder of its own, and stops at its first failing command.
+# shellcheck shell=bash
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+CORPUS=$ROOT/tests/ptx-corpus
+GOLDEN=$ROOT/tests/golden
+HEADER=$'.version 9.2\n.target sm_90a\n.address_size 64\n'
+export CORPUS GOLDEN HEADER PATH=$BUILD/bin:$PATH LC_ALL=C
+unset NO_COLOR
+readonly SKIPPED=77
+
+fail() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+skip() {
+    printf '%s\n' "$*" >&2
+    exit $SKIPPED
+}
+
+# need PROGRAM...: skips the test when one is not on PATH.
+need() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || skip "$program is not on PATH"
+    done
+}
+
+# run STATUS COMMAND...: the command must exit with STATUS. It writes to the files `out` and `err`.
+run() {
+    local expected=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [[ $status == "$expected" ]] || fail "$*: exit $status, not $expected"$'\n'"$(head -n 20 out err)"
+}
+
+# has FILE TEXT, lacks FILE TEXT: TEXT is a fixed string within one line.
+has() {
+    grep -qaF -- "$2" "$1" || fail "no '$2' in $1:"$'\n'"$(head -n 40 "$1")"
+}
+
+lacks() {
+    if grep -qaF -- "$2" "$1"; then fail "'$2' is in $1"; fi
+}
+
+empty() {
+    [[ -e $1 && ! -s $1 ]] || fail "$1 is not empty:"$'\n'"$(head -n 20 "$1")"
+}
+
+# same EXPECTED ACTUAL: EXPECTED may be - for standard input.
+same() {
+    diff -au -- "$1" "$2" >&2 || fail "$2 differs"
+}
+
+# golden NAME ACTUAL: compares with tests/golden/NAME, or rewrites that if UPDATE_GOLDEN is set.
+golden() {
+    if [[ -n ${UPDATE_GOLDEN:-} ]]; then cp -- "$2" "$GOLDEN/$1"; fi
+    same "$GOLDEN/$1" "$2"
+}
+
+run_tests() {
+    local suite name scratch passed=0 failed=0 skipped=0
+    suite=$(basename "$0" _test.sh)
+    scratch=$(mktemp -d)
+    for name in $(compgen -A function "test_${ONLY:-}"); do
+        mkdir "$scratch/$name"
+        (set -eu -o pipefail; cd "$scratch/$name"; "$name") </dev/null >"$scratch/log" 2>&1
+        case $? in
+        0) passed=$((passed + 1)) ;;
+        "$SKIPPED") skipped=$((skipped + 1)); echo "SKIP $suite $name: $(tail -n 1 "$scratch/log")" ;;
+        *) failed=$((failed + 1)); echo "FAIL $suite $name"; sed 's/^/    /' "$scratch/log" ;;
+        esac
+    done
+    chmod -R u+rwX "$scratch"
+    rm -rf "$scratch"
+    echo "$suite: $passed passed, $failed failed, $skipped skipped"
+    [[ $failed == 0 && $((passed + skipped)) -gt 0 ]]
+}
