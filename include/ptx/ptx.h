@@ -2,10 +2,12 @@
 #ifndef PTX_PTX_H
 #define PTX_PTX_H
 
+#include <ptx/check.h>
 #include <ptx/core.h>
 #include <ptx/diagnostics.h>
 #include <ptx/module.h>
 #include <ptx/print.h>
+#include <ptx/symbols.h>
 #include <ptx/tree.h>
 
 #endif

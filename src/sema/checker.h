@@ -1,0 +1,88 @@
+/* The state of one run of the checker, and how checks report. */
+#ifndef PTX_SEMA_CHECKER_H
+#define PTX_SEMA_CHECKER_H
+
+#include <ptx/check.h>
+
+#include "sema/constant.h"
+#include "sema/symbols.h"
+
+/* Sees each gate that the module passes through, open or closed, at least once. */
+typedef void sema_gate_fn(void *context, ptx_node node, const isa_gate *gate, const char *feature);
+
+typedef struct sema_checker {
+    /* The caller of sema_check() sets these, and zeroes the rest. */
+    arena *memory; /* for what only the run needs */
+    const ptx_symbols *symbols;
+    ptx_diagnostics *diagnostics;
+    ptx_check_options options;
+    sema_gate_fn *observe_gate; /* may be NULL */
+    void *observer;
+
+    const ptx_module *module;
+    /* One for the whole module, after the options. A missing or unknown part has been reported,
+     * and is replaced by the newest. */
+    isa_header header;
+    bool is_newer;         /* `.version` is past those we know: unknown words are not errors */
+    bool header_is_sure;   /* if not, closed gates are not reported */
+    unsigned address_size; /* 32 or 64 */
+    const sema_symbol *function; /* the one being checked, or NULL */
+
+    size_t error_count;     /* the dropped ones too */
+    size_t dropped;         /* errors past `options.max_errors` */
+    ptx_diagnostic *latest; /* which notes join; NULL if it was dropped */
+    size_t suggestion_work; /* candidates offered so far */
+
+    struct instruction_state *instructions; /* belongs to instruction.c; NULL at first */
+    struct module_state *state;             /* belongs to the other checks */
+} sema_checker;
+
+/* Fills `*known` from the caller's options. Fails with PTX_ERROR_ARGUMENT. */
+ptx_status sema_read_options(ptx_check_options *known, const ptx_check_options *given);
+
+/* Adds the module's syntax errors or, if it has none, all its other faults. */
+void sema_check(sema_checker *checker);
+
+/* Each adds the notes that say where the `.loc` of the node points. */
+void sema_error(sema_checker *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+void sema_warning(sema_checker *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Adds a note to the latest error or warning. NO_NODE gives one without a place. */
+void sema_note(sema_checker *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Notes "'%r1' is declared here", unless it is a special register. */
+void sema_note_declaration(sema_checker *checker, const sema_symbol *symbol);
+
+/* Whether the next error will be dropped, so that a costly message is not worth making. */
+static inline bool sema_is_capped(const sema_checker *checker)
+{
+    return checker->options.max_errors != 0 && checker->error_count >= checker->options.max_errors;
+}
+
+/* The one way to test a version or target. If the gate is closed, reports "<feature> requires
+ * ..." and returns false. `feature` is formatted only when it is needed. */
+bool sema_require(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature,
+                  ...) PRINTF_LIKE(4, 5);
+
+/* Adds to `diagnostic` the source position of `node`, through inlining. */
+void sema_note_source(const ptx_symbols *symbols, ptx_diagnostics *list, ptx_diagnostic *diagnostic,
+                      ptx_node node);
+
+/* Checks the guard, and that each operand is one that some instruction could take, and reports
+ * what is not. If it returns true, every name in them has a symbol whose declaration is not
+ * faulty, sema_evaluate() finds no fault in any term, and each operand is one of:
+ *
+ *     term                   a constant; or NAME, MEMBER or SUBSCRIPT, perhaps + constant
+ *     _   !name   -name      also -name.selector
+ *     a|b                    each a name or `_`; the first may be a vector
+ *     {element, ...}         terms and `_`
+ *     [term, ...]            later elements may be vectors; perhaps inside a MEMBER
+ *     (element, ...)         only in a call, unless it is a constant
+ *
+ * A MEMBER's selector is left to the instruction. */
+bool sema_check_operand_syntax(sema_checker *checker, ptx_node instruction);
+
+/* Checks all the operands of a `call`, whose syntax is valid, against its callee or prototype. */
+void sema_check_call(sema_checker *checker, ptx_node instruction);
+
+#endif
