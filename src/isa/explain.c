@@ -1,0 +1,300 @@
+#include "isa/explain.h"
+
+#include "isa/wording.h"
+#include "support/suggest.h"
+
+enum {
+    MAX_QUOTED = 64
+};
+
+typedef struct {
+    arena *memory;
+    const isa_spelling *spelling;
+    isa_match match; /* the closest */
+    buffer message;
+    isa_explanation result;
+} explainer;
+
+/* Word 0 is the opcode, and word i + 1 is modifier i. */
+static void point_at_word(explainer *it, size_t word)
+{
+    const isa_spelling *spelling = it->spelling;
+    size_t start = 0;
+    size_t end = 0;
+
+    for (size_t i = 0; i <= word; i++) {
+        start = end;
+        for (end += i > 0; end < spelling->length && spelling->text[end] != '.';)
+            end++;
+    }
+    it->result.offset = start;
+    it->result.length = end - start;
+}
+
+static void quote_word(explainer *it)
+{
+    bool is_long = it->result.length > MAX_QUOTED;
+
+    buffer_format(&it->message, "'%.*s%s'", is_long ? MAX_QUOTED : (int)it->result.length,
+                  it->spelling->text + it->result.offset, is_long ? "..." : "");
+}
+
+static suggestion search_for_word(const explainer *it)
+{
+    return suggestion_for(it->spelling->text + it->result.offset, it->result.length);
+}
+
+static void say_suggestion(explainer *it, const suggestion *search)
+{
+    if (search->best)
+        buffer_format(&it->message, "; did you mean '%s'?", search->best);
+}
+
+static void explain_unknown_opcode(explainer *it)
+{
+    point_at_word(it, 0);
+
+    suggestion search = search_for_word(it);
+
+    for (size_t i = 0; i < ISA_NAME_COUNT; i++) {
+        const char *name = isa_names[i].text;
+
+        if (i == 0 || isa_names[i - 1].opcode != isa_names[i].opcode)
+            suggestion_offer(&search, arena_string(it->memory, name, strcspn(name, ".")));
+    }
+    buffer_string(&it->message, "unknown instruction ");
+    quote_word(it);
+    say_suggestion(it, &search);
+}
+
+/* The modifiers that follow the spelling's first `length` bytes in some longer name. */
+static void add_continuations(isa_modifier_list *list, const isa_spelling *spelling, size_t length)
+{
+    for (size_t i = 0; length < ISA_MAX_WORD && i < ISA_NAME_COUNT; i++) {
+        const char *name = isa_names[i].text;
+
+        if (name[length] == '.' && memcmp(name, spelling->text, length) == 0)
+            isa_list_add(list,
+                         isa_modifier_find(name + length, 1 + strcspn(name + length + 1, ".")));
+    }
+}
+
+static suggestion nearest_of(const explainer *it, const isa_modifier_list *candidates)
+{
+    suggestion search = search_for_word(it);
+
+    for (size_t i = 0; i < candidates->count; i++)
+        suggestion_offer(&search, isa_modifiers[candidates->items[i]].text);
+    return search;
+}
+
+static void explain_incomplete_name(explainer *it)
+{
+    isa_modifier_list next = {.count = 0};
+    size_t known_length = 0;
+    size_t word = 0;
+
+    for (; word <= it->spelling->modifier_count; word++) {
+        isa_modifier_list further = {.count = 0};
+
+        point_at_word(it, word);
+        add_continuations(&further, it->spelling, it->result.offset + it->result.length);
+        if (further.count == 0)
+            break;
+        next = further;
+        known_length = it->result.offset + it->result.length;
+    }
+    buffer_format(&it->message, "'%.*s' must be followed by ", (int)known_length,
+                  it->spelling->text);
+    isa_say_list(&it->message, &next, " or ");
+}
+
+static unsigned count_bits(uint32_t bits)
+{
+    return (unsigned)__builtin_popcount(bits);
+}
+
+/* A type says more about the form that was meant than another modifier does. */
+static unsigned distance_of(const isa_spelling *spelling, const isa_match *match)
+{
+    unsigned distance = 3 * count_bits(match->unplaced) + 2 * count_bits(match->unfilled);
+
+    for (size_t i = 0; i < spelling->modifier_count; i++)
+        if ((match->unplaced >> i & 1) && isa_modifiers[spelling->modifiers[i]].type)
+            distance += 2;
+    return distance;
+}
+
+static isa_match match_of(const isa_spelling *spelling, size_t index)
+{
+    return isa_match_form(spelling, &isa_forms[spelling->name->forms.first + index]);
+}
+
+static isa_match closest_match(const isa_spelling *spelling)
+{
+    isa_match best = match_of(spelling, 0);
+
+    for (size_t i = 1; i < spelling->name->forms.count; i++) {
+        isa_match match = match_of(spelling, i);
+
+        if (distance_of(spelling, &match) < distance_of(spelling, &best))
+            best = match;
+    }
+    return best;
+}
+
+static const isa_slot_row *slot_at(const isa_form_row *form, size_t index)
+{
+    return &isa_slots[form->slots.first + index];
+}
+
+static void add_form_modifiers(isa_modifier_list *list, const isa_form_row *form)
+{
+    for (size_t i = 0; i < form->slots.count; i++)
+        isa_list_add_members(list, slot_at(form, i)->members);
+}
+
+static bool list_has(const isa_modifier_list *list, isa_modifier modifier)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == modifier)
+            return true;
+    return false;
+}
+
+/* What could fill the first empty required slot of the forms that are as close as the closest. */
+static void add_missing(isa_modifier_list *list, const explainer *it)
+{
+    for (size_t i = 0; i < it->spelling->name->forms.count; i++) {
+        isa_match match = match_of(it->spelling, i);
+
+        if (match.unfilled && match.unplaced == it->match.unplaced &&
+            count_bits(match.unfilled) == count_bits(it->match.unfilled))
+            isa_list_add_members(
+                list, slot_at(match.form, (size_t)__builtin_ctz(match.unfilled))->members);
+    }
+}
+
+/* The modifier that holds a slot where `modifier` would fit, or that it should have preceded. */
+static bool explain_clash(explainer *it, isa_modifier modifier)
+{
+    const char *text = isa_modifiers[modifier].text;
+    isa_modifier rival = ISA_MOD_NONE;
+    bool is_misplaced = false;
+
+    for (size_t i = 0; i < it->match.form->slots.count; i++) {
+        if (isa_members_include(slot_at(it->match.form, i)->members, modifier)) {
+            is_misplaced |= !it->match.filling.in[i];
+            rival = it->match.filling.in[i];
+        }
+    }
+    if (is_misplaced)
+        buffer_format(&it->message, "'%s' is out of order in '%s'", text, it->spelling->name->text);
+    else if (rival == modifier)
+        buffer_format(&it->message, "duplicate '%s'", text);
+    else if (rival)
+        buffer_format(&it->message, "'%s' conflicts with '%s'", text, isa_modifiers[rival].text);
+    return is_misplaced || rival;
+}
+
+static void explain_foreign(explainer *it, isa_modifier modifier)
+{
+    const isa_name_row *name = it->spelling->name;
+    isa_modifier_list possible = {.count = 0};
+    isa_modifier_list missing = {.count = 0};
+
+    add_form_modifiers(&possible, it->match.form);
+    for (size_t i = 0; i < name->forms.count; i++)
+        add_form_modifiers(&possible, &isa_forms[name->forms.first + i]);
+
+    bool is_in_other_form = list_has(&possible, modifier);
+
+    add_continuations(&possible, it->spelling, strlen(name->text));
+    add_missing(&missing, it);
+    if (modifier == ISA_MOD_NONE) {
+        suggestion search = nearest_of(it, &missing);
+
+        if (!search.best)
+            search = nearest_of(it, &possible);
+        buffer_string(&it->message, "unknown modifier ");
+        quote_word(it);
+        buffer_format(&it->message, " in '%s'", name->text);
+        say_suggestion(it, &search);
+        if (search.best) {
+            it->result.closest_form = NULL;
+            return;
+        }
+    } else if (!is_in_other_form && list_has(&possible, modifier)) {
+        buffer_format(&it->message, "'%s' must come right after '%s'", isa_modifiers[modifier].text,
+                      name->text);
+        it->result.closest_form = NULL;
+        return;
+    } else {
+        buffer_format(&it->message, "%s'%s' does not take %s'%s'",
+                      is_in_other_form ? "this form of " : "", name->text,
+                      isa_modifiers[modifier].type ? "the type " : "",
+                      isa_modifiers[modifier].text);
+    }
+    buffer_string(&it->message, missing.count ? "; expected " : "");
+    isa_say_list(&it->message, &missing, " or ");
+}
+
+static void explain_unplaced(explainer *it)
+{
+    size_t index = (size_t)__builtin_ctz(it->match.unplaced);
+
+    /* A misspelling explains more than whatever else does not fit. */
+    for (size_t i = it->spelling->modifier_count; i-- > 0;)
+        if (it->spelling->modifiers[i] == ISA_MOD_NONE)
+            index = i;
+    point_at_word(it, index + 1);
+    if (!explain_clash(it, it->spelling->modifiers[index]))
+        explain_foreign(it, it->spelling->modifiers[index]);
+}
+
+static void explain_unfilled(explainer *it)
+{
+    isa_modifier_list missing = {.count = 0};
+
+    add_missing(&missing, it);
+    buffer_format(&it->message, "'%.*s' is missing %s", (int)it->spelling->length,
+                  it->spelling->text, isa_modifiers[missing.items[0]].type ? "a type: " : "");
+    isa_say_list(&it->message, &missing, " or ");
+}
+
+static void explain_modifiers(explainer *it)
+{
+    it->match = closest_match(it->spelling);
+    it->result.closest_form = isa_form_syntax(it->memory, it->spelling->name, it->match.form);
+    if (it->match.unplaced) {
+        explain_unplaced(it);
+    } else if (it->match.unfilled) {
+        explain_unfilled(it);
+    } else {
+        isa_scope scope = {.spelling = it->spelling, .filling = &it->match.filling};
+
+        buffer_string(&it->message,
+                      isa_rule_complaint(it->memory, scope, it->match.form, it->match.broken));
+        it->result.closest_form = NULL;
+    }
+}
+
+isa_explanation isa_explain(arena *memory, const isa_spelling *spelling)
+{
+    explainer it = {.memory = memory,
+                    .spelling = spelling,
+                    .message = {.memory = memory},
+                    .result = {.length = spelling->length}};
+
+    if (spelling->opcode == ISA_OP_NONE)
+        explain_unknown_opcode(&it);
+    else if (spelling->is_truncated)
+        buffer_format(&it.message, "an instruction can have at most %d modifiers",
+                      ISA_MAX_MODIFIERS);
+    else if (!spelling->name)
+        explain_incomplete_name(&it);
+    else
+        explain_modifiers(&it);
+    it.result.message = buffer_text(&it.message);
+    return it.result;
+}

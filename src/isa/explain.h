@@ -1,0 +1,16 @@
+/* Why a spelling fits no form. */
+#ifndef PTX_ISA_EXPLAIN_H
+#define PTX_ISA_EXPLAIN_H
+
+#include "isa/spelling.h"
+
+typedef struct {
+    const char *message;
+    const char *closest_form; /* its syntax, or NULL when showing it would not help */
+    size_t offset, length;    /* the part of the spelling that is at fault */
+} isa_explanation;
+
+/* For a spelling without signatures. */
+isa_explanation isa_explain(arena *memory, const isa_spelling *spelling);
+
+#endif
