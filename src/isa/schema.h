@@ -49,6 +49,7 @@ typedef enum {
     ISA_SHAPE_PAIR,    /* d|p */
     ISA_SHAPE_ADDRESS, /* [a] */
     ISA_SHAPE_LIST,    /* [t, {x, y}] */
+    ISA_SHAPE_TUPLE,   /* {a, b}, where each element is an operand of its own */
     ISA_SHAPE_LABEL,
     ISA_SHAPE_ANY,
 } isa_shape;
@@ -56,7 +57,7 @@ typedef enum {
 /* clang-format off */
 #define ISA_ATTRIBUTES(X) \
     X(optional) X(reg) X(imm) X(wider) X(exact) X(sink) X(sinks) X(onlysink) X(special) X(symbol) \
-    X(single) X(packed) X(negate) X(absolute) X(unified)
+    X(single) X(packed) X(negate) X(absolute) X(unified) X(pointer)
 /* clang-format on */
 
 enum {

@@ -64,7 +64,7 @@ static void say_operand_rows(buffer *text, isa_run rows, const char *between)
 
         buffer_format(text, "%s%s%s", may_be_absent ? "{" : "", i ? between : "",
                       has_brackets ? "[" : "");
-        if (row->parts.count)
+        if (row->parts.count && row->shape != ISA_SHAPE_TUPLE)
             say_operand_rows(text, row->parts, row->shape == ISA_SHAPE_PAIR ? "|" : ", ");
         else
             buffer_string(text, isa_strings[row->name]);
@@ -94,7 +94,7 @@ static void say_operands(buffer *text, const isa_operand *operands, size_t count
 
         buffer_format(text, "%s%s%s", may_be_absent ? "{" : "", i ? between : "",
                       has_brackets ? "[" : "");
-        if (operand->part_count)
+        if (operand->part_count && operand->shape != ISA_SHAPE_TUPLE)
             say_operands(text, operand->parts, operand->part_count,
                          operand->shape == ISA_SHAPE_PAIR ? "|" : ", ");
         else

@@ -55,16 +55,28 @@ bool at_operand(cursor in)
     return length > 0 && in.at[length] == ':';
 }
 
+static void read_parts(cursor *in, form *owner, operand *it, isa_role role)
+{
+    do {
+        operand part = read_operand(in, owner, role);
+
+        append(&it->parts, row_of(&part));
+    } while (take(in, ","));
+}
+
+static void read_tuple(cursor *in, form *owner, operand *it)
+{
+    it->shape = ISA_SHAPE_TUPLE;
+    read_parts(in, owner, it, it->role);
+    expect(in, "}");
+}
+
 static void read_brackets(cursor *in, form *owner, operand *it)
 {
     if (at_operand(*in)) {
         it->shape = ISA_SHAPE_LIST;
         it->space = number(ISA_SPACE_GLOBAL);
-        do {
-            operand part = read_operand(in, owner, ISA_ROLE_IN);
-
-            append(&it->parts, row_of(&part));
-        } while (take(in, ","));
+        read_parts(in, owner, it, ISA_ROLE_IN);
     } else {
         it->shape = ISA_SHAPE_ADDRESS;
         it->space = read_space(in, owner);
@@ -78,6 +90,19 @@ static void read_brackets(cursor *in, form *owner, operand *it)
         owner->effects |= ISA_EFFECT_writes_memory;
 }
 
+/* Whether the type is the instruction's own: one from a slot, or one that the form spells out. */
+static bool is_instruction_type(const form *owner, const expr *type)
+{
+    for (size_t i = 0; type->op == ISA_EXPR_NUMBER && i < owner->slots.count; i++) {
+        list members = ((const slot *)owner->slots.items[i])->members;
+        const modifier *first = members.items[0];
+
+        if (members.count == 1 && strcmp(first->text, isa_type_name((isa_type)type->a)) == 0)
+            return true;
+    }
+    return type->op != ISA_EXPR_NUMBER;
+}
+
 static void read_value(cursor *in, const form *owner, operand *it)
 {
     size_t count = 0;
@@ -89,6 +114,8 @@ static void read_value(cursor *in, const form *owner, operand *it)
             fail(in, "too many types");
         it->types[count++] = read_type(in, owner);
     } while (take_adjacent(in, '|'));
+    if (!is_instruction_type(owner, it->types[0]))
+        it->attributes |= ISA_ATTRIBUTE_exact;
     if (take_adjacent(in, '[')) {
         it->length = read_expression(in, owner);
         expect(in, "]");
@@ -148,6 +175,8 @@ static operand read_operand(cursor *in, form *owner, isa_role role)
     expect(in, ":");
     if (take(in, "["))
         read_brackets(in, owner, &it);
+    else if (take(in, "{"))
+        read_tuple(in, owner, &it);
     else if (take(in, "label"))
         it.shape = ISA_SHAPE_LABEL;
     else if (take(in, "any"))
