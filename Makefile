@@ -9,6 +9,8 @@ OBJCOPY ?= objcopy
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/.*define PTX_LIBRARY_VERSION "\(.*\)"/\1/p' include/ptx/core.h)
+# Rises only with a release that breaks programs linked to an earlier one.
+ABI_VERSION := 0
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
@@ -24,6 +26,11 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(patsubst $(GENERATED)/%,gen/%,$(1
 # Prints a short line for a step, or with V=1 lets make print its command.
 step = $(if $(V),,@printf '  %-8s%s\n' '$(1)' '$@' &&) mkdir -p $(@D) &&
 
+passed = @printf '  %-8s%s\n' OK '$@'
+
+# Arguments for a make that builds with other flags, in a folder of its own.
+variant = --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
+
 # The layers of libptx, lowest first. Areas add their generated C files to GENERATED_SOURCES, and
 # the generated headers that sources include to GENERATED_HEADERS.
 LAYERS := support ast lexer parser emit isa sema edit analysis lint inspect
@@ -31,6 +38,8 @@ SOURCES := $(wildcard $(LAYERS:%=src/%/*.c))
 GENERATED_SOURCES :=
 GENERATED_HEADERS :=
 TOOLS := $(filter-out common,$(notdir $(wildcard src/tools/*)))
+LIBRARIES := libptx $(if $(wildcard mk/dwarf.mk),libptx-elf)
+PUBLIC_HEADERS := $(wildcard include/ptx/*.h)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -43,8 +52,10 @@ include $(sort $(wildcard mk/*.mk))
 LIBRARY_OBJECTS := $(call objects_of,$(SOURCES) $(GENERATED_SOURCES))
 TOOL_COMMON_OBJECTS := $(call objects_of,$(wildcard src/tools/common/*.c))
 
-.PHONY: all clean FORCE
-all: $(TOOLS:%=$(BUILD)/bin/%) $(BUILD)/lib/libptx.a
+.PHONY: all tools libraries clean FORCE
+all: tools libraries
+tools: $(TOOLS:%=$(BUILD)/bin/%)
+libraries: $(LIBRARIES:%=$(BUILD)/lib/%.a) $(LIBRARIES:%=$(BUILD)/lib/%.so)
 
 clean:
 	rm -rf $(BUILD)
@@ -72,6 +83,15 @@ $(BUILD)/lib/%.a: $(BUILD)/sources.stamp
 	$(call step,AR) $(LD) -r -o $(BUILD)/obj/$*.o $(filter %.o,$^) && \
 	    $(OBJCOPY) --localize-hidden $(BUILD)/obj/$*.o && \
 	    rm -f $@ && $(AR) rcsD $@ $(BUILD)/obj/$*.o
+
+$(BUILD)/lib/libptx.so.$(VERSION): $(LIBRARY_OBJECTS)
+$(BUILD)/lib/libptx-elf.so.$(VERSION): $(ELF_OBJECTS) $(BUILD)/lib/libptx.so
+$(BUILD)/lib/libptx-elf.so.$(VERSION): private AREA_LIBS += $(BUILD)/lib/libptx.so $(ELF_LIBS)
+$(BUILD)/lib/%.so.$(VERSION): $(BUILD)/sources.stamp
+	$(call step,LINK) $(LINK) -shared -Wl,-soname,$*.so.$(ABI_VERSION)
+
+$(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(VERSION)
+	@ln -sf $(<F) $@.$(ABI_VERSION) && ln -sf $(@F).$(ABI_VERSION) $@
 
 # A tool is the files of its folder. It can add archives with TOOL_ARCHIVES_<name>.
 tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c))
