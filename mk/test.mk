@@ -15,7 +15,7 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(TEST_SUPPORT_OBJECTS) 
 	$(call step,LINK) $(LINK)
 
 .PHONY: test test-unit test-cli $(UNIT_TESTS:%=test-unit-%) $(CLI_TESTS:%=test-cli-%)
-test: test-unit test-cli
+test: test-unit test-cli test-seeds
 test-unit: $(UNIT_TESTS:%=test-unit-%)
 test-cli: $(CLI_TESTS:%=test-cli-%)
 
@@ -24,3 +24,13 @@ $(UNIT_TESTS:%=test-unit-%): test-unit-%: $(BUILD)/tests/%_test
 
 $(CLI_TESTS:%=test-cli-%): test-cli-%: all
 	@BUILD=$(abspath $(BUILD)) bash tests/cli/$*_test.sh
+
+# Line coverage of src/ by all the tests, as a table and as $(BUILD)/coverage/html/index.html.
+.PHONY: coverage
+coverage:
+	@mkdir -p $(BUILD)/coverage && lcov --quiet --zerocounters --directory $(BUILD)/coverage
+	@$(MAKE) $(call variant,coverage,-O1 -g --coverage -fprofile-update=atomic) CC=gcc test
+	@lcov --quiet --capture --directory $(BUILD)/coverage/obj/src --base-directory . \
+	    --include '$(CURDIR)/src/*' --output-file $(BUILD)/coverage/lines.info
+	@genhtml --quiet --output-directory $(BUILD)/coverage/html $(BUILD)/coverage/lines.info
+	@lcov --quiet --list $(BUILD)/coverage/lines.info

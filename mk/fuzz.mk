@@ -1,0 +1,40 @@
+# tests/fuzz/NAME_fuzz.c is a libFuzzer target. `make fuzz-NAME` fuzzes it, and `make test-seeds`
+# replays the seeds of all of them without libFuzzer.
+
+FUZZ_SECONDS ?= 60
+FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+ELF_FUZZERS := $(filter image cubin,$(FUZZERS))
+
+fuzz_input = $(if $(filter cubin,$(1)),cubin,ptx)
+seed_files = $(wildcard tests/fuzz/seeds/$(call fuzz_input,$(1))/* \
+    $(if $(filter cubin,$(1)),,tests/ptx-corpus/*.ptx tests/ptx-corpus/legacy/*.ptx))
+fuzz_inputs = $(call objects_of,tests/fuzz/$(1)_fuzz.c tests/fuzz/support/fuzz.c) \
+    $(if $(filter $(ELF_FUZZERS),$(1)),$(BUILD)/lib/libptx-elf.a) $(BUILD)/lib/libptx.a
+
+$(foreach name,$(ELF_FUZZERS),$(BUILD)/tests/$(name)_seeds $(BUILD)/tests/$(name)_fuzz): \
+    private AREA_LIBS += $(ELF_LIBS)
+
+$(BUILD)/tests/%_seeds: $(call objects_of,tests/fuzz/support/replay.c) $$(call fuzz_inputs,$$*)
+	$(call step,LINK) $(LINK)
+
+$(BUILD)/tests/%_fuzz: $$(call fuzz_inputs,$$*)
+	$(call step,LINK) $(LINK) -fsanitize=fuzzer
+
+.PHONY: test-seeds $(FUZZERS:%=test-seeds-%) $(FUZZERS:%=fuzz-%)
+test-seeds: $(FUZZERS:%=test-seeds-%)
+
+$(FUZZERS:%=test-seeds-%): test-seeds-%: $(BUILD)/tests/%_seeds
+	@$< $(call seed_files,$*)
+
+# One make builds for all, as they share their objects.
+.PHONY: fuzzers
+fuzzers:
+	@$(MAKE) $(call variant,fuzz,$(SANITIZE) -fsanitize=fuzzer-no-link) CC=clang \
+	    $(FUZZERS:%=$(BUILD)/fuzz/tests/%_fuzz)
+
+$(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
+	@mkdir -p $(BUILD)/fuzz/corpus/$* $(BUILD)/fuzz/findings
+	@cp -f $(call seed_files,$*) $(BUILD)/fuzz/corpus/$*
+	$(BUILD)/fuzz/tests/$*_fuzz -max_total_time=$(FUZZ_SECONDS) -timeout=10 -print_final_stats=1 \
+	    $(if $(filter cubin,$*),,-dict=tests/fuzz/ptx.dict -max_len=4096) \
+	    -artifact_prefix=$(BUILD)/fuzz/findings/$*- $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus/$*
