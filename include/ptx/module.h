@@ -6,9 +6,8 @@
 
 /* The longest text of a module, later fragments included: 1 GiB. */
 #define PTX_MAX_TEXT_LENGTH 1073741824u
-/* Deeper nesting is a syntax error. */
+/* How deep blocks nest, counting a function's body. More is a syntax error. */
 #define PTX_MAX_BLOCK_DEPTH 4096
-#define PTX_MAX_EXPRESSION_DEPTH 32768
 
 PTX_BEGIN_DECLARATIONS
 

@@ -38,9 +38,8 @@ typedef enum ptx_token_kind {
     PTX_TOKEN_FLOAT = 4,
     PTX_TOKEN_STRING = 5,      /* with its quotes */
     PTX_TOKEN_PUNCTUATION = 6, /* operators, brackets, `_` and `@@DWARF` */
-    PTX_TOKEN_LINE_MARKER = 7,
-    PTX_TOKEN_COMMENT = 8,
-    PTX_TOKEN_INVALID = 9
+    PTX_TOKEN_COMMENT = 7,     /* also a line marker, `#line 1 "a.cu"`, which can stand anywhere */
+    PTX_TOKEN_INVALID = 8
 } ptx_token_kind;
 
 /* Receives one token. `text` is not NUL-terminated, and lasts only for the call. `offset` is the

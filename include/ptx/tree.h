@@ -17,53 +17,52 @@ typedef enum ptx_node_kind {
     /* Statements */
     PTX_NODE_ERROR = 2,           /* text that did not parse; body? */
     PTX_NODE_UNKNOWN = 3,         /* a directive that we don't know, whole, as its text */
-    PTX_NODE_LINE_MARKER = 4,     /* `#line 1 "a.cu"`, whole, as its text */
-    PTX_NODE_VERSION = 5,         /* value */
-    PTX_NODE_TARGET = 6,          /* operand+ */
-    PTX_NODE_ADDRESS_SIZE = 7,    /* value */
-    PTX_NODE_PRAGMA = 8,          /* operand+ */
-    PTX_NODE_ALIAS = 9,           /* name value */
-    PTX_NODE_DECLARATION = 10,    /* qualifier+ variable* */
-    PTX_NODE_FUNCTION = 11,       /* qualifier+ results? name parameters? directive* body? */
-    PTX_NODE_BLOCK = 12,          /* statement* */
-    PTX_NODE_LABEL = 13,          /* text is the name */
-    PTX_NODE_INSTRUCTION = 14,    /* text is the opcode with its modifiers; guard? operand* */
-    PTX_NODE_CALL_PROTOTYPE = 15, /* text is the name; results? parameters? directive* */
-    PTX_NODE_CALL_TARGETS = 16,   /* text is the name; operand+ */
-    PTX_NODE_BRANCH_TARGETS = 17, /* text is the name; operand+ */
-    PTX_NODE_FILE = 18,           /* index directory? path timestamp? size? */
-    PTX_NODE_LOC = 19,            /* file line column function_name? inlined_at? */
-    PTX_NODE_SECTION = 20,        /* name statement* */
-    PTX_NODE_DATA = 21,           /* text is `.b32` or the like; operand+ */
-    PTX_NODE_BYTES = 22,          /* in a section, a `.b8` of plain decimals: ptx_node_bytes() */
-    PTX_NODE_DWARF = 23,          /* one `@@DWARF` line; value is data or a `.section` directive */
+    PTX_NODE_VERSION = 4,         /* value */
+    PTX_NODE_TARGET = 5,          /* operand+ */
+    PTX_NODE_ADDRESS_SIZE = 6,    /* value */
+    PTX_NODE_PRAGMA = 7,          /* operand+ */
+    PTX_NODE_ALIAS = 8,           /* name value */
+    PTX_NODE_DECLARATION = 9,     /* qualifier+ variable* */
+    PTX_NODE_FUNCTION = 10,       /* qualifier+ results? name parameters? directive* body? */
+    PTX_NODE_BLOCK = 11,          /* statement* */
+    PTX_NODE_LABEL = 12,          /* text is the name */
+    PTX_NODE_INSTRUCTION = 13,    /* text is the opcode with its modifiers; guard? operand* */
+    PTX_NODE_CALL_PROTOTYPE = 14, /* text is the name; results? parameters? directive* */
+    PTX_NODE_CALL_TARGETS = 15,   /* text is the name; operand+ */
+    PTX_NODE_BRANCH_TARGETS = 16, /* text is the name; operand+ */
+    PTX_NODE_FILE = 17,           /* index directory? path timestamp? size? */
+    PTX_NODE_LOC = 18,            /* file line column function_name? inlined_at? */
+    PTX_NODE_SECTION = 19,        /* name statement* */
+    PTX_NODE_DATA = 20,           /* text is `.b32` or the like; operand+ */
+    PTX_NODE_BYTES = 21,          /* in a section, a `.b8` of plain decimals: ptx_node_bytes() */
+    PTX_NODE_DWARF = 22,          /* one `@@DWARF` line; value is data or a `.section` directive */
 
     /* Parts of statements */
-    PTX_NODE_QUALIFIER = 24,  /* text is `.global`, `.b32`, `.align`, `.attribute`...; operand* */
-    PTX_NODE_VARIABLE = 25,   /* text is the name; count? dimension* initializer? */
-    PTX_NODE_DIMENSION = 26,  /* `[4]` or `[]`; value? */
-    PTX_NODE_PARAMETERS = 27, /* element* */
-    PTX_NODE_PARAMETER = 28,  /* qualifier+ variable */
-    PTX_NODE_DIRECTIVE = 29,  /* text is `.maxntid` or the like; operand* */
-    PTX_NODE_INLINED_AT = 30, /* file line column */
-    PTX_NODE_NAME_RANGE = 31, /* `L<4>` in a list of targets; text is the prefix; count */
+    PTX_NODE_QUALIFIER = 23,  /* text is `.global`, `.b32`, `.align`, `.attribute`...; operand* */
+    PTX_NODE_VARIABLE = 24,   /* text is the name; count? dimension* initializer? */
+    PTX_NODE_DIMENSION = 25,  /* `[4]` or `[]`; value? */
+    PTX_NODE_PARAMETERS = 26, /* element* */
+    PTX_NODE_PARAMETER = 27,  /* qualifier+ variable */
+    PTX_NODE_DIRECTIVE = 28,  /* text is `.maxntid` or the like; operand* */
+    PTX_NODE_INLINED_AT = 29, /* file line column */
+    PTX_NODE_NAME_RANGE = 30, /* `L<4>` in a list of targets; text is the prefix; count */
 
     /* Expressions and operands */
-    PTX_NODE_NAME = 32,        /* text is the name; a section's starts with a dot */
-    PTX_NODE_SINK = 33,        /* `_` */
-    PTX_NODE_INTEGER = 34,     /* text is the spelling, or `WARP_SZ` */
-    PTX_NODE_FLOAT = 35,       /* text is the spelling */
-    PTX_NODE_STRING = 36,      /* text is what stands between the quotes */
-    PTX_NODE_UNARY = 37,       /* text is the operator; value */
-    PTX_NODE_BINARY = 38,      /* text is the operator, as in `p|q` and `width = 4`; left right */
-    PTX_NODE_CONDITIONAL = 39, /* condition left right */
-    PTX_NODE_CAST = 40,        /* text is the type; value */
-    PTX_NODE_LIST = 41,        /* `(a, b)`, or an expression in parentheses; element* */
-    PTX_NODE_VECTOR = 42,      /* `{a, b}`; element* */
-    PTX_NODE_ADDRESS = 43,     /* `[a]` or `[texture, {x, y}]`; element+ */
-    PTX_NODE_SUBSCRIPT = 44,   /* `a[1]`; base index */
-    PTX_NODE_MEMBER = 45,      /* `%tid.x` or `[a].unified`; text is `.x`; base */
-    PTX_NODE_APPLY = 46        /* `generic(a)` or `0xFF(a)`; base value */
+    PTX_NODE_NAME = 31,        /* text is the name; a section's starts with a dot */
+    PTX_NODE_SINK = 32,        /* `_` */
+    PTX_NODE_INTEGER = 33,     /* text is the spelling, or `WARP_SZ` */
+    PTX_NODE_FLOAT = 34,       /* text is the spelling */
+    PTX_NODE_STRING = 35,      /* text is what stands between the quotes */
+    PTX_NODE_UNARY = 36,       /* text is the operator; value */
+    PTX_NODE_BINARY = 37,      /* text is the operator, as in `p|q` and `width = 4`; left right */
+    PTX_NODE_CONDITIONAL = 38, /* condition left right */
+    PTX_NODE_CAST = 39,        /* text is the type; value */
+    PTX_NODE_LIST = 40,        /* `(a, b)`, or an expression in parentheses; element* */
+    PTX_NODE_VECTOR = 41,      /* `{a, b}`; element* */
+    PTX_NODE_ADDRESS = 42,     /* `[a]` or `[texture, {x, y}]`; element+ */
+    PTX_NODE_SUBSCRIPT = 43,   /* `a[1]`; base index */
+    PTX_NODE_MEMBER = 44,      /* `%tid.x` or `[a].unified`; text is `.x`; base */
+    PTX_NODE_APPLY = 45        /* `generic(a)` or `0xFF(a)`; base value */
 } ptx_node_kind;
 
 typedef enum ptx_field {

@@ -39,6 +39,14 @@ void node_unlink(ptx_module *module, ptx_node node)
     removed->field = PTX_FIELD_NONE;
 }
 
+void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span)
+{
+    VECTOR_PUSH(module->memory, &module->side_spans, span);
+    *map_slot(module->memory, &module->side_span_index, map_pair(flag, node.id)) =
+        (uint32_t)module->side_spans.count;
+    node_edit(module, node)->flags |= (uint8_t)flag;
+}
+
 static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node node)
 {
     node_data data = *node_at(from, node);
@@ -50,13 +58,11 @@ static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node n
         data.flags = NODE_UNSOURCED;
     }
     const ptx_node copy = node_create(module, (ptx_node_kind)data.kind, data.text, data.span);
-    if (data.flags & NODE_SPAN_SET) {
-        const ptx_span span =
-            module->set_spans.items[map_get(&module->set_span_index, node.id) - 1];
-        VECTOR_PUSH(module->memory, &module->set_spans, span);
-        *map_slot(module->memory, &module->set_span_index, copy.id) =
-            (uint32_t)module->set_spans.count;
-    }
+    if (data.flags & NODE_SPAN_SET)
+        node_set_side_span(module, copy, NODE_SPAN_SET, node_side_span(from, node, NODE_SPAN_SET));
+    if (data.flags & NODE_TRIVIA_SET)
+        node_set_side_span(module, copy, NODE_TRIVIA_SET,
+                           node_side_span(from, node, NODE_TRIVIA_SET));
     node_edit(module, copy)->flags = data.flags;
     return copy;
 }

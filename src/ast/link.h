@@ -49,6 +49,9 @@ void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node si
 
 void node_unlink(ptx_module *module, ptx_node node);
 
+/* Sets NODE_SPAN_SET or NODE_TRIVIA_SET, with its span. */
+void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span);
+
 /* A deep copy without a parent. `from` may be `module`. */
 ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node);
 

@@ -52,11 +52,13 @@ enum {
 enum node_flag {
     NODE_NO_SEMICOLON = 1 << 0, /* a function prototype that was written without one */
     NODE_UNSOURCED = 1 << 1,    /* from another module: it has no text here */
-    NODE_SPAN_SET = 1 << 2,     /* users see the span in `set_spans` */
-    /* For the exact printer: */
-    NODE_RETEXTED = 1 << 3, /* its text changed */
-    NODE_RESHAPED = 1 << 4, /* its list of children changed */
-    NODE_EDITED = 1 << 5    /* it, or something under it, is retexted or reshaped */
+    /* Each of these two has a span in `side_spans`: */
+    NODE_SPAN_SET = 1 << 2,   /* the span that users see */
+    NODE_TRIVIA_SET = 1 << 3, /* the text whose surrounding comments the statement took over */
+    /* For the printers: */
+    NODE_RETEXTED = 1 << 4, /* its text changed */
+    NODE_RESHAPED = 1 << 5, /* its children, other than statements, changed */
+    NODE_EDITED = 1 << 6    /* anything changed, here or below */
 };
 
 typedef struct node_data {
@@ -75,8 +77,8 @@ struct ptx_module {
     ptx_node root;
     ptx_diagnostics *syntax_errors;
     uint64_t revision;
-    map set_span_index; /* node id to index + 1 in `set_spans` */
-    VECTOR(ptx_span) set_spans;
+    map side_span_index; /* from a flag and a node to 1 + an index in `side_spans` */
+    VECTOR(ptx_span) side_spans;
 };
 
 /* Makes a module with an empty root. It owns `memory`; `text` is as for source_init(). */

@@ -29,10 +29,15 @@ bool node_has_qualifier(const ptx_module *module, ptx_node node, const char *wor
     return false;
 }
 
+ptx_span node_side_span(const ptx_module *module, ptx_node node, enum node_flag flag)
+{
+    return module->side_spans.items[map_get(&module->side_span_index, map_pair(flag, node.id)) - 1];
+}
+
 bool node_place(const ptx_module *module, ptx_node node, ptx_span *span)
 {
     if (node_has_flag(module, node, NODE_SPAN_SET)) {
-        *span = module->set_spans.items[map_get(&module->set_span_index, node.id) - 1];
+        *span = node_side_span(module, node, NODE_SPAN_SET);
         return true;
     }
     *span = node_at(module, node)->span;

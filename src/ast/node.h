@@ -149,6 +149,9 @@ size_t node_count_in(const ptx_module *module, ptx_node node, ptx_field field);
 /* Whether a function, declaration or parameter has the qualifier, such as ".extern". */
 bool node_has_qualifier(const ptx_module *module, ptx_node node, const char *word);
 
+/* The span that goes with NODE_SPAN_SET or NODE_TRIVIA_SET, which the node must have. */
+ptx_span node_side_span(const ptx_module *module, ptx_node node, enum node_flag flag);
+
 /* Where to report the node: its span in the source, or the one set by the user. False if it has
  * neither. */
 bool node_place(const ptx_module *module, ptx_node node, ptx_span *span);

@@ -2,15 +2,14 @@
 
 #include "support/arena.h"
 
-#define ANYWHERE (KIND(ERROR) | KIND(LINE_MARKER))
 #define OUTSIDE_SECTIONS                                                                           \
-    (ANYWHERE | KIND(UNKNOWN) | KIND(TARGET) | KIND(PRAGMA) | KIND(ALIAS) | KIND(DECLARATION) |    \
+    (KIND(ERROR) | KIND(UNKNOWN) | KIND(TARGET) | KIND(PRAGMA) | KIND(ALIAS) | KIND(DECLARATION) | \
      KIND(FUNCTION) | KIND(FILE) | KIND(DWARF))
 #define MODULE_STATEMENTS (OUTSIDE_SECTIONS | KIND(VERSION) | KIND(ADDRESS_SIZE) | KIND(SECTION))
 #define BODY_STATEMENTS                                                                            \
     (OUTSIDE_SECTIONS | KIND(BLOCK) | KIND(LABEL) | KIND(INSTRUCTION) | KIND(CALL_PROTOTYPE) |     \
      KIND(CALL_TARGETS) | KIND(BRANCH_TARGETS) | KIND(LOC))
-#define SECTION_STATEMENTS (ANYWHERE | KIND(LABEL) | KIND(DATA) | KIND(BYTES))
+#define SECTION_STATEMENTS (KIND(ERROR) | KIND(LABEL) | KIND(DATA) | KIND(BYTES))
 #define DATA_VALUES (KIND(INTEGER) | KIND(NAME) | KIND(UNARY) | KIND(BINARY))
 #define EXPRESSIONS                                                                                \
     (KIND(NAME) | KIND(SINK) | KIND(INTEGER) | KIND(FLOAT) | KIND(UNARY) | KIND(BINARY) |          \

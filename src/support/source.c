@@ -105,3 +105,10 @@ size_t source_comment_from(const source *input, uint32_t offset)
     }
     return low;
 }
+
+bool source_uses_crlf(const source *input)
+{
+    const char *const text = input->pieces.items[0].text, *newline = strchr(text, '\n');
+
+    return newline && newline > text && newline[-1] == '\r';
+}

@@ -45,6 +45,9 @@ ptx_position source_position(const source *input, uint32_t offset);
 /* The index of the first comment that starts at or after `offset`; the count if there is none. */
 size_t source_comment_from(const source *input, uint32_t offset);
 
+/* Whether the first line of the parsed text ends in CRLF. */
+bool source_uses_crlf(const source *input);
+
 static inline bool source_has_byte_order_mark(const source *input)
 {
     return input->pieces.items[0].start > 0;

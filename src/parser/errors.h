@@ -1,0 +1,18 @@
+/* The wording of syntax errors. */
+#ifndef PTX_PARSER_ERRORS_H
+#define PTX_PARSER_ERRORS_H
+
+#include "parser/parser.h"
+
+ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Says what is wrong with the lookahead token, given what was expected. */
+void report_unexpected(parser *p);
+
+/* Says that the innermost open brace is not closed before `next`. */
+void report_unclosed_brace(parser *p, token next);
+
+/* Reports input that is not text at all, such as a cubin, and says whether it did. */
+bool report_binary_input(parser *p, const source_piece *piece);
+
+#endif
