@@ -1,0 +1,17 @@
+/* Lines in the canonical style. */
+#ifndef PTX_EMIT_CANONICAL_H
+#define PTX_EMIT_CANONICAL_H
+
+#include "emit/lines.h"
+#include "emit/printer.h"
+
+/* Prints a line with its indentation and comments, but not its line feed. */
+void print_canonical_line(printer *to, const line *next);
+
+/* Prints only its tokens and the comments between them. */
+void print_canonical_code(printer *to, const line *next);
+
+/* The union of the flags of the nodes that the line prints. */
+unsigned line_flags(const ptx_module *module, const line *next);
+
+#endif

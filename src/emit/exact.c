@@ -1,0 +1,113 @@
+#include "emit/exact.h"
+
+#include "emit/canonical.h"
+#include "emit/trivia.h"
+#include "lexer/lexer.h"
+
+/* New lines end as the first line of the source does. */
+static void match_line_ends(printer *to, size_t start)
+{
+    if (!to->uses_crlf || start == to->out.length)
+        return;
+    for (const char *text = take_draft(to, start); *text != '\0'; text++) {
+        if (*text == '\n' && (to->out.length == start || text[-1] != '\r'))
+            put_char(to, '\r');
+        put_char(to, *text);
+    }
+}
+
+static void end_line(printer *to)
+{
+    if (!to->at_line_start)
+        put(to, to->uses_crlf ? "\r\n" : "\n");
+    to->at_line_start = true;
+}
+
+static bool is_parsed(const printer *to, uint32_t offset)
+{
+    return offset <= to->module->input.length;
+}
+
+/* Copies the line's text, with each changed word in the place of the old one. */
+static void splice(printer *to, const line *next)
+{
+    const ptx_module *module = to->module;
+    uint32_t at = next->text.start;
+
+    FOR_EACH_DESCENDANT(node, module, next->node) {
+        const node_data *data = node_at(module, node);
+        if (node.id != next->node.id &&
+            (data->field == PTX_FIELD_BODY || data->field == PTX_FIELD_STATEMENT))
+            break;
+        if (!(data->flags & NODE_RETEXTED))
+            continue;
+        const bool quoted = data->kind == PTX_NODE_STRING;
+        lexer input = lexer_at(module->input.pieces.items, data->span.start);
+        const uint32_t word_end = lexer_next(&input).span.end;
+        put_source(to, at, data->span.start + quoted);
+        put_text_of(to, node);
+        /* The name in `%r.x` is only the start of a token. */
+        at = (word_end < data->span.end ? word_end : data->span.end) - quoted;
+    }
+    put_source(to, at, next->text.end);
+}
+
+static void print_code(printer *to, const line *next)
+{
+    const unsigned flags = line_flags(to->module, next);
+    const size_t start = to->out.length;
+
+    if (!is_parsed(to, next->text.start) || flags & NODE_RESHAPED) {
+        print_canonical_code(to, next);
+        match_line_ends(to, start);
+    } else if (flags & NODE_RETEXTED) {
+        splice(to, next);
+    } else {
+        put_source(to, next->text.start, next->text.end);
+    }
+}
+
+static void copy_leading(printer *to, const line *next)
+{
+    const trivia before = trivia_before(&to->module->input, next->leading_end, &to->next_comment);
+
+    /* Statements share a line only if they did so in the source. */
+    if (before.span.start != to->copied_end && (next->kind != LINE_END || before.comment_count > 0))
+        end_line(to);
+    put_source(to, before.span.start, before.span.end);
+}
+
+static void copy_trailing(printer *to, const line *next)
+{
+    const trivia after = trivia_after(&to->module->input, next->trailing_start, &to->next_comment);
+
+    put_source(to, after.span.start, after.span.end);
+    to->copied_end = after.span.end;
+    to->at_line_start = to->out.bytes[to->out.length - 1] == '\n';
+}
+
+void print_exact_line(printer *to, const line *next)
+{
+    const bool keeps_trivia =
+        (next->is_first && next->is_last && node_has_flag(to->module, next->node, NODE_TRIVIA_SET));
+
+    if (!keeps_trivia && !is_parsed(to, next->text.start)) {
+        end_line(to);
+        const size_t start = to->out.length;
+        print_canonical_line(to, next);
+        match_line_ends(to, start);
+        to->at_line_start = false;
+        to->copied_end = NO_OFFSET;
+        if (next->trailing_start != NO_OFFSET || !next->is_last || next->depth > 0)
+            end_line(to);
+        return;
+    }
+    if (next->leading_end != NO_OFFSET)
+        copy_leading(to, next);
+    print_code(to, next);
+    to->at_line_start = to->wants_blank = false;
+    to->at_list_start = next->kind == LINE_OPEN;
+    to->copied_end = NO_OFFSET;
+    if (next->trailing_start != NO_OFFSET && next->kind != LINE_END)
+        copy_trailing(to, next);
+}

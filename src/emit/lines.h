@@ -1,0 +1,33 @@
+/* A tree as a series of lines: what both styles print, one after another. */
+#ifndef PTX_EMIT_LINES_H
+#define PTX_EMIT_LINES_H
+
+#include "ast/node.h"
+
+#define NO_OFFSET UINT32_MAX
+
+typedef enum line_kind {
+    LINE_STATEMENT, /* a whole one, or the head of a function or a section */
+    LINE_OPEN,      /* `{` */
+    LINE_CLOSE,     /* `}` */
+    LINE_END        /* of the module: it has no text, but may own comments */
+} line_kind;
+
+typedef struct line {
+    line_kind kind;
+    ptx_node node;
+    size_t depth;  /* of the braces around it */
+    ptx_span text; /* in the source; starts at NO_OFFSET if it has none */
+    /* Where in the source its comments and blank lines are to be found, or NO_OFFSET. */
+    uint32_t leading_end, trailing_start;
+    bool is_first, is_last; /* of the lines of its outermost statement */
+} line;
+
+typedef void line_fn(void *context, const line *next);
+
+/* Visits the lines of a module or a statement. With `whole_if_unedited`, a function, block or
+ * section that stands as it was parsed is a single line. */
+void for_each_line(const ptx_module *module, ptx_node root, bool whole_if_unedited, line_fn *visit,
+                   void *context);
+
+#endif

@@ -1,0 +1,161 @@
+#include "emit/phrase.h"
+
+#include "ast/schema.h"
+
+/* What a kind prints around its text and its children. */
+typedef struct spelling {
+    const char *before_text, *after_text; /* the first is NULL if the text is not printed here */
+    const char *before_children;          /* only if there are any */
+    const char *between_children, *close;
+} spelling;
+
+/* clang-format off */
+static const spelling spellings[] = {
+    [PTX_NODE_VERSION]        = {".version"     , ""                , " " , ""  , ""},
+    [PTX_NODE_TARGET]         = {".target"      , ""                , " " , ", ", ""},
+    [PTX_NODE_ADDRESS_SIZE]   = {".address_size", ""                , " " , ""  , ""},
+    [PTX_NODE_PRAGMA]         = {".pragma"      , ""                , " " , ", ", ";"},
+    [PTX_NODE_ALIAS]          = {".alias"       , ""                , " " , ", ", ";"},
+    [PTX_NODE_DECLARATION]    = {""             , ""                , ""  , " " , ";"},
+    [PTX_NODE_LABEL]          = {""             , ":"               , ""  , ""  , ""},
+    [PTX_NODE_CALL_TARGETS]   = {""             , ": .calltargets"  , " " , ", ", ";"},
+    [PTX_NODE_BRANCH_TARGETS] = {""             , ": .branchtargets", " " , ", ", ";"},
+    [PTX_NODE_FILE]           = {".file"        , ""                , " " , " " , ""},
+    [PTX_NODE_LOC]            = {".loc"         , ""                , " " , " " , ""},
+    [PTX_NODE_DATA]           = {""             , ""                , " " , ", ", ""},
+    [PTX_NODE_DWARF]          = {"@@DWARF"      , ""                , " " , ""  , ""},
+    [PTX_NODE_QUALIFIER]      = {""             , ""                , "(" , ", ", ""},
+    [PTX_NODE_VARIABLE]       = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_DIMENSION]      = {"["            , ""                , ""  , ""  , "]"},
+    [PTX_NODE_PARAMETERS]     = {"("            , ""                , ""  , ", ", ")"},
+    [PTX_NODE_PARAMETER]      = {""             , ""                , ""  , " " , ""},
+    [PTX_NODE_DIRECTIVE]      = {""             , ""                , " " , ", ", ""},
+    [PTX_NODE_INLINED_AT]     = {"inlined_at"   , ""                , " " , " " , ""},
+    [PTX_NODE_NAME_RANGE]     = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_NAME]           = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_SINK]           = {"_"            , ""                , ""  , ""  , ""},
+    [PTX_NODE_INTEGER]        = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_FLOAT]          = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_STRING]         = {"\""           , "\""              , ""  , ""  , ""},
+    [PTX_NODE_UNARY]          = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_BINARY]         = {NULL           , ""                , ""  , ""  , ""},
+    [PTX_NODE_CONDITIONAL]    = {""             , ""                , ""  , ""  , ""},
+    [PTX_NODE_CAST]           = {"("            , ")"               , ""  , ""  , ""},
+    [PTX_NODE_LIST]           = {"("            , ""                , ""  , ", ", ")"},
+    [PTX_NODE_VECTOR]         = {"{"            , ""                , ""  , ", ", "}"},
+    [PTX_NODE_ADDRESS]        = {"["            , ""                , ""  , ", ", "]"},
+    [PTX_NODE_SUBSCRIPT]      = {""             , ""                , ""  , "[" , "]"},
+    [PTX_NODE_MEMBER]         = {NULL           , ""                , ""  , ""  , ""},
+    [PTX_NODE_APPLY]          = {""             , ""                , ""  , "(" , ")"},
+};
+/* clang-format on */
+
+/* These strings are a byte or two long: a loop beats strlen() and memcpy(). */
+static void put_short(printer *to, const char *text)
+{
+    for (; *text != '\0'; text++)
+        put_char(to, *text);
+}
+
+/* `%rd1+4`, `generic(a)+4`, `end-start` and `p|q` read as one thing. Arithmetic gets spaces, which
+ * `7 % 2` needs. */
+static bool is_tight(const ptx_module *module, ptx_node binary)
+{
+    const atom symbol = node_atom(module, binary);
+    const uint64_t symbolic = KIND(NAME) | KIND(SINK) | KIND(MEMBER) | KIND(APPLY) | KIND(VECTOR);
+
+    return (symbol == ATOM_PLUS || symbol == ATOM_MINUS || symbol == ATOM_BIT_OR) &&
+           kind_in(node_kind(module, node_first_child(module, binary)), symbolic) &&
+           node_kind(module, node_last_child(module, binary)) != PTX_NODE_BINARY &&
+           node_kind(module, node_parent(module, binary)) != PTX_NODE_BINARY;
+}
+
+static void put_operator(printer *to, ptx_node binary)
+{
+    const char *gap = is_tight(to->module, binary) ? "" : " ";
+
+    put_short(to, gap);
+    put_text_of(to, binary);
+    put_short(to, gap);
+}
+
+/* What stands before a child, after its parent's opening or its elder sibling. */
+static const char *separator(const ptx_module *module, ptx_node parent, ptx_node child)
+{
+    const ptx_node_kind kind = node_kind(module, parent);
+    const ptx_node elder = node_previous_sibling(module, child);
+
+    switch (node_field(module, child)) {
+    case PTX_FIELD_COUNT:
+        return "<";
+    case PTX_FIELD_INITIALIZER:
+        return " = ";
+    case PTX_FIELD_VARIABLE:
+        return node_field(module, elder) == PTX_FIELD_VARIABLE ? ", " : " ";
+    case PTX_FIELD_TIMESTAMP:
+    case PTX_FIELD_SIZE:
+    case PTX_FIELD_INLINED_AT:
+        return ", ";
+    case PTX_FIELD_FUNCTION_NAME:
+        return ", function_name ";
+    case PTX_FIELD_LEFT:
+        return elder.id ? " ? " : "";
+    case PTX_FIELD_RIGHT:
+        return kind == PTX_NODE_CONDITIONAL ? " : " : "";
+    default:
+        if (elder.id)
+            return spellings[kind].between_children;
+        return node_atom(module, parent) == ATOM_ALIGN ? " " : spellings[kind].before_children;
+    }
+}
+
+static void enter(printer *to, ptx_node node)
+{
+    const spelling *how = &spellings[node_kind(to->module, node)];
+
+    if (how->before_text) {
+        put_short(to, how->before_text);
+        put_text_of(to, node);
+        put_short(to, how->after_text);
+    }
+}
+
+static void leave(printer *to, ptx_node node)
+{
+    const node_data *data = node_at(to->module, node);
+
+    if (data->kind == PTX_NODE_MEMBER)
+        put_text_of(to, node);
+    else if (data->kind == PTX_NODE_QUALIFIER && data->first_child.id && data->text != ATOM_ALIGN)
+        put_char(to, ')');
+    else
+        put_short(to, spellings[data->kind].close);
+}
+
+void print_phrase(printer *to, ptx_node node)
+{
+    const ptx_module *module = to->module;
+
+    if (kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT))) {
+        put_text_of(to, node);
+        return;
+    }
+    for (tour at = {node, false}; at.node.id; at = tour_step(module, node, at)) {
+        const bool inner = at.node.id != node.id;
+        if (at.leaving) {
+            leave(to, at.node);
+            if (inner && node_field(module, at.node) == PTX_FIELD_COUNT)
+                put_char(to, '>');
+            continue;
+        }
+        if (inner) {
+            const ptx_node parent = node_parent(module, at.node);
+            if (node_field(module, at.node) == PTX_FIELD_RIGHT &&
+                node_kind(module, parent) == PTX_NODE_BINARY)
+                put_operator(to, parent);
+            else
+                put_short(to, separator(module, parent, at.node));
+        }
+        enter(to, at.node);
+    }
+}

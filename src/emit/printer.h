@@ -1,0 +1,72 @@
+/* The state of one printing, and the style's measures. */
+#ifndef PTX_EMIT_PRINTER_H
+#define PTX_EMIT_PRINTER_H
+
+#include <ptx/print.h>
+
+#include "ast/node.h"
+#include "support/buffer.h"
+
+enum {
+    INDENT_WIDTH = 4,
+    MAX_INDENT_DEPTH = 16, /* so that output stays linear in deeply nested input */
+    OPCODE_WIDTH = 20,     /* from a statement's indentation to its operands */
+    COMMENT_COLUMN = 56,
+    LINE_WIDTH = 100
+};
+
+typedef struct printer {
+    const ptx_module *module;
+    ptx_print_options options;
+    buffer out;          /* holds at least the whole of the line being printed */
+    buffer draft;        /* the statement's text, while a pass rewrites it into `out` */
+    size_t next_comment; /* where the last search of the comments ended */
+
+    bool at_line_start;
+    bool at_list_start; /* no blank line belongs here */
+    bool wants_blank;   /* before the next line */
+    bool uses_crlf;
+    uint32_t copied_end; /* in the source, of what the exact style last copied */
+} printer;
+
+static inline void put(printer *to, const char *text)
+{
+    buffer_string(&to->out, text);
+}
+
+static inline void put_char(printer *to, char byte)
+{
+    buffer_char(&to->out, byte);
+}
+
+static inline void put_text_of(printer *to, ptx_node node)
+{
+    buffer_append(&to->out, node_text(to->module, node), node_text_length(to->module, node));
+}
+
+static inline void put_source(printer *to, uint32_t start, uint32_t end)
+{
+    buffer_append(&to->out, source_text_at(&to->module->input, start), end - start);
+}
+
+static inline void put_spaces(printer *to, size_t count)
+{
+    buffer_repeat(&to->out, ' ', count);
+}
+
+static inline void put_line_break(printer *to, size_t indent)
+{
+    put_char(to, '\n');
+    put_spaces(to, indent);
+}
+
+/* Moves the output from `start` on into the draft, and returns that. */
+static inline const char *take_draft(printer *to, size_t start)
+{
+    to->draft.length = 0;
+    buffer_append(&to->draft, to->out.bytes + start, to->out.length - start);
+    to->out.length = start;
+    return buffer_text(&to->draft);
+}
+
+#endif

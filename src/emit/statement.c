@@ -1,0 +1,186 @@
+#include "emit/statement.h"
+
+#include "ast/schema.h"
+#include "emit/comments.h"
+#include "emit/phrase.h"
+#include "emit/wrap.h"
+
+static void print_instruction(printer *to, ptx_node instruction)
+{
+    const ptx_module *module = to->module;
+    const size_t start = to->out.length;
+    ptx_node operand = node_first_child(module, instruction);
+
+    if (node_field(module, operand) == PTX_FIELD_GUARD) {
+        put_char(to, '@');
+        print_phrase(to, operand);
+        put_char(to, ' ');
+        operand = node_next_sibling(module, operand);
+    }
+    put_text_of(to, instruction);
+    if (operand.id) {
+        const size_t width = to->out.length - start;
+        put_spaces(to, width < OPCODE_WIDTH ? OPCODE_WIDTH - width : 1);
+        print_phrase(to, operand);
+    }
+    while ((operand = node_next_sibling(module, operand)).id) {
+        put(to, ", ");
+        print_phrase(to, operand);
+    }
+    put_char(to, ';');
+}
+
+static void print_bytes(printer *to, ptx_node bytes)
+{
+    const uint8_t *values = (const uint8_t *)node_text(to->module, bytes);
+    const size_t count = node_text_length(to->module, bytes);
+
+    put(to, ".b8 ");
+    for (size_t index = 0; index < count; index++) {
+        if (index > 0)
+            put(to, ", ");
+        if (values[index] >= 100)
+            put_char(to, (char)('0' + values[index] / 100));
+        if (values[index] >= 10)
+            put_char(to, (char)('0' + values[index] / 10 % 10));
+        put_char(to, (char)('0' + values[index] % 10));
+    }
+}
+
+/* Prints the children of a list a line each, or all on one to be wrapped, between `brackets`. */
+static void print_open_list(printer *to, ptx_node list, const char brackets[2], bool line_each,
+                            size_t indent)
+{
+    put_char(to, brackets[0]);
+    FOR_EACH_CHILD(element, to->module, list) {
+        if (line_each || !node_previous_sibling(to->module, element).id)
+            put_line_break(to, indent + INDENT_WIDTH);
+        else
+            put_char(to, ' ');
+        print_phrase(to, element);
+        if (node_next_sibling(to->module, element).id)
+            put_char(to, ',');
+    }
+    if (node_first_child(to->module, list).id)
+        put_line_break(to, indent);
+    put_char(to, brackets[1]);
+}
+
+static void print_function_head(printer *to, ptx_node function, size_t indent)
+{
+    FOR_EACH_CHILD(part, to->module, function) {
+        const ptx_field field = node_field(to->module, part);
+        if (field == PTX_FIELD_BODY)
+            return;
+        if (field == PTX_FIELD_PARAMETERS) {
+            print_open_list(to, part, "()", true, indent);
+            continue;
+        }
+        if (field == PTX_FIELD_DIRECTIVE)
+            put_line_break(to, indent);
+        else if (node_previous_sibling(to->module, part).id)
+            put_char(to, ' ');
+        print_phrase(to, part);
+    }
+    if (!node_has_flag(to->module, function, NODE_NO_SEMICOLON))
+        put_char(to, ';');
+}
+
+static void print_call_prototype(printer *to, ptx_node prototype)
+{
+    ptx_node part = node_first_child(to->module, prototype);
+
+    put_text_of(to, prototype);
+    put(to, ": .callprototype ");
+    if (node_field(to->module, part) == PTX_FIELD_RESULTS) {
+        print_phrase(to, part);
+        put_char(to, ' ');
+        part = node_next_sibling(to->module, part);
+    }
+    put_char(to, '_');
+    for (; part.id; part = node_next_sibling(to->module, part)) {
+        put_char(to, ' ');
+        print_phrase(to, part);
+    }
+    put_char(to, ';');
+}
+
+/* An initialiser that is long or has comments gets its braces on lines of their own. */
+static void print_declaration(printer *to, ptx_node declaration, bool has_comments, size_t indent)
+{
+    const ptx_module *module = to->module;
+    const size_t start = to->out.length;
+    const ptx_node values = node_last_child(module, node_last_child(module, declaration));
+
+    print_phrase(to, declaration);
+    if (node_kind(module, values) != PTX_NODE_VECTOR ||
+        (!has_comments && indent + (to->out.length - start) <= LINE_WIDTH))
+        return;
+    /* Take the initialiser and the ';' off again. */
+    size_t depth = 0;
+    to->out.length--;
+    do {
+        const char byte = to->out.bytes[--to->out.length];
+        depth = depth + (byte == '}') - (byte == '{');
+    } while (depth > 0);
+    const bool has_rows = node_kind(module, node_first_child(module, values)) == PTX_NODE_VECTOR;
+    print_open_list(to, values, "{}", has_rows, indent);
+    put_char(to, ';');
+}
+
+/* We don't know how it should look, so it keeps its line breaks. */
+static void print_unknown(printer *to, ptx_node unknown, size_t indent)
+{
+    bool in_string = false;
+
+    for (const char *text = node_text(to->module, unknown); *text != '\0'; text++) {
+        in_string ^= *text == '"';
+        if (*text == '\n' && !in_string)
+            put_line_break(to, strchr("{})", text[1]) ? indent : indent + INDENT_WIDTH);
+        else
+            put_char(to, *text);
+    }
+}
+
+void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
+{
+    const uint64_t wrapped = KIND(INSTRUCTION) | KIND(DECLARATION) | KIND(DATA) | KIND(BYTES) |
+                             KIND(CALL_PROTOTYPE) | KIND(CALL_TARGETS) | KIND(BRANCH_TARGETS);
+    const ptx_node_kind kind = node_kind(to->module, node);
+    const size_t start = to->out.length;
+    const size_t hanging = indent + (kind == PTX_NODE_INSTRUCTION ? OPCODE_WIDTH : INDENT_WIDTH);
+
+    switch (kind) {
+    case PTX_NODE_INSTRUCTION:
+        print_instruction(to, node);
+        break;
+    case PTX_NODE_BYTES:
+        print_bytes(to, node);
+        break;
+    case PTX_NODE_FUNCTION:
+        print_function_head(to, node, indent);
+        break;
+    case PTX_NODE_SECTION:
+        put(to, ".section ");
+        print_phrase(to, node_first_child(to->module, node));
+        break;
+    case PTX_NODE_CALL_PROTOTYPE:
+        print_call_prototype(to, node);
+        break;
+    case PTX_NODE_DECLARATION:
+        print_declaration(to, node, inside.comment_count > 0, indent);
+        break;
+    case PTX_NODE_UNKNOWN:
+        print_unknown(to, node, indent);
+        break;
+    case PTX_NODE_ERROR:
+        put_source(to, node_at(to->module, node)->span.start, node_at(to->module, node)->span.end);
+        return;
+    default:
+        print_phrase(to, node);
+    }
+    if (inside.comment_count > 0)
+        weave_comments(to, start, inside, hanging);
+    if (indent + (to->out.length - start) > LINE_WIDTH && kind_in(kind, wrapped))
+        wrap_at_commas(to, start, indent, hanging);
+}

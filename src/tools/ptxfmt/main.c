@@ -1,0 +1,149 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/common/jobs.h"
+#include "tools/common/paths.h"
+#include "tools/common/replace.h"
+#include "tools/ptxfmt/diff.h"
+
+const char tool_name[] = "ptxfmt";
+const char tool_help[] =
+    "Usage: ptxfmt [OPTION]... [PATH]...\n"
+    "Format PTX to standard output. A directory stands for the *.ptx files under it;\n"
+    "'-', or no path at all, for standard input.\n"
+    "\n"
+    "  -i, --in-place             rewrite the files that change\n"
+    "      --check                name the files that would change, and exit 1\n"
+    "      --diff                 show how they would change, and exit 1\n"
+    "      --strip-comments       drop comments\n"
+    "      --stdin-filename=NAME  what messages call standard input\n"
+    "  -j, --jobs=N               work on N files at once (default: one a core)\n"
+    "  -h, --help                 show this help\n"
+    "      --version              show the version\n"
+    "\n"
+    "Exit status: 0 success; 1 a fault in the input, or a change found; 2 bad usage\n"
+    "or an I/O error.\n";
+
+typedef enum mode {
+    MODE_PRINT,
+    MODE_IN_PLACE,
+    MODE_CHECK,
+    MODE_DIFF
+} mode;
+
+typedef struct request {
+    mode mode;
+    ptx_print_options style;
+    const char *stdin_name;
+    size_t threads;
+    path_list files;
+} request;
+
+static void set_mode(request *asked, mode wanted)
+{
+    if (asked->mode != MODE_PRINT && asked->mode != wanted)
+        cli_usage_error("give only one of -i, --check and --diff");
+    asked->mode = wanted;
+}
+
+static request read_options(int argc, char **argv)
+{
+    enum {
+        CHECK = CLI_FIRST_OPTION,
+        DIFF,
+        STRIP_COMMENTS,
+        STDIN_FILENAME
+    };
+    static const struct option options[] = {
+        {"in-place", no_argument, NULL, 'i'},
+        {"check", no_argument, NULL, CHECK},
+        {"diff", no_argument, NULL, DIFF},
+        {"strip-comments", no_argument, NULL, STRIP_COMMENTS},
+        {"stdin-filename", required_argument, NULL, STDIN_FILENAME},
+        {"jobs", required_argument, NULL, 'j'},
+        CLI_STANDARD_OPTIONS};
+    request asked = {.style = {.size = sizeof asked.style}};
+
+    for (int option; (option = cli_next_option(argc, argv, "ij:", options)) != -1;) {
+        switch (option) {
+        case 'i':
+            set_mode(&asked, MODE_IN_PLACE);
+            break;
+        case CHECK:
+            set_mode(&asked, MODE_CHECK);
+            break;
+        case DIFF:
+            set_mode(&asked, MODE_DIFF);
+            break;
+        case STRIP_COMMENTS:
+            asked.style.strip_comments = true;
+            break;
+        case STDIN_FILENAME:
+            asked.stdin_name = optarg;
+            break;
+        case 'j':
+            asked.threads = (size_t)cli_number("--jobs", optarg, 1, MAX_THREADS);
+            break;
+        }
+    }
+    return asked;
+}
+
+static exit_status deliver_change(const request *asked, const input *file,
+                                  const new_file *formatted, FILE *out, FILE *errors)
+{
+    if (asked->mode == MODE_IN_PLACE)
+        return replace_files(formatted, 1, errors);
+    if (asked->mode == MODE_DIFF)
+        return write_diff(file, formatted->bytes, formatted->length, out, errors);
+    cli_write_escaped(out, file->name);
+    fputc('\n', out);
+    return EXIT_FAULT;
+}
+
+static exit_status format(const request *asked, const input *file, FILE *out, FILE *errors)
+{
+    const ptx_node root = ptx_module_root(file->module);
+    char *text;
+    size_t length;
+
+    if (asked->mode == MODE_PRINT)
+        return cli_status(errors, file->name,
+                          ptx_print(file->module, root, &asked->style, cli_write, out));
+    exit_status status = cli_status(
+        errors, file->name, ptx_print_string(file->module, root, &asked->style, &text, &length));
+    if (status == EXIT_CLEAN && (length != file->length || memcmp(text, file->text, length) != 0))
+        status = deliver_change(asked, file, &(new_file){file->name, text, length}, out, errors);
+    free(text);
+    return status;
+}
+
+static exit_status format_file(void *context, size_t index, FILE *out, FILE *errors)
+{
+    const request *asked = context;
+    input file;
+    exit_status status =
+        input_parse_cleanly(&file, asked->files.paths[index], asked->stdin_name, errors);
+
+    if (status == EXIT_CLEAN)
+        status = format(asked, &file, out, errors);
+    input_close(&file);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    request asked = read_options(argc, argv);
+    char dash[] = "-", *standard_input[] = {dash};
+    char *const *arguments = optind < argc ? argv + optind : standard_input;
+    const size_t count = optind < argc ? (size_t)(argc - optind) : 1;
+
+    for (size_t index = 0; index < count && asked.mode == MODE_IN_PLACE; index++) {
+        if (is_standard_input(arguments[index]))
+            cli_usage_error("-i needs files to rewrite, not standard input");
+    }
+    exit_status status = paths_collect(&asked.files, arguments, count);
+    status = worse(status, jobs_run(asked.files.count, asked.threads, format_file, &asked));
+    paths_free(&asked.files);
+    return cli_finish(status);
+}
