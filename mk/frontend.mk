@@ -1,9 +1,14 @@
-# The scanner and the parser.
+# The scanner and the parser. A release tarball brings them ready-made, in generated/.
 
-GENERATED_SOURCES += $(GENERATED)/lexer/scanner.c $(GENERATED)/parser/grammar.c
+FRONT_END := $(or $(wildcard generated),$(GENERATED))
+FRONT_END_SOURCES := $(FRONT_END)/lexer/scanner.c $(FRONT_END)/parser/grammar.c
+GENERATED_SOURCES += $(FRONT_END_SOURCES)
 
-$(GENERATED)/lexer/scanner.c: src/lexer/scanner.re
+.PHONY: front-end-sources
+front-end-sources: $(FRONT_END_SOURCES)
+
+$(FRONT_END)/lexer/scanner.c: src/lexer/scanner.re
 	$(call step,RE2C) $(RE2C) -W -Werror --no-generation-date --no-version -o $@ $<
 
-$(GENERATED)/parser/grammar.c: src/parser/grammar.y
+$(FRONT_END)/parser/grammar.c: src/parser/grammar.y
 	$(call step,BISON) $(BISON) -Wall -Werror -o $@ $<
