@@ -1,0 +1,13 @@
+# `make bench` times the tools on inputs of its own, and `make bench FILES='a.ptx b.ptx'` on yours.
+
+$(BUILD)/bench/bench: $(call objects_of,bench/bench.c bench/inputs.c bench/measure.c)
+	$(call step,LINK) $(LINK)
+
+$(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $$(TOOL_COMMON_OBJECTS) \
+        $$(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK) -pthread
+
+.PHONY: bench
+bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage
+	@PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH" \
+	    $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
