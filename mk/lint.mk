@@ -1,0 +1,3 @@
+# The lint rules, and their reference.
+
+SOURCES += $(wildcard src/lint/rules/*.c)

@@ -1,0 +1,72 @@
+/* What a lint rule is made of, and how it reports. See "Adding a rule" in docs/ptx-lint.md. */
+#ifndef PTX_LINT_LINT_H
+#define PTX_LINT_LINT_H
+
+#include <ptx/lint.h>
+
+#include "sema/decoder.h"
+#include "sema/symbols.h"
+
+typedef struct lint_context {
+    const ptx_module *module;
+    const ptx_symbols *symbols;
+    sema_decoder *decoder;
+    arena *memory; /* freed when the rules are done with the function, or with the module */
+
+    /* The function being checked, in which the checker found no error. Not for check_module. */
+    const sema_symbol *function;
+    struct flow_function *flow;
+
+    struct lint_run *run; /* belongs to the framework */
+} lint_context;
+
+typedef enum lint_group {
+    LINT_CORRECTNESS,
+    LINT_DEBUG_INFO,
+    LINT_PERFORMANCE,
+    LINT_TIDINESS
+} lint_group;
+
+/* <ptx/lint.h> says what the texts hold. Tests put `.version 9.2`, `.target sm_90a` and
+ * `.address_size 64` before the examples. */
+struct ptx_rule {
+    const char *name;
+    lint_group group;
+    bool is_default;
+    const char *summary, *explanation, *bad_example, *good_example;
+
+    /* Whether such an instruction can lead to a finding; NULL if any can. It is asked once for each
+     * spelling, and check_function is spared the functions that have none. */
+    bool (*concerns)(const isa_spelling *spelling);
+
+    /* A rule has one of these. */
+    void (*check_function)(lint_context *lint);
+    void (*check_module)(lint_context *lint);
+};
+
+typedef struct ptx_rule lint_rule;
+
+#define RULE(name) extern const lint_rule lint_##name;
+#include "lint/rules.def"
+#undef RULE
+
+/* Adds a finding of the running rule, unless a comment suppresses it. */
+void lint_report(lint_context *lint, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The same for text that is no node. */
+void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Adds evidence to the latest finding. NO_NODE gives a note without a place. */
+void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* A zeroed block of `size` bytes that the running rule keeps from one function to the next. What
+ * it points to belongs in lint_module_memory(). */
+void *lint_module_state(lint_context *lint, size_t size);
+arena *lint_module_memory(const lint_context *lint);
+
+static inline bool lint_is_debug_build(const lint_context *lint)
+{
+    return (lint->symbols->target_options & SEMA_DEBUG) != 0;
+}
+
+#endif
