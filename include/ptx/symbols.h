@@ -59,7 +59,9 @@ typedef enum ptx_linkage {
 } ptx_linkage;
 
 /* Resolves every name, in time and memory linear in the size of the tree. Fails with
- * PTX_ERROR_MEMORY. Release the table with ptx_symbols_free() before its module. */
+ * PTX_ERROR_MEMORY, or with PTX_ERROR_LIMIT if lists such as `.branchtargets L<4>` stand for over a
+ * million more names than the tree has nodes. Release the table with ptx_symbols_free() before its
+ * module. */
 PTX_API ptx_status ptx_symbols_new(const ptx_module *module, ptx_symbols **out);
 
 PTX_API void ptx_symbols_free(ptx_symbols *symbols);
@@ -83,12 +85,11 @@ PTX_API unsigned ptx_symbols_address_size(const ptx_symbols *symbols);
 
 /* Finding symbols */
 
-/* Symbols are numbered in the order of their first appearance. */
 PTX_API uint32_t ptx_symbols_count(const ptx_symbols *symbols);
 
 /* The symbol that a name means, wherever it stands, or that a node declares: a variable,
  * parameter, function, label, section, call prototype or list of targets. A name in a section may
- * mean a symbol inside a function. */
+ * mean a symbol inside a function. A name that wrongly precedes its declaration has it too. */
 PTX_API ptx_symbol ptx_symbol_of(const ptx_symbols *symbols, ptx_node node);
 
 /* The symbol of that name in the module's scope or, given a function, the first one that is
@@ -112,7 +113,8 @@ PTX_API ptx_linkage ptx_symbol_linkage(const ptx_symbols *symbols, ptx_symbol sy
  * on. An element has that of its range, and a special register has none. */
 PTX_API ptx_node ptx_symbol_declaration(const ptx_symbols *symbols, ptx_symbol symbol);
 
-/* The declaration that has the body or reserves the storage; none if it lies in another module. */
+/* The declaration that has the body or reserves the storage, or the PTX_NODE_ALIAS that defines a
+ * function. None if it lies in another module, and for the parameters of a prototype. */
 PTX_API ptx_node ptx_symbol_definition(const ptx_symbols *symbols, ptx_symbol symbol);
 
 /* The PTX_NODE_NAMEs that refer to it, in the order of the module; the names in its declarations

@@ -20,8 +20,8 @@ typedef struct sema_checker {
     void *observer;
 
     const ptx_module *module;
-    /* One for the whole module, after the options. A missing or unknown part has been reported,
-     * and is replaced by the newest. */
+    /* At the statement being checked, after the options. A missing or unknown part has been
+     * reported, and is replaced by the newest. */
     isa_header header;
     bool is_newer;         /* `.version` is past those we know: unknown words are not errors */
     bool header_is_sure;   /* if not, closed gates are not reported */
@@ -49,6 +49,12 @@ void sema_warning(sema_checker *checker, ptx_node node, const char *format, ...)
 
 /* Adds a note to the latest error or warning. NO_NODE gives one without a place. */
 void sema_note(sema_checker *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Completes the latest diagnostic, whose notes on the source come last. */
+void sema_end_report(sema_checker *checker);
+
+/* The part of a declaring node to point at. */
+ptx_node sema_name_node(const ptx_module *module, ptx_node declaration);
 
 /* Notes "'%r1' is declared here", unless it is a special register. */
 void sema_note_declaration(sema_checker *checker, const sema_symbol *symbol);

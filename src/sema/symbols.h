@@ -64,18 +64,21 @@ struct ptx_symbols {
     VECTOR(sema_symbol)
     symbols; /* by id; the first stands for none, and has a zeroed declaration */
     /* By node id. For a node that names or declares a symbol, its id; for another statement of a
-     * body, the `.loc` that covers it; for an INLINED_AT, the `.loc` that it refers to. */
+     * body, the `.loc` that covers it; for an INLINED_AT, the `.loc` that it refers to; for a
+     * NAME_RANGE, how many of its names were looked up. */
     uint32_t *bindings;
     uint32_t node_limit;
-    map conflicts; /* a declaring node to the earlier symbol whose name it takes */
-    map files;     /* an index to its first FILE node */
+    map conflicts;     /* a declaring node to the earlier symbol whose name it takes */
+    map premature;     /* the NAMEs that stand before the declaration that they are bound to */
+    map range_targets; /* a NAME_RANGE and an index to a symbol */
+    map files;         /* an index to its first FILE node */
 
     /* Only after sema_index(): */
     ptx_node *uses;
     map by_name; /* function id and name to symbol id */
 };
 
-/* The table lives in `memory`. */
+/* The table lives in `memory`. Fails like ptx_symbols_new(). */
 ptx_symbols *sema_resolve(arena *memory, const ptx_module *module);
 
 /* Adds what ptx_symbol_uses() and ptx_symbols_find() need. */

@@ -1,0 +1,358 @@
+#include "sema/constant.h"
+
+#include <string.h>
+
+#include "ast/schema.h"
+#include "sema/literal.h"
+
+#define BASE_KINDS (KIND(NAME) | KIND(MEMBER) | KIND(SUBSCRIPT) | KIND(APPLY))
+
+typedef struct operand {
+    ptx_constant_kind kind;
+    uint64_t bits;
+} operand;
+
+enum {
+    INLINE_DEPTH = 32
+};
+
+typedef struct evaluation {
+    arena *memory;
+    const ptx_module *module;
+    ptx_node root, base;
+    operand *stack; /* `inline_stack`, until that is full */
+    size_t depth, capacity;
+    operand inline_stack[INLINE_DEPTH];
+} evaluation;
+
+static bool is_float(operand value)
+{
+    return value.kind == PTX_CONSTANT_F32 || value.kind == PTX_CONSTANT_F64;
+}
+
+static double as_double(operand value)
+{
+    const uint32_t narrow_bits = (uint32_t)value.bits;
+    float narrow;
+    double wide;
+
+    memcpy(&narrow, &narrow_bits, sizeof narrow);
+    memcpy(&wide, &value.bits, sizeof wide);
+    return value.kind == PTX_CONSTANT_F32 ? narrow : wide;
+}
+
+double sema_float_value(sema_value value)
+{
+    return as_double((operand){value.kind, value.bits});
+}
+
+static operand from_double(double value)
+{
+    operand result = {.kind = PTX_CONSTANT_F64};
+
+    memcpy(&result.bits, &value, sizeof value);
+    return result;
+}
+
+static operand from_truth(bool value)
+{
+    return (operand){PTX_CONSTANT_S64, value};
+}
+
+/* False if `op` is not a comparison. */
+static bool compare(atom op, bool less, bool equal, bool greater, operand *result)
+{
+    if (op < ATOM_LESS || op > ATOM_NOT_EQUAL)
+        return false;
+    *result = from_truth(op == ATOM_LESS            ? less
+                         : op == ATOM_GREATER       ? greater
+                         : op == ATOM_LESS_EQUAL    ? less || equal
+                         : op == ATOM_GREATER_EQUAL ? greater || equal
+                                                    : equal == (op == ATOM_EQUAL));
+    return true;
+}
+
+static sema_fault combine_floats(atom op, double a, double b, operand *result)
+{
+    if (compare(op, (a < b), a == b, (a > b), result))
+        return SEMA_NO_FAULT;
+    if (op != ATOM_PLUS && op != ATOM_MINUS && op != ATOM_TIMES && op != ATOM_DIVIDE)
+        return SEMA_NEEDS_INTEGER;
+    if (op == ATOM_DIVIDE && b == 0)
+        return SEMA_DIVISION_BY_ZERO;
+    *result = from_double(op == ATOM_PLUS    ? a + b
+                          : op == ATOM_MINUS ? a - b
+                          : op == ATOM_TIMES ? a * b
+                                             : a / b);
+    return SEMA_NO_FAULT;
+}
+
+static sema_fault divide(uint64_t a, uint64_t b, operand *result)
+{
+    if (b == 0)
+        return SEMA_DIVISION_BY_ZERO;
+    if (result->kind == PTX_CONSTANT_U64)
+        result->bits = a / b;
+    else if ((int64_t)a == INT64_MIN && (int64_t)b == -1)
+        return SEMA_DIVISION_OVERFLOW;
+    else
+        result->bits = (uint64_t)((int64_t)a / (int64_t)b);
+    return SEMA_NO_FAULT;
+}
+
+/* The count is taken modulo 64, as ptxas takes it. */
+static operand shift(atom op, operand value, uint64_t count)
+{
+    const bool fills = value.kind == PTX_CONSTANT_S64 && (int64_t)value.bits < 0;
+
+    count %= 64;
+    if (op == ATOM_SHIFT_LEFT)
+        value.bits <<= count;
+    else
+        value.bits = fills ? ~(~value.bits >> count) : value.bits >> count;
+    return value;
+}
+
+/* PTX ISA, "Integer Constant Expression Evaluation". */
+static sema_fault combine_integers(atom op, operand left, operand right, operand *result)
+{
+    const bool is_signed = left.kind == PTX_CONSTANT_S64 && right.kind == PTX_CONSTANT_S64;
+    const uint64_t a = left.bits, b = right.bits;
+    const bool less = is_signed ? (int64_t)a < (int64_t)b : a < b;
+
+    if (compare(op, less, a == b, !less && a != b, result))
+        return SEMA_NO_FAULT;
+    result->kind = is_signed ? PTX_CONSTANT_S64 : PTX_CONSTANT_U64;
+    switch (op) {
+    case ATOM_DIVIDE:
+        return divide(a, b, result);
+    case ATOM_REMAINDER:
+        if (b == 0)
+            return SEMA_DIVISION_BY_ZERO;
+        *result = (operand){PTX_CONSTANT_U64, a % b};
+        break;
+    case ATOM_SHIFT_LEFT:
+    case ATOM_SHIFT_RIGHT:
+        *result = shift(op, left, b);
+        break;
+    case ATOM_AND:
+    case ATOM_OR:
+        *result = from_truth(op == ATOM_AND ? a && b : a || b);
+        break;
+    default:
+        result->bits = op == ATOM_PLUS      ? a + b
+                       : op == ATOM_MINUS   ? a - b
+                       : op == ATOM_TIMES   ? a * b
+                       : op == ATOM_BIT_AND ? a & b
+                       : op == ATOM_BIT_OR  ? a | b
+                                            : a ^ b;
+    }
+    return SEMA_NO_FAULT;
+}
+
+static sema_fault apply_binary(atom op, operand *left, operand right)
+{
+    if (is_float(*left) != is_float(right))
+        return SEMA_MIXED_TYPES;
+    if (is_float(right))
+        return combine_floats(op, as_double(*left), as_double(right), left);
+    return combine_integers(op, *left, right, left);
+}
+
+static sema_fault apply_unary(atom op, operand *value)
+{
+    if (op == ATOM_PLUS)
+        return SEMA_NO_FAULT;
+    if (op == ATOM_MINUS && is_float(*value))
+        *value = from_double(-as_double(*value));
+    else if (is_float(*value))
+        return SEMA_NEEDS_INTEGER;
+    else if (op == ATOM_MINUS)
+        value->bits = -value->bits;
+    else if (op == ATOM_NOT)
+        *value = from_truth(value->bits == 0);
+    else
+        *value = (operand){PTX_CONSTANT_U64, ~value->bits};
+    return SEMA_NO_FAULT;
+}
+
+static sema_fault apply_cast(const char *type, operand *value)
+{
+    const bool is_signed = strcmp(type, ".s64") == 0;
+
+    if (!is_signed && strcmp(type, ".u64") != 0)
+        return SEMA_BAD_CAST;
+    if (is_float(*value))
+        return SEMA_NEEDS_INTEGER;
+    value->kind = is_signed ? PTX_CONSTANT_S64 : PTX_CONSTANT_U64;
+    return SEMA_NO_FAULT;
+}
+
+static sema_fault apply_choice(operand *operands)
+{
+    if (is_float(operands[0]) || is_float(operands[1]) || is_float(operands[2]))
+        return SEMA_NEEDS_INTEGER;
+    operands[0] = operands[operands[0].bits ? 1 : 2];
+    return SEMA_NO_FAULT;
+}
+
+static void push(evaluation *run, operand value)
+{
+    if (run->depth == run->capacity) {
+        const bool is_inline = run->stack == run->inline_stack;
+
+        run->capacity *= 2;
+        run->stack =
+            arena_resize(run->memory, is_inline ? NULL : run->stack, run->capacity, sizeof value);
+        if (is_inline)
+            memcpy(run->stack, run->inline_stack, sizeof run->inline_stack);
+    }
+    run->stack[run->depth++] = value;
+}
+
+static sema_fault push_literal(evaluation *run, ptx_node node)
+{
+    const sema_value value = sema_literal(run->module, node);
+    const ptx_node parent = node_parent(run->module, node);
+
+    push(run, (operand){value.kind, value.bits});
+    if (value.kind == PTX_CONSTANT_F32 && node_kind(run->module, parent) != PTX_NODE_LIST)
+        return SEMA_EXACT_FLOAT;
+    return value.fault;
+}
+
+/* Whether the node can be part of a constant. */
+static bool has_value(const ptx_module *module, ptx_node node)
+{
+    const ptx_node child = node_first_child(module, node);
+
+    if (node_kind(module, node) == PTX_NODE_LIST)
+        return child.id && !node_next_sibling(module, child).id;
+    if (node_kind(module, node) == PTX_NODE_BINARY)
+        return node_atom(module, node) != ATOM_ASSIGN;
+    return kind_in(node_kind(module, node),
+                   KIND(INTEGER) | KIND(FLOAT) | KIND(UNARY) | KIND(CAST) | KIND(CONDITIONAL));
+}
+
+/* Replaces the values of the node's children, on top of the stack, with its own. */
+static sema_fault reduce(evaluation *run, ptx_node node)
+{
+    const atom op = node_atom(run->module, node);
+
+    switch (node_kind(run->module, node)) {
+    case PTX_NODE_INTEGER:
+    case PTX_NODE_FLOAT:
+        return push_literal(run, node);
+    case PTX_NODE_UNARY:
+        return apply_unary(op, &run->stack[run->depth - 1]);
+    case PTX_NODE_CAST:
+        return apply_cast(node_text(run->module, node), &run->stack[run->depth - 1]);
+    case PTX_NODE_BINARY:
+        run->depth--;
+        if (node_first_child(run->module, node).id == run->base.id &&
+            is_float(run->stack[run->depth]))
+            return SEMA_NEEDS_INTEGER;
+        return apply_binary(op, &run->stack[run->depth - 1], run->stack[run->depth]);
+    case PTX_NODE_CONDITIONAL:
+        run->depth -= 2;
+        return apply_choice(&run->stack[run->depth - 1]);
+    default:
+        return SEMA_NO_FAULT;
+    }
+}
+
+static sema_value faulty(sema_fault fault, ptx_node culprit)
+{
+    return (sema_value){.kind = PTX_CONSTANT_S64, .fault = fault, .culprit = culprit};
+}
+
+/* The base counts as 0, which gives all that follows its `+` the precedence that ptxas gives it. */
+static sema_value evaluate_tree(evaluation *run)
+{
+    for (tour at = {run->root, false}; at.node.id; at = tour_step(run->module, run->root, at)) {
+        sema_fault fault = SEMA_NO_FAULT;
+
+        if (at.node.id == run->base.id) {
+            push(run, (operand){PTX_CONSTANT_S64, 0});
+            at.leaving = true;
+        } else if (at.leaving) {
+            fault = reduce(run, at.node);
+        } else if (!has_value(run->module, at.node)) {
+            fault = SEMA_NOT_CONSTANT;
+        }
+        if (fault != SEMA_NO_FAULT)
+            return faulty(fault, at.node);
+    }
+    return (sema_value){.kind = run->stack[0].kind, .bits = run->stack[0].bits, .base = run->base};
+}
+
+static ptx_node leftmost(const ptx_module *module, ptx_node node)
+{
+    while (kind_in(node_kind(module, node), KIND(BINARY) | KIND(CONDITIONAL)))
+        node = node_first_child(module, node);
+    return node;
+}
+
+sema_value sema_evaluate(arena *memory, const ptx_module *module, ptx_node expression)
+{
+    const ptx_node_kind kind = node_kind(module, expression);
+
+    if (kind == PTX_NODE_INTEGER || kind == PTX_NODE_FLOAT)
+        return sema_literal(module, expression);
+    if (kind_in(kind, BASE_KINDS))
+        return (sema_value){.kind = PTX_CONSTANT_S64, .base = expression};
+    if (!expression.id)
+        return faulty(SEMA_NOT_CONSTANT, expression);
+
+    const ptx_node first = leftmost(module, expression);
+    const ptx_node joint = node_parent(module, first);
+    evaluation run = {
+        .memory = memory, .module = module, .root = expression, .capacity = INLINE_DEPTH};
+
+    run.stack = run.inline_stack;
+    if (kind_in(node_kind(module, first), BASE_KINDS)) {
+        if (node_atom(module, joint) == ATOM_MINUS &&
+            !kind_in(node_kind(module, node_next_sibling(module, first)), BASE_KINDS))
+            return faulty(SEMA_MINUS_OFFSET, joint);
+        if (node_atom(module, joint) == ATOM_PLUS)
+            run.base = first;
+    }
+
+    const sema_value value = evaluate_tree(&run);
+
+    if (run.stack != run.inline_stack)
+        arena_release(run.stack);
+    return value;
+}
+
+typedef struct evaluation_job {
+    const ptx_module *module;
+    ptx_node expression;
+    sema_value value;
+} evaluation_job;
+
+static void evaluate_constant(arena *memory, void *context)
+{
+    evaluation_job *job = context;
+
+    job->value = sema_evaluate(memory, job->module, job->expression);
+    if (!sema_is_constant(job->value))
+        arena_fail(memory, PTX_ERROR_INPUT);
+}
+
+ptx_status ptx_evaluate(const ptx_module *module, ptx_node expression, ptx_constant_kind *kind,
+                        uint64_t *bits)
+{
+    evaluation_job job = {.module = module, .expression = node_checked(module, expression)};
+
+    if (!job.expression.id)
+        return PTX_ERROR_ARGUMENT;
+
+    const ptx_status status = arena_scratch(ptx_module_allocator(module), evaluate_constant, &job);
+
+    if (status == PTX_OK) {
+        *kind = job.value.kind;
+        *bits = job.value.bits;
+    }
+    return status;
+}

@@ -1,0 +1,125 @@
+/* How checks report: the cap on errors, notes, and gates. */
+#include "ast/report.h"
+
+#include "sema/checker.h"
+#include "support/buffer.h"
+
+enum {
+    MAX_INLINING_NOTES = 16,
+    MAX_PATH_LENGTH = 4096
+};
+
+void sema_note_source(const ptx_symbols *symbols, ptx_diagnostics *list, ptx_diagnostic *diagnostic,
+                      ptx_node node)
+{
+    const char *message = "generated from this source line";
+    ptx_node loc = sema_loc_of(symbols, node);
+
+    for (unsigned depth = 0; loc.id && depth < MAX_INLINING_NOTES; depth++) {
+        const char *path;
+        const ptx_position position = ptx_symbols_source(symbols, loc, &path);
+
+        if (path && position.line > 0) {
+            ptx_diagnostic *note = diagnostics_add_note(list, diagnostic, message);
+
+            note->node = loc;
+            note->position = position;
+            note->source_file = arena_string(list->memory, path, strnlen(path, MAX_PATH_LENGTH));
+        }
+        message = "inlined here";
+        loc = ptx_symbols_inlined_at(symbols, loc);
+    }
+}
+
+void sema_end_report(sema_checker *checker)
+{
+    if (checker->latest && node_kind(checker->module, checker->latest->node) != PTX_NODE_LOC)
+        sema_note_source(checker->symbols, checker->diagnostics, checker->latest,
+                         checker->latest->node);
+    checker->latest = NULL;
+}
+
+PRINTF_LIKE(4, 0)
+static void add(sema_checker *checker, ptx_severity severity, ptx_node node, const char *format,
+                va_list arguments)
+{
+    const bool is_capped = sema_is_capped(checker);
+
+    sema_end_report(checker);
+    if (severity == PTX_ERROR) {
+        checker->error_count++;
+        checker->dropped += is_capped;
+    }
+    if (!is_capped)
+        checker->latest =
+            vreport(checker->diagnostics, severity, checker->module, node, format, arguments);
+}
+
+void sema_error(sema_checker *checker, ptx_node node, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add(checker, PTX_ERROR, node, format, arguments);
+    va_end(arguments);
+}
+
+void sema_warning(sema_checker *checker, ptx_node node, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add(checker, PTX_WARNING, node, format, arguments);
+    va_end(arguments);
+}
+
+void sema_note(sema_checker *checker, ptx_node node, const char *format, ...)
+{
+    va_list arguments;
+
+    if (!checker->latest)
+        return;
+    va_start(arguments, format);
+    const char *message = arena_vformat(checker->memory, format, arguments);
+    va_end(arguments);
+    (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s", message);
+}
+
+ptx_node sema_name_node(const ptx_module *module, ptx_node declaration)
+{
+    return node_kind(module, declaration) == PTX_NODE_FUNCTION
+               ? node_child(module, declaration, PTX_FIELD_NAME)
+               : declaration;
+}
+
+void sema_note_declaration(sema_checker *checker, const sema_symbol *symbol)
+{
+    const ptx_node node = sema_name_node(checker->module, symbol->declared->node);
+    const char *name = sema_symbol_name(checker->symbols, symbol);
+
+    if (sema_is_range(checker->symbols, symbol))
+        sema_note(checker, node, "'%s<%u>' is declared here", name, symbol->index);
+    else if (node.id)
+        sema_note(checker, node, "'%s' is declared here", name);
+}
+
+bool sema_require(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature,
+                  ...)
+{
+    const bool is_open = isa_gate_allows(gate, checker->header) || !checker->header_is_sure;
+    buffer text = {.memory = checker->memory};
+    va_list arguments;
+
+    if (is_open && !checker->observe_gate)
+        return true;
+    va_start(arguments, feature);
+    buffer_vformat(&text, feature, arguments);
+    va_end(arguments);
+    if (checker->observe_gate)
+        checker->observe_gate(checker->observer, node, gate, buffer_text(&text));
+    if (!is_open)
+        sema_error(checker, node, "%s %s", buffer_text(&text),
+                   isa_gate_explain(gate, checker->header).text);
+    arena_release(text.bytes);
+    return is_open;
+}
