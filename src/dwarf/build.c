@@ -1,0 +1,71 @@
+#include "dwarf/builder.h"
+
+enum {
+    /* The oldest device that today's debugger knows. */
+    OLDEST_SM = 75
+};
+
+static void free_symbols(void *symbols)
+{
+    ptx_symbols_free(symbols);
+}
+
+static void choose_device(builder *build)
+{
+    const char *target = ptx_symbols_target(build->symbols);
+    const char *digit = target ? strchr(target, '_') : NULL;
+    unsigned sm = 0;
+
+    for (digit = digit ? digit + 1 : ""; *digit >= '0' && *digit <= '9' && sm <= PTX_MAX_SM;
+         digit++)
+        sm = sm * 10 + (unsigned)(*digit - '0');
+    if (build->options->sm != 0)
+        build->sm = (unsigned)build->options->sm;
+    else
+        build->sm = sm >= OLDEST_SM && sm <= PTX_MAX_SM ? sm : OLDEST_SM;
+    build->is_accelerated = *digit == 'a' && build->sm == sm;
+}
+
+void build_object(builder *build, reporter *faults, const ptx_image_options *options)
+{
+    build->memory = faults->memory;
+    build->faults = faults;
+    build->options = options;
+    build->module = faults->module;
+    if (options->layout && options->layout->module != build->module)
+        arena_fail(build->memory, PTX_ERROR_ARGUMENT);
+    listing_init(&build->text, faults);
+    arena_require(build->memory, ptx_symbols_new(build->module, &build->symbols));
+    arena_defer(build->memory, free_symbols, build->symbols);
+    build->places =
+        ARENA_ARRAY(build->memory, place, ptx_symbols_count(build->symbols) + (size_t)1);
+    choose_device(build);
+    object_init(&build->output, faults);
+
+    lay_out_code(build);
+    lay_out_variables(build);
+    add_elf_symbols(build);
+    add_code(build);
+    add_initializers(build);
+    assemble_sections(build);
+    add_register_maps(build);
+    resolve_references(build);
+    add_frames(build);
+    add_lines(build);
+    listing_write(&build->text,
+                  &object_add_section(&build->output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
+    add_notes(build);
+    stop_on_errors(faults);
+}
+
+uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *memory,
+                     size_t *size)
+{
+    reporter own = {arena_child(faults->memory), faults->list, faults->module, 0};
+    builder build = {0};
+
+    build_object(&build, &own, options);
+    uint8_t *image = object_write(&build.output, memory, size);
+    arena_free(own.memory);
+    return image;
+}

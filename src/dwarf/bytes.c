@@ -1,0 +1,104 @@
+#include "dwarf/bytes.h"
+
+enum {
+    LEB_BITS = 7,
+    LEB_MASK = 0x7f,
+    LEB_SIGN = 0x40,
+    LEB_MORE = 0x80
+};
+
+void put_uleb(buffer *out, uint64_t value)
+{
+    for (; value > LEB_MASK; value >>= LEB_BITS)
+        put_byte(out, (unsigned)(value & LEB_MASK) | LEB_MORE);
+    put_byte(out, (unsigned)value);
+}
+
+void put_sleb(buffer *out, int64_t value)
+{
+    while (value < -LEB_SIGN || value >= LEB_SIGN) {
+        const int64_t low = value & LEB_MASK;
+        put_byte(out, (unsigned)low | LEB_MORE);
+        value = (value - low) / LEB_MORE;
+    }
+    put_byte(out, (unsigned)(value & LEB_MASK));
+}
+
+size_t begin_length(buffer *out, size_t width)
+{
+    put_integer(out, 0, width);
+    return out->length - width;
+}
+
+void end_length(buffer *out, size_t field, size_t width)
+{
+    store_integer(out->bytes + field, out->length - field - width, width);
+}
+
+cursor cursor_at(cursor in, uint64_t offset)
+{
+    in.overrun = offset > in.end;
+    in.at = in.overrun ? in.end : (size_t)offset;
+    return in;
+}
+
+cursor cursor_take(cursor *in, uint64_t length)
+{
+    const size_t start = in->at;
+
+    if (in->overrun || length > in->end - in->at)
+        in->overrun = true;
+    else
+        in->at += (size_t)length;
+    return (cursor){in->bytes, start, in->at, in->overrun};
+}
+
+uint64_t read_integer(cursor *in, size_t width)
+{
+    const cursor field = cursor_take(in, width);
+
+    return field.overrun || width == 0 ? 0 : load_integer(field.bytes + field.at, width);
+}
+
+static uint64_t read_leb(cursor *in, bool is_signed)
+{
+    uint64_t value = 0;
+    size_t shift = 0;
+
+    for (size_t at = in->at; !in->overrun && at < in->end; at++) {
+        const uint8_t byte = in->bytes[at];
+        if (shift < 64)
+            value |= (uint64_t)(byte & LEB_MASK) << shift;
+        shift += LEB_BITS;
+        if (!(byte & LEB_MORE)) {
+            in->at = at + 1;
+            return is_signed && (byte & LEB_SIGN) && shift < 64 ? value | UINT64_MAX << shift
+                                                                : value;
+        }
+    }
+    in->overrun = true;
+    return 0;
+}
+
+uint64_t read_uleb(cursor *in)
+{
+    return read_leb(in, false);
+}
+
+int64_t read_sleb(cursor *in)
+{
+    return (int64_t)read_leb(in, true);
+}
+
+const char *read_string(cursor *in)
+{
+    const uint8_t *start = cursor_has_more(in) ? in->bytes + in->at : NULL;
+    const uint8_t *nul = start ? memchr(start, 0, in->end - in->at) : NULL;
+
+    if (!nul) {
+        in->overrun = true;
+        return "";
+    }
+    in->at += (size_t)(nul - start) + 1;
+    return (const char *)start;
+}

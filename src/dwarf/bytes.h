@@ -1,0 +1,83 @@
+/* Writing and reading the little-endian integers and LEB128 numbers of ELF and DWARF. */
+#ifndef PTX_DWARF_BYTES_H
+#define PTX_DWARF_BYTES_H
+
+#include "support/buffer.h"
+
+static inline void store_integer(void *place, uint64_t value, size_t width)
+{
+    for (size_t at = 0; at < width; at++)
+        ((uint8_t *)place)[at] = (uint8_t)(value >> 8 * at);
+}
+
+static inline uint64_t load_integer(const void *place, size_t width)
+{
+    uint64_t value = 0;
+
+    for (size_t at = 0; at < width; at++)
+        value |= (uint64_t)((const uint8_t *)place)[at] << 8 * at;
+    return value;
+}
+
+static inline bool fits_signed_or_unsigned(uint64_t value, size_t width)
+{
+    return width >= sizeof value || value >> 8 * width == 0 || ~value >> (8 * width - 1) == 0;
+}
+
+/* `alignment` is a power of two. The result wraps to 0 at the top of the range. */
+static inline uint64_t align_up(uint64_t value, uint64_t alignment)
+{
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+static inline void put_integer(buffer *out, uint64_t value, size_t width)
+{
+    store_integer(buffer_extend(out, width), value, width);
+}
+
+static inline void put_byte(buffer *out, unsigned value)
+{
+    put_integer(out, value, 1);
+}
+
+/* With its NUL. */
+static inline void put_string(buffer *out, const char *text)
+{
+    buffer_append(out, text, strlen(text) + 1);
+}
+
+void put_uleb(buffer *out, uint64_t value);
+void put_sleb(buffer *out, int64_t value);
+
+/* Leaves room for a field that will hold the number of bytes that follow it. */
+size_t begin_length(buffer *out, size_t width);
+void end_length(buffer *out, size_t field, size_t width);
+
+/* Reads untrusted bytes. Past `end`, reads give zero or "", stay where they were, and set
+ * `overrun`. Offsets count from `bytes`, also in a part taken with cursor_take(). */
+typedef struct cursor {
+    const uint8_t *bytes;
+    size_t at, end;
+    bool overrun;
+} cursor;
+
+static inline bool cursor_has_more(const cursor *in)
+{
+    return !in->overrun && in->at < in->end;
+}
+
+/* A cursor on the same bytes, at another offset. */
+cursor cursor_at(cursor in, uint64_t offset);
+
+/* Passes over `length` bytes, and returns a cursor on just those. */
+cursor cursor_take(cursor *in, uint64_t length);
+
+uint64_t read_integer(cursor *in, size_t width);
+
+/* Bits past the 64th are dropped. */
+uint64_t read_uleb(cursor *in);
+int64_t read_sleb(cursor *in);
+
+const char *read_string(cursor *in);
+
+#endif

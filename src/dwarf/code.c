@@ -1,0 +1,218 @@
+/* Functions: where their instructions and labels lie, and what their sections hold. */
+#include "dwarf/builder.h"
+#include "dwarf/patch.h"
+
+enum {
+    SLOT_SIZE = 16,
+    TEXT_ALIGNMENT = 128
+};
+
+/* Decodes as NOP from sm_75 to sm_120. */
+static const uint8_t nop[SLOT_SIZE] = {0x18, 0x79, [13] = 0xc0, 0x0f};
+
+typedef struct surveyor {
+    builder *build;
+    function *current;         /* NULL between functions */
+    VECTOR(ptx_symbol) labels; /* those that wait for an instruction */
+    uint64_t code_size;        /* of the module */
+} surveyor;
+
+static void place_labels(surveyor *state, uint32_t offset)
+{
+    const bool stand_first = state->current->sites.count == 0;
+
+    for (size_t index = 0; index < state->labels.count; index++)
+        state->build->places[state->labels.items[index].id].offset = stand_first ? 0 : offset;
+    state->labels.count = 0;
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    return COMPARE(((const site *)a)->offset, ((const site *)b)->offset);
+}
+
+static void end_function(surveyor *state)
+{
+    function *current = state->current;
+
+    if (!current)
+        return;
+    place_labels(state, current->size);
+    if (current->given->code && current->sites.count > 0)
+        sort_items(state->build->memory, state->build->sites.items + current->sites.first,
+                   current->sites.count, sizeof(site), compare_offsets);
+    if (current->prologue_size > current->size)
+        report(state->build->faults, PTX_ERROR, current->node,
+               "the layout gives '%s' a prologue that is longer than its code", current->name);
+    state->code_size += current->size;
+    require_image_size(state->build->faults, current->node, state->code_size);
+    state->current = NULL;
+}
+
+static void begin_function(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_symbol symbol = ptx_symbol_of(build->symbols, node);
+    const function_layout *given = layout_of_function(build->options->layout, node);
+    const char *name = ptx_node_name(build->module, node);
+
+    if (ptx_symbol_definition(build->symbols, symbol).id != node.id) {
+        report(build->faults, PTX_ERROR, ptx_node_child(build->module, node, PTX_FIELD_NAME),
+               "'%s' is already defined", name);
+        stop_on_errors(build->faults);
+    }
+    section *text =
+        object_add_section(&build->output, arena_format(build->memory, ".text.%s", name),
+                           SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
+    text->alignment = TEXT_ALIGNMENT;
+    VECTOR_PUSH(build->memory, &build->functions,
+                (function){
+                    .node = node,
+                    .symbol = symbol,
+                    .name = name,
+                    .is_kernel = ptx_symbol_kind_of(build->symbols, symbol) == PTX_SYMBOL_KERNEL,
+                    .given = given,
+                    .text = text,
+                    .size = given->code ? given->code_size : SLOT_SIZE,
+                    .prologue_size = given->has_frame ? given->prologue_size
+                                     : given->code    ? 0
+                                                      : SLOT_SIZE,
+                    .sites.first = (uint32_t)build->sites.count,
+                    .locs.first = (uint32_t)build->locs.count,
+                });
+    state->current = &VECTOR_LAST(&build->functions);
+    build->places[symbol.id] = (place){.home = text, .function = (uint32_t)build->functions.count};
+}
+
+/* False if the layout gives the node no offset, or one past `limit`. */
+static bool given_offset(const surveyor *state, ptx_node node, uint32_t limit, uint32_t *offset)
+{
+    if (!layout_offset(state->build->options->layout, node, offset))
+        return false;
+    if (state->current->given->code && *offset <= limit)
+        return true;
+    report(state->build->faults, PTX_ERROR, node,
+           "the layout puts this at offset %u, but gives '%s' %u bytes of code", *offset,
+           state->current->name, state->current->given->code_size);
+    return false;
+}
+
+static void add_instruction(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    function *current = state->current;
+    uint32_t offset;
+
+    if (!given_offset(state, node, current->size - 1, &offset)) {
+        if (current->given->code)
+            return;
+        offset = current->size;
+        current->size += SLOT_SIZE;
+        require_image_size(build->faults, node, current->size);
+    }
+    place_labels(state, offset);
+    VECTOR_PUSH(build->memory, &build->sites,
+                (site){offset, listing_line(&build->text, node), current->locs.count});
+    current->sites.count++;
+}
+
+static void add_label(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_symbol label = ptx_symbol_of(build->symbols, node);
+    uint32_t offset;
+
+    if (ptx_symbol_kind_of(build->symbols, label) != PTX_SYMBOL_LABEL)
+        return;
+    build->places[label.id].function = (uint32_t)build->functions.count;
+    if (given_offset(state, node, state->current->size, &offset))
+        build->places[label.id].offset = offset;
+    else
+        VECTOR_PUSH(build->memory, &state->labels, label);
+}
+
+static void survey(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_node_kind kind = ptx_node_kind_of(build->module, node);
+
+    if (kind == PTX_NODE_INSTRUCTION && state->current) {
+        add_instruction(state, node);
+    } else if (kind == PTX_NODE_LABEL && state->current) {
+        add_label(state, node);
+    } else if (kind == PTX_NODE_LOC && state->current) {
+        VECTOR_PUSH(build->memory, &build->locs, node);
+        state->current->locs.count++;
+    } else if (kind == PTX_NODE_FILE) {
+        VECTOR_PUSH(build->memory, &build->files, node);
+    } else if (kind == PTX_NODE_ALIAS) {
+        VECTOR_PUSH(build->memory, &build->aliases, node);
+    } else if (kind == PTX_NODE_SECTION || kind == PTX_NODE_DWARF) {
+        VECTOR_PUSH(build->memory, &build->section_statements, node);
+    }
+}
+
+void lay_out_code(builder *build)
+{
+    const ptx_module *module = build->module;
+    surveyor state = {.build = build};
+
+    PTX_FOR_EACH(statement, module, ptx_module_root(module), PTX_FIELD_STATEMENT) {
+        const ptx_node after = ptx_node_next_sibling(module, statement);
+        if (ptx_node_kind_of(module, statement) == PTX_NODE_FUNCTION &&
+            ptx_node_child(module, statement, PTX_FIELD_BODY).id != 0)
+            begin_function(&state, statement);
+        for (ptx_node node = statement; node.id != after.id; node = next_statement(module, node))
+            survey(&state, node);
+        end_function(&state);
+    }
+}
+
+static void add_relocation(builder *build, const function *owner, const code_relocation *entry)
+{
+    const ptx_symbol target = ptx_symbol_of(build->symbols, entry->target);
+    uint32_t elf_symbol;
+    uint64_t offset;
+
+    if ((uint64_t)entry->offset + patch_of(entry->type).size > owner->given->code_size)
+        report(build->faults, PTX_ERROR, owner->node,
+               "the layout has a relocation at offset %u, but gives '%s' %u bytes of code",
+               entry->offset, owner->name, owner->given->code_size);
+    else if (!address_of_symbol(build, target, &elf_symbol, &offset))
+        report(build->faults, PTX_ERROR, entry->target,
+               "the layout has a relocation against this, which has no address");
+    else
+        section_relocate(owner->text, entry->offset, entry->type, elf_symbol,
+                         (int64_t)(offset + (uint64_t)entry->addend));
+}
+
+/* As many NOPs as the longest function without code of its own needs. They all share them. */
+static const char *make_nops(const builder *build)
+{
+    buffer nops = {.memory = build->memory};
+
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function *each = &build->functions.items[index];
+        while (!each->given->code && nops.length < each->size)
+            buffer_append(&nops, nop, sizeof nop);
+    }
+    return nops.bytes;
+}
+
+void add_code(builder *build)
+{
+    const char *nops = make_nops(build);
+
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function *each = &build->functions.items[index];
+        each->text->link = build->output.symbol_table->index;
+        each->text->info = each->elf_symbol;
+        each->text->size = each->size;
+        if (each->given->code)
+            buffer_append(&each->text->data, each->given->code, each->size);
+        else
+            each->text->borrowed = nops;
+        for (size_t entry = 0; entry < each->given->relocations.count; entry++)
+            add_relocation(build, each, &each->given->relocations.items[entry]);
+    }
+}

@@ -1,0 +1,197 @@
+/* What a name means in a section: an address, an offset or a place in a frame. */
+#include <dwarf.h>
+#include <inttypes.h>
+
+#include "dwarf/builder.h"
+
+/* `name`, `name+addend` or `name-subtrahend`. */
+typedef struct expression {
+    ptx_node name, subtrahend;
+    uint64_t addend;
+} expression;
+
+ptx_node reference_name(const builder *build, ptx_node operand)
+{
+    if (ptx_node_kind_of(build->module, operand) == PTX_NODE_BINARY)
+        operand = ptx_node_child(build->module, operand, PTX_FIELD_LEFT);
+    return ptx_node_kind_of(build->module, operand) == PTX_NODE_NAME ? operand : NO_NODE;
+}
+
+static bool read_expression(const builder *build, ptx_node operand, expression *read)
+{
+    const ptx_node right = ptx_node_child(build->module, operand, PTX_FIELD_RIGHT);
+    const bool subtracts = strcmp(ptx_node_text(build->module, operand), "-") == 0;
+    const bool adds = strcmp(ptx_node_text(build->module, operand), "+") == 0;
+    ptx_constant_kind kind;
+
+    *read = (expression){.name = reference_name(build, operand)};
+    if (read->name.id == operand.id)
+        return true;
+    if (subtracts && ptx_node_kind_of(build->module, right) == PTX_NODE_NAME) {
+        read->subtrahend = right;
+        return true;
+    }
+    const ptx_status status = ptx_evaluate(build->module, right, &kind, &read->addend);
+    if (status == PTX_ERROR_MEMORY)
+        arena_fail(build->memory, status);
+    if (status == PTX_OK && (adds || subtracts) &&
+        (kind == PTX_CONSTANT_S64 || kind == PTX_CONSTANT_U64)) {
+        read->addend = subtracts ? 0 - read->addend : read->addend;
+        return true;
+    }
+    report(build->faults, PTX_ERROR, operand, "expected a label, 'label+N' or 'label-label'");
+    return false;
+}
+
+/* What a name stands for. With a `symbol` of 0 it is the start of a section. */
+typedef struct meaning {
+    ptx_symbol symbol;
+    const section *home; /* NULL if the image has not made it yet, or it is in none */
+    uint64_t offset;
+} meaning;
+
+static bool is_always_made(const char *name)
+{
+    return strcmp(name, ".debug_line") == 0 || strcmp(name, ".debug_frame") == 0;
+}
+
+static bool look_up(const builder *build, ptx_node node, meaning *found)
+{
+    const char *name = ptx_node_text(build->module, node);
+
+    *found = (meaning){0};
+    if (name[0] == '.') {
+        const uint32_t number = map_get(&build->supplied_numbers, (uintptr_t)name);
+        found->home = number != 0 ? build->supplied.items[number - 1].output : NULL;
+        if (found->home || is_always_made(name))
+            return true;
+        report(build->faults, PTX_ERROR, node, "the module has no section '%s'", name);
+        return false;
+    }
+    found->symbol = ptx_symbol_of(build->symbols, node);
+    if (found->symbol.id == 0) {
+        report(build->faults, PTX_ERROR, node, "'%s' is not defined", name);
+        return false;
+    }
+    const function *owner = function_of(build, found->symbol);
+    const bool is_label = ptx_symbol_kind_of(build->symbols, found->symbol) == PTX_SYMBOL_LABEL;
+    found->home = owner && is_label ? owner->text : build->places[found->symbol.id].home;
+    found->offset = build->places[found->symbol.id].offset;
+    return true;
+}
+
+static void store_number(const builder *build, section *target, const reference *use,
+                         uint64_t value)
+{
+    if (!fits_signed_or_unsigned(value, use->width))
+        report(build->faults, PTX_ERROR, use->operand,
+               "this is %" PRId64 ", which does not fit in %u bits", (int64_t)value,
+               8 * use->width);
+    store_integer(target->data.bytes + use->offset, value, use->width);
+}
+
+static void store_difference(const builder *build, section *target, const reference *use,
+                             const meaning *left, ptx_node subtrahend)
+{
+    meaning right;
+
+    if (!look_up(build, subtrahend, &right))
+        return;
+    if (left->home && left->home == right.home)
+        store_number(build, target, use, left->offset - right.offset);
+    else
+        report(build->faults, PTX_ERROR, use->operand,
+               "the two names are not in one section or function, so their distance is not known");
+}
+
+/* A local variable has no fixed address: `DW_OP_addr name` becomes `DW_OP_fbreg`, in the same
+ * bytes. The frame base is the stack pointer as it was before the prologue. */
+static void store_frame_location(const builder *build, section *target, const reference *use,
+                                 int64_t offset)
+{
+    buffer *out = &target->data;
+    const size_t end = out->length;
+
+    put_byte(out, DW_OP_fbreg);
+    put_sleb(out, offset);
+    const size_t length = out->length - end;
+    out->length = end;
+    if (length > use->width + 1) {
+        report(build->faults, PTX_ERROR, use->operand,
+               "the frame is too large for this variable's place to fit in %u bits",
+               8 * use->width);
+        return;
+    }
+    memset(out->bytes + use->offset, DW_OP_nop, use->width);
+    memcpy(out->bytes + use->offset - 1, out->bytes + end, length);
+}
+
+static void store_address(const builder *build, section *target, const reference *use, bool generic,
+                          uint32_t elf_symbol, uint64_t addend)
+{
+    const uint32_t narrow = generic ? R_CUDA_G32 : R_CUDA_32,
+                   wide = generic ? R_CUDA_G64 : R_CUDA_64;
+
+    if (use->width >= 4)
+        section_relocate(target, use->offset, use->width == 4 ? narrow : wide, elf_symbol,
+                         (int64_t)addend);
+    else
+        report(build->faults, PTX_ERROR, use->operand, "an address does not fit in %u bits",
+               8 * use->width);
+}
+
+static void resolve(const builder *build, section *target, const reference *use, bool after_op_addr)
+{
+    expression read;
+    meaning found;
+    uint32_t elf_symbol;
+    uint64_t offset;
+
+    if (!read_expression(build, use->operand, &read) || !look_up(build, read.name, &found))
+        return;
+    const ptx_space space = ptx_symbol_space(build->symbols, found.symbol);
+    const function *owner = function_of(build, found.symbol);
+    const bool is_bank_offset =
+        space == PTX_SPACE_CONST && found.home && strcmp(target->name, ".debug_info") != 0;
+
+    if (read.subtrahend.id != 0)
+        store_difference(build, target, use, &found, read.subtrahend);
+    else if (space == PTX_SPACE_LOCAL && owner && after_op_addr)
+        store_frame_location(build, target, use,
+                             (int64_t)(found.offset + read.addend - owner->frame_size));
+    else if (!is_bank_offset && address_of_symbol(build, found.symbol, &elf_symbol, &offset))
+        store_address(build, target, use, space == PTX_SPACE_CONST, elf_symbol,
+                      offset + read.addend);
+    else
+        store_number(build, target, use, found.offset + read.addend);
+}
+
+void resolve_references(builder *build)
+{
+    for (size_t index = 0; index < build->supplied.count; index++) {
+        const supplied_section *supplied = &build->supplied.items[index];
+        uint32_t previous_end = 0;
+        for (size_t number = 0; number < supplied->references.count; number++) {
+            const reference *use = &supplied->references.items[number];
+            resolve(build, supplied->output, use,
+                    use->offset > previous_end &&
+                        supplied->output->data.bytes[use->offset - 1] == DW_OP_addr);
+            previous_end = use->offset + use->width;
+        }
+    }
+}
+
+uint32_t resolve_function_name(builder *build, ptx_node operand)
+{
+    expression read;
+    meaning found;
+
+    if (!read_expression(build, operand, &read) || !look_up(build, read.name, &found))
+        return 0;
+    const uint64_t offset = found.offset + read.addend;
+    if (read.subtrahend.id == 0 && found.home && strcmp(found.home->name, ".debug_str") == 0 &&
+        offset < found.home->data.length)
+        return (uint32_t)offset;
+    report(build->faults, PTX_ERROR, operand, "a function's name must lie in .debug_str");
+    return 0;
+}
