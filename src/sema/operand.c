@@ -1,0 +1,90 @@
+#include "sema/operand.h"
+
+static bool check_any_shape(const operand_check *check, ptx_node node);
+
+static bool check_label(const operand_check *check, ptx_node node)
+{
+    const sema_term term = sema_term_of(check->checker, node);
+
+    if (term.core.id == node.id && term.symbol && term.symbol->declared->kind == PTX_SYMBOL_LABEL)
+        return true;
+    return operand_mismatch(check, &term, "a label");
+}
+
+static bool check_parts(const operand_check *check, ptx_node node)
+{
+    const isa_operand *operand = check->operand;
+    operand_check part = *check;
+    ptx_node nodes[ISA_MAX_OPERANDS];
+    size_t discarded = 0;
+
+    if (!sema_split_operand(check->checker->module, operand, node, nodes)) {
+        const sema_term term = sema_term_of(check->checker, node);
+
+        return operand_mismatch(check, &term, NULL);
+    }
+    for (size_t i = 0; i < operand->part_count; i++) {
+        part.operand = &operand->parts[i];
+        part.is_part = nodes[i].id != node.id;
+        if (nodes[i].id && !check_any_shape(&part, nodes[i]))
+            return false;
+        discarded += node_kind(check->checker->module, nodes[i]) == PTX_NODE_SINK;
+    }
+    if (discarded == operand->part_count)
+        return operand_error(check, node, "cannot discard both results");
+    return true;
+}
+
+static bool check_any_shape(const operand_check *check, ptx_node node)
+{
+    switch (check->operand->shape) {
+    case ISA_SHAPE_VALUE:
+        return check_value(check, node);
+    case ISA_SHAPE_ADDRESS:
+        return check_address(check, node);
+    case ISA_SHAPE_LABEL:
+        return check_label(check, node);
+    case ISA_SHAPE_ANY:
+        return true;
+    default:
+        return check_parts(check, node);
+    }
+}
+
+/* Most operands are a register of just the right type, or an untyped one of its size. */
+static bool is_plainly_right(const sema_checker *checker, const isa_operand *operand, ptx_node node)
+{
+    const sema_symbol *symbol = sema_symbol_of(checker->symbols, node);
+
+    return symbol && sema_is_register(symbol) && !symbol->declared->vector_length &&
+           operand->shape == ISA_SHAPE_VALUE && operand->length == 0 &&
+           !isa_operand_is(operand, ISA_ATTRIBUTE_imm | ISA_ATTRIBUTE_onlysink) &&
+           register_fits(operand, operand->types[0], symbol->declared->type);
+}
+
+static bool check_operand(const sema_instruction *instruction, size_t index, bool is_quiet)
+{
+    const isa_operand *operand = &instruction->operands.signature->operands[index];
+    const ptx_node node = instruction->operands.nodes[index];
+
+    if (is_plainly_right(instruction->checker, operand, node))
+        return true;
+
+    const operand_check check = {.instruction = instruction,
+                                 .checker = instruction->checker,
+                                 .index = index,
+                                 .operand = operand,
+                                 .is_quiet = is_quiet};
+
+    return check_any_shape(&check, node);
+}
+
+bool sema_check_operand(const sema_instruction *instruction, size_t index)
+{
+    return check_operand(instruction, index, false);
+}
+
+bool sema_operand_fits(const sema_instruction *instruction, size_t index)
+{
+    return check_operand(instruction, index, true);
+}
