@@ -23,3 +23,16 @@ $(ISA_TABLES): $(ISA_GENERATOR) $(ISA_COMMON) $(ISA_FAMILIES) src/isa/descriptio
 # Most edits of the description leave this header as it is, and then rebuild nothing else.
 $(ISA_WORDS): $(ISA_TABLES)
 	@cmp -s $@.new $@ || cp $@.new $@
+
+# `make conformance` compares the checker with the ptxas on PATH; see docs/isa.md.
+CONFORMANCE := $(BUILD)/tests/conformance
+
+$(CONFORMANCE): $(call objects_of,$(wildcard tests/conformance/*.c)) $$(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK)
+
+.PHONY: conformance
+conformance: $(CONFORMANCE)
+	@$< $(CONFORMANCE_FLAGS)
+
+test-cli-conformance: $(CONFORMANCE)
+test-cli-generator: $(ISA_GENERATOR)
