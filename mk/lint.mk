@@ -1,3 +1,9 @@
 # The lint rules, and their reference.
 
 SOURCES += $(wildcard src/lint/rules/*.c)
+
+# Rewrites the reference from the rules' own texts. A test fails while it is out of date.
+.PHONY: rule-reference
+rule-reference: $(BUILD)/bin/ptx-lint
+	{ sed '/^## /,$$d' docs/lint-rules.md && $< --explain=all; } >$(BUILD)/lint-rules.md
+	cp $(BUILD)/lint-rules.md docs/lint-rules.md

@@ -56,7 +56,7 @@ PTX_API ptx_status ptx_rule_set_change(ptx_rule_set *set, const char *selector,
 
 PTX_API ptx_rule_level ptx_rule_set_level(const ptx_rule_set *set, const ptx_rule *rule);
 
-/* The selector that `word` is, or is a slip for, as a static string; NULL if none is near. */
+/* The selector that `word` is a slip for, as a static string; NULL if none is near. */
 PTX_API const char *ptx_rule_nearest_selector(const char *word);
 
 /* Running */

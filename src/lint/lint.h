@@ -1,4 +1,4 @@
-/* What a lint rule is made of, and how it reports. See "Adding a rule" in docs/ptx-lint.md. */
+/* What a lint rule is made of, and how it reports. See docs/adding-a-rule.md. */
 #ifndef PTX_LINT_LINT_H
 #define PTX_LINT_LINT_H
 
@@ -63,6 +63,13 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINT
  * it points to belongs in lint_module_memory(). */
 void *lint_module_state(lint_context *lint, size_t size);
 arena *lint_module_memory(const lint_context *lint);
+
+/* The statement after `node` in a walk under `root` that enters blocks and nothing else. */
+static inline ptx_node lint_next_statement(const ptx_module *module, ptx_node root, ptx_node node)
+{
+    return node_kind(module, node) == PTX_NODE_BLOCK ? walk_next(module, root, node)
+                                                     : walk_skip(module, root, node);
+}
 
 static inline bool lint_is_debug_build(const lint_context *lint)
 {

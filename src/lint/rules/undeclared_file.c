@@ -1,0 +1,57 @@
+#include <inttypes.h>
+
+#include "lint/lint.h"
+#include "sema/literal.h"
+
+static void check_loc(lint_context *lint, ptx_node loc, map *reported)
+{
+    const ptx_node file = node_child(lint->module, loc, PTX_FIELD_FILE);
+    const uint64_t index = sema_integer(lint->module, file);
+
+    if (ptx_symbols_file(lint->symbols, index).id || map_get(reported, index))
+        return;
+    *map_slot(lint->memory, reported, index) = true;
+    lint_report(lint, file, "no '.file' declares file %" PRIu64 ", so its lines have no source",
+                index);
+}
+
+static void check(lint_context *lint)
+{
+    const ptx_module *module = lint->module;
+    map reported = {0};
+
+    FOR_EACH_CHILD(statement, module, module->root) {
+        const ptx_node body = node_last_child(module, statement);
+
+        if (node_kind(module, body) != PTX_NODE_BLOCK)
+            continue;
+        for (ptx_node node = body; node.id; node = lint_next_statement(module, body, node)) {
+            if (node_kind(module, node) == PTX_NODE_LOC)
+                check_loc(lint, node, &reported);
+        }
+    }
+}
+
+const lint_rule lint_undeclared_file = {
+    .name = "undeclared-file",
+    .group = LINT_DEBUG_INFO,
+    .is_default = true,
+    .summary = "A .loc names a file index that no .file declares",
+    .explanation = "ptxas accepts the `.loc`, but debuggers and profilers cannot tell which source "
+                   "file its code came from. Only the first `.loc` with each index is reported.\n\n"
+                   "The `.file` may stand anywhere in the module, before or after the `.loc`.",
+    .bad_example = ".file 1 \"main.cu\"\n"
+                   ".visible .entry k()\n"
+                   "{\n"
+                   "    .loc 2 14 5\n"
+                   "    ret;\n"
+                   "}\n",
+    .good_example = ".file 1 \"main.cu\"\n"
+                    ".file 2 \"helpers.cuh\"\n"
+                    ".visible .entry k()\n"
+                    "{\n"
+                    "    .loc 2 14 5\n"
+                    "    ret;\n"
+                    "}\n",
+    .check_module = check,
+};
