@@ -1,13 +1,16 @@
 #include "tools/ptx-lint/options.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/input.h"
 #include "tools/common/jobs.h"
 
 const char tool_name[] = "ptx-lint";
 const char tool_help[] =
     "Usage: ptx-lint [OPTION]... [PATH]...\n"
-    "Tell whether ptxas would accept PTX files, and if not, why.\n"
+    "Tell whether ptxas would accept PTX files, and if not, why. Warn of faults\n"
+    "that it lets through.\n"
     "A directory stands for the *.ptx files under it; '-', or no path at all,\n"
     "for standard input.\n"
     "\n"
@@ -15,6 +18,15 @@ const char tool_help[] =
     "      --target=ARCH          check as if .target named ARCH, such as sm_90a\n"
     "      --ptx-version=X.Y      check as if .version were X.Y\n"
     "      --optix                allow calls of OptiX's undeclared functions\n"
+    "\n"
+    "Rules (RULES is a list of rules, groups or 'all', with commas between):\n"
+    "      --enable=RULES         report these as warnings, unless they are denied\n"
+    "      --disable=RULES        do not report these\n"
+    "      --deny=RULES           report these as errors\n"
+    "      --list-rules           show each rule with its group and level\n"
+    "      --explain=RULE         describe a rule, with a bad and a good example\n"
+    "      --config=FILE          read FILE, and not the nearest .ptx-lint\n"
+    "      --no-config            read no .ptx-lint\n"
     "\n"
     "Output:\n"
     "      --format=FORMAT        text (the default), json, sarif or github\n"
@@ -35,9 +47,10 @@ enum {
 };
 
 enum {
-    OPTION_TARGET = CLI_FIRST_OPTION,
-    OPTION_PTX_VERSION,
-    OPTION_OPTIX,
+    OPTION_CONFIG = SETTING_LIMIT,
+    OPTION_NO_CONFIG,
+    OPTION_LIST_RULES,
+    OPTION_EXPLAIN,
     OPTION_FORMAT,
     OPTION_LOCATIONS,
     OPTION_MAX_ERRORS,
@@ -45,9 +58,11 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"target", required_argument, NULL, OPTION_TARGET},
-    {"ptx-version", required_argument, NULL, OPTION_PTX_VERSION},
-    {"optix", no_argument, NULL, OPTION_OPTIX},
+    SETTING_OPTIONS,
+    {"config", required_argument, NULL, OPTION_CONFIG},
+    {"no-config", no_argument, NULL, OPTION_NO_CONFIG},
+    {"list-rules", no_argument, NULL, OPTION_LIST_RULES},
+    {"explain", required_argument, NULL, OPTION_EXPLAIN},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"locations", required_argument, NULL, OPTION_LOCATIONS},
     {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
@@ -67,21 +82,38 @@ static const report_format *format_named(const char *name)
     cli_usage_error("--format takes text, json, sarif or github, not '%s'", name);
 }
 
+static void add_change(lint_options *options, setting change)
+{
+    settings trial = settings_new();
+    complaint why;
+    const bool is_valid = settings_apply(&trial, change, &why);
+
+    settings_free(&trial);
+    if (!is_valid)
+        cli_usage_error("%s", why.text);
+    options->changes[options->change_count++] = change;
+}
+
 static void apply(lint_options *options, int option, const char *value)
 {
+    complaint why;
+
     switch (option) {
-    case OPTION_TARGET:
-        if (!ptx_target_is_known(value))
-            cli_usage_error("--target takes a known architecture such as sm_90a, not '%s'", value);
-        options->check.target = value;
+    case OPTION_CONFIG:
+        if (!*value || is_standard_input(value))
+            cli_usage_error("--config takes the path of a file");
+        options->config_path = value;
         break;
-    case OPTION_PTX_VERSION:
-        if (!ptx_version_is_known(value))
-            cli_usage_error("--ptx-version takes a known version such as 8.5, not '%s'", value);
-        options->check.ptx_version = value;
+    case OPTION_NO_CONFIG:
+        options->config_path = "";
         break;
-    case OPTION_OPTIX:
-        options->check.optix = true;
+    case OPTION_LIST_RULES:
+        options->lists_rules = true;
+        break;
+    case OPTION_EXPLAIN:
+        if (!check_selector(value, &why))
+            cli_usage_error("%s", why.text);
+        options->explained = value;
         break;
     case OPTION_FORMAT:
         options->format = format_named(value);
@@ -92,7 +124,7 @@ static void apply(lint_options *options, int option, const char *value)
             cli_usage_error("--locations takes ptx or source, not '%s'", value);
         break;
     case OPTION_MAX_ERRORS:
-        options->check.max_errors = cli_number("--max-errors", value, 0, UINT32_MAX);
+        options->max_errors = cli_number("--max-errors", value, 0, UINT32_MAX);
         break;
     case OPTION_STDIN_FILENAME:
         options->stdin_name = value;
@@ -100,6 +132,8 @@ static void apply(lint_options *options, int option, const char *value)
     case 'j':
         options->threads = cli_number("--jobs", value, 0, MAX_THREADS);
         break;
+    default:
+        add_change(options, (setting){(setting_kind)option, value});
     }
 }
 
@@ -107,9 +141,9 @@ lint_options lint_options_parse(int argc, char **argv)
 {
     static char dash[] = "-";
     static char *const standard_input[] = {dash};
-    lint_options options = {
-        .check = {.size = sizeof options.check, .max_errors = DEFAULT_MAX_ERRORS},
-        .format = &text_format};
+    lint_options options = {.changes = cli_allocated(calloc((size_t)argc + 1, sizeof(setting))),
+                            .max_errors = DEFAULT_MAX_ERRORS,
+                            .format = &text_format};
 
     for (int option; (option = cli_next_option(argc, argv, "j:", long_options)) != -1;)
         apply(&options, option, optarg);

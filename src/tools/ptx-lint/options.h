@@ -2,12 +2,16 @@
 #ifndef PTX_LINT_OPTIONS_H
 #define PTX_LINT_OPTIONS_H
 
-#include <ptx/check.h>
-
 #include "tools/ptx-lint/report.h"
+#include "tools/ptx-lint/settings.h"
 
 typedef struct lint_options {
-    ptx_check_options check;
+    setting *changes; /* valid, and in order; to free() */
+    size_t change_count;
+    const char *config_path; /* NULL to search, and "" for none */
+    bool lists_rules;
+    const char *explained; /* a selector, or NULL */
+    size_t max_errors;
     const report_format *format;
     bool prefer_source;
     const char *stdin_name;

@@ -106,8 +106,17 @@ static json_t *describe_file(const file_report *file)
 
 static json_t *rule_descriptors(void)
 {
-    return json_pack("[{ss so}]", "id", CHECKER_RULE, "shortDescription",
-                     message("The module must be valid PTX for its version and target."));
+    json_t *descriptors =
+        json_pack("[{ss so}]", "id", CHECKER_RULE, "shortDescription",
+                  message("The module must be valid PTX for its version and target."));
+    const ptx_rule *rule;
+
+    for (size_t index = 0; (rule = ptx_rule_at(index)); index++)
+        json_push(descriptors, json_pack("{ss so so s{s[s]}}", "id", ptx_rule_name(rule),
+                                         "shortDescription", message(ptx_rule_summary(rule)),
+                                         "fullDescription", message(ptx_rule_explanation(rule)),
+                                         "properties", "tags", ptx_rule_group(rule)));
+    return descriptors;
 }
 
 static json_t *assemble(json_t *files, exit_status status)

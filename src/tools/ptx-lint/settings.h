@@ -1,0 +1,54 @@
+/* The options that decide what is checked, which a `.ptx-lint` file can hold too. */
+#ifndef PTX_LINT_SETTINGS_H
+#define PTX_LINT_SETTINGS_H
+
+#include "tools/common/cli.h"
+
+typedef enum setting_kind {
+    SETTING_ENABLE = CLI_FIRST_OPTION,
+    SETTING_DISABLE,
+    SETTING_DENY,
+    SETTING_TARGET,
+    SETTING_PTX_VERSION,
+    SETTING_OPTIX,
+    SETTING_LIMIT
+} setting_kind;
+
+/* Their rows in a table of long options. */
+/* clang-format off */
+#define SETTING_OPTIONS                                                                            \
+    {"enable", required_argument, NULL, SETTING_ENABLE},                                           \
+    {"disable", required_argument, NULL, SETTING_DISABLE},                                         \
+    {"deny", required_argument, NULL, SETTING_DENY},                                               \
+    {"target", required_argument, NULL, SETTING_TARGET},                                           \
+    {"ptx-version", required_argument, NULL, SETTING_PTX_VERSION},                                 \
+    {"optix", no_argument, NULL, SETTING_OPTIX}
+/* clang-format on */
+
+typedef struct setting {
+    setting_kind kind;
+    const char *value; /* must outlive the settings that it is applied to */
+} setting;
+
+typedef struct settings {
+    ptx_check_options check;
+    ptx_rule_set *rules;
+} settings;
+
+typedef struct complaint {
+    char text[256];
+} complaint;
+
+settings settings_new(void);
+void settings_free(settings *chosen);
+
+/* Returns false, and fills `why`, if the value is not one that the option takes. */
+bool settings_apply(settings *chosen, setting change, complaint *why);
+
+/* Whether `selector` is the rule's name, its group or "all". */
+bool selects_rule(const char *selector, const ptx_rule *rule);
+
+/* Returns false, and fills `why`, if it selects no rule. */
+bool check_selector(const char *selector, complaint *why);
+
+#endif
