@@ -1,0 +1,37 @@
+/* The addresses that a function's instructions use. */
+#ifndef PTX_ANALYSIS_ACCESSES_H
+#define PTX_ANALYSIS_ACCESSES_H
+
+#include "analysis/values.h"
+
+/* One operand in brackets. A variable that is named in a generic one has its generic address. */
+typedef struct flow_access {
+    flow_value address;
+    uint32_t instruction;
+    ptx_node operand;
+    uint32_t size;      /* the bytes that it surely touches; 0 if that is not known */
+    uint16_t alignment; /* that it needs; at least 1 */
+    uint8_t role;       /* isa_role */
+    uint8_t space;      /* isa_space: what the instruction expects */
+} flow_access;
+
+typedef struct flow_accesses {
+    const flow_access *items; /* of the instructions that can run, in source order */
+    size_t count;
+} flow_accesses;
+
+const flow_accesses *flow_accesses_of(flow_function *flow);
+
+/* The variable or parameter that the address lies in or near; NULL if it is not known. */
+const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address);
+
+/* The alignment that the declaration of its base promises; 0 if there is none. */
+uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address);
+
+/* Whether the address is shown not to be one of `space`, which may be ISA_SPACE_GENERIC. */
+bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, isa_space space);
+
+/* Whether it is shown to touch a byte outside its variable. */
+bool flow_is_out_of_bounds(const flow_function *flow, const flow_access *access);
+
+#endif

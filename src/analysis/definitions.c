@@ -1,0 +1,282 @@
+/* Cytron's construction: merges at the iterated dominance frontier of a register's writes, then one
+ * walk down the dominator tree. Most registers of compiler output need no merge and skip the first
+ * step. */
+#include "analysis/definitions.h"
+
+typedef struct register_state {
+    uint32_t current;    /* its definition, during the walk */
+    uint32_t writer;     /* an instruction that writes it, or FLOW_NONE */
+    uint32_t written_in; /* the latest block that replaced its value */
+    bool has_several_writers;
+    bool needs_merges;
+    bool is_untracked;
+} register_state;
+
+typedef struct merge {
+    uint32_t reg;
+    uint32_t definition;
+} merge;
+
+/* What to restore when the walk leaves the blocks that a definition dominates. */
+typedef struct shadowed {
+    uint32_t reg, definition;
+    uint32_t until; /* a position in the dominator order */
+} shadowed;
+
+typedef struct builder {
+    const flow_function *flow;
+    arena *scratch;
+    register_state *registers;
+    VECTOR(merge) merges;
+    flow_graph merges_by_block;
+    VECTOR(shadowed) shadows;
+    VECTOR(flow_definition) definitions;
+    uint32_t *by_reference;
+    flow_edges block_inputs; /* from an index in `merges`, which may not have its definition yet */
+    flow_edges inputs, readers;
+} builder;
+
+static void find_writers(builder *build)
+{
+    const flow_function *flow = build->flow;
+    const uint32_t function = sema_symbol_id(flow->symbols, flow->symbol);
+
+    for (uint32_t reg = 0; reg < flow->register_count; reg++) {
+        const sema_declaration *declared = reg ? flow->registers[reg]->declared : NULL;
+        const bool is_shared = declared && declared->function != function;
+        const bool is_given = declared && declared->kind == PTX_SYMBOL_PARAMETER;
+
+        /* Any call may change a register of the module. */
+        build->registers[reg] =
+            (register_state){.current = is_given ? FLOW_UNTRACKED : FLOW_UNDEFINED,
+                             .writer = FLOW_NONE,
+                             .is_untracked = is_shared};
+    }
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        FOR_EACH_REFERENCE(reference, flow, i) {
+            register_state *state = &build->registers[reference->reg];
+
+            if (reference->is_write) {
+                state->has_several_writers |= state->writer != FLOW_NONE;
+                state->writer = i;
+            }
+        }
+    }
+}
+
+/* Whether the walk alone finds what this instruction sees of a register. */
+static bool sees_one_definition(const builder *build, const register_state *state, uint32_t reader)
+{
+    const flow_function *flow = build->flow;
+
+    if (state->writer == FLOW_NONE || state->written_in == flow->instructions[reader].block)
+        return true;
+    return !state->has_several_writers && state->writer != reader &&
+           flow_instruction_dominates(flow, state->writer, reader);
+}
+
+/* A graph from each register that needs merges to the blocks that write it. */
+static flow_graph find_merged_registers(builder *build)
+{
+    const flow_function *flow = build->flow;
+    flow_edges writes = {0};
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        FOR_EACH_REFERENCE(reference, flow, i) {
+            register_state *state = &build->registers[reference->reg];
+
+            if (!reference->is_write || reference->is_partial)
+                state->needs_merges |= !sees_one_definition(build, state, i);
+        }
+        FOR_EACH_REFERENCE(reference, flow, i) {
+            if (reference->is_write && !reference->is_partial)
+                build->registers[reference->reg].written_in = flow->instructions[i].block;
+        }
+    }
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        FOR_EACH_REFERENCE(reference, flow, i) {
+            if (reference->is_write && build->registers[reference->reg].needs_merges)
+                VECTOR_PUSH(build->scratch, &writes,
+                            (flow_edge){reference->reg, flow->instructions[i].block});
+        }
+    }
+    return flow_graph_new(build->scratch, flow->register_count, &writes);
+}
+
+typedef struct placer {
+    flow_graph writes, frontiers;
+    uint32_t *queued_for, *merged_for; /* by block: the latest register */
+    flow_indices pending;
+    flow_edges placed; /* from a block to an index in `merges` */
+    size_t work;
+} placer;
+
+static void queue_block(builder *build, placer *place, uint32_t block, uint32_t reg)
+{
+    if (place->queued_for[block] != reg)
+        VECTOR_PUSH(build->scratch, &place->pending, block);
+    place->queued_for[block] = reg;
+}
+
+static void place_register(builder *build, placer *place, uint32_t reg)
+{
+    FOR_EACH_TARGET(block, &place->writes, reg)
+        queue_block(build, place, *block, reg);
+    while (place->pending.count) {
+        const uint32_t block = VECTOR_POP(&place->pending);
+
+        FOR_EACH_TARGET(join, &place->frontiers, block) {
+            place->work++;
+            if (place->merged_for[*join] == reg || *join == build->flow->exit)
+                continue;
+            place->merged_for[*join] = reg;
+            place->work += flow_degree(&build->flow->predecessors, *join);
+            VECTOR_PUSH(build->scratch, &place->placed,
+                        (flow_edge){*join, (uint32_t)build->merges.count});
+            VECTOR_PUSH(build->scratch, &build->merges, (merge){.reg = reg});
+            queue_block(build, place, *join, reg);
+        }
+    }
+}
+
+static void place_merges(builder *build)
+{
+    const flow_function *flow = build->flow;
+    const size_t limit = flow_work_limit(flow);
+    placer place = {.writes = find_merged_registers(build),
+                    .queued_for = flow_none_array(build->scratch, flow->block_count),
+                    .merged_for = flow_none_array(build->scratch, flow->block_count)};
+    const bool has_frontiers = flow_frontiers(build->scratch, &flow->dominators,
+                                              &flow->predecessors, limit, &place.frontiers);
+
+    for (uint32_t reg = 0; reg < flow->register_count; reg++) {
+        if (!build->registers[reg].needs_merges)
+            continue;
+        if (has_frontiers && place.work <= limit)
+            place_register(build, &place, reg);
+        else
+            build->registers[reg].is_untracked = true;
+    }
+    build->merges_by_block = flow_graph_new(build->scratch, flow->block_count, &place.placed);
+}
+
+static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t reference)
+{
+    VECTOR_PUSH(build->flow->memory, &build->definitions,
+                (flow_definition){instruction, reference});
+    return (uint32_t)build->definitions.count - 1;
+}
+
+static uint32_t current_definition(const builder *build, uint32_t reg)
+{
+    return build->registers[reg].is_untracked ? FLOW_UNTRACKED : build->registers[reg].current;
+}
+
+static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_t definition)
+{
+    register_state *state = &build->registers[reg];
+
+    /* Without merges, a definition reaches every read that follows it in the walk. */
+    if (state->needs_merges)
+        VECTOR_PUSH(build->scratch, &build->shadows,
+                    (shadowed){reg, state->current, build->flow->dominators.end[block]});
+    state->current = definition;
+}
+
+static void define(builder *build, uint32_t instruction, const flow_reference *write)
+{
+    const flow_function *flow = build->flow;
+    const uint32_t reference = (uint32_t)(write - flow->references);
+    uint32_t definition = add_definition(build, instruction, reference);
+
+    build->by_reference[reference] = definition;
+    if (write->is_partial) {
+        const uint32_t both = add_definition(build, FLOW_NONE, FLOW_NONE);
+
+        VECTOR_PUSH(build->scratch, &build->inputs,
+                    (flow_edge){both, current_definition(build, write->reg)});
+        VECTOR_PUSH(build->scratch, &build->inputs, (flow_edge){both, definition});
+        definition = both;
+    }
+    set_definition(build, flow->instructions[instruction].block, write->reg, definition);
+}
+
+static void walk_instruction(builder *build, uint32_t instruction)
+{
+    const flow_function *flow = build->flow;
+
+    FOR_EACH_REFERENCE(reference, flow, instruction) {
+        if (reference->is_write)
+            continue;
+
+        const uint32_t definition = current_definition(build, reference->reg);
+
+        build->by_reference[reference - flow->references] = definition;
+        VECTOR_PUSH(build->scratch, &build->readers, (flow_edge){definition, instruction});
+    }
+    FOR_EACH_REFERENCE(reference, flow, instruction) {
+        if (reference->is_write)
+            define(build, instruction, reference);
+    }
+}
+
+static void walk_block(builder *build, uint32_t block)
+{
+    const flow_function *flow = build->flow;
+
+    while (build->shadows.count &&
+           VECTOR_LAST(&build->shadows).until <= flow->dominators.position[block]) {
+        const shadowed old = VECTOR_POP(&build->shadows);
+
+        build->registers[old.reg].current = old.definition;
+    }
+    FOR_EACH_TARGET(index, &build->merges_by_block, block) {
+        merge *at = &build->merges.items[*index];
+
+        at->definition = add_definition(build, FLOW_NONE, FLOW_NONE);
+        set_definition(build, block, at->reg, at->definition);
+    }
+    for (uint32_t i = flow->blocks[block].first; i < flow->blocks[block].end; i++)
+        walk_instruction(build, i);
+    FOR_EACH_TARGET(next, &flow->successors, block) {
+        FOR_EACH_TARGET(index, &build->merges_by_block, *next) {
+            const uint32_t input = current_definition(build, build->merges.items[*index].reg);
+
+            VECTOR_PUSH(build->scratch, &build->block_inputs, (flow_edge){*index, input});
+        }
+    }
+}
+
+const flow_definitions *flow_definitions_of(flow_function *flow)
+{
+    if (flow->definitions)
+        return flow->definitions;
+
+    flow_definitions *result = ARENA_NEW(flow->memory, flow_definitions);
+    builder build = {.flow = flow,
+                     .scratch = arena_child(flow->memory),
+                     .by_reference = ARENA_ARRAY(flow->memory, uint32_t, flow->reference_count)};
+
+    build.registers = ARENA_ARRAY(build.scratch, register_state, flow->register_count);
+    find_writers(&build);
+    place_merges(&build);
+    while (build.definitions.count < FLOW_FIRST_DEFINITION)
+        add_definition(&build, FLOW_NONE, FLOW_NONE);
+    for (uint32_t i = 0; i < flow->dominators.count; i++)
+        walk_block(&build, flow->dominators.order[i]);
+    for (size_t i = 0; i < build.block_inputs.count; i++) {
+        const flow_edge input = build.block_inputs.items[i];
+
+        VECTOR_PUSH(build.scratch, &build.inputs,
+                    (flow_edge){build.merges.items[input.from].definition, input.to});
+    }
+
+    result->items = build.definitions.items;
+    result->count = (uint32_t)build.definitions.count;
+    result->by_reference = build.by_reference;
+    result->inputs = flow_graph_new(flow->memory, result->count, &build.inputs);
+    result->merges = flow_graph_reversed(flow->memory, &result->inputs);
+    result->readers = flow_graph_new(flow->memory, result->count, &build.readers);
+    arena_free(build.scratch);
+    return flow->definitions = result;
+}

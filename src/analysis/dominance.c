@@ -1,0 +1,189 @@
+/* Lengauer and Tarjan's algorithm with path compression. It names vertices by their numbers in a
+ * depth-first search. */
+#include "analysis/dominance.h"
+
+typedef struct visit {
+    uint32_t vertex;
+    uint32_t parent; /* in the search */
+    uint32_t edges_taken;
+    uint32_t semidominator, dominator;
+    uint32_t ancestor, least;     /* in the forest of finished vertices */
+    uint32_t bucket, bucket_next; /* the vertices that it semidominates */
+    uint32_t size;                /* of its subtree of dominators */
+} visit;
+
+typedef struct search {
+    visit *visits;
+    uint32_t count;
+    uint32_t *numbers; /* by vertex */
+    uint32_t *postorder;
+    uint32_t *path;
+} search;
+
+static uint32_t discover(search *state, uint32_t vertex, uint32_t parent)
+{
+    const uint32_t number = state->count++;
+
+    state->numbers[vertex] = number;
+    state->visits[number] = (visit){.vertex = vertex,
+                                    .parent = parent,
+                                    .semidominator = number,
+                                    .ancestor = FLOW_NONE,
+                                    .least = number,
+                                    .bucket = FLOW_NONE,
+                                    .size = 1};
+    return number;
+}
+
+/* Takes the last edge first, so that the reverse postorder keeps the order of the edges. */
+static void search_from(search *state, const flow_graph *graph, uint32_t root)
+{
+    uint32_t finished = 0;
+
+    for (uint32_t number = discover(state, root, FLOW_NONE); number != FLOW_NONE;) {
+        visit *at = &state->visits[number];
+        const uint32_t left = flow_degree(graph, at->vertex) - at->edges_taken++;
+
+        if (left == 0) {
+            state->postorder[finished++] = number;
+            number = at->parent;
+            continue;
+        }
+
+        const uint32_t next = flow_targets(graph, at->vertex)[left - 1];
+
+        if (state->numbers[next] == FLOW_NONE)
+            number = discover(state, next, number);
+    }
+}
+
+/* The vertex with the least semidominator on the way up the forest. */
+static uint32_t least_above(search *state, uint32_t number)
+{
+    visit *visits = state->visits;
+    uint32_t depth = 0;
+
+    if (visits[number].ancestor == FLOW_NONE)
+        return number;
+    for (uint32_t at = number; visits[visits[at].ancestor].ancestor != FLOW_NONE;
+         at = visits[at].ancestor)
+        state->path[depth++] = at;
+    while (depth > 0) {
+        visit *at = &visits[state->path[--depth]];
+        const visit *above = &visits[at->ancestor];
+
+        if (visits[above->least].semidominator < visits[at->least].semidominator)
+            at->least = above->least;
+        at->ancestor = above->ancestor;
+    }
+    return visits[number].least;
+}
+
+static void find_dominators(search *state, const flow_graph *predecessors)
+{
+    visit *visits = state->visits;
+
+    for (uint32_t number = state->count - 1; number > 0; number--) {
+        visit *at = &visits[number];
+
+        FOR_EACH_TARGET(from, predecessors, at->vertex) {
+            if (state->numbers[*from] == FLOW_NONE)
+                continue;
+
+            const visit *least = &visits[least_above(state, state->numbers[*from])];
+
+            if (least->semidominator < at->semidominator)
+                at->semidominator = least->semidominator;
+        }
+        at->bucket_next = visits[at->semidominator].bucket;
+        visits[at->semidominator].bucket = number;
+        at->ancestor = at->parent;
+
+        for (uint32_t i = visits[at->parent].bucket; i != FLOW_NONE; i = visits[i].bucket_next) {
+            const uint32_t least = least_above(state, i);
+
+            visits[i].dominator =
+                visits[least].semidominator < visits[i].semidominator ? least : at->parent;
+        }
+        visits[at->parent].bucket = FLOW_NONE;
+    }
+    for (uint32_t number = 1; number < state->count; number++) {
+        visit *at = &visits[number];
+
+        if (at->dominator != at->semidominator)
+            at->dominator = visits[at->dominator].dominator;
+    }
+}
+
+/* Lays out each vertex's children in reverse postorder. */
+static flow_dominators lay_out(arena *memory, search *state, uint32_t vertex_count)
+{
+    visit *visits = state->visits;
+    uint32_t *order = ARENA_ARRAY(memory, uint32_t, state->count);
+    uint32_t *parent = flow_none_array(memory, vertex_count);
+    uint32_t *position = flow_none_array(memory, vertex_count);
+    uint32_t *end = flow_none_array(memory, vertex_count);
+
+    for (uint32_t number = state->count - 1; number > 0; number--)
+        visits[visits[number].dominator].size += visits[number].size;
+    for (uint32_t i = state->count; i-- > 0;) {
+        const visit *at = &visits[state->postorder[i]];
+        uint32_t place = 0;
+
+        if (at->parent != FLOW_NONE) {
+            parent[at->vertex] = visits[at->dominator].vertex;
+            place = end[parent[at->vertex]];
+            end[parent[at->vertex]] += at->size;
+        }
+        order[place] = at->vertex;
+        position[at->vertex] = place;
+        end[at->vertex] = place + 1;
+    }
+    return (flow_dominators){order, state->count, parent, position, end};
+}
+
+flow_dominators flow_dominators_new(arena *memory, const flow_graph *successors,
+                                    const flow_graph *predecessors, uint32_t root)
+{
+    const uint32_t count = successors->count;
+    arena *scratch = arena_child(memory);
+    search state = {.visits = ARENA_ARRAY(scratch, visit, count),
+                    .numbers = flow_none_array(scratch, count),
+                    .postorder = ARENA_ARRAY(scratch, uint32_t, count),
+                    .path = ARENA_ARRAY(scratch, uint32_t, count)};
+
+    search_from(&state, successors, root);
+    find_dominators(&state, predecessors);
+
+    const flow_dominators tree = lay_out(memory, &state, count);
+
+    arena_free(scratch);
+    return tree;
+}
+
+bool flow_frontiers(arena *memory, const flow_dominators *tree, const flow_graph *predecessors,
+                    size_t limit, flow_graph *out)
+{
+    uint32_t *latest_join = flow_none_array(memory, predecessors->count);
+    flow_edges members = {0};
+
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const uint32_t join = tree->order[i];
+
+        FOR_EACH_TARGET(from, predecessors, join) {
+            if (!flow_is_reached(tree, *from))
+                continue;
+            for (uint32_t at = *from; at != tree->parent[join] && latest_join[at] != join;
+                 at = tree->parent[at]) {
+                latest_join[at] = join;
+                VECTOR_PUSH(memory, &members, (flow_edge){at, join});
+            }
+        }
+        if (members.count > limit) {
+            arena_release(members.items);
+            return false;
+        }
+    }
+    *out = flow_graph_new(memory, predecessors->count, &members);
+    return true;
+}

@@ -1,0 +1,70 @@
+#include "analysis/graph.h"
+
+#include <string.h>
+
+/* Turns the degree of each vertex into the end of its run. Filling the runs backward then leaves
+ * their starts. */
+static void accumulate(uint32_t *degrees, uint32_t count)
+{
+    for (uint32_t vertex = 1; vertex <= count; vertex++)
+        degrees[vertex] += degrees[vertex - 1];
+}
+
+flow_graph flow_graph_new(arena *memory, uint32_t count, flow_edges *edges)
+{
+    if (edges->count >= FLOW_NONE)
+        arena_fail(memory, PTX_ERROR_LIMIT);
+
+    uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)count + 1);
+    uint32_t *targets = ARENA_ARRAY(memory, uint32_t, edges->count + 1);
+
+    for (size_t i = 0; i < edges->count; i++)
+        starts[edges->items[i].from]++;
+    accumulate(starts, count);
+    for (size_t i = edges->count; i-- > 0;)
+        targets[--starts[edges->items[i].from]] = edges->items[i].to;
+    arena_release(edges->items);
+    *edges = (flow_edges){0};
+    return (flow_graph){count, starts, targets};
+}
+
+flow_graph flow_graph_reversed(arena *memory, const flow_graph *graph)
+{
+    const uint32_t edge_count = graph->starts[graph->count];
+    uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)graph->count + 1);
+    uint32_t *targets = ARENA_ARRAY(memory, uint32_t, (size_t)edge_count + 1);
+
+    for (uint32_t i = 0; i < edge_count; i++)
+        starts[graph->targets[i]]++;
+    accumulate(starts, graph->count);
+    for (uint32_t vertex = graph->count; vertex-- > 0;) {
+        FOR_EACH_TARGET(target, graph, vertex)
+            targets[--starts[*target]] = vertex;
+    }
+    return (flow_graph){graph->count, starts, targets};
+}
+
+void flow_graph_flood(arena *memory, const flow_graph *graph, bool *marks)
+{
+    flow_indices pending = {0};
+
+    for (uint32_t vertex = 0; vertex < graph->count; vertex++) {
+        if (marks[vertex])
+            VECTOR_PUSH(memory, &pending, vertex);
+    }
+    while (pending.count) {
+        const uint32_t vertex = VECTOR_POP(&pending);
+
+        FOR_EACH_TARGET(target, graph, vertex) {
+            if (!marks[*target])
+                VECTOR_PUSH(memory, &pending, *target);
+            marks[*target] = true;
+        }
+    }
+    arena_release(pending.items);
+}
+
+uint32_t *flow_none_array(arena *memory, size_t count)
+{
+    return memset(ARENA_ARRAY(memory, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
