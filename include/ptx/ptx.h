@@ -5,6 +5,7 @@
 #include <ptx/check.h>
 #include <ptx/core.h>
 #include <ptx/diagnostics.h>
+#include <ptx/effects.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>

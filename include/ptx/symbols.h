@@ -47,7 +47,8 @@ typedef enum ptx_space {
     PTX_SPACE_LOCAL = 5,
     PTX_SPACE_PARAM = 6,
     PTX_SPACE_SHARED = 7,
-    PTX_SPACE_TEX = 8
+    PTX_SPACE_TEX = 8,
+    PTX_SPACE_TMEM = 9 /* the tensor memory of tcgen05, which has addresses but no variables */
 } ptx_space;
 
 typedef enum ptx_linkage {
