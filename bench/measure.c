@@ -29,8 +29,10 @@ static double seconds(struct timeval time)
 static _Noreturn void become(const command *job)
 {
     const int nowhere = open("/dev/null", O_RDWR);
+    const struct rlimit time_limit = {MAX_CPU_SECONDS, MAX_CPU_SECONDS};
     char *words[MAX_WORDS];
 
+    setrlimit(RLIMIT_CPU, &time_limit);
     memcpy(words, job->words, sizeof words); /* execvp() takes them without const */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(nowhere, stream);

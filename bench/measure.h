@@ -7,7 +7,8 @@
 enum {
     MAX_WORDS = 8,
     MAX_ROUNDS = 101,
-    NOT_FOUND = 127 /* the status of a program that could not be started */
+    MAX_CPU_SECONDS = 60, /* after which a run is killed */
+    NOT_FOUND = 127       /* the status of a program that could not be started */
 };
 
 typedef struct command {

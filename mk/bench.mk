@@ -7,7 +7,14 @@ $(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $$(TOOL_COMMON_OBJECT
         $$(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) -pthread
 
-.PHONY: bench
+$(BUILD)/bench/scaling: $(call objects_of,bench/scaling.c bench/shapes.c bench/measure.c)
+	$(call step,LINK) $(LINK)
+
+with_tools = PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH"
+
+.PHONY: bench bench-scaling
 bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage
-	@PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH" \
-	    $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
+	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
+
+bench-scaling: tools $(BUILD)/bench/scaling
+	@$(with_tools) $(BUILD)/bench/scaling $(BUILD)/bench $(SHAPES)

@@ -14,6 +14,12 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(TEST_SUPPORT_OBJECTS) 
         $$(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
 	$(call step,LINK) $(LINK)
 
+# These two put both libraries through the same work.
+SURVEY_TESTS := $(BUILD)/tests/threads_test $(BUILD)/tests/scale_test
+$(SURVEY_TESTS): $(call objects_of,tests/unit/survey.c) $(BUILD)/lib/libptx-elf.a
+$(SURVEY_TESTS): private AREA_LIBS += $(ELF_LIBS)
+$(BUILD)/tests/scale_test: $(call objects_of,bench/shapes.c)
+
 .PHONY: test test-unit test-cli $(UNIT_TESTS:%=test-unit-%) $(CLI_TESTS:%=test-cli-%)
 test: test-unit test-cli test-seeds
 test-unit: $(UNIT_TESTS:%=test-unit-%)

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The text that ptxfmt writes.
+# shellcheck source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+# formats_as_recorded FILE
+formats_as_recorded() {
+    run 0 ptxfmt "$1"
+    golden "format/$(basename "$1" .ptx).expected" out
+}
+
+# Standard input, which is hand-comments.ptx saved in another way, must give the same output.
+formats_as_the_clean_file() {
+    run 0 ptxfmt
+    ptxfmt "$CLEAN" | same - out
+}
+CLEAN=$CORPUS/hand-comments.ptx
+
+test_layout() {
+    formats_as_recorded "$GOLDEN/format/layout.ptx"
+}
+
+test_comments_stay_where_they_belong() {
+    formats_as_recorded "$GOLDEN/format/comments.ptx"
+}
+
+test_hand_written_files() {
+    local file
+    for file in "$CORPUS"/hand-*.ptx; do formats_as_recorded "$file"; done
+}
+
+test_compiler_output() {
+    local name
+    for name in nvcc-calls triton-vector-add legacy/dwarf-lines; do
+        formats_as_recorded "$CORPUS/$name.ptx"
+    done
+}
+
+test_only_white_space_changes_and_only_once() {
+    local file
+    for file in "$CORPUS"/{,legacy/}*.ptx "$GOLDEN"/format/*.ptx; do
+        ptxfmt "$file" >once.ptx
+        cmp <(tr -d '[:space:]' <"$file") <(tr -d '[:space:]' <once.ptx)
+        run 0 ptxfmt --check once.ptx
+    done
+}
+
+test_the_way_that_a_file_was_saved_does_not_matter() {
+    sed 's/$/\r/' "$CLEAN" | formats_as_the_clean_file
+    sed '1~2s/$/\r/' "$CLEAN" | formats_as_the_clean_file
+    sed 's/$/ \t/' "$CLEAN" | formats_as_the_clean_file
+    sed '1s/^/\xef\xbb\xbf/' "$CLEAN" | formats_as_the_clean_file
+    head -c -1 "$CLEAN" | formats_as_the_clean_file
+    { printf '\n\n' && cat "$CLEAN" && printf '\n\n'; } | formats_as_the_clean_file
+    { cat "$CLEAN" && printf '\0'; } | formats_as_the_clean_file
+    { cat "$CLEAN" && printf '\032'; } | formats_as_the_clean_file
+}
+
+test_accents_in_comments_and_paths_are_kept_in_any_encoding() {
+    printf '// caf\xc3\xa9, caf\xe9\n.file 1 "Jos\xc3\xa9\\303\\251.cu"\n' >é.ptx
+    run 0 ptxfmt é.ptx
+    same é.ptx out
+}
+
+test_utf16_is_named() {
+    iconv -t UTF-16 "$CLEAN" | run 1 ptxfmt
+    has err 'UTF-16'
+    iconv -t UTF-16LE "$CLEAN" | run 1 ptxfmt
+    has err 'UTF-16'
+}
+
+run_tests
