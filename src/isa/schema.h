@@ -57,7 +57,8 @@ typedef enum {
 /* clang-format off */
 #define ISA_ATTRIBUTES(X) \
     X(optional) X(reg) X(imm) X(wider) X(exact) X(sink) X(sinks) X(onlysink) X(special) X(symbol) \
-    X(single) X(packed) X(negate) X(absolute) X(unified) X(pointer)
+    X(single) X(packed) X(negate) X(absolute) X(unified) X(pointer) X(untyped) X(braced) \
+    X(subscript) X(truncated)
 /* clang-format on */
 
 enum {
@@ -101,6 +102,7 @@ typedef enum {
     ISA_EXPR_CONSTANT,
     ISA_EXPR_NEGATED,
     ISA_EXPR_SELECTED,
+    ISA_EXPR_DISCARDS,
     ISA_EXPR_VALUE,
     ISA_EXPR_WIDTH,
     ISA_EXPR_INDEPENDENT,

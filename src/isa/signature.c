@@ -17,6 +17,14 @@ static const isa_interval *resolve_values(arena *memory, isa_scope *scope, isa_r
     return values;
 }
 
+static bool has_alternate_format(const isa_spelling *spelling)
+{
+    for (size_t i = 0; i < spelling->type_count; i++)
+        if (isa_type_kind_of(spelling->types[i]) == ISA_KIND_FORMAT)
+            return true;
+    return false;
+}
+
 static isa_operand resolve_operand(arena *memory, isa_scope *scope, const isa_operand_row *row)
 {
     isa_operand operand = {
@@ -28,6 +36,8 @@ static isa_operand resolve_operand(arena *memory, isa_scope *scope, const isa_op
         .value_count = row->bounds.count,
     };
 
+    if (has_alternate_format(scope->spelling))
+        operand.attributes &= ~(uint32_t)ISA_ATTRIBUTE_wider;
     for (size_t i = 0; i < ISA_MAX_OPERAND_TYPES; i++)
         operand.types[i] = (isa_type)isa_evaluate(scope, row->types[i]);
     operand.length = (unsigned)isa_evaluate(scope, row->length);

@@ -104,6 +104,15 @@ static void report_operand_count(const sema_instruction *instruction)
     arena_free(scratch);
 }
 
+static bool has_sink(const ptx_module *module, ptx_node operand)
+{
+    FOR_EACH_DESCENDANT(node, module, operand) {
+        if (node_kind(module, node) == PTX_NODE_SINK)
+            return true;
+    }
+    return false;
+}
+
 static bool answer(const void *context, isa_operator fact, const char *name, int64_t *value)
 {
     const sema_instruction *instruction = context;
@@ -129,6 +138,9 @@ static bool answer(const void *context, isa_operator fact, const char *name, int
         return true;
     case ISA_EXPR_SELECTED:
         *value = term.suffix.id != 0;
+        return true;
+    case ISA_EXPR_DISCARDS:
+        *value = has_sink(checker->module, node);
         return true;
     case ISA_EXPR_VALUE:
         *value = (int64_t)term.value.bits;

@@ -2,6 +2,8 @@
 #include "sema/operand.h"
 #include "support/buffer.h"
 
+#include <inttypes.h>
+
 static sema_term operand_at(const sema_instruction *instruction, size_t index)
 {
     return sema_term_of(instruction->checker, instruction->operands.nodes[index]);
@@ -57,22 +59,39 @@ void sema_hook_mov(const sema_instruction *instruction)
     }
 }
 
-void sema_hook_cvta(const sema_instruction *instruction)
+static void check_address_in(const sema_instruction *instruction, isa_space space)
 {
-    const isa_spelling *spelling = instruction->operands.spelling;
     const sema_term from = operand_at(instruction, 1);
-    const operand_check check = {.instruction = instruction,
-                                 .checker = instruction->checker,
-                                 .index = 1,
-                                 .operand = &instruction->operands.signature->operands[1]};
+    const operand_check check = operand_check_of(instruction, 1);
 
     if (from.kind == TERM_FUNCTION || from.kind == TERM_SPECIAL ||
-        (from.kind == TERM_VARIABLE && from.symbol->declared->space != spelling->spaces[0]))
-        operand_mismatch(&check, &from,
-                         arena_format(instruction->checker->memory, "an address in %s",
-                                      isa_space_name(spelling->spaces[0])));
+        (from.kind == TERM_VARIABLE && from.symbol->declared->space != space))
+        operand_mismatch(
+            &check, &from,
+            arena_format(instruction->checker->memory, "an address in %s", isa_space_name(space)));
     else
         check_address_taken(instruction, &from);
+}
+
+void sema_hook_cvta(const sema_instruction *instruction)
+{
+    check_address_in(instruction, instruction->operands.spelling->spaces[0]);
+}
+
+void sema_hook_shared_address(const sema_instruction *instruction)
+{
+    check_address_in(instruction, ISA_SPACE_SHARED);
+}
+
+/* What the address in operand `index` is based on. */
+static sema_term base_at(const sema_instruction *instruction, size_t index)
+{
+    const sema_checker *checker = instruction->checker;
+    const sema_term address = operand_at(instruction, index);
+
+    return address.index.id
+               ? address
+               : sema_term_of(checker, node_first_child(checker->module, address.core));
 }
 
 static void check_parameter(const sema_instruction *instruction, const sema_term *base)
@@ -100,35 +119,66 @@ static void check_parameter(const sema_instruction *instruction, const sema_term
 
 void sema_hook_access(const sema_instruction *instruction)
 {
-    const sema_checker *checker = instruction->checker;
     const isa_spelling *spelling = instruction->operands.spelling;
-    const ptx_node operand = instruction->operands.nodes[spelling->opcode == ISA_OP_st ? 0 : 1];
+    const size_t index = spelling->opcode == ISA_OP_st ? 0 : 1;
+    const bool is_unified = node_kind(instruction->checker->module,
+                                      instruction->operands.nodes[index]) == PTX_NODE_MEMBER;
 
-    if (spelling->spaces[0] != ISA_SPACE_PARAM &&
-        node_kind(checker->module, operand) != PTX_NODE_MEMBER)
+    if (spelling->spaces[0] != ISA_SPACE_PARAM && !is_unified)
         return;
 
-    const sema_term address = sema_term_of(checker, operand);
-    const sema_term base =
-        address.index.id ? address
-                         : sema_term_of(checker, node_first_child(checker->module, address.core));
+    const sema_term base = base_at(instruction, index);
+    const operand_check check = operand_check_of(instruction, index);
 
-    if (base.kind != TERM_VARIABLE)
-        return;
-    if (!address.suffix.id)
+    if (base.kind != TERM_VARIABLE) {
+        if (isa_has(spelling, ISA_MOD_param_func))
+            operand_mismatch(&check, &base, "based on the name of a parameter");
+    } else if (!is_unified) {
         check_parameter(instruction, &base);
-    else if (!base.symbol->declared->is_unified)
+    } else if (!base.symbol->declared->is_unified) {
         reject_symbol(instruction, &base, "'.unified' cannot be used on",
                       ", which lacks that attribute");
+    }
+}
+
+void sema_hook_prefetchu(const sema_instruction *instruction)
+{
+    const sema_term base = base_at(instruction, 0);
+    const operand_check check = operand_check_of(instruction, 0);
+
+    if (base.kind == TERM_VARIABLE && base.symbol->declared->space != ISA_SPACE_GLOBAL)
+        operand_mismatch(&check, &base, "a generic address");
+}
+
+void sema_hook_policy_range(const sema_instruction *instruction)
+{
+    const sema_term primary = operand_at(instruction, 2);
+    const sema_term total = operand_at(instruction, 3);
+    const operand_check check = operand_check_of(instruction, 2);
+
+    if (primary.kind == TERM_INTEGER && total.kind == TERM_INTEGER &&
+        (uint32_t)primary.value.bits > (uint32_t)total.value.bits)
+        operand_error(&check, primary.node, "cannot be more than the total size, %" PRIu32,
+                      (uint32_t)total.value.bits);
+}
+
+void sema_hook_policy_fraction(const sema_instruction *instruction)
+{
+    if (instruction->operands.count < 2)
+        return;
+
+    const sema_term fraction = operand_at(instruction, 1);
+    const operand_check check = operand_check_of(instruction, 1);
+
+    if (fraction.kind == TERM_FLOAT &&
+        (sema_float_value(fraction.value) <= 0 || sema_float_value(fraction.value) > 1))
+        operand_error(&check, fraction.node, "must be more than 0.0 and at most 1.0");
 }
 
 void sema_hook_branch_table(const sema_instruction *instruction)
 {
     const sema_term table = operand_at(instruction, 1);
-    const operand_check check = {.instruction = instruction,
-                                 .checker = instruction->checker,
-                                 .index = 1,
-                                 .operand = &instruction->operands.signature->operands[1]};
+    const operand_check check = operand_check_of(instruction, 1);
 
     if (!table.symbol || table.core.id != table.node.id ||
         table.symbol->declared->kind != PTX_SYMBOL_BRANCH_TARGETS)

@@ -70,12 +70,9 @@ static bool check_operand(const sema_instruction *instruction, size_t index, boo
     if (is_plainly_right(instruction->checker, operand, node))
         return true;
 
-    const operand_check check = {.instruction = instruction,
-                                 .checker = instruction->checker,
-                                 .index = index,
-                                 .operand = operand,
-                                 .is_quiet = is_quiet};
+    operand_check check = operand_check_of(instruction, index);
 
+    check.is_quiet = is_quiet;
     return check_any_shape(&check, node);
 }
 

@@ -52,6 +52,14 @@ typedef struct operand_check {
     bool is_quiet;
 } operand_check;
 
+static inline operand_check operand_check_of(const sema_instruction *instruction, size_t index)
+{
+    return (operand_check){.instruction = instruction,
+                           .checker = instruction->checker,
+                           .index = index,
+                           .operand = &instruction->operands.signature->operands[index]};
+}
+
 bool check_value(const operand_check *check, ptx_node node);
 bool check_address(const operand_check *check, ptx_node node);
 

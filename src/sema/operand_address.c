@@ -92,7 +92,8 @@ bool check_address(const operand_check *check, ptx_node node)
     const ptx_module *module = check->checker->module;
     const sema_term address = sema_term_of(check->checker, node);
 
-    if (address.index.id && !address.has_offset && !address.prefix)
+    if (address.index.id && !address.has_offset && !address.prefix &&
+        isa_operand_is(check->operand, ISA_ATTRIBUTE_subscript))
         return check_element_of_array(check, &address);
     if (address.kind != TERM_ADDRESS || address.prefix || address.has_offset)
         return operand_mismatch(check, &address, "an address in brackets");

@@ -33,7 +33,8 @@ bool operand_error(const operand_check *check, ptx_node node, const char *format
 /* The types of the registers that fit, at the operand's own size. */
 static size_t list_register_types(const isa_operand *operand, isa_type *types)
 {
-    const isa_operand strict = {.attributes = ISA_ATTRIBUTE_exact};
+    const isa_operand strict = {.attributes = ISA_ATTRIBUTE_exact |
+                                              (operand->attributes & ISA_ATTRIBUTE_untyped)};
     size_t count = 0;
 
     for (int type = 1; type < ISA_TYPE_COUNT; type++) {
@@ -53,14 +54,14 @@ static void say_register_types(buffer *text, const isa_operand *operand)
     isa_type types[ISA_TYPE_COUNT];
     const size_t count = list_register_types(operand, types);
 
-    if (isa_type_kind_of(operand->types[0]) == ISA_KIND_BITS && !operand->types[1]) {
+    if (isa_type_kind_of(operand->types[0]) == ISA_KIND_BITS && !operand->types[1] &&
+        !isa_operand_is(operand, ISA_ATTRIBUTE_untyped)) {
         buffer_format(text, "%u-bit", isa_type_bits(operand->types[0]));
     } else {
         for (size_t i = 0; i < count; i++)
             buffer_format(text, "%s%s", isa_separator(i, count, " or "), isa_type_name(types[i]));
     }
-    if (isa_operand_is(operand, ISA_ATTRIBUTE_wider) &&
-        isa_type_kind_of(operand->types[0]) != ISA_KIND_FORMAT)
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_wider))
         buffer_string(text, " (or wider)");
 }
 

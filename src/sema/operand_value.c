@@ -27,7 +27,7 @@ static bool kind_fits(const isa_operand *operand, isa_type wanted, isa_type have
         kind == ISA_KIND_OPAQUE || wanted_kind == ISA_KIND_OPAQUE)
         return false;
     if (kind == ISA_KIND_BITS || wanted_kind == ISA_KIND_BITS)
-        return true;
+        return kind == ISA_KIND_BITS || !isa_operand_is(operand, ISA_ATTRIBUTE_untyped);
     if (have == ISA_TYPE_f16x2 && !isa_operand_is(operand, ISA_ATTRIBUTE_exact))
         return is_number_kind(wanted_kind) || wanted_kind == ISA_KIND_PACKED_INTEGER;
     return is_number_kind(kind) && is_number_kind(wanted_kind);
@@ -40,8 +40,7 @@ bool register_fits(const isa_operand *operand, isa_type wanted, isa_type have)
 
     const unsigned wanted_bits = isa_type_bits(wanted);
     const unsigned bits = isa_type_bits(have);
-    const bool may_be_wider =
-        isa_operand_is(operand, ISA_ATTRIBUTE_wider) && isa_type_kind_of(wanted) != ISA_KIND_FORMAT;
+    const bool may_be_wider = isa_operand_is(operand, ISA_ATTRIBUTE_wider);
 
     return (bits == wanted_bits || (bits > wanted_bits && may_be_wider)) &&
            kind_fits(operand, wanted, have);
@@ -70,9 +69,13 @@ static bool variable_fits(const operand_check *check, isa_type wanted, const sem
     if (term->index.id && !term->symbol->declared->is_array)
         return false;
     if (!term->has_offset && isa_type_kind_of(term->type) == ISA_KIND_OPAQUE)
-        return has(check, ISA_ATTRIBUTE_symbol) && isa_type_bits(wanted) == 64 &&
-               is_number_kind(isa_type_kind_of(wanted));
-    return isa_type_is_integer(wanted) && (term->has_offset || has(check, ISA_ATTRIBUTE_symbol));
+        return has(check, ISA_ATTRIBUTE_symbol) && wanted == ISA_TYPE_u64;
+    if (!isa_type_is_integer(wanted))
+        return false;
+    /* To ptxas, `name + offset` is a 32-bit integer wherever it stands. */
+    return has(check, ISA_ATTRIBUTE_symbol) ||
+           (term->has_offset && !has(check, ISA_ATTRIBUTE_untyped) &&
+            (!has(check, ISA_ATTRIBUTE_exact) || isa_type_bits(wanted) == 32));
 }
 
 static bool term_fits(const operand_check *check, isa_type wanted, const sema_term *term)
@@ -162,9 +165,8 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
 static bool check_range(const operand_check *check, const sema_term *term)
 {
     const isa_operand *operand = check->operand;
-    /* ptxas looks at the low 32 bits of a constant that stands for a 32-bit operand. */
-    const int64_t value = isa_type_bits(operand->types[0]) == 32 ? (int32_t)term->value.bits
-                                                                 : (int64_t)term->value.bits;
+    const int64_t value =
+        has(check, ISA_ATTRIBUTE_truncated) ? (int32_t)term->value.bits : (int64_t)term->value.bits;
     bool is_listed = operand->value_count == 0;
 
     for (size_t i = 0; i < operand->value_count; i++)
@@ -290,6 +292,8 @@ static bool read_vector(const operand_check *check, const sema_term *term, vecto
 {
     if (term->kind != TERM_VECTOR) {
         *vector = (vector_type){.first = *term, .length = term->vector_length};
+        if (has(check, ISA_ATTRIBUTE_braced))
+            return operand_mismatch(check, term, "a list of registers in braces");
         if (term->has_offset || !has_fitting_kind(check, term) ||
             (term->kind == TERM_SPECIAL && !has(check, ISA_ATTRIBUTE_special)))
             return operand_mismatch(check, term, NULL);
@@ -308,9 +312,12 @@ static bool elements_fit(const operand_check *check, const vector_type *vector)
 {
     sema_term typical = vector->first;
     const unsigned bits = isa_type_bits(typical.type);
+    const isa_type wanted = check->operand->types[0];
     /* ptxas takes integers in braces for floats of their size. */
     const bool is_retyped = isa_type_is_integer(typical.type) && vector->previous.node.id &&
-                            check->operand->types[0] == isa_type_with(ISA_KIND_FLOAT, bits);
+                            isa_type_kind_of(wanted) == ISA_KIND_FLOAT &&
+                            wanted != ISA_TYPE_f16x2 && isa_type_bits(wanted) == bits &&
+                            !has(check, ISA_ATTRIBUTE_exact);
 
     if (typical.symbol) {
         typical.kind = TERM_REGISTER;

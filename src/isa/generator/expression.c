@@ -98,8 +98,10 @@ static const expr *read_is(cursor *in, const form *scope, int index)
 static const expr *read_function(cursor *in, const form *scope, const char *function)
 {
     static const spelled_operator facts[] = {
-        {"given", ISA_EXPR_GIVEN}, {"constant", ISA_EXPR_CONSTANT}, {"negated", ISA_EXPR_NEGATED},
-        {"value", ISA_EXPR_VALUE}, {"selected", ISA_EXPR_SELECTED}, {"width", ISA_EXPR_WIDTH},
+        {"given", ISA_EXPR_GIVEN},       {"constant", ISA_EXPR_CONSTANT},
+        {"negated", ISA_EXPR_NEGATED},   {"value", ISA_EXPR_VALUE},
+        {"selected", ISA_EXPR_SELECTED}, {"width", ISA_EXPR_WIDTH},
+        {"discards", ISA_EXPR_DISCARDS},
     };
     static const char dimensions[] = "mnk";
     const char *name = read_word(in);
