@@ -130,7 +130,7 @@ static void apply(lint_options *options, int option, const char *value)
         options->stdin_name = value;
         break;
     case 'j':
-        options->threads = cli_number("--jobs", value, 0, MAX_THREADS);
+        options->threads = cli_number("--jobs", value, 1, MAX_THREADS);
         break;
     default:
         add_change(options, (setting){(setting_kind)option, value});

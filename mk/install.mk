@@ -1,0 +1,55 @@
+# `make install` and `make uninstall`. docs/install.md describes the variables.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
+INSTALL ?= install
+
+# Ways to put file $(1) at $(2).
+as_program = $(INSTALL) -m 755 $(1) $(2)
+as_data = $(INSTALL) -m 644 $(1) $(2)
+as_link = ln -sf $(notdir $(1)) $(2)
+as_template = sed $(SUBSTITUTIONS) $(1) >$(2) && chmod 644 $(2)
+
+substitute = -e $(call quote,s|@$(1)@|$(subst |,\|,$(subst &,\&,$(2)))|g)
+SUBSTITUTIONS = \
+    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS,$(call substitute,$(name),$($(name)))) \
+    $(call substitute,RELATIVE_INCLUDEDIR,$(shell realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(INCLUDEDIR))))
+
+# Calls $(1) with the way, the file, the folder and the name of all that is installed.
+define for_each_installed
+$(foreach tool,$(TOOLS),
+    $(call $(1),as_program,$(BUILD)/bin/$(tool),$(BINDIR),$(tool))
+    $(call $(1),as_data,docs/man/$(tool).1,$(MANDIR)/man1,$(tool).1)
+    $(call $(1),as_data,packaging/completions/ptx.bash,$(DATADIR)/bash-completion/completions,$(tool))
+    $(call $(1),as_data,packaging/completions/ptx.fish,$(DATADIR)/fish/vendor_completions.d,$(tool).fish))
+$(foreach library,$(LIBRARIES),
+    $(call $(1),as_data,$(BUILD)/lib/$(library).a,$(LIBDIR),$(library).a)
+    $(call $(1),as_data,$(BUILD)/lib/$(library).so.$(VERSION),$(LIBDIR),$(library).so.$(VERSION))
+    $(call $(1),as_link,$(library).so.$(VERSION),$(LIBDIR),$(library).so.$(ABI_VERSION))
+    $(call $(1),as_link,$(library).so.$(ABI_VERSION),$(LIBDIR),$(library).so))
+$(foreach header,$(PUBLIC_HEADERS),
+    $(call $(1),as_data,$(header),$(INCLUDEDIR)/ptx,$(notdir $(header))))
+$(foreach name,ptx.pc ptx-elf.pc,
+    $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/pkgconfig,$(name)))
+$(foreach name,ptx-config.cmake ptx-config-version.cmake,
+    $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/cmake/ptx,$(name)))
+$(call $(1),as_data,packaging/completions/ptx.zsh,$(ZSHDIR),_ptx)
+endef
+
+staged = $(call quote,$(DESTDIR)$(1))
+install_one = $(if $(V),,@echo '  INSTALL' $(call staged,$(3)/$(4)) &&) \
+    (umask 022 && mkdir -p $(call staged,$(3))) && $(call $(1),$(2),$(call staged,$(3)/$(4)))
+uninstall_one = $(if $(V),,@)rm -f $(call staged,$(3)/$(4))
+
+.PHONY: install uninstall
+install: all
+	$(call for_each_installed,install_one)
+
+uninstall:
+	$(call for_each_installed,uninstall_one)
+	@rmdir $(call staged,$(INCLUDEDIR)/ptx) $(call staged,$(LIBDIR)/cmake/ptx) 2>/dev/null || true

@@ -1,0 +1,42 @@
+# Completion of ptxfmt, ptx-lint, ptx-elf and ptx-inspect. The words come from each tool's --help.
+# shellcheck shell=bash
+
+# _ptx_values TOOL OPTION: fails if the option is not one that takes words from a list.
+_ptx_values() {
+    case $2 in
+    --format) "$1" --help | grep -e --format= | grep -owE 'text|json|sarif|github' ;;
+    --locations) echo ptx source ;;
+    --enable | --disable | --deny | --explain)
+        "$1" --no-config --list-rules | awk '{ print $1, $2 } END { print "all" }'
+        ;;
+    *) false ;;
+    esac
+}
+
+_ptx_complete() {
+    local tool=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
+    local words listed='' pattern='!*.@(ptx|cubin|elf)'
+
+    # Bash splits `--format=json` into three words.
+    if [[ $word == = ]]; then word=''; fi
+    if [[ $option == = ]]; then option=${COMP_WORDS[COMP_CWORD - 2]}; fi
+
+    if words=$(_ptx_values "$tool" "$option"); then
+        listed=${word%"${word##*,}"}
+    elif [[ $word == -* ]]; then
+        words=$("$tool" --help | sed -nE 's/^ +(-., )?(--[a-z-]+=?).*/\2/p')
+    elif [[ $COMP_CWORD == 1 ]]; then
+        words=$("$tool" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')
+    fi
+    if [[ -n $words ]]; then
+        mapfile -t COMPREPLY < <(compgen -P "$listed" -W "$words" -- "${word#"$listed"}" | sort -u)
+        if [[ ${COMPREPLY[*]} == *= ]]; then compopt -o nospace 2>/dev/null || true; fi
+        return
+    fi
+
+    if [[ $option == @(--config|--baseline|-o|--output) ]]; then pattern=''; fi
+    mapfile -t COMPREPLY < <(shopt -s extglob && compgen -o plusdirs -f -X "$pattern" -- "$word")
+    compopt -o filenames 2>/dev/null || true
+}
+
+complete -F _ptx_complete ptxfmt ptx-lint ptx-elf ptx-inspect

@@ -1,0 +1,27 @@
+#compdef ptxfmt ptx-lint ptx-elf ptx-inspect
+# The words come from each tool's --help.
+
+local tool=$words[1] line action
+local -a specs subcommands match mbegin mend
+
+_ptx_rules() {
+    _values -s , rule all ${(uf)"$($tool --no-config --list-rules | awk '{ print $1; print $2 }')"}
+}
+
+for line in ${(f)"$($tool --help)"}; do
+    if [[ $line =~ '^  ([a-z]+) .*  (.*)' ]]; then
+        subcommands+=("$match[1]:$match[2]")
+    elif [[ $line =~ '^ +(-., )?(--[a-z-]+)(=?)([^ ]*) *(.*)' ]]; then
+        case $match[2] in
+        --format) action="($(grep -owE 'text|json|sarif|github' <<<$line | xargs))" ;;
+        --locations) action='(ptx source)' ;;
+        --enable | --disable | --deny | --explain) action=_ptx_rules ;;
+        --config | --baseline | --output) action=_files ;;
+        *) action=' ' ;;
+        esac
+        specs+=("*${match[2]}${match[3]}[${match[5]//[\[\]]/}]${match[3]:+:${match[4]}:$action}")
+    fi
+done
+
+if (($#subcommands)); then specs+=('1:command:{_describe command subcommands}'); fi
+_arguments $specs '*:file:_files -g "*.(ptx|cubin|elf)"'
