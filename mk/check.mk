@@ -1,4 +1,4 @@
-# What CI runs after the tests. `make check` is all of it; each check-* target runs alone too.
+# What CI runs besides the tests. `make check` is all of it; each check-* target runs alone too.
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
@@ -10,7 +10,8 @@ SCRIPTS = bootstrap .ci/run $(call code_in,examples tests packaging,*.sh) \
     tests/ptx-corpus/src/generate.sh $(wildcard packaging/completions/*.bash)
 
 CHECKS := $(addprefix check-,format layers scripts headers symbols warnings tidy asan tsan)
-.PHONY: check $(CHECKS) format source-objects
+.PHONY: ci check $(CHECKS) format source-objects
+ci: test demo check
 check: $(CHECKS)
 
 format:

@@ -61,13 +61,20 @@ golden() {
     same "$GOLDEN/$1" "$2"
 }
 
+run_test() {
+    set -eEu -o pipefail
+    trap '[[ $? == "$SKIPPED" ]] || echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+    cd "$1"
+    "$2"
+}
+
 run_tests() {
     local suite name scratch passed=0 failed=0 skipped=0
     suite=$(basename "$0" _test.sh)
     scratch=$(mktemp -d)
     for name in $(compgen -A function "test_${ONLY:-}"); do
         mkdir "$scratch/$name"
-        (set -eu -o pipefail; cd "$scratch/$name"; "$name") </dev/null >"$scratch/log" 2>&1
+        (run_test "$scratch/$name" "$name") </dev/null >"$scratch/log" 2>&1
         case $? in
         0) passed=$((passed + 1)) ;;
         "$SKIPPED") skipped=$((skipped + 1)); echo "SKIP $suite $name: $(tail -n 1 "$scratch/log")" ;;
