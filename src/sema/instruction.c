@@ -8,6 +8,7 @@ struct instruction_state {
     sema_decoder decoder;
     /* By atom: the latest signature of that spelling whose own gates were all found open. */
     const isa_signature **cleared;
+    sema_cta_group cta_group;
 };
 
 static struct instruction_state *state_of(sema_checker *checker)
@@ -295,6 +296,7 @@ void sema_check_instruction(sema_checker *checker, ptx_node instruction, bool op
 
     it.checker = checker;
     it.node = instruction;
+    it.cta_group = &state_of(checker)->cta_group;
     sema_operands_of(&state_of(checker)->decoder, instruction, &it.operands);
 
     /* A newer ISA may have added the opcode, the modifier or the operand. */

@@ -11,12 +11,26 @@ static bool check_label(const operand_check *check, ptx_node node)
     return operand_mismatch(check, &term, "a label");
 }
 
+/* A list is `[name]`, `[name, name]`, `[name, {...}]` or `[name, name, {...}]`. */
+static bool check_list_syntax(const operand_check *part, ptx_node node, size_t position)
+{
+    const ptx_node_kind kind = node_kind(part->checker->module, node);
+
+    if (kind == PTX_NODE_VECTOR || (kind == PTX_NODE_NAME && position < 2))
+        return true;
+    if (position == 2)
+        return operand_error(part, node, "must be in braces when it follows a sampler");
+    return operand_error(part, node, "must be a plain name%s",
+                         part->operand->length ? " or a vector in braces" : "");
+}
+
 static bool check_parts(const operand_check *check, ptx_node node)
 {
     const isa_operand *operand = check->operand;
     operand_check part = *check;
     ptx_node nodes[ISA_MAX_OPERANDS];
     size_t discarded = 0;
+    size_t position = 0;
 
     if (!sema_split_operand(check->checker->module, operand, node, nodes)) {
         const sema_term term = sema_term_of(check->checker, node);
@@ -27,6 +41,9 @@ static bool check_parts(const operand_check *check, ptx_node node)
         part.operand = &operand->parts[i];
         part.is_part = nodes[i].id != node.id;
         if (nodes[i].id && !check_any_shape(&part, nodes[i]))
+            return false;
+        if (nodes[i].id && operand->shape == ISA_SHAPE_LIST &&
+            !check_list_syntax(&part, nodes[i], position++))
             return false;
         discarded += node_kind(check->checker->module, nodes[i]) == PTX_NODE_SINK;
     }

@@ -18,14 +18,29 @@ static bool is_too_narrow(const operand_check *check, const sema_term *base)
            isa_operand_is(check->operand, ISA_ATTRIBUTE_pointer);
 }
 
+static bool check_width(const operand_check *check, const sema_term *base)
+{
+    const isa_operand *operand = check->operand;
+    const unsigned bits = isa_type_bits(base->type);
+
+    if (operand->space == ISA_SPACE_TMEM && bits != 32)
+        return operand_mismatch(check, base, "based on a 32-bit register");
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_base32) && bits < 32)
+        return operand_mismatch(check, base, "based on a 32-bit or 64-bit register");
+    if (is_too_narrow(check, base) || (isa_operand_is(operand, ISA_ATTRIBUTE_base64) && bits < 64))
+        return operand_mismatch(check, base, "based on a 64-bit register");
+    return true;
+}
+
 static bool check_register(const operand_check *check, const sema_term *base)
 {
     if (!is_address_type(base->type) || base->vector_length ||
         base->symbol->declared->vector_length)
         return operand_mismatch(check, base, "based on an integer or untyped scalar register");
-    if (is_too_narrow(check, base))
-        return operand_mismatch(check, base, "based on a 64-bit register");
-    return true;
+    if (isa_operand_is(check->operand, ISA_ATTRIBUTE_untyped) &&
+        isa_type_kind_of(base->type) != ISA_KIND_BITS)
+        return operand_mismatch(check, base, "based on an untyped register");
+    return check_width(check, base);
 }
 
 static bool is_in_reach(isa_space wanted, isa_space space)

@@ -269,18 +269,29 @@ static bool report_odd_element(const operand_check *check, const sema_term *elem
     return false;
 }
 
+/* Among untyped registers, ptxas takes a predicate for one of 32 bits. */
+static unsigned element_bits(const sema_term *element)
+{
+    return element->type == ISA_TYPE_pred ? 32 : isa_type_bits(element->type);
+}
+
 static bool add_element(const operand_check *check, vector_type *vector, const sema_term *element)
 {
+    const bool is_layer = has(check, ISA_ATTRIBUTE_layered) && vector->length == 0;
+    const bool follows_layer = has(check, ISA_ATTRIBUTE_layered) && vector->length == 1;
+
     vector->length++;
     if (element->kind == TERM_SINK)
         return true;
+    if (is_layer && element_kind(element) == ISA_KIND_FLOAT)
+        return operand_mismatch(check, element, "a vector that starts with an integer array index");
     if (vector->previous.node.id) {
-        if (!can_be_neighbours(&vector->previous, element))
+        if (!follows_layer && !can_be_neighbours(&vector->previous, element))
             return report_odd_element(check, element, &vector->previous);
         vector->is_mixed |= element_kind(&vector->previous) != element_kind(element);
     }
     if (vector->first.symbol && element->symbol &&
-        isa_type_bits(vector->first.type) != isa_type_bits(element->type))
+        element_bits(&vector->first) != element_bits(element))
         return report_odd_element(check, element, &vector->first);
     if (!vector->first.symbol && (element->symbol || !vector->first.node.id))
         vector->first = *element;
@@ -311,7 +322,7 @@ static bool read_vector(const operand_check *check, const sema_term *term, vecto
 static bool elements_fit(const operand_check *check, const vector_type *vector)
 {
     sema_term typical = vector->first;
-    const unsigned bits = isa_type_bits(typical.type);
+    const unsigned bits = element_bits(&typical);
     const isa_type wanted = check->operand->types[0];
     /* ptxas takes integers in braces for floats of their size. */
     const bool is_retyped = isa_type_is_integer(typical.type) && vector->previous.node.id &&
@@ -342,18 +353,30 @@ static bool check_packed(const operand_check *check, const sema_term *term,
     return true;
 }
 
-static bool check_vector(const operand_check *check, const sema_term *term)
+static bool check_length(const operand_check *check, const sema_term *term, size_t found)
 {
     const unsigned length = check->operand->length ? check->operand->length : 1;
+    const bool is_padded = has(check, ISA_ATTRIBUTE_padded) && length < 4;
+
+    if (found == length || (is_padded && (found == 2 || found == 4)))
+        return true;
+    if (is_padded)
+        return operand_error(check, term->node, "must have %s2 or 4 elements, but it has %zu",
+                             length == 1 ? "1, " : "", found);
+    return operand_error(check, term->node, "must have %u element%s, but it has %zu", length,
+                         length == 1 ? "" : "s", found);
+}
+
+static bool check_vector(const operand_check *check, const sema_term *term)
+{
     vector_type vector = {.length = 0};
 
     if (!read_vector(check, term, &vector))
         return false;
     if (has(check, ISA_ATTRIBUTE_packed))
         return check_packed(check, term, &vector);
-    if (vector.length != length)
-        return operand_error(check, term->node, "must have %u element%s, but it has %zu", length,
-                             length == 1 ? "" : "s", vector.length);
+    if (!check_length(check, term, vector.length))
+        return false;
     return elements_fit(check, &vector) || operand_mismatch(check, &vector.first, NULL);
 }
 
@@ -372,7 +395,8 @@ bool check_value(const operand_check *check, ptx_node node)
         return false;
     if (is_vector && (length > 0 || has(check, ISA_ATTRIBUTE_single | ISA_ATTRIBUTE_packed)))
         return check_vector(check, &term);
-    if (length == 0 || (length == 1 && has(check, ISA_ATTRIBUTE_single)))
+    if (length == 0 || has(check, ISA_ATTRIBUTE_scalar) ||
+        (length == 1 && has(check, ISA_ATTRIBUTE_single)))
         return check_scalar(check, &term);
     return operand_mismatch(check, &term, NULL);
 }
