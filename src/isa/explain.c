@@ -4,7 +4,8 @@
 #include "support/suggest.h"
 
 enum {
-    MAX_QUOTED = 64
+    MAX_QUOTED = 64,
+    MAX_UNFILTERED = 4
 };
 
 typedef struct {
@@ -54,7 +55,13 @@ static void explain_unknown_opcode(explainer *it)
 {
     point_at_word(it, 0);
 
-    suggestion search = search_for_word(it);
+    char *lowered = arena_string(it->memory, it->spelling->text, it->result.length);
+
+    for (char *at = lowered; *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *at = (char)(*at - 'A' + 'a');
+
+    suggestion search = suggestion_for(lowered, it->result.length);
 
     for (size_t i = 0; i < ISA_NAME_COUNT; i++) {
         const char *name = isa_names[i].text;
@@ -190,11 +197,29 @@ static bool explain_clash(explainer *it, isa_modifier modifier)
     }
     if (is_misplaced)
         buffer_format(&it->message, "'%s' is out of order in '%s'", text, it->spelling->name->text);
-    else if (rival == modifier)
+    else if (rival && rival == modifier)
         buffer_format(&it->message, "duplicate '%s'", text);
     else if (rival)
         buffer_format(&it->message, "'%s' conflicts with '%s'", text, isa_modifiers[rival].text);
+    if (rival && !is_misplaced)
+        it->result.closest_form = NULL;
     return is_misplaced || rival;
+}
+
+/* Of many types, those of the size that was written are the likely ones. */
+static void say_expected(explainer *it, isa_modifier wrong, const isa_modifier_list *missing)
+{
+    const unsigned bits = isa_type_bits(isa_modifiers[wrong].type);
+    isa_modifier_list same_size = {.count = 0};
+
+    for (size_t i = 0; bits > 0 && missing->count > MAX_UNFILTERED && i < missing->count; i++)
+        if (isa_type_bits(isa_modifiers[missing->items[i]].type) == bits)
+            isa_list_add(&same_size, missing->items[i]);
+    if (same_size.count > 0)
+        buffer_format(&it->message, "; for %u bits, use ", bits);
+    else if (missing->count > 0)
+        buffer_string(&it->message, "; expected ");
+    isa_say_list(&it->message, same_size.count > 0 ? &same_size : missing, " or ");
 }
 
 static void explain_foreign(explainer *it, isa_modifier modifier)
@@ -224,19 +249,13 @@ static void explain_foreign(explainer *it, isa_modifier modifier)
             it->result.closest_form = NULL;
             return;
         }
-    } else if (!is_in_other_form && list_has(&possible, modifier)) {
-        buffer_format(&it->message, "'%s' must come right after '%s'", isa_modifiers[modifier].text,
-                      name->text);
-        it->result.closest_form = NULL;
-        return;
     } else {
         buffer_format(&it->message, "%s'%s' does not take %s'%s'",
                       is_in_other_form ? "this form of " : "", name->text,
                       isa_modifiers[modifier].type ? "the type " : "",
                       isa_modifiers[modifier].text);
     }
-    buffer_string(&it->message, missing.count ? "; expected " : "");
-    isa_say_list(&it->message, &missing, " or ");
+    say_expected(it, modifier, &missing);
 }
 
 static void explain_unplaced(explainer *it)
@@ -262,9 +281,55 @@ static void explain_unfilled(explainer *it)
     isa_say_list(&it->message, &missing, " or ");
 }
 
+/* Whether the spelling is valid once `word` follows its name, and stands nowhere else. */
+static bool is_valid_with(const explainer *it, isa_modifier word)
+{
+    const isa_spelling *spelling = it->spelling;
+    buffer text = {.memory = it->memory};
+
+    buffer_format(&text, "%s%s", spelling->name->text, isa_modifiers[word].text);
+    for (size_t i = spelling->name_modifier_count; i < spelling->modifier_count; i++) {
+        if (spelling->modifiers[i] == ISA_MOD_NONE)
+            return false;
+        if (spelling->modifiers[i] != word)
+            buffer_string(&text, isa_modifiers[spelling->modifiers[i]].text);
+    }
+    return isa_decode(it->memory, text.bytes, text.length)->signature_count > 0;
+}
+
+/* `mul.s32` and `mul.s32.lo` fit no form of `mul`, but are one step from those of `mul.lo`. */
+static bool explain_short_name(explainer *it)
+{
+    const char *name = it->spelling->name->text;
+    isa_modifier_list next = {.count = 0};
+    isa_modifier_list cures = {.count = 0};
+
+    add_continuations(&next, it->spelling, strlen(name));
+    for (size_t i = 0; i < next.count; i++)
+        if (is_valid_with(it, next.items[i]))
+            isa_list_add(&cures, next.items[i]);
+    for (size_t i = it->spelling->name_modifier_count; i < it->spelling->modifier_count; i++) {
+        if (list_has(&cures, it->spelling->modifiers[i])) {
+            point_at_word(it, i + 1);
+            quote_word(it);
+            buffer_format(&it->message, " must come right after '%s'", name);
+            return true;
+        }
+    }
+    if (cures.count == 0 || !it->match.unplaced)
+        return false;
+    buffer_format(&it->message, "'%.*s' is missing ", (int)it->spelling->length,
+                  it->spelling->text);
+    isa_say_list(&it->message, &cures, " or ");
+    buffer_format(&it->message, " after '%s'", name);
+    return true;
+}
+
 static void explain_modifiers(explainer *it)
 {
     it->match = closest_match(it->spelling);
+    if (explain_short_name(it))
+        return;
     it->result.closest_form = isa_form_syntax(it->memory, it->spelling->name, it->match.form);
     if (it->match.unplaced) {
         explain_unplaced(it);

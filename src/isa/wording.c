@@ -165,10 +165,12 @@ static void say_subject(buffer *text, isa_scope scope, const isa_modifier_list *
     }
 }
 
-const char *isa_rule_feature(arena *memory, isa_scope scope, const isa_rule_row *rule)
+const char *isa_rule_feature(arena *memory, isa_scope scope, const isa_form_row *form,
+                             const isa_rule_row *rule)
 {
     buffer text = {.memory = memory};
     isa_modifier_list causes = {.count = 0};
+    isa_modifier_list absent = {.count = 0};
 
     if (rule->text)
         return isa_strings[rule->text];
@@ -177,6 +179,10 @@ const char *isa_rule_feature(arena *memory, isa_scope scope, const isa_rule_row 
         say_subject(&text, scope, &causes);
     else
         buffer_format(&text, "'%.*s'", (int)scope.spelling->length, scope.spelling->text);
+    if (isa_exprs[rule->when].op == ISA_EXPR_NOT)
+        add_wanted(&absent, scope, form, (isa_expr)isa_exprs[rule->when].a);
+    buffer_string(&text, absent.count > 0 ? " without " : "");
+    isa_say_list(&text, &absent, " or ");
     buffer_string(&text, rule->per_use ? " with these operands" : "");
     return buffer_text(&text);
 }

@@ -28,7 +28,8 @@ const char *isa_signature_syntax(arena *memory, const isa_spelling *spelling,
                                  const isa_signature *signature);
 
 /* The feature that a `needs` guards, as the subject of a sentence. */
-const char *isa_rule_feature(arena *memory, isa_scope scope, const isa_rule_row *rule);
+const char *isa_rule_feature(arena *memory, isa_scope scope, const isa_form_row *form,
+                             const isa_rule_row *rule);
 
 /* The message for a broken `requires` or `forbids`. */
 const char *isa_rule_complaint(arena *memory, isa_scope scope, const isa_form_row *form,

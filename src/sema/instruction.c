@@ -167,7 +167,8 @@ static bool require_rule(const sema_instruction *instruction, const isa_rule_row
     const size_t errors = checker->error_count;
 
     sema_require(checker, instruction->node, &isa_gates[rule->what], "%s",
-                 isa_rule_feature(scratch, scope_of(instruction), rule));
+                 isa_rule_feature(scratch, scope_of(instruction),
+                                  instruction->operands.signature->form, rule));
     arena_free(scratch);
     if (checker->error_count > errors)
         point_at_opcode(instruction);

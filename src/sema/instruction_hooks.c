@@ -75,7 +75,15 @@ static void check_address_in(const sema_instruction *instruction, isa_space spac
 
 void sema_hook_cvta(const sema_instruction *instruction)
 {
-    check_address_in(instruction, instruction->operands.spelling->spaces[0]);
+    const isa_spelling *spelling = instruction->operands.spelling;
+
+    /* ptxas finds this one only while it generates code. */
+    if (spelling->types[0] == ISA_TYPE_u32 && instruction->checker->address_size == 64)
+        sema_error(instruction->checker, instruction->node,
+                   "'%s' is for 32-bit generic addresses, but the module has .address_size 64",
+                   spelling->text);
+    else
+        check_address_in(instruction, spelling->spaces[0]);
 }
 
 void sema_hook_shared_address(const sema_instruction *instruction)

@@ -130,8 +130,10 @@ static void say_wanted(buffer *text, const isa_operand *operand)
 static void say_symbol(buffer *text, const ptx_module *module, const sema_term *term)
 {
     const sema_declaration *declared = term->symbol->declared;
+    const bool is_component = node_kind(module, term->node) == PTX_NODE_MEMBER && !term->suffix.id;
 
-    buffer_format(text, "'%.64s' is ", node_text(module, term->core));
+    buffer_format(text, "'%.64s%s' is ", node_text(module, term->core),
+                  is_component ? node_text(module, term->node) : "");
     if (term->kind == TERM_REGISTER || term->kind == TERM_SPECIAL) {
         buffer_string(text, "a ");
         if (term->vector_length)
@@ -174,24 +176,48 @@ static void say_found(buffer *text, const ptx_module *module, const sema_term *t
         buffer_format(text, "it has %zu parts",
                       node_count_in(module, term->core, PTX_FIELD_ELEMENT));
     else if (term->kind == TERM_ADDRESS)
-        buffer_string(text, "it is an address");
+        buffer_string(text, "it is a plain address");
     else
         buffer_string(text, node_kind(module, term->node) == PTX_NODE_LIST ? "it is a list"
                                                                            : "it is a pair");
 }
 
-static void add_advice(const operand_check *check, const sema_term *term)
+static void advise_on_value(const operand_check *check, const sema_term *term)
 {
     const isa_operand *operand = check->operand;
+    sema_checker *checker = check->checker;
+    const bool is_float = operand->types[0] == ISA_TYPE_f32 || operand->types[0] == ISA_TYPE_f64;
 
-    if (operand->shape != ISA_SHAPE_VALUE || isa_role_writes(operand->role) ||
-        isa_operand_is(operand, ISA_ATTRIBUTE_imm))
+    if (isa_role_writes(operand->role) && term->kind == TERM_SPECIAL)
+        sema_note(checker, NO_NODE, "special registers are read-only");
+    if (isa_role_writes(operand->role) || isa_operand_is(operand, ISA_ATTRIBUTE_imm) ||
+        operand->length > 0)
         return;
     if (term->kind == TERM_SPECIAL && !isa_operand_is(operand, ISA_ATTRIBUTE_special))
-        sema_note(check->checker, NO_NODE, "copy a special register with 'mov' to use it here");
-    else if (term->kind == TERM_INTEGER && !isa_operand_is(operand, ISA_ATTRIBUTE_reg) &&
-             (operand->types[0] == ISA_TYPE_f32 || operand->types[0] == ISA_TYPE_f64))
-        sema_note(check->checker, NO_NODE, "write it as %" PRId64 ".0", (int64_t)term->value.bits);
+        sema_note(checker, NO_NODE, "copy a special register with 'mov' to use it here");
+    else if (term->kind != TERM_VARIABLE && term->vector_length)
+        sema_note(checker, NO_NODE, "select a component, as in '%.64s.x'",
+                  node_text(checker->module, term->core));
+    else if (term->kind == TERM_VARIABLE && isa_type_kind_of(term->type) != ISA_KIND_OPAQUE &&
+             isa_type_kind_of(operand->types[0]) != ISA_KIND_OPAQUE)
+        sema_note(checker, NO_NODE, "'ld' gives a variable's value, and 'mov' its address");
+    else if (term->kind == TERM_INTEGER && is_float && !isa_operand_is(operand, ISA_ATTRIBUTE_reg))
+        sema_note(checker, NO_NODE, "write it as %" PRId64 ".0", (int64_t)term->value.bits);
+}
+
+/* Brackets in the wrong place often mean that the operands are in the wrong order. */
+static void add_advice(arena *scratch, const operand_check *check, const sema_term *term)
+{
+    const sema_operands *operands = &check->instruction->operands;
+    const isa_shape shape = check->operand->shape;
+    const bool wants_brackets = shape == ISA_SHAPE_ADDRESS || shape == ISA_SHAPE_LIST;
+
+    if (term->node.id == operands->nodes[check->index].id &&
+        wants_brackets != (term->kind == TERM_ADDRESS))
+        sema_note(check->checker, NO_NODE, "the closest form is '%s'",
+                  isa_signature_syntax(scratch, operands->spelling, operands->signature));
+    else if (shape == ISA_SHAPE_VALUE)
+        advise_on_value(check, term);
 }
 
 bool operand_mismatch(const operand_check *check, const sema_term *term, const char *wanted)
@@ -209,10 +235,10 @@ bool operand_mismatch(const operand_check *check, const sema_term *term, const c
     buffer_string(&text, ", but ");
     say_found(&text, check->checker->module, term);
     report(check, term->node, buffer_text(&text));
-    arena_free(text.memory);
     if (term->symbol)
         sema_note_declaration(check->checker, term->symbol);
-    add_advice(check, term);
+    add_advice(text.memory, check, term);
+    arena_free(text.memory);
     return false;
 }
 

@@ -325,12 +325,12 @@ static bool elements_fit(const operand_check *check, const vector_type *vector)
     const unsigned bits = element_bits(&typical);
     const isa_type wanted = check->operand->types[0];
     /* ptxas takes integers in braces for floats of their size. */
-    const bool is_retyped = isa_type_is_integer(typical.type) && vector->previous.node.id &&
+    const bool is_retyped = isa_type_is_integer(typical.type) &&
                             isa_type_kind_of(wanted) == ISA_KIND_FLOAT &&
                             wanted != ISA_TYPE_f16x2 && isa_type_bits(wanted) == bits &&
                             !has(check, ISA_ATTRIBUTE_exact);
 
-    if (typical.symbol) {
+    if (typical.symbol && vector->previous.node.id) {
         typical.kind = TERM_REGISTER;
         if (vector->is_mixed || is_retyped)
             typical.type = isa_type_with(ISA_KIND_BITS, bits);

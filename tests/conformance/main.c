@@ -6,16 +6,19 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "Usage: conformance [--seed=N] [--count=N] [--only=REGEX] [--record=FILE]\n"
+    "Usage: conformance [--seed=N] [--count=N] [--only=REGEX] [--late] [--record=FILE]\n"
     "       conformance --replay=FILE\n"
     "\n"
     "Draws N instructions whose names match REGEX, and prints those on which libptx and the ptxas\n"
-    "on PATH disagree. Exits 1 if that is more than 1 in 100. --record saves the other verdicts,\n"
-    "and --replay checks that libptx still gives every one of them, without ptxas.\n";
+    "on PATH disagree. Exits 1 if that is more than 1 in 100. --late also looks for the errors\n"
+    "that ptxas finds only while it generates code, which is slow. --record saves the verdicts "
+    "that\n"
+    "agree, and --replay checks that libptx still gives every one of them, without ptxas.\n";
 
 enum {
     BATCH = 100,
     OLDEST_VERSION = 31,
+    UNPUBLISHED_VERSION = 51,
     OLDEST_TARGET = 20,
     MAX_LINE = 4096
 };
@@ -25,6 +28,7 @@ typedef struct run {
     size_t wanted;
     const char *pattern;
     const char *replay_path;
+    bool seeks_late_errors;
     FILE *record;
     VECTOR(const isa_name_row *) names; /* once for each of its forms */
     size_t total, false_alarms, misses;
@@ -59,8 +63,9 @@ static isa_header draw_any_header(uint64_t *random)
         const isa_version version = isa_version_at(random_below(random, isa_version_count()));
         const isa_target target = isa_target_at(random_below(random, isa_target_count()));
 
-        if (version >= OLDEST_VERSION && version >= isa_target_since(target) &&
-            target.number >= OLDEST_TARGET && isa_target_is_documented(target))
+        if (version >= OLDEST_VERSION && version != UNPUBLISHED_VERSION &&
+            version >= isa_target_since(target) && target.number >= OLDEST_TARGET &&
+            isa_target_is_documented(target))
             return (isa_header){version, target};
     }
 }
@@ -74,6 +79,22 @@ static isa_header draw_generous_header(uint64_t *random)
         if (target.kind == ISA_ARCHITECTURE)
             return (isa_header){isa_version_newest(), target};
     }
+}
+
+/* ptxas generates code only for a module in which it has found nothing wrong. */
+static void ask_for_late_errors(arena *memory, setting where, sample *samples, size_t count)
+{
+    size_t accepted = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const sample it = samples[i];
+
+        if (!it.ptxas_error) {
+            samples[i] = samples[accepted];
+            samples[accepted++] = it;
+        }
+    }
+    ask_ptxas(memory, where, samples, accepted, true);
 }
 
 static void run_batch(arena *memory, run *state, size_t count)
@@ -90,6 +111,8 @@ static void run_batch(arena *memory, run *state, size_t count)
         samples[i] = draw_sample(it, !tests_gates && random_below(&state->random, 5) > 0);
     }
     ask_ptxas(memory, where, samples, count, false);
+    if (state->seeks_late_errors)
+        ask_for_late_errors(memory, where, samples, count);
     for (size_t i = 0; i < count; i++) {
         const char *ours = our_error(memory, where, &samples[i]);
 
@@ -174,9 +197,13 @@ static void replay(arena *memory, void *context)
 static bool read_options(run *state, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"seed", required_argument, NULL, 's'},   {"count", required_argument, NULL, 'c'},
-        {"only", required_argument, NULL, 'o'},   {"record", required_argument, NULL, 'w'},
-        {"replay", required_argument, NULL, 'r'}, {0},
+        {"seed", required_argument, NULL, 's'},
+        {"count", required_argument, NULL, 'c'},
+        {"only", required_argument, NULL, 'o'},
+        {"record", required_argument, NULL, 'w'},
+        {"replay", required_argument, NULL, 'r'},
+        {"late", no_argument, NULL, 'l'},
+        {0},
     };
 
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -186,6 +213,8 @@ static bool read_options(run *state, int argc, char **argv)
             state->wanted = strtoul(optarg, NULL, 10);
         else if (option == 'o')
             state->pattern = optarg;
+        else if (option == 'l')
+            state->seeks_late_errors = true;
         else if (option == 'r')
             state->replay_path = optarg;
         else if (option != 'w' || state->record)
