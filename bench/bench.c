@@ -140,7 +140,7 @@ int main(int argc, char **argv)
         passed &= bench_file(folder, argv[index], NULL);
     if (argc == 2) {
         passed &= bench_file(folder, make_input(folder, "optimised.ptx", 400, false).text, NULL);
-        passed &= bench_file(folder, make_input(folder, "debug.ptx", 200, true).text, NULL);
+        passed &= bench_file(folder, make_input(folder, "debug.ptx", 220, true).text, NULL);
     }
     passed &= bench_file(folder, make_input(folder, "kernel.ptx", 1, false).text, "One kernel");
     passed &= bench_file(folder, make_input(folder, "empty.ptx", 0, false).text, "Start-up");

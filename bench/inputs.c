@@ -111,7 +111,7 @@ static void write_kernel(writer *w)
     fprintf(w->out, "\tret;\n$L__func_end%u:\n\n}\n", k);
 }
 
-/* Starts a DWARF entry: its abbreviation, and a name with a byte on each line. */
+/* Starts a DWARF entry: its abbreviation, and a name. */
 static void write_entry(FILE *out, unsigned abbreviation, const char *prefix, unsigned number)
 {
     char name[NAME_LENGTH + 1] = "";
@@ -119,7 +119,8 @@ static void write_entry(FILE *out, unsigned abbreviation, const char *prefix, un
     snprintf(name, sizeof name, "%.6s_%04u", prefix, number % 10000);
     fprintf(out, ".b8 %u\n", abbreviation);
     for (size_t at = 0; at < sizeof name; at++)
-        fprintf(out, ".b8 %d\n", name[at]);
+        fprintf(out, at == 0 ? ".b8 %d" : ",%d", name[at]);
+    fputc('\n', out);
 }
 
 /* A compilation unit of subprograms, each with its variables. */

@@ -26,6 +26,9 @@ ends='_?exit|_Exit|abort|__assert_fail'
 reads_locale='setlocale|strto(d|f|ld)|atof|__ctype_.*|strcoll|strn?casecmp'
 has_state='getenv|rand|srand|strtok'
 
+# <ptx/elf.h> documents these: a lock around libdwarf, and libelf's one-time set-up.
+declare -A allowed_state=([libptx-elf]=' (libdwarf_lock|once\.[0-9]+|\w+\.once)$')
+
 for library; do
     list=tests/checks/exports/$library.txt archive=$folder/$library.a shared=$folder/$library.so
     if [[ -n ${UPDATE_GOLDEN:-} ]]; then names -g --defined-only "$archive" >"$list"; fi
@@ -38,7 +41,8 @@ for library; do
     complain "uses functions that a guest in another program must not" \
         "$(names -u "$archive" | grep -Ex "$prints|$ends|$reads_locale|$has_state")"
     complain "has global state" \
-        "$(objdump -t "$archive" | grep -E '\s\.t?(data|bss)\S*\s+0*[1-9a-f]' | grep -vF .rel.ro)"
+        "$(objdump -t "$archive" | grep -E '\s\.t?(data|bss)\S*\s+0*[1-9a-f]' | grep -vF .rel.ro |
+            grep -vE "${allowed_state[$library]:-^$}")"
 done
 
 library=libptx
