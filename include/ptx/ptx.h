@@ -4,11 +4,14 @@
 
 #include <ptx/check.h>
 #include <ptx/core.h>
+#include <ptx/counters.h>
 #include <ptx/diagnostics.h>
+#include <ptx/diff.h>
 #include <ptx/effects.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>
+#include <ptx/requirements.h>
 #include <ptx/symbols.h>
 #include <ptx/tree.h>
 
