@@ -1,16 +1,10 @@
 /* The syntax tree for programs. Jansson would hold the whole tree and recurse over it, so it writes
  * only the strings. docs/ptx-inspect.md describes the fields. */
-#include "tools/common/json.h"
-
 #include <inttypes.h>
 
 #include "tools/ptx-inspect/command.h"
+#include "tools/ptx-inspect/report.h"
 #include "tools/ptx-inspect/walk.h"
-
-/* Rises only when a field goes away or changes its meaning. */
-enum {
-    FORMAT_VERSION = 1
-};
 
 static void write_bytes(const ptx_module *module, ptx_node node)
 {
@@ -66,11 +60,11 @@ static void write_tree(const ptx_module *module)
 exit_status run_json(const request *asked, const input *file)
 {
     (void)asked;
-    printf("{\"format\":\"ptx-tree\",\"version\":%d,\"path\":", FORMAT_VERSION);
-    json_write(stdout, json_from_text(file->name), 0);
+    report_open("ptx-tree");
+    report_field("path", json_from_text(file->name));
     printf(",\"syntax_errors\":%zu,\"root\":",
            ptx_diagnostics_count(ptx_module_syntax_errors(file->module)));
     write_tree(file->module);
-    fputs("}\n", stdout);
+    report_close();
     return EXIT_CLEAN;
 }

@@ -1,0 +1,220 @@
+#include "tools/ptx-inspect/by_line.h"
+
+#include <inttypes.h>
+
+#include "tools/ptx-inspect/counts.h"
+#include "tools/ptx-inspect/report.h"
+
+enum {
+    BAR_WIDTH = 20
+};
+
+typedef struct placed_instruction {
+    uint64_t file; /* its index */
+    uint32_t line; /* 0 if it has no source line */
+    ptx_node node;
+    const char *path; /* NULL if no `.file` has the index */
+} placed_instruction;
+
+struct line_counter {
+    const ptx_module *module;
+    ptx_counter_session *session;
+    ptx_symbols *symbols;
+    ptx_node *outermost;              /* by `.loc`; NULL for INNER_LINES */
+    placed_instruction *instructions; /* of one function, by file and line */
+    size_t count, capacity;
+    uint64_t *counts;
+};
+
+/* A `.loc` is inlined at an earlier one, so one pass resolves every chain. */
+static ptx_node *find_outermost(const ptx_module *module, const ptx_symbols *symbols)
+{
+    ptx_node *outermost = cli_allocated(calloc(ptx_module_node_limit(module), sizeof(ptx_node)));
+    const ptx_node root = ptx_module_root(module);
+
+    for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
+        if (ptx_node_kind_of(module, node) == PTX_NODE_LOC) {
+            const ptx_node call = ptx_symbols_inlined_at(symbols, node);
+
+            outermost[node.id] = call.id ? outermost[call.id] : node;
+        }
+    }
+    return outermost;
+}
+
+ptx_status line_counter_new(const ptx_module *module, ptx_counter_session *session,
+                            attribution lines, line_counter **out)
+{
+    ptx_symbols *symbols;
+    const ptx_status status = ptx_symbols_new(module, &symbols);
+
+    *out = NULL;
+    if (status != PTX_OK)
+        return status;
+    *out = cli_allocated(malloc(sizeof **out));
+    **out =
+        (line_counter){module, session, symbols,
+                       .outermost = lines == OUTER_LINES ? find_outermost(module, symbols) : NULL,
+                       .counts = counts_new()};
+    return PTX_OK;
+}
+
+void line_counter_free(line_counter *counter)
+{
+    if (!counter)
+        return;
+    ptx_symbols_free(counter->symbols);
+    free(counter->outermost);
+    free(counter->instructions);
+    free(counter->counts);
+    free(counter);
+}
+
+static placed_instruction place(const line_counter *counter, ptx_node instruction)
+{
+    const ptx_node own = ptx_symbols_loc(counter->symbols, instruction);
+    const ptx_node loc = counter->outermost ? counter->outermost[own.id] : own;
+    placed_instruction placed = {.node = instruction};
+
+    placed.line = ptx_symbols_source(counter->symbols, loc, &placed.path).line;
+    placed.file =
+        ptx_node_integer(counter->module, ptx_node_child(counter->module, loc, PTX_FIELD_FILE));
+    return placed.line ? placed : (placed_instruction){.file = UINT64_MAX, .node = instruction};
+}
+
+static int compare_places(const placed_instruction *a, const placed_instruction *b)
+{
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static int compare_instructions(const void *left, const void *right)
+{
+    const placed_instruction *a = left, *b = right;
+    const int order = compare_places(a, b);
+
+    return order ? order : (a->node.id > b->node.id) - (a->node.id < b->node.id);
+}
+
+static void place_instructions(line_counter *counter, ptx_node function)
+{
+    const ptx_module *module = counter->module;
+
+    counter->count = 0;
+    for (ptx_node node = function; node.id; node = ptx_walk_next(module, function, node)) {
+        if (ptx_node_kind_of(module, node) != PTX_NODE_INSTRUCTION)
+            continue;
+        if (counter->count == counter->capacity) {
+            counter->capacity = 2 * counter->capacity + 1;
+            counter->instructions = cli_allocated(
+                realloc(counter->instructions, counter->capacity * sizeof(placed_instruction)));
+        }
+        counter->instructions[counter->count++] = place(counter, node);
+    }
+    if (counter->count > 0)
+        qsort(counter->instructions, counter->count, sizeof(placed_instruction),
+              compare_instructions);
+}
+
+/* The index after the instructions that share a line with the one at `first`. */
+static size_t line_end(const line_counter *counter, size_t first)
+{
+    size_t end = first;
+
+    while (end < counter->count &&
+           compare_places(&counter->instructions[first], &counter->instructions[end]) == 0)
+        end++;
+    return end;
+}
+
+static void count_line(line_counter *counter, size_t first, size_t end)
+{
+    ptx_counter_session_reset(counter->session);
+    for (; first < end; first++) {
+        const ptx_node node = counter->instructions[first].node;
+
+        (void)ptx_counter_session_sample_range(counter->session, node, node);
+    }
+    counts_read(counter->session, counter->counts);
+}
+
+static bool has_column(size_t index, const uint64_t *totals)
+{
+    const ptx_counter *counter = ptx_counter_at(index);
+
+    return totals[index] > 0 && ptx_counter_unit_of(counter) == PTX_UNIT_INSTRUCTIONS &&
+           !strchr(ptx_counter_name(counter), '.');
+}
+
+static void write_source(const placed_instruction *at)
+{
+    if (!at->line) {
+        puts("(no source line)");
+        return;
+    }
+    if (at->path)
+        cli_write_escaped(stdout, at->path);
+    else
+        printf("(file %" PRIu64 ")", at->file);
+    printf(":%" PRIu32 "\n", at->line);
+}
+
+static void write_row(const line_counter *counter, const uint64_t *totals, size_t bar)
+{
+    for (size_t index = 0; index < ptx_counter_count(); index++) {
+        if (!has_column(index, totals))
+            continue;
+        const int width = (int)strlen(ptx_counter_name(ptx_counter_at(index)));
+
+        if (counter->counts[index] > 0)
+            printf("  %*" PRIu64, width, counter->counts[index]);
+        else
+            printf("  %*s", width, ".");
+    }
+    fputs("  ", stdout);
+    for (size_t column = 0; column < BAR_WIDTH + 2; column++)
+        putchar(column < bar ? '#' : ' ');
+}
+
+void write_lines(line_counter *counter, ptx_node function, const uint64_t *totals)
+{
+    size_t heaviest = 1;
+
+    place_instructions(counter, function);
+    if (counter->count == 0)
+        return;
+    for (size_t first = 0, end; first < counter->count; first = end) {
+        end = line_end(counter, first);
+        heaviest = end - first > heaviest ? end - first : heaviest;
+    }
+    for (size_t index = 0; index < ptx_counter_count(); index++) {
+        if (has_column(index, totals))
+            printf("  %s", ptx_counter_name(ptx_counter_at(index)));
+    }
+    printf("  %*s  source\n", BAR_WIDTH, "");
+    for (size_t first = 0, end; first < counter->count; first = end) {
+        end = line_end(counter, first);
+        count_line(counter, first, end);
+        write_row(counter, totals, ((end - first) * BAR_WIDTH + heaviest - 1) / heaviest);
+        write_source(&counter->instructions[first]);
+    }
+}
+
+json_t *lines_to_json(line_counter *counter, ptx_node function)
+{
+    json_t *lines = cli_allocated(json_array());
+
+    place_instructions(counter, function);
+    for (size_t first = 0, end; first < counter->count; first = end) {
+        const placed_instruction *at = &counter->instructions[first];
+
+        end = line_end(counter, first);
+        count_line(counter, first, end);
+        json_push(lines,
+                  json_pack("{so so so}", "file", at->path ? json_from_text(at->path) : json_null(),
+                            "line", line_to_json(at->line), "counters",
+                            counts_to_json(counter->counts, false)));
+    }
+    return lines;
+}

@@ -1,0 +1,21 @@
+/* `--by-line`: a function's counts for each source line, as its `.loc` directives have them. */
+#ifndef PTX_INSPECT_BY_LINE_H
+#define PTX_INSPECT_BY_LINE_H
+
+#include "tools/common/json.h"
+#include "tools/ptx-inspect/command.h"
+
+typedef struct line_counter line_counter;
+
+/* It resets and uses the session. Sets `*out` to NULL on failure. */
+ptx_status line_counter_new(const ptx_module *module, ptx_counter_session *session,
+                            attribution lines, line_counter **out);
+
+void line_counter_free(line_counter *counter);
+
+/* These take a function that the session has sampled, so they cannot fail. The table has a column
+ * for each kind of instruction that `totals` has. */
+void write_lines(line_counter *counter, ptx_node function, const uint64_t *totals);
+json_t *lines_to_json(line_counter *counter, ptx_node function);
+
+#endif
