@@ -14,4 +14,5 @@ $(BUILD)/obj/src/dwarf/%.o $(BUILD)/tidy/src/dwarf/%.ok: \
     private AREA_CPPFLAGS += $(patsubst -I%,-isystem %,$(DWARF_CFLAGS))
 
 TOOL_ARCHIVES_ptx-elf := $(BUILD)/lib/libptx-elf.a
-$(BUILD)/bin/ptx-elf: private AREA_LIBS += $(ELF_LIBS)
+$(BUILD)/obj/src/tools/ptx-elf/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)
+$(BUILD)/bin/ptx-elf: private AREA_LIBS += $(ELF_LIBS) $(shell $(PKG_CONFIG) --libs jansson) -liberty

@@ -79,7 +79,8 @@ typedef struct builder {
     ptx_symbols *symbols;
     bool keeps_origins;
     unsigned sm;
-    bool is_accelerated; /* as sm_90a is */
+    bool is_accelerated;              /* as sm_90a is */
+    bool has_own_dies, has_own_lines; /* the image has those of the module's sections */
     listing text;
     object output;
 

@@ -53,6 +53,14 @@ cursor cursor_take(cursor *in, uint64_t length)
     return (cursor){in->bytes, start, in->at, in->overrun};
 }
 
+cursor cursor_take_unit(cursor *in, size_t *offset_size)
+{
+    const uint64_t length = read_integer(in, 4);
+
+    *offset_size = length == DWARF64_MARK ? 8 : 4;
+    return cursor_take(in, length == DWARF64_MARK ? read_integer(in, 8) : length);
+}
+
 uint64_t read_integer(cursor *in, size_t width)
 {
     const cursor field = cursor_take(in, width);

@@ -4,6 +4,9 @@
 
 #include "support/buffer.h"
 
+/* In place of a 32-bit length, says that a 64-bit one follows. */
+#define DWARF64_MARK UINT32_MAX
+
 static inline void store_integer(void *place, uint64_t value, size_t width)
 {
     for (size_t at = 0; at < width; at++)
@@ -71,6 +74,9 @@ cursor cursor_at(cursor in, uint64_t offset);
 
 /* Passes over `length` bytes, and returns a cursor on just those. */
 cursor cursor_take(cursor *in, uint64_t length);
+
+/* The same for the bytes after a DWARF unit's length, which also gives the size of its offsets. */
+cursor cursor_take_unit(cursor *in, size_t *offset_size);
 
 uint64_t read_integer(cursor *in, size_t width);
 

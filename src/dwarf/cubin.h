@@ -52,6 +52,12 @@ cursor cubin_contents(const cubin *file, const char *name);
 /* Whether some code has an address. */
 bool cubin_is_relocated(const cubin *file);
 
+static inline bool is_loaded_function(const cubin *file, const cubin_symbol *symbol)
+{
+    return symbol->type == STT_FUNC && symbol->section != 0 &&
+           file->sections[symbol->section].header.sh_addr != 0;
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

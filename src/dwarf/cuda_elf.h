@@ -48,8 +48,19 @@ typedef enum register_class {
 
 enum {
     STACK_POINTER = 1,
-    MAX_FRAME_OFFSET = 0xffff
+    MAX_FRAME_OFFSET = 0xffff,
+    REGISTER_NAME_SIZE = sizeof(uint64_t) + 1
 };
+
+/* The operand of DW_OP_regx is the name of a PTX register, read as a big-endian number. */
+static inline const char *register_name(uint64_t number, char spelling[REGISTER_NAME_SIZE])
+{
+    char *start = spelling + REGISTER_NAME_SIZE - 1;
+
+    for (*start = '\0'; number != 0; number >>= 8)
+        *--start = (char)(number & 0xff);
+    return start;
+}
 
 static inline uint32_t machine_register(register_class class, uint32_t number)
 {

@@ -4,7 +4,6 @@
 #include "dwarf/builder.h"
 
 /* As ptxas has them. cuda-gdb takes return addresses from the device, not from a column. */
-#define DWARF64_MARK UINT32_MAX
 #define NO_RETURN_COLUMN UINT32_MAX
 enum {
     CIE_VERSION = 3,

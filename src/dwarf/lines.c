@@ -60,7 +60,9 @@ void add_lines(builder *build)
 
     add_ptx_lines(build);
     make_source_rows(build, &files);
-    if (build->rows.count == 0 && program.target->data.length > 0)
+    build->has_own_dies = dies != NULL;
+    build->has_own_lines = build->rows.count == 0 && program.target->data.length > 0;
+    if (build->has_own_lines)
         return;
     if (build->rows.count == 0 && !dies) {
         const char *name = build->options->ptx_name;

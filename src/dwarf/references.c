@@ -55,21 +55,38 @@ static bool is_always_made(const char *name)
     return strcmp(name, ".debug_line") == 0 || strcmp(name, ".debug_frame") == 0;
 }
 
+/* Clang 19 renames a variable such as `.str` to `_$_str`, but not in its DIEs. */
+static ptx_symbol renamed_variable(const builder *build, const char *name)
+{
+    return ptx_symbols_find(build->symbols, (ptx_symbol){0},
+                            arena_format(build->memory, "_$_%s", name + 1));
+}
+
+/* ptxas takes any name with a dot for a section's, and writes 0 for it. */
+static void look_up_section(const builder *build, ptx_node node, meaning *found)
+{
+    const char *name = ptx_node_text(build->module, node);
+    const uint32_t number = map_get(&build->supplied_numbers, (uintptr_t)name);
+
+    found->home = number != 0 ? build->supplied.items[number - 1].output : NULL;
+    if (found->home || is_always_made(name))
+        return;
+    found->symbol = renamed_variable(build, name);
+    report(build->faults, PTX_WARNING, node, "the module has no section '%s'; using %s%s", name,
+           found->symbol.id != 0 ? "the address of " : "0",
+           ptx_symbol_name(build->symbols, found->symbol));
+}
+
 static bool look_up(const builder *build, ptx_node node, meaning *found)
 {
     const char *name = ptx_node_text(build->module, node);
 
     *found = (meaning){0};
     if (name[0] == '.') {
-        const uint32_t number = map_get(&build->supplied_numbers, (uintptr_t)name);
-        found->home = number != 0 ? build->supplied.items[number - 1].output : NULL;
-        if (found->home || is_always_made(name))
+        look_up_section(build, node, found);
+        if (found->symbol.id == 0)
             return true;
-        report(build->faults, PTX_ERROR, node, "the module has no section '%s'", name);
-        return false;
-    }
-    found->symbol = ptx_symbol_of(build->symbols, node);
-    if (found->symbol.id == 0) {
+    } else if ((found->symbol = ptx_symbol_of(build->symbols, node)).id == 0) {
         report(build->faults, PTX_ERROR, node, "'%s' is not defined", name);
         return false;
     }

@@ -9,7 +9,7 @@ enum {
     FIRST_REGISTER = 2, /* R1 is the stack pointer */
     REGISTER_LIMIT = 255,
     PREDICATE_LIMIT = 7,
-    LONGEST_NAME = 8 /* that the operand of DW_OP_regx can spell */
+    LONGEST_ULEB = 10
 };
 
 typedef enum type_code {
@@ -30,16 +30,13 @@ typedef struct mapper {
     uint64_t next_slot, slot_limit;
 } mapper;
 
-/* The operand of DW_OP_regx is a register's name, read as a big-endian number. */
 static void mark_name(const builder *build, const function *owner, uint64_t number)
 {
-    char name[LONGEST_NAME + 1] = {0};
-    char *start = name + LONGEST_NAME;
+    char spelling[REGISTER_NAME_SIZE];
+    const ptx_symbol named =
+        ptx_symbols_find(build->symbols, owner->symbol, register_name(number, spelling));
 
-    for (; number != 0; number >>= 8)
-        *--start = (char)(number & 0xff);
-    build->places[ptx_symbols_find(build->symbols, owner->symbol, start).id].is_named_by_dies =
-        true;
+    build->places[named.id].is_named_by_dies = true;
 }
 
 static void mark_names_in(const builder *build, const function *owner, cursor bytes)
@@ -48,8 +45,8 @@ static void mark_names_in(const builder *build, const function *owner, cursor by
         if (bytes.bytes[at] != DW_OP_regx && bytes.bytes[at] != DW_OP_bregx)
             continue;
         cursor operand = cursor_at(bytes, at + 1);
-        if (operand.end - operand.at > 2 * LONGEST_NAME)
-            operand.end = operand.at + 2 * LONGEST_NAME;
+        if (operand.end - operand.at > LONGEST_ULEB)
+            operand.end = operand.at + LONGEST_ULEB;
         mark_name(build, owner, read_uleb(&operand));
     }
 }

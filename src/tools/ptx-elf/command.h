@@ -23,7 +23,6 @@ command_fn run_build, run_relocate, run_lookup, run_check;
 ptx_diagnostics *findings_new(void);
 
 /* Shows and frees the list, and returns the exit status for the call that filled it. */
-exit_status findings_finish(ptx_diagnostics *list, FILE *stream, const char *path,
-                            ptx_status status);
+exit_status findings_finish(ptx_diagnostics *list, const char *path, ptx_status status);
 
 #endif

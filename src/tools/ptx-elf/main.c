@@ -10,7 +10,9 @@ const char tool_help[] =
     "  build IN.ptx -o P         write P.nonrelocated.elf and P.relocated.elf; they hold\n"
     "                            no machine code, and their addresses are virtual\n"
     "  relocate IN.cubin -o P    write the same pair from a cubin of ptxas\n"
-    // READERS
+    "  lookup IMAGE QUERY...     show the function, source line, inlining and PTX line of\n"
+    "                            an ADDRESS, a FILE:LINE or a SYMBOL[+OFFSET]\n"
+    "  check PATH...             report faults in the DWARF that PTX files hold\n"
     "\n"
     "For build and relocate:\n"
     "  -o, --output=P             how the names of the two files start\n"
@@ -65,7 +67,13 @@ typedef struct command {
 static const command commands[] = {
     {"build", run_build, "one PTX file", 1, 1, {[PAIR_OPTIONS] = true, [MODULE_OPTIONS] = true}},
     {"relocate", run_relocate, "one cubin", 1, 1, {[PAIR_OPTIONS] = true}},
-    // COMMANDS
+    {"lookup",
+     run_lookup,
+     "an image and at least one query",
+     2,
+     SIZE_MAX,
+     {[LOOKUP_OPTIONS] = true}},
+    {"check", run_check, "at least one PTX file or directory", 1, SIZE_MAX, {0}},
 };
 
 static const command *find_command(const char *name)

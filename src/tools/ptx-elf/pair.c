@@ -38,7 +38,7 @@ static exit_status make_pair(const request *asked, const input *file)
     const ptx_status made =
         file->module ? ptx_images_build(file->module, &options, findings, &images)
                      : ptx_images_relocate(file->text, file->length, &options, findings, &images);
-    exit_status status = findings_finish(findings, stderr, file->name, made);
+    exit_status status = findings_finish(findings, file->name, made);
     if (images)
         status = write_pair(images, asked->output);
     ptx_images_free(images);
