@@ -24,6 +24,7 @@ typedef struct mapper {
     buffer *places, *types;
     const char *last_type; /* most registers have the type of the one before */
     unsigned last_code;
+    map name_users; /* the address of a name -> the last function that has such a register */
     /* Of the current function: */
     function *owner;
     uint32_t entry_count, next_register, next_predicate;
@@ -131,8 +132,10 @@ static void map_register(mapper *state, ptx_symbol variable)
     uint32_t step = 1;
 
     /* The map goes by name, so registers of one name in several blocks share a place. */
-    if (ptx_symbols_find(symbols, state->owner->symbol, entry.name).id != variable.id)
+    uint32_t *last_user = map_slot(state->build->memory, &state->name_users, (uintptr_t)entry.name);
+    if (*last_user == state->owner->symbol.id)
         return;
+    *last_user = state->owner->symbol.id;
     if (type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
     } else if (pieces <= REGISTER_LIMIT - state->next_register) {
