@@ -10,9 +10,25 @@ ELF_OBJECTS := $(call objects_of,$(wildcard src/dwarf/*.c src/dwarf/*/*.c) \
 ELF_LIBS = $(DWARF_LIBS) -lelf -pthread
 
 $(BUILD)/lib/libptx-elf.a: $(ELF_OBJECTS)
-$(BUILD)/obj/src/dwarf/%.o $(BUILD)/tidy/src/dwarf/%.ok: \
+$(foreach files,src/dwarf/% tests/elf/% tests/unit/elf_%,$(BUILD)/obj/$(files).o $(BUILD)/tidy/$(files).ok): \
     private AREA_CPPFLAGS += $(patsubst -I%,-isystem %,$(DWARF_CFLAGS))
 
 TOOL_ARCHIVES_ptx-elf := $(BUILD)/lib/libptx-elf.a
 $(BUILD)/obj/src/tools/ptx-elf/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)
 $(BUILD)/bin/ptx-elf: private AREA_LIBS += $(ELF_LIBS) $(shell $(PKG_CONFIG) --libs jansson) -liberty
+
+# The tests of images use the library's internals. tests/elf holds what the Check programs share, and
+# two programs that tests/cli/elf_nvidia_test.sh runs.
+ELF_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/elf_*_test.c))
+ELF_TEST_PROGRAMS := $(BUILD)/tests/core_dump $(BUILD)/tests/compare_with_ptxas
+
+$(BUILD)/obj/tests/elf/images.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
+$(BUILD)/obj/tests/elf/images.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags check)
+$(ELF_TESTS): $(ELF_OBJECTS) $(BUILD)/obj/tests/elf/images.o
+$(ELF_TESTS) $(ELF_TEST_PROGRAMS): private AREA_LIBS += $(ELF_LIBS)
+
+$(ELF_TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/elf/%.o $(BUILD)/obj/tests/elf/program.o \
+        $(ELF_OBJECTS) $(BUILD)/lib/libptx.a
+	$(call step,LINK) $(LINK)
+
+test-cli-elf_nvidia: $(ELF_TEST_PROGRAMS)

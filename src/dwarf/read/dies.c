@@ -161,11 +161,14 @@ static bool enter_unit(die_reader *reader)
 
 void dies_open(die_reader *reader, dwarf_input *input)
 {
+    static const char *const sections[] = {".debug_info", ".debug_abbrev", ".debug_str",
+                                           ".debug_ranges"};
+
     *reader = (die_reader){input, .shape = outline_read(input),
                            .ranges_size = cubin_contents(input->file, ".debug_ranges").end};
     if (reader->shape.dies.count == 0)
         return;
-    reader->debug = session_open(input->faults->memory, input->file, &reader->info);
+    reader->debug = session_open(input->faults->memory, input->file, sections, &reader->info);
 
     /* libdwarf would refuse all of a unit whose length is wrong, and only the last can be. */
     const unit_outline *last = &VECTOR_LAST(&reader->shape.units);

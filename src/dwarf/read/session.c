@@ -3,13 +3,8 @@
 #include <dwarf.h>
 #include <pthread.h>
 
-/* libdwarf sees only these, and the empty section that an ELF file starts with. */
-static const char *const section_names[] = {"", ".debug_info", ".debug_abbrev", ".debug_str",
-                                            ".debug_ranges"};
-
 enum {
-    INFO_SECTION = 1,
-    SECTION_COUNT = COUNT_OF(section_names),
+    SECTION_COUNT = 1 + SESSION_SECTIONS, /* as in an ELF file, section 0 is empty */
     /* libdwarf 20210528 looks at the byte after a unit. */
     PADDING = 16
 };
@@ -27,6 +22,7 @@ typedef Dwarf_Half section_number;
 typedef struct session {
     access_interface access;
     Dwarf_Debug debug;
+    const char *names[SECTION_COUNT];
     Dwarf_Small *bytes[SECTION_COUNT];
     size_t sizes[SECTION_COUNT], file_size;
 } session;
@@ -63,7 +59,7 @@ static int load_section(void *object, section_number index, Dwarf_Small **bytes,
 static int describe_section(void *object, section_number index, section_description *out,
                             int *error)
 {
-    const char *name = section_names[index];
+    const char *name = ((const session *)object)->names[index];
     const size_t size = ((const session *)object)->sizes[index];
 
     (void)error;
@@ -145,13 +141,16 @@ static void close_session(void *resource)
     pthread_mutex_unlock(&libdwarf_lock);
 }
 
-Dwarf_Debug session_open(arena *memory, const cubin *file, uint8_t **info)
+Dwarf_Debug session_open(arena *memory, const cubin *file,
+                         const char *const names[SESSION_SECTIONS], uint8_t **first)
 {
     session *opened = ARENA_NEW(memory, session);
     Dwarf_Error error = NULL;
 
+    opened->names[0] = "";
     for (size_t index = 1; index < SECTION_COUNT; index++) {
-        const cursor contents = cubin_contents(file, section_names[index]);
+        const cursor contents = cubin_contents(file, names[index - 1]);
+        opened->names[index] = names[index - 1];
         opened->sizes[index] = contents.end;
         opened->bytes[index] = ARENA_ARRAY(memory, Dwarf_Small, contents.end + PADDING);
         if (contents.end > 0)
@@ -167,6 +166,6 @@ Dwarf_Debug session_open(arena *memory, const cubin *file, uint8_t **info)
     /* With the sections that it is given, it has no other reason to fail. */
     if (!opened->debug)
         arena_fail(memory, PTX_ERROR_MEMORY);
-    *info = opened->bytes[INFO_SECTION];
+    *first = opened->bytes[1];
     return opened->debug;
 }
