@@ -58,7 +58,7 @@ typedef enum {
 #define ISA_ATTRIBUTES(X) \
     X(optional) X(reg) X(imm) X(wider) X(exact) X(sink) X(sinks) X(onlysink) X(special) X(symbol) \
     X(single) X(packed) X(negate) X(absolute) X(unified) X(pointer) X(untyped) X(braced) \
-    X(subscript) X(truncated) X(padded) X(scalar) X(layered) X(base32) X(base64)
+    X(subscript) X(truncated) X(padded) X(scalar) X(layered) X(base32) X(base64) X(generic32)
 /* clang-format on */
 
 enum {

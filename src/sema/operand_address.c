@@ -22,10 +22,13 @@ static bool check_width(const operand_check *check, const sema_term *base)
 {
     const isa_operand *operand = check->operand;
     const unsigned bits = isa_type_bits(base->type);
+    const bool needs_32 =
+        isa_operand_is(operand, ISA_ATTRIBUTE_base32) ||
+        (isa_operand_is(operand, ISA_ATTRIBUTE_generic32) && operand->space == ISA_SPACE_GENERIC);
 
     if (operand->space == ISA_SPACE_TMEM && bits != 32)
         return operand_mismatch(check, base, "based on a 32-bit register");
-    if (isa_operand_is(operand, ISA_ATTRIBUTE_base32) && bits < 32)
+    if (needs_32 && bits < 32)
         return operand_mismatch(check, base, "based on a 32-bit or 64-bit register");
     if (is_too_narrow(check, base) || (isa_operand_is(operand, ISA_ATTRIBUTE_base64) && bits < 64))
         return operand_mismatch(check, base, "based on a 64-bit register");
