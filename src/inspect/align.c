@@ -201,12 +201,8 @@ static void pair_unique_keys(aligner *job, gap range)
     arena_free(memory);
 }
 
-static void align_gap(aligner *job, gap range)
+static void align_shared_keys(aligner *job, gap range)
 {
-    range = pair_common_ends(job, range);
-    if (!has_both_sides(range))
-        return;
-
     const path best = explore(job, range);
 
     if (size_of(rest_of(range, best, *reach_of(job, best))) == 0) {
@@ -217,11 +213,55 @@ static void align_gap(aligner *job, gap range)
     }
 }
 
+/* Some keys of one side, and where each came from. */
+typedef struct selection {
+    uint64_t *keys;
+    uint32_t *origins;
+    uint32_t count;
+} selection;
+
+static selection select_keys(arena *memory, const uint64_t *keys, uint32_t start, uint32_t end,
+                             map wanted)
+{
+    selection kept = {ARENA_ARRAY(memory, uint64_t, end - start),
+                      ARENA_ARRAY(memory, uint32_t, end - start), 0};
+
+    for (uint32_t index = start; index < end; index++) {
+        if (map_get(&wanted, keys[index])) {
+            kept.keys[kept.count] = keys[index];
+            kept.origins[kept.count++] = index;
+        }
+    }
+    return kept;
+}
+
+/* Keys that only one side has are left out first, so that they use up no edits. */
+static void align_gap(aligner *job, gap range)
+{
+    range = pair_common_ends(job, range);
+    if (!has_both_sides(range))
+        return;
+
+    arena *memory = arena_child(job->memory);
+    const selection old =
+        select_keys(memory, job->old_keys, range.old_start, range.old_end,
+                    index_keys(memory, job->new_keys, range.new_start, range.new_end));
+    const selection new = select_keys(memory, job->new_keys, range.new_start, range.new_end,
+                                      index_keys(memory, old.keys, 0, old.count));
+    aligner shared = {memory, old.keys, new.keys, ARENA_ARRAY(memory, uint32_t, old.count), {0}};
+
+    align_shared_keys(&shared, (gap){0, old.count, 0, new.count});
+    for (uint32_t index = 0; index < old.count; index++) {
+        if (shared.partners[index])
+            job->partners[old.origins[index]] = new.origins[shared.partners[index] - 1] + 1;
+    }
+    arena_free(memory);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is written through the job */
 void align_keys(arena *memory, key_list old_keys, key_list new_keys, uint32_t *partners)
 {
     aligner job = {memory, old_keys.keys, new_keys.keys, partners, {0}};
 
     for_each_gap(&job, (gap){0, old_keys.count, 0, new_keys.count}, align_gap);
-    arena_release(job.reach.items);
 }

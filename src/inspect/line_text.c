@@ -120,7 +120,10 @@ const char *line_text(line_writer *writer, const listed_line *line)
     print_line(&writer->to, line);
     note_mentions(writer, line);
     buffer_repeat(&writer->text, ' ', INDENT_WIDTH * (depth - is_outdented));
-    copy_printed(writer);
+    if (writer->mentioned.count > 0 || strchr(buffer_text(&writer->to.out), '\n'))
+        copy_printed(writer);
+    else
+        buffer_string(&writer->text, buffer_text(&writer->to.out));
     return buffer_text(&writer->text);
 }
 
