@@ -22,15 +22,6 @@ typedef struct flow_accesses {
 
 const flow_accesses *flow_accesses_of(flow_function *flow);
 
-/* The variable or parameter that the address lies in or near; NULL if it is not known. */
-const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address);
-
-/* The alignment that the declaration of its base promises; 0 if there is none. */
-uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address);
-
-/* Whether the address is shown not to be one of `space`, which may be ISA_SPACE_GENERIC. */
-bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, isa_space space);
-
 /* Whether it is shown to touch a byte outside its variable. */
 bool flow_is_out_of_bounds(const flow_function *flow, const flow_access *access);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/blocks.h"
+#include "sema/literal.h"
 
 typedef struct lister {
     flow_function *flow;
@@ -103,6 +104,30 @@ static void add_statements(lister *list, ptx_node body)
     }
 }
 
+static flow_launch read_launch(const ptx_module *module, const sema_symbol *function)
+{
+    const ptx_node required = flow_directive(module, function, ".reqntid");
+    flow_launch launch = {.threads = 1,
+                          .is_exact = required.id != 0,
+                          .directive = required.id ? required
+                                                   : flow_directive(module, function, ".maxntid")};
+    ptx_node operand = node_first_child(module, launch.directive);
+
+    if (!operand.id)
+        return (flow_launch){0};
+    for (size_t i = 0; i < COUNT_OF(launch.size); i++) {
+        const uint64_t size =
+            node_kind(module, operand) == PTX_NODE_INTEGER ? sema_integer(module, operand) : 1;
+
+        if (size == 0 || size > FLOW_MAX_THREADS / launch.threads)
+            return (flow_launch){0};
+        launch.size[i] = (uint32_t)size;
+        launch.threads *= launch.size[i];
+        operand = node_next_sibling(module, operand);
+    }
+    return launch;
+}
+
 flow_function *flow_function_new(arena *memory, flow_module *module, const sema_symbol *function)
 {
     flow_function *flow = ARENA_NEW(memory, flow_function);
@@ -112,7 +137,8 @@ flow_function *flow_function_new(arena *memory, flow_module *module, const sema_
                             .module = module->symbols->module,
                             .symbols = module->symbols,
                             .decoder = module->decoder,
-                            .symbol = function};
+                            .symbol = function,
+                            .launch = read_launch(module->symbols->module, function)};
     VECTOR_PUSH(memory, &list.registers, NULL); /* FLOW_CARRY */
     add_statements(&list, node_child(flow->module, function->declared->definition, PTX_FIELD_BODY));
     flow->instruction_count = (uint32_t)list.instructions.count;

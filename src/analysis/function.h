@@ -51,12 +51,26 @@ enum {
     FLOW_ENTRY = 0
 };
 
+enum {
+    FLOW_WARP_SIZE = 32,
+    FLOW_MAX_THREADS = 1024
+};
+
+/* The shape of a kernel's thread blocks, from `.reqntid` or `.maxntid`. */
+typedef struct flow_launch {
+    uint32_t size[3];
+    uint32_t threads; /* their product; 0 without either directive, or if it cannot be met */
+    bool is_exact;
+    ptx_node directive;
+} flow_launch;
+
 typedef struct flow_function {
     arena *memory;
     const ptx_module *module;
     const ptx_symbols *symbols;
     sema_decoder *decoder;
     const sema_symbol *symbol;
+    flow_launch launch;
 
     const flow_instruction *instructions; /* in source order, through nested scopes */
     uint32_t instruction_count;

@@ -2,6 +2,7 @@
 #ifndef PTX_ANALYSIS_VALUES_H
 #define PTX_ANALYSIS_VALUES_H
 
+#include "analysis/bits.h"
 #include "analysis/definitions.h"
 
 typedef enum flow_form {
@@ -18,10 +19,6 @@ enum flow_thread_source {
     FLOW_FROM_TID_Y = 1 << 1,
     FLOW_FROM_TID_Z = 1 << 2,
     FLOW_FROM_LANE = 1 << 3 /* %laneid or `elect` */
-};
-
-enum {
-    FLOW_ALL_BITS = 64
 };
 
 /* `base + bits`. A zeroed value says nothing. */
@@ -41,6 +38,9 @@ const flow_value *flow_value_of(flow_function *flow, uint32_t definition);
 /* The value of an operand that the instruction reads, or of the `base + offset` in an address. */
 flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_node operand);
 
+/* Whether the operand is `!p`. */
+bool flow_is_negated(const ptx_module *module, ptx_node operand);
+
 /* Reachable, and not only through guards that are constant and say otherwise. */
 bool flow_can_run(flow_function *flow, uint32_t instruction);
 
@@ -54,16 +54,13 @@ static inline bool flow_is_constant(const flow_value *value)
     return value->form == FLOW_NUMBER && value->known == FLOW_ALL_BITS;
 }
 
-/* A mask of the low `count` bits, up to 64. */
-static inline uint64_t flow_low_bits(unsigned count)
-{
-    return count < FLOW_ALL_BITS ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
-}
+/* The variable or parameter that the address lies in or near; NULL if it is not known. */
+const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address);
 
-/* 64 for 0. */
-static inline unsigned flow_trailing_zeros(uint64_t bits)
-{
-    return bits ? (unsigned)__builtin_ctzll(bits) : FLOW_ALL_BITS;
-}
+/* The alignment that the declaration of its base promises; 0 if there is none. */
+uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address);
+
+/* Whether the address is shown not to be one of `space`, which may be ISA_SPACE_GENERIC. */
+bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, isa_space space);
 
 #endif

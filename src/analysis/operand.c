@@ -1,0 +1,128 @@
+/* The values of operands, and what declarations say of the addresses among them. */
+#include <string.h>
+
+#include "analysis/values.h"
+#include "sema/constant.h"
+
+/* 0, 1 or 2 for the x, y or z of a vector; else FLOW_NONE. */
+static uint32_t axis_of(const ptx_module *module, ptx_node member)
+{
+    static const char *const names[] = {".x", ".y", ".z", ".r", ".g", ".b"};
+
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(node_text(module, member), names[i]) == 0)
+            return i % 3;
+    }
+    return FLOW_NONE;
+}
+
+static flow_value special_value(const flow_function *flow, const isa_special *special,
+                                ptx_node term)
+{
+    const uint32_t axis = axis_of(flow->module, term);
+    flow_value value = {.form = FLOW_NUMBER};
+
+    if (strcmp(special->name, "%laneid") == 0)
+        value.thread_sources = FLOW_FROM_LANE;
+    else if (axis != FLOW_NONE && strcmp(special->name, "%tid") == 0)
+        value.thread_sources = (uint8_t)(FLOW_FROM_TID_X << axis);
+    else if (axis != FLOW_NONE && strcmp(special->name, "%ntid") == 0 && flow->launch.is_exact)
+        return (flow_value){
+            .form = FLOW_NUMBER, .bits = flow->launch.size[axis], .known = FLOW_ALL_BITS};
+    return value;
+}
+
+static bool is_in_memory(const sema_symbol *symbol)
+{
+    const isa_space space = symbol->declared->space;
+
+    return space == ISA_SPACE_CONST || space == ISA_SPACE_GLOBAL || space == ISA_SPACE_LOCAL ||
+           space == ISA_SPACE_PARAM || space == ISA_SPACE_SHARED;
+}
+
+/* Of `name`, `name.member` or `name[index]`. */
+static flow_value term_value(flow_function *flow, uint32_t instruction, ptx_node term)
+{
+    const bool is_plain = node_kind(flow->module, term) == PTX_NODE_NAME;
+    const ptx_node name = is_plain ? term : node_first_child(flow->module, term);
+    const flow_reference *reference = flow_reference_at(flow, instruction, name);
+
+    if (reference)
+        return is_plain ? *flow_value_of(flow, flow_definition_at(flow, reference))
+                        : (flow_value){0};
+
+    const sema_symbol *symbol = sema_symbol_of(flow->symbols, name);
+
+    if (symbol && symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
+        return special_value(flow, symbol->declared->special, term);
+    if (!symbol || !is_in_memory(symbol))
+        return (flow_value){0};
+    return (flow_value){.form = FLOW_RAW,
+                        .space = symbol->declared->space,
+                        .base = sema_symbol_id(flow->symbols, symbol),
+                        .origin = flow->instructions[instruction].node,
+                        .known = is_plain ? FLOW_ALL_BITS : 0};
+}
+
+bool flow_is_negated(const ptx_module *module, ptx_node operand)
+{
+    return node_kind(module, operand) == PTX_NODE_UNARY && node_atom(module, operand) == ATOM_NOT &&
+           node_kind(module, node_first_child(module, operand)) == PTX_NODE_NAME;
+}
+
+flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_node operand)
+{
+    if (flow_is_negated(flow->module, operand)) {
+        flow_value value = term_value(flow, instruction, node_first_child(flow->module, operand));
+
+        value.bits ^= flow_is_constant(&value);
+        return value;
+    }
+
+    const sema_value written = sema_evaluate(flow->memory, flow->module, operand);
+
+    if (written.fault != SEMA_NO_FAULT || !sema_is_integer(written))
+        return (flow_value){0};
+    if (!written.base.id)
+        return (flow_value){.form = FLOW_NUMBER, .bits = written.bits, .known = FLOW_ALL_BITS};
+
+    flow_value value = term_value(flow, instruction, written.base);
+
+    value.bits = (value.bits + written.bits) & flow_low_bits(value.known);
+    return value;
+}
+
+const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address)
+{
+    return address->is_pointee ? NULL : sema_symbol_at(flow->symbols, address->base);
+}
+
+uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address)
+{
+    const sema_symbol *base = sema_symbol_at(flow->symbols, address->base);
+
+    if (!base)
+        return 0;
+    return address->is_pointee ? base->declared->pointee_alignment : base->declared->alignment;
+}
+
+bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, isa_space space)
+{
+    const bool is_global =
+        address->space == ISA_SPACE_GLOBAL || address->space == ISA_SPACE_GENERIC;
+
+    if (!flow_is_address(address))
+        return false;
+    /* The window of global memory starts at the generic address 0. */
+    if (is_global && (space == ISA_SPACE_GLOBAL || space == ISA_SPACE_GENERIC))
+        return false;
+    if (address->form == FLOW_GENERIC)
+        return space != ISA_SPACE_GENERIC;
+    /* Taking the address of a function's parameter copies it to the stack. */
+    if (address->space == ISA_SPACE_PARAM && space == ISA_SPACE_LOCAL) {
+        const sema_symbol *parameter = flow_variable_of(flow, address);
+
+        return parameter && sema_is_kernel_parameter(flow->symbols, parameter);
+    }
+    return space != address->space;
+}

@@ -1,0 +1,280 @@
+#include "analysis/transfer.h"
+
+#include "analysis/operation.h"
+
+/* No alignment needs more, and few bits keep the lattice low. */
+enum {
+    MOST_KNOWN_BITS = 16,
+    NARROWEST_ADDRESS = 32
+};
+
+static unsigned address_width(const flow_function *flow)
+{
+    return flow->symbols->address_size ? flow->symbols->address_size : FLOW_ALL_BITS;
+}
+
+static flow_value with_bits(flow_value value, uint64_t bits, unsigned known)
+{
+    value.known =
+        (uint8_t)(known >= FLOW_ALL_BITS ? FLOW_ALL_BITS : flow_fewer(known, MOST_KNOWN_BITS));
+    value.bits = bits & flow_low_bits(value.known);
+    return value;
+}
+
+static flow_value number(uint64_t bits, unsigned known)
+{
+    return with_bits((flow_value){.form = FLOW_NUMBER}, bits, known);
+}
+
+/* Of the value itself, and not of an offset. */
+static flow_value plain_bits(const flow_value *value)
+{
+    return value->form == FLOW_NUMBER ? number(value->bits, value->known) : number(0, 0);
+}
+
+static unsigned known_zeros(const flow_value *value)
+{
+    return flow_fewer(flow_trailing_zeros(value->bits), value->known);
+}
+
+flow_value flow_meet(const flow_value *a, const flow_value *b)
+{
+    flow_value both = {0};
+
+    if (a->form == b->form && a->space == b->space) {
+        const unsigned alike = flow_trailing_zeros(a->bits ^ b->bits);
+
+        both = with_bits(*a, a->bits, flow_fewer(alike, flow_fewer(a->known, b->known)));
+        if (a->base != b->base || a->is_pointee != b->is_pointee)
+            both = (flow_value){.form = a->form, .space = a->space, .origin = a->origin};
+    }
+    both.thread_sources = a->thread_sources | b->thread_sources;
+    return both;
+}
+
+static flow_value sum(const flow_value *a, const flow_value *b)
+{
+    if (a->form == FLOW_NUMBER || (flow_is_address(b) && !flow_is_address(a))) {
+        const flow_value *const first = a;
+
+        a = b;
+        b = first;
+    }
+    if (b->form == FLOW_NUMBER)
+        return with_bits(*a, a->bits + b->bits, flow_fewer(a->known, b->known));
+    /* What is added to an address is an offset, whatever it looks like. */
+    return flow_is_address(a) && !flow_is_address(b) ? with_bits(*a, 0, 0) : (flow_value){0};
+}
+
+static flow_value product(flow_value a, flow_value b)
+{
+    const unsigned known = flow_fewer(a.known + known_zeros(&b), b.known + known_zeros(&a));
+
+    return number(a.bits * b.bits, known);
+}
+
+static flow_value bitwise(flow_operator op, flow_value a, flow_value b)
+{
+    const uint64_t in_a = flow_low_bits(a.known), in_b = flow_low_bits(b.known);
+    uint64_t known = in_a & in_b;
+
+    if (op == FLOW_AND)
+        known |= (in_a & ~a.bits) | (in_b & ~b.bits);
+    else if (op == FLOW_OR)
+        known |= a.bits | b.bits;
+    return number(op == FLOW_AND  ? a.bits & b.bits
+                  : op == FLOW_OR ? a.bits | b.bits
+                                  : a.bits ^ b.bits,
+                  flow_trailing_zeros(~known));
+}
+
+/* Masking an address gives an address, and masking all but its low bits a number. */
+static bool masks_to_number(flow_operator op, const flow_value *a, const flow_value *b)
+{
+    return (a->form == FLOW_NUMBER && b->form == FLOW_NUMBER) ||
+           (op == FLOW_AND && flow_is_constant(b) && b->bits <= INT32_MAX);
+}
+
+/* For operands that are not all constant. */
+static flow_value approximate(const flow_operation *operation, const flow_value *in)
+{
+    const flow_value a = plain_bits(&in[0]), b = plain_bits(&in[1]);
+    const bool is_short_shift = flow_is_constant(&b) && b.bits < operation->result.width;
+    flow_value part;
+
+    switch (operation->op) {
+    case FLOW_COPY:
+        return in[0];
+    case FLOW_ADD:
+        return sum(&in[0], &in[1]);
+    case FLOW_SUBTRACT:
+        part = number(-b.bits, b.known);
+        return in[1].form == FLOW_NUMBER ? sum(&in[0], &part) : (flow_value){0};
+    case FLOW_NEGATE:
+        return in[0].form == FLOW_NUMBER ? number(-a.bits, a.known) : (flow_value){0};
+    case FLOW_MULTIPLY:
+        part = product(a, b);
+        return sum(&part, &in[2]);
+    case FLOW_SHIFT_LEFT:
+        return product(a, is_short_shift ? number(UINT64_C(1) << b.bits, FLOW_ALL_BITS)
+                                         : number(0, 0));
+    case FLOW_SHIFT_RIGHT:
+        return is_short_shift && b.bits < a.known
+                   ? number(a.bits >> b.bits, a.known - (unsigned)b.bits)
+                   : number(0, 0);
+    case FLOW_AND:
+    case FLOW_OR:
+    case FLOW_XOR:
+        return masks_to_number(operation->op, &in[0], &in[1]) ? bitwise(operation->op, a, b)
+                                                              : (flow_value){0};
+    case FLOW_SELECT:
+        return flow_is_constant(&in[2]) ? in[in[2].bits ? 0 : 1] : flow_meet(&in[0], &in[1]);
+    case FLOW_MINIMUM:
+    case FLOW_MAXIMUM:
+        return flow_meet(&in[0], &in[1]);
+    default:
+        return number(0, 0);
+    }
+}
+
+/* The value, as one of that type. */
+static flow_value fit(const flow_function *flow, flow_value value, flow_type type)
+{
+    const bool is_lost =
+        type.width < (flow_is_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
+
+    if (value.form != FLOW_NUMBER && is_lost)
+        return number(0, 0);
+    if (value.known < type.width)
+        return value;
+    return with_bits(
+        value, flow_extend(value.bits, type.width, type.is_signed || value.form != FLOW_NUMBER),
+        FLOW_ALL_BITS);
+}
+
+static flow_value compute(flow_function *flow, uint32_t instruction,
+                          const flow_operation *operation)
+{
+    flow_value in[FLOW_MAX_SOURCES];
+    uint64_t constants[FLOW_MAX_SOURCES] = {0}, folded;
+    uint8_t thread_sources = 0;
+    bool is_constant = true;
+
+    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++) {
+        if (i >= operation->source_count) {
+            in[i] = number(0, FLOW_ALL_BITS);
+            continue;
+        }
+        in[i] = flow_operand_value(flow, instruction, operation->sources[i]);
+        thread_sources |= in[i].thread_sources;
+        if (operation->types[i].width == 1)
+            in[i].bits = in[i].bits != 0;
+        in[i] = fit(flow, in[i], operation->types[i]);
+        constants[i] = in[i].bits;
+        is_constant &= flow_is_constant(&in[i]);
+    }
+
+    flow_value result = number(0, 0);
+
+    if (!is_constant)
+        result = fit(flow, approximate(operation, in), operation->result);
+    else if (flow_fold(operation, constants, &folded))
+        result = number(folded, FLOW_ALL_BITS);
+    result.thread_sources = thread_sources;
+    return result;
+}
+
+static flow_value convert_address(flow_function *flow, uint32_t instruction)
+{
+    const flow_instruction *at = &flow->instructions[instruction];
+    const isa_space space = at->spelling->spaces[0];
+    const bool is_to_raw = isa_has(at->spelling, ISA_MOD_to);
+    flow_value value =
+        flow_operand_value(flow, instruction, node_last_child(flow->module, at->node));
+    const bool has_space = value.space != ISA_SPACE_GENERIC;
+    const bool keeps_base =
+        value.form != FLOW_NUMBER &&
+        !flow_is_wrong_space(flow, &value, is_to_raw ? ISA_SPACE_GENERIC : space) &&
+        (has_space ? !is_to_raw || value.space == space : space == ISA_SPACE_GLOBAL);
+
+    if (!keeps_base)
+        value = (flow_value){.thread_sources = value.thread_sources};
+    value.form = is_to_raw ? FLOW_RAW : FLOW_GENERIC;
+    value.space = (uint8_t)space;
+    value.origin = at->node;
+    return value;
+}
+
+static flow_value load_parameter(flow_function *flow, uint32_t instruction)
+{
+    const flow_instruction *at = &flow->instructions[instruction];
+    const unsigned width = isa_type_bits(at->spelling->types[0]);
+    const flow_value address = flow_operand_value(
+        flow, instruction, node_first_child(flow->module, node_last_child(flow->module, at->node)));
+    const sema_symbol *parameter = flow_variable_of(flow, &address);
+
+    if (!parameter || !sema_is_kernel_parameter(flow->symbols, parameter))
+        return (flow_value){0};
+
+    const sema_declaration *declared = parameter->declared;
+    flow_value value = {.form = FLOW_ARGUMENT, .origin = at->node};
+
+    if (declared->size * 8 != width)
+        return width == address_width(flow) ? value : (flow_value){0};
+    if (declared->is_pointer) {
+        value.space = declared->pointee_space;
+        value.form = value.space == ISA_SPACE_GENERIC ? FLOW_GENERIC : FLOW_RAW;
+    } else if (width != address_width(flow)) {
+        return (flow_value){0};
+    }
+    value.base = address.base;
+    value.is_pointee = true;
+    value.known = FLOW_ALL_BITS;
+    return value;
+}
+
+static uint8_t thread_sources_read(flow_function *flow, uint32_t instruction)
+{
+    uint8_t sources = 0;
+
+    FOR_EACH_REFERENCE(reference, flow, instruction) {
+        if (!reference->is_write && !reference->is_guard)
+            sources |= flow_value_of(flow, flow_definition_at(flow, reference))->thread_sources;
+    }
+    return sources;
+}
+
+static flow_value written_value(flow_function *flow, const flow_definition *write)
+{
+    const isa_spelling *spelling = flow->instructions[write->instruction].spelling;
+
+    if (spelling->opcode == ISA_OP_cvta)
+        return convert_address(flow, write->instruction);
+    if (spelling->opcode == ISA_OP_ld && spelling->spaces[0] == ISA_SPACE_PARAM)
+        return load_parameter(flow, write->instruction);
+    if (spelling->opcode == ISA_OP_elect)
+        return (flow_value){.thread_sources = FLOW_FROM_LANE};
+
+    const flow_operation operation = flow_operation_of(flow, write);
+
+    if (operation.op == FLOW_OPAQUE)
+        return (flow_value){0};
+    if (operation.op == FLOW_UNMODELLED)
+        return (flow_value){.thread_sources = thread_sources_read(flow, write->instruction)};
+    return compute(flow, write->instruction, &operation);
+}
+
+flow_value flow_transfer(flow_function *flow, const flow_definition *write)
+{
+    const sema_symbol *reg = flow->registers[flow->references[write->reference].reg];
+
+    if (!reg || reg->declared->vector_length || reg->declared->is_array)
+        return (flow_value){0};
+
+    const flow_value value = written_value(flow, write);
+    const flow_type type = {(uint8_t)isa_type_bits(reg->declared->type), false};
+    flow_value result = fit(flow, value, type);
+
+    result.thread_sources = value.thread_sources;
+    return result;
+}
