@@ -16,7 +16,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
     -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
 ALL_CPPFLAGS = -Iinclude -Isrc -I$(GENERATED) -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(AREA_CPPFLAGS) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
+ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -fno-semantic-interposition $(WARNINGS) $(CFLAGS)
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(AREA_LIBS) $(LDLIBS)
 
@@ -77,10 +77,14 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
 $(BUILD)/obj/gen/%.o: $(GENERATED)/%.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
 	$(call step,CC) $(COMPILE)
 
+# Link-time optimisation must end here, in machine code, for names to be made local.
+MERGE = $(if $(filter -flto%,$(CFLAGS)),$(CC) $(CFLAGS) -nostdlib \
+    $(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel),$(LD)) -r
+
 # An archive holds one object, in which all but the ptx_ names are local.
 $(BUILD)/lib/libptx.a: $(LIBRARY_OBJECTS)
 $(BUILD)/lib/%.a: $(BUILD)/sources.stamp
-	$(call step,AR) $(LD) -r -o $(BUILD)/obj/$*.o $(filter %.o,$^) && \
+	$(call step,AR) $(MERGE) -o $(BUILD)/obj/$*.o $(filter %.o,$^) && \
 	    $(OBJCOPY) --localize-hidden $(BUILD)/obj/$*.o && \
 	    rm -f $@ && $(AR) rcsD $@ $(BUILD)/obj/$*.o
 

@@ -23,7 +23,8 @@ names() {
 
 prints='stdout|stderr|(__)?v?[fd]?printf(_chk)?|f?puts|putchar|perror'
 ends='_?exit|_Exit|abort|__assert_fail'
-reads_locale='setlocale|strto(d|f|ld)|atof|__ctype_.*|strcoll|strn?casecmp'
+# strtod() is allowed: its one caller passes no decimal point.
+reads_locale='setlocale|strto(f|ld)|atof|__ctype_.*|strcoll|strn?casecmp'
 has_state='getenv|rand|srand|strtok'
 
 # <ptx/elf.h> documents these: a lock around libdwarf, and libelf's one-time set-up.

@@ -17,6 +17,7 @@ enum {
 /* A grammar written apart from the parser's. Words are split at spaces, and alternatives at " / ".
  * A capital letter and `_` name a rule, which a `*` repeats and a `?` may leave out. The first
  * alternative of each rule leads to an end. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const rules[] = {
     ['M'] = "T_* T_ T_",
     ['T'] =
@@ -51,6 +52,7 @@ static const char *const rules[] = {
     ['I'] = "1 / 0 / 300 / 0x1F / 017 / 4U / WARP_SZ",
     ['F'] = "1.0 / 2. / .5 / 1e3 / 0f3F800000 / 0d3FF0000000000000",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 typedef struct generator {
     FILE *out;

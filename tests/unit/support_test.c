@@ -290,7 +290,7 @@ enum {
 
 static unsigned distance_by_whole_table(const char *a, const char *b)
 {
-    unsigned table[LONGEST_WORD + 1][LONGEST_WORD + 1], cell = 0;
+    unsigned table[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}}, cell = 0;
 
     for (unsigned i = 0; i <= strlen(a); i++) {
         for (unsigned j = 0; j <= strlen(b); j++) {
