@@ -1,8 +1,6 @@
 /* One pass over a resolved module, in the order of the text, that hands each statement to its
  * check. */
-#include "ast/report.h"
 #include "sema/checks.h"
-#include "sema/declaration.h"
 #include "sema/instruction.h"
 #include "support/options.h"
 
@@ -53,10 +51,72 @@ static void copy_syntax_errors(sema_checker *checker)
     checker->error_count = errors->entries.count;
 }
 
+/* A later ISA may have operands of new shapes for its new instructions. */
+static void check_instruction(sema_checker *checker, ptx_node instruction)
+{
+    if (checker->is_newer && sema_spelling(checker, instruction)->signature_count == 0)
+        return;
+    if (check_opcode_spacing(checker, instruction))
+        sema_check_instruction(checker, instruction, check_operand_syntax(checker, instruction));
+}
+
 static void check_statement(sema_checker *checker, ptx_node statement)
 {
-    if (node_kind(checker->module, statement) == PTX_NODE_INSTRUCTION)
-        sema_check_instruction(checker, statement, sema_check_operand_syntax(checker, statement));
+    switch (node_kind(checker->module, statement)) {
+    case PTX_NODE_INSTRUCTION:
+        check_instruction(checker, statement);
+        break;
+    case PTX_NODE_LOC:
+        check_loc(checker, statement);
+        break;
+    case PTX_NODE_LABEL:
+        check_name_is_free(checker, statement);
+        break;
+    case PTX_NODE_DECLARATION:
+        check_declaration(checker, statement);
+        break;
+    case PTX_NODE_FUNCTION:
+        check_function(checker, statement);
+        break;
+    case PTX_NODE_CALL_PROTOTYPE:
+        check_call_prototype(checker, statement);
+        break;
+    case PTX_NODE_CALL_TARGETS:
+        check_call_targets(checker, statement);
+        break;
+    case PTX_NODE_BRANCH_TARGETS:
+        check_branch_targets(checker, statement);
+        break;
+    case PTX_NODE_ALIAS:
+        check_alias(checker, statement);
+        break;
+    case PTX_NODE_PRAGMA:
+        check_pragma(checker, statement, checker->function ? PRAGMA_IN_BODY : PRAGMA_IN_MODULE);
+        break;
+    case PTX_NODE_FILE:
+        check_file(checker, statement);
+        break;
+    case PTX_NODE_SECTION:
+        check_section(checker, statement);
+        break;
+    case PTX_NODE_DWARF:
+        check_dwarf_line(checker, statement);
+        break;
+    case PTX_NODE_VERSION:
+        check_version(checker, statement);
+        break;
+    case PTX_NODE_TARGET:
+        check_target(checker, statement);
+        break;
+    case PTX_NODE_ADDRESS_SIZE:
+        check_address_size(checker, statement);
+        break;
+    case PTX_NODE_UNKNOWN:
+        check_unknown_directive(checker, statement);
+        break;
+    default:
+        break;
+    }
 }
 
 static void check_body(sema_checker *checker, ptx_node function, ptx_node body)
@@ -73,24 +133,41 @@ static void check_body(sema_checker *checker, ptx_node function, ptx_node body)
     checker->function = NULL;
 }
 
+/* Notes what a check needs to know of the statements after its own. */
+static void survey(const ptx_module *module, ptx_node statement, module_state *state)
+{
+    const ptx_node_kind kind = node_kind(module, statement);
+    const ptx_node first = node_first_child(module, statement);
+
+    if (kind == PTX_NODE_VERSION && !state->version.id)
+        state->version = statement;
+    if (kind == PTX_NODE_TARGET && !state->target.id)
+        state->target = statement;
+    if (kind == PTX_NODE_ADDRESS_SIZE && !state->address_size.id)
+        state->address_size = statement;
+    if (kind == PTX_NODE_SECTION || kind == PTX_NODE_DWARF)
+        state->has_section = true;
+    if (kind == PTX_NODE_SECTION && node_is(module, first, ".debug_str"))
+        state->has_strings |= node_next_sibling(module, first).id != 0;
+    if (kind == PTX_NODE_FUNCTION)
+        state->uses_abi &= node_count_in(module, node_child(module, statement, PTX_FIELD_RESULTS),
+                                         PTX_FIELD_ELEMENT) <= 1;
+}
+
 void sema_check(sema_checker *checker)
 {
-    const ptx_module *module = checker->symbols->module;
-    const ptx_check_options *options = &checker->options;
+    const ptx_module *module = checker->module = checker->symbols->module;
 
-    checker->module = module;
     if (module->syntax_errors->entries.count > 0) {
         copy_syntax_errors(checker);
         return;
     }
-    checker->header = checker->symbols->header;
-    if (options->ptx_version)
-        checker->header.version = sema_version_named(options->ptx_version);
-    if (options->target)
-        checker->header.target = sema_target_named(options->target);
-    checker->header_is_sure = checker->header.version && checker->header.target.number;
-    checker->is_newer = checker->header.version > isa_version_newest();
-    checker->address_size = checker->symbols->address_size == 64 ? 64 : 32;
+    checker->state = ARENA_NEW(checker->memory, module_state);
+    checker->state->uses_abi = true;
+    FOR_EACH_CHILD(statement, module, module->root)
+        survey(module, statement, checker->state);
+    check_encoding(checker);
+    check_header(checker);
     FOR_EACH_CHILD(statement, module, module->root) {
         const ptx_node last = node_last_child(module, statement);
 
@@ -98,6 +175,7 @@ void sema_check(sema_checker *checker)
         if (node_kind(module, last) == PTX_NODE_BLOCK)
             check_body(checker, statement, last);
     }
+    check_functions_are_defined(checker);
     sema_end_report(checker);
     diagnostics_sort(checker->diagnostics);
 }

@@ -31,7 +31,7 @@ typedef struct sema_checker {
     size_t error_count;     /* the dropped ones too */
     size_t dropped;         /* errors past `options.max_errors` */
     ptx_diagnostic *latest; /* which notes join; NULL if it was dropped */
-    size_t suggestion_work; /* candidates offered so far */
+    size_t suggestion_work; /* symbols searched for near names so far */
 
     struct instruction_state *instructions; /* belongs to instruction.c; NULL at first */
     struct module_state *state;             /* belongs to the other checks */
@@ -49,6 +49,9 @@ void sema_warning(sema_checker *checker, ptx_node node, const char *format, ...)
 
 /* Adds a note to the latest error or warning. NO_NODE gives one without a place. */
 void sema_note(sema_checker *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Points the latest error or warning at other text than its node's. */
+void sema_move_report(sema_checker *checker, ptx_span span);
 
 /* Completes the latest diagnostic, whose notes on the source come last. */
 void sema_end_report(sema_checker *checker);
@@ -73,22 +76,5 @@ bool sema_require(sema_checker *checker, ptx_node node, const isa_gate *gate, co
 /* Adds to `diagnostic` the source position of `node`, through inlining. */
 void sema_note_source(const ptx_symbols *symbols, ptx_diagnostics *list, ptx_diagnostic *diagnostic,
                       ptx_node node);
-
-/* Checks the guard, and that each operand is one that some instruction could take, and reports
- * what is not. If it returns true, every name in them has a symbol whose declaration is not
- * faulty, sema_evaluate() finds no fault in any term, and each operand is one of:
- *
- *     term                   a constant; or NAME, MEMBER or SUBSCRIPT, perhaps + constant
- *     _   !name   -name      also -name.selector
- *     a|b                    each a name or `_`; the first may be a vector
- *     {element, ...}         terms and `_`
- *     [term, ...]            later elements may be vectors; perhaps inside a MEMBER
- *     (element, ...)         only in a call, unless it is a constant
- *
- * A MEMBER's selector is left to the instruction. */
-bool sema_check_operand_syntax(sema_checker *checker, ptx_node instruction);
-
-/* Checks all the operands of a `call`, whose syntax is valid, against its callee or prototype. */
-void sema_check_call(sema_checker *checker, ptx_node instruction);
 
 #endif

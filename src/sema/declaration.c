@@ -38,7 +38,8 @@ static void read_alignment(const ptx_module *module, ptx_node qualifier, sema_de
 {
     const uint32_t bytes = (uint32_t)sema_integer(module, node_first_child(module, qualifier));
 
-    if (facts->is_pointer)
+    /* After the type it describes what a parameter points to, even without `.ptr`. */
+    if (facts->type)
         facts->pointee_alignment = bytes;
     else if (bytes > facts->alignment)
         facts->alignment = bytes;

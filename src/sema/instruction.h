@@ -5,7 +5,7 @@
 #include "sema/checker.h"
 #include "sema/decoder.h"
 
-/* Reports at most one error. Unless `operands_are_valid`, as sema_check_operand_syntax() tells,
+/* Reports at most one error. Unless `operands_are_valid`, as check_operand_syntax() tells,
  * it looks only at the opcode and the modifiers. */
 void sema_check_instruction(sema_checker *checker, ptx_node instruction, bool operands_are_valid);
 

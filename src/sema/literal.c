@@ -117,5 +117,5 @@ sema_value sema_literal(const ptx_module *module, ptx_node node)
 
 uint64_t sema_integer(const ptx_module *module, ptx_node node)
 {
-    return node.id ? node_integer(module, node).value : 0;
+    return node_kind(module, node) == PTX_NODE_INTEGER ? node_integer(module, node).value : 0;
 }

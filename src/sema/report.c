@@ -85,9 +85,17 @@ void sema_note(sema_checker *checker, ptx_node node, const char *format, ...)
     (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s", message);
 }
 
+void sema_move_report(sema_checker *checker, ptx_span span)
+{
+    if (checker->latest)
+        diagnostics_place(checker->diagnostics, checker->latest, &checker->module->input, span);
+}
+
 ptx_node sema_name_node(const ptx_module *module, ptx_node declaration)
 {
-    return node_kind(module, declaration) == PTX_NODE_FUNCTION
+    const ptx_node_kind kind = node_kind(module, declaration);
+
+    return kind == PTX_NODE_FUNCTION || kind == PTX_NODE_SECTION
                ? node_child(module, declaration, PTX_FIELD_NAME)
                : declaration;
 }

@@ -169,7 +169,7 @@ static void declare_function(resolver *pass, ptx_node function, bool has_body)
     const bool merges = symbol && facts_of(pass, symbol)->kind == facts.kind &&
                         !(has_body && facts_of(pass, symbol)->definition.id);
 
-    if (local || (symbol && !merges))
+    if (!merges && (local || symbol))
         record_conflict(pass, function, local ? local : symbol);
     if (!merges) {
         facts.node = function;

@@ -1,0 +1,110 @@
+/* `.calltargets` and `.branchtargets`. */
+#include "sema/signature.h"
+
+typedef struct target_list {
+    sema_checker *checker;
+    ptx_node node;
+    bool is_of_calls;
+} target_list;
+
+static bool is_callable(const sema_symbol *symbol)
+{
+    return symbol && (symbol->declared->kind == PTX_SYMBOL_FUNCTION ||
+                      symbol->declared->kind == PTX_SYMBOL_KERNEL);
+}
+
+const sema_symbol *first_call_target(const sema_checker *checker, ptx_node list)
+{
+    const ptx_node first = node_first_child(checker->module, list);
+    const sema_symbol *symbol = node_kind(checker->module, first) == PTX_NODE_NAME
+                                    ? sema_symbol_of(checker->symbols, first)
+                                    : sema_range_target(checker->symbols, first, 0);
+
+    return is_callable(symbol) ? symbol : NULL;
+}
+
+/* Each call is then checked against two of the functions, however many there are. */
+static void note_odd_callee(const target_list *list, const sema_symbol *callee)
+{
+    sema_checker *checker = list->checker;
+    const sema_symbol *first = first_call_target(checker, list->node);
+    map *odd_callees = &checker->state->odd_callees;
+
+    if (!first || first == callee || map_get(odd_callees, list->node.id))
+        return;
+
+    const signature *own = signature_of(checker, callee), *usual = signature_of(checker, first);
+
+    if (signature_compare_formals(checker, own, usual).words)
+        *map_slot(checker->memory, odd_callees, list->node.id) =
+            sema_symbol_id(checker->symbols, callee);
+}
+
+static bool check_listed(const target_list *list, ptx_node node, const sema_symbol *symbol)
+{
+    if (list->is_of_calls && is_callable(symbol)) {
+        note_odd_callee(list, symbol);
+        return true;
+    }
+    if (!list->is_of_calls && symbol->declared->kind == PTX_SYMBOL_LABEL)
+        return true;
+    report_wrong_symbol(list->checker, node, symbol,
+                        list->is_of_calls ? "a call target" : "a branch target",
+                        list->is_of_calls ? "a function" : "a label");
+    return false;
+}
+
+static void check_name_range(const target_list *list, ptx_node range)
+{
+    sema_checker *checker = list->checker;
+    const ptx_node count = node_first_child(checker->module, range);
+
+    if (!check_literal(checker, count, 32))
+        return;
+    for (uint32_t index = 0; index < sema_integer(checker->module, count); index++) {
+        const sema_symbol *symbol = sema_range_target(checker->symbols, range, index);
+
+        if (!symbol || (is_callable(symbol) && map_get(&checker->symbols->premature, range.id))) {
+            sema_error(checker, range, "'%s<%s>' stands for '%s%u', which is not declared%s",
+                       text_of(checker, range), text_of(checker, count), text_of(checker, range),
+                       index, symbol ? " yet" : "");
+            return;
+        }
+        if (!check_listed(list, range, symbol))
+            return;
+    }
+}
+
+static void check_list(const target_list *list)
+{
+    sema_checker *checker = list->checker;
+
+    check_name_is_free(checker, list->node);
+    FOR_EACH_CHILD(entry, checker->module, list->node) {
+        if (node_kind(checker->module, entry) == PTX_NODE_NAME_RANGE) {
+            check_name_range(list, entry);
+            continue;
+        }
+
+        const sema_symbol *symbol = check_name(checker, entry);
+
+        if (symbol)
+            check_listed(list, entry, symbol);
+    }
+}
+
+void check_call_targets(sema_checker *checker, ptx_node list)
+{
+    static const isa_gate gate = ISA_GATE(21, 20);
+
+    if (sema_require(checker, list, &gate, "'.calltargets'"))
+        check_list(&(target_list){checker, list, true});
+}
+
+void check_branch_targets(sema_checker *checker, ptx_node list)
+{
+    static const isa_gate gate = ISA_GATE(60, 30);
+
+    if (sema_require(checker, list, &gate, "'.branchtargets'"))
+        check_list(&(target_list){checker, list, false});
+}
