@@ -76,6 +76,17 @@ static ptx_node inside_brackets(const ptx_module *module, ptx_node operand)
                                                           : operand;
 }
 
+/* ptxas converts a variable that the access itself names. For tcgen05.commit it keeps only the low
+ * half of a generic address, which is the shared one, and Triton relies on that. */
+static bool passes_as_generic(const flow_function *flow, const flow_access *access)
+{
+    const flow_instruction *at = &flow->instructions[access->instruction];
+
+    return access->address.origin.id == at->node.id ||
+           (at->spelling->opcode == ISA_OP_tcgen05 && isa_has(at->spelling, ISA_MOD_commit) &&
+            access->address.space == ISA_SPACE_SHARED);
+}
+
 static void add_accesses(flow_function *flow, uint32_t instruction, access_list *list)
 {
     sema_operands operands;
@@ -95,9 +106,8 @@ static void add_accesses(flow_function *flow, uint32_t instruction, access_list 
             .alignment = 1,
             .role = (uint8_t)operand->role,
             .space = (uint8_t)operand->space};
-        const bool is_named = access.address.origin.id == flow->instructions[instruction].node.id;
 
-        if (is_named && access.space == ISA_SPACE_GENERIC)
+        if (access.space == ISA_SPACE_GENERIC && passes_as_generic(flow, &access))
             access.address.form = FLOW_GENERIC;
         measure(flow, &operands, &access);
         VECTOR_PUSH(flow->memory, list, access);

@@ -38,6 +38,16 @@ static inline uint32_t flow_definition_at(flow_function *flow, const flow_refere
     return all->by_reference[reference - flow->references];
 }
 
+/* FLOW_UNTRACKED for an instruction without a guard. */
+static inline uint32_t flow_guard_definition(flow_function *flow, uint32_t instruction)
+{
+    const flow_reference *first = flow_first_reference(flow, instruction);
+    const bool has_guard = flow->instructions[instruction].is_guarded &&
+                           first != flow_first_reference(flow, instruction + 1) && first->is_guard;
+
+    return has_guard ? flow_definition_at(flow, first) : FLOW_UNTRACKED;
+}
+
 static inline bool flow_is_write(const flow_definitions *definitions, uint32_t definition)
 {
     return definitions->items[definition].instruction != FLOW_NONE;

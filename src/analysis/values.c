@@ -101,15 +101,18 @@ static void settle(solver *solve)
 /* Whether the instruction has a constant guard that makes it run, or that stops it. */
 static bool guard_is_always(flow_function *flow, uint32_t instruction, bool runs)
 {
-    const flow_instruction *at = &flow->instructions[instruction];
-    const flow_reference *guard = flow_first_reference(flow, instruction);
+    const flow_value *value = flow_value_of(flow, flow_guard_definition(flow, instruction));
 
-    if (!at->is_guarded || guard == flow_first_reference(flow, instruction + 1) || !guard->is_guard)
-        return false;
+    return flow_is_constant(value) &&
+           ((value->bits != 0) != flow->instructions[instruction].is_guard_negated) == runs;
+}
 
-    const flow_value *value = flow_value_of(flow, flow_definition_at(flow, guard));
+bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to)
+{
+    const uint32_t last = flow_last_instruction(flow, from);
 
-    return flow_is_constant(value) && ((value->bits != 0) != at->is_guard_negated) == runs;
+    return last == FLOW_NONE || flow_degree(&flow->successors, from) == 1 ||
+           !guard_is_always(flow, last, to == from + 1);
 }
 
 static void find_running_blocks(flow_function *flow, bool *runs)
@@ -117,11 +120,8 @@ static void find_running_blocks(flow_function *flow, bool *runs)
     flow_edges edges = {0};
 
     for (uint32_t block = 0; block < flow->block_count; block++) {
-        const uint32_t last = flow_last_instruction(flow, block);
-        const bool has_choice = last != FLOW_NONE && flow_degree(&flow->successors, block) == 2;
-
         FOR_EACH_TARGET(next, &flow->successors, block) {
-            if (!has_choice || !guard_is_always(flow, last, *next == block + 1))
+            if (flow_can_take(flow, block, *next))
                 VECTOR_PUSH(flow->memory, &edges, (flow_edge){block, *next});
         }
     }
@@ -159,8 +159,13 @@ const flow_value *flow_value_of(flow_function *flow, uint32_t definition)
     return &values_of(flow)->items[definition];
 }
 
+bool flow_block_can_run(flow_function *flow, uint32_t block)
+{
+    return values_of(flow)->runs[block];
+}
+
 bool flow_can_run(flow_function *flow, uint32_t instruction)
 {
-    return values_of(flow)->runs[flow->instructions[instruction].block] &&
+    return flow_block_can_run(flow, flow->instructions[instruction].block) &&
            !guard_is_always(flow, instruction, false);
 }

@@ -43,6 +43,10 @@ bool flow_is_negated(const ptx_module *module, ptx_node operand);
 
 /* Reachable, and not only through guards that are constant and say otherwise. */
 bool flow_can_run(flow_function *flow, uint32_t instruction);
+bool flow_block_can_run(flow_function *flow, uint32_t block);
+
+/* False for an edge between blocks that a constant guard rules out. */
+bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to);
 
 static inline bool flow_is_address(const flow_value *value)
 {

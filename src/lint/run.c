@@ -64,6 +64,7 @@ static void check_function(lint_context *lint, ptx_node function, lint_mask rule
 {
     lint->memory = arena_child(lint->run->memory);
     lint->function = sema_symbol_of(lint->symbols, function);
+    lint->flow = flow_function_new(lint->memory, &lint->run->flow, lint->function);
     run_rules(lint, rules);
     arena_free(lint->memory);
 }
@@ -99,6 +100,7 @@ static void check_functions(lint_context *lint)
 
     const map faulty = find_faulty(run->memory, module, run->list);
 
+    run->flow = flow_module_new(run->memory, lint->symbols, lint->decoder);
     run->concerned = ARENA_ARRAY(run->memory, lint_mask, atom_limit(&module->atoms));
     FOR_EACH_CHILD(statement, module, module->root) {
         const ptx_node body = node_last_child(module, statement);

@@ -2,6 +2,7 @@
 #ifndef PTX_LINT_RUN_H
 #define PTX_LINT_RUN_H
 
+#include "analysis/function.h"
 #include "lint/suppression.h"
 
 typedef struct lint_run {
@@ -11,6 +12,7 @@ typedef struct lint_run {
     lint_suppressions suppressions;
     lint_mask *concerned; /* by the atom of a spelling, the rules that it concerns; 0 until asked */
     void *states[LINT_RULE_COUNT];
+    flow_module flow;
 
     size_t rule;            /* the index of the running one */
     ptx_diagnostic *latest; /* which notes join; NULL if it was suppressed */

@@ -1,0 +1,192 @@
+#include "analysis/divergence.h"
+
+#include <string.h>
+
+#include "analysis/control.h"
+#include "analysis/values.h"
+
+/* Why only part of the group reaches a block. */
+typedef struct cause {
+    uint32_t branch;   /* a block; FLOW_ENTRY, which has none, if all reach it */
+    bool is_fall_side; /* the block lies behind the branch's first edge */
+} cause;
+
+typedef struct finder {
+    flow_function *flow;
+    flow_group group;
+    bool *is_wanted; /* by block: it holds a chosen instruction */
+    flow_control control;
+    cause *causes; /* by block */
+} finder;
+
+bool flow_is_block_barrier(const flow_function *flow, uint32_t instruction)
+{
+    const isa_spelling *spelling = flow->instructions[instruction].spelling;
+    sema_operands operands;
+
+    if (!isa_has_effect(spelling, ISA_EFFECT_barrier) || isa_has(spelling, ISA_MOD_cluster))
+        return false;
+    flow_operands_of(flow, instruction, &operands);
+    return !sema_operand_named(flow->module, &operands, "b").id;
+}
+
+static bool splits(const finder *find, uint32_t instruction)
+{
+    const flow_split split = flow_split_of(find->flow, instruction);
+
+    return find->group == FLOW_WHOLE_WARP ? split.splits_warp : split.splits_block;
+}
+
+/* The driver's handler for assert() ends the kernel, but few compilers mark it `.noreturn`. */
+static bool fails_assertion(const flow_function *flow, uint32_t instruction)
+{
+    const flow_instruction *at = &flow->instructions[instruction];
+
+    if (!isa_has_effect(at->spelling, ISA_EFFECT_calls) || at->is_guarded)
+        return false;
+    FOR_EACH_CHILD(operand, flow->module, at->node) {
+        if (strcmp(node_text(flow->module, operand), "__assertfail") == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_visible_work(const flow_function *flow, uint32_t instruction)
+{
+    const isa_spelling *spelling = flow->instructions[instruction].spelling;
+
+    if (isa_has_effect(spelling, ISA_EFFECT_calls) || spelling->spaces[0] == ISA_SPACE_PARAM)
+        return false;
+    return isa_has_effect(spelling,
+                          ISA_EFFECT_barrier | ISA_EFFECT_reads_memory | ISA_EFFECT_writes_memory);
+}
+
+static bool block_has(const flow_function *flow, uint32_t block, flow_filter *test)
+{
+    for (uint32_t i = flow->blocks[block].first; i < flow->blocks[block].end; i++) {
+        if (test(flow, i))
+            return true;
+    }
+    return false;
+}
+
+/* The predecessors, without the edges that no thread takes. */
+static flow_graph possible_predecessors(flow_function *flow)
+{
+    flow_edges edges = {0};
+
+    for (uint32_t block = 0; block < flow->block_count; block++) {
+        if (block_has(flow, block, fails_assertion))
+            continue;
+        FOR_EACH_TARGET(next, &flow->successors, block) {
+            if (flow_can_take(flow, block, *next))
+                VECTOR_PUSH(flow->memory, &edges, (flow_edge){*next, block});
+        }
+    }
+    return flow_graph_new(flow->memory, flow->block_count, &edges);
+}
+
+/* The blocks in which the group misses a thread. */
+static const bool *find_kept_blocks(const finder *find)
+{
+    flow_function *flow = find->flow;
+    const flow_graph predecessors = possible_predecessors(flow);
+    bool *kept = ARENA_ARRAY(flow->memory, bool, flow->block_count);
+
+    memcpy(kept, find->is_wanted, flow->block_count * sizeof *kept);
+    kept[flow->exit] = true;
+    flow_graph_flood(flow->memory, &predecessors, kept);
+    for (uint32_t block = 0; block < flow->block_count; block++) {
+        kept[block] = kept[block] && flow_block_can_run(flow, block) &&
+                      (find->group == FLOW_WHOLE_WARP || block_has(flow, block, is_visible_work));
+    }
+    flow_graph_flood(flow->memory, &predecessors, kept);
+    return kept;
+}
+
+/* A branch that the block depends on directly comes first. One further up counts only if the block
+ * lies on one side of it: a uniform test that is repeated on both sides splits nothing. */
+static cause find_cause(const finder *find, uint32_t block)
+{
+    const flow_function *flow = find->flow;
+    const flow_graph *controllers = &find->control.controllers;
+    cause found = {FLOW_ENTRY, false};
+
+    FOR_EACH_TARGET(branch, controllers, block) {
+        const uint32_t last = flow_last_instruction(flow, *branch);
+
+        if (last != FLOW_NONE && splits(find, last))
+            return (cause){*branch,
+                           flow_dominates(&find->control.post_dominators, block, *branch + 1)};
+    }
+    FOR_EACH_TARGET(branch, controllers, block) {
+        const cause inherited = *branch == block ? found : find->causes[*branch];
+
+        if (found.branch == FLOW_ENTRY)
+            found = inherited;
+        else if (inherited.branch == found.branch && inherited.is_fall_side != found.is_fall_side)
+            return find->causes[found.branch];
+    }
+    return found;
+}
+
+static void find_causes(finder *find)
+{
+    flow_function *flow = find->flow;
+
+    if (!flow_control_among(flow, find_kept_blocks(find), &find->control))
+        return;
+
+    /* Evaluating a guard is costly, so only those that bear on a chosen instruction are. */
+    flow_graph_flood(flow->memory, &find->control.controllers, find->is_wanted);
+    /* The second pass is for the blocks that depend on the end of their loop. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < flow->dominators.count; i++) {
+            const uint32_t block = flow->dominators.order[i];
+
+            if (find->is_wanted[block] && find->causes[block].branch == FLOW_ENTRY)
+                find->causes[block] = find_cause(find, block);
+        }
+    }
+}
+
+static bool has_thread_branch(flow_function *flow)
+{
+    for (uint32_t block = FLOW_ENTRY + 1; block < flow->closing_brace; block++) {
+        if (flow_degree(&flow->successors, block) > 1 &&
+            flow_guard_may_split(flow, flow_last_instruction(flow, block)))
+            return true;
+    }
+    return false;
+}
+
+flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
+                                       flow_filter *needs_group)
+{
+    finder find = {.flow = flow,
+                   .group = group,
+                   .is_wanted = ARENA_ARRAY(flow->memory, bool, flow->block_count),
+                   .causes = ARENA_ARRAY(flow->memory, cause, flow->block_count)};
+    flow_indices chosen = {0};
+    flow_divergences found = {0};
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        if (needs_group(flow, i) && flow_can_run(flow, i)) {
+            VECTOR_PUSH(flow->memory, &chosen, i);
+            find.is_wanted[flow->instructions[i].block] = true;
+        }
+    }
+    if (chosen.count && has_thread_branch(flow))
+        find_causes(&find);
+    for (size_t i = 0; i < chosen.count; i++) {
+        const uint32_t instruction = chosen.items[i];
+        const uint32_t branch = find.causes[flow->instructions[instruction].block].branch;
+        const uint32_t decider =
+            splits(&find, instruction) ? instruction : flow_last_instruction(flow, branch);
+
+        if (decider != FLOW_NONE)
+            VECTOR_PUSH(flow->memory, &found,
+                        (flow_divergence){instruction, decider, flow_split_of(flow, decider)});
+    }
+    return found;
+}

@@ -1,0 +1,30 @@
+/* Instructions that only some of the threads that must execute them together are shown to reach. */
+#ifndef PTX_ANALYSIS_DIVERGENCE_H
+#define PTX_ANALYSIS_DIVERGENCE_H
+
+#include "analysis/threads.h"
+
+/* Threads that end in a trap are missed in neither. */
+typedef enum flow_group {
+    FLOW_WHOLE_BLOCK, /* nor are those that only return, with no more barriers or accesses */
+    FLOW_WHOLE_WARP
+} flow_group;
+
+typedef struct flow_divergence {
+    uint32_t instruction;
+    uint32_t decider; /* whose guard splits the group: a branch, `ret` or `exit`, or itself */
+    flow_split split;
+} flow_divergence;
+
+typedef VECTOR(flow_divergence) flow_divergences;
+
+typedef bool flow_filter(const flow_function *flow, uint32_t instruction);
+
+/* Looks at the instructions that `needs_group` chooses. In source order. */
+flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
+                                       flow_filter *needs_group);
+
+/* A `bar` or `barrier` of the whole block: one with no thread count. */
+bool flow_is_block_barrier(const flow_function *flow, uint32_t instruction);
+
+#endif

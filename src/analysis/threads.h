@@ -1,0 +1,22 @@
+/* Whether the threads of a block or of a warp are shown to disagree about a guard. */
+#ifndef PTX_ANALYSIS_THREADS_H
+#define PTX_ANALYSIS_THREADS_H
+
+#include "analysis/function.h"
+
+typedef struct flow_split {
+    bool splits_block; /* for some run-time values */
+    bool splits_warp;  /* whatever they are */
+    /* If it splits a warp: two threads that disagree, by their linear index in the block. */
+    uint16_t one, other;
+    ptx_node source; /* the special register or the `elect` that it comes from */
+    ptx_node test;   /* the instruction that sets it; none if several do */
+} flow_split;
+
+/* Whether the instruction has a guard that is computed from the thread's identity. Cheap. */
+bool flow_guard_may_split(flow_function *flow, uint32_t instruction);
+
+/* Evaluates the guard in each thread that the kernel's directives allow. */
+flow_split flow_split_of(flow_function *flow, uint32_t instruction);
+
+#endif

@@ -1,0 +1,51 @@
+/* A write can come before an instruction's first run unless the instruction dominates it. The
+ * definitions that one instruction dominates are consecutive, so two writes answer for all. */
+#include "analysis/unwritten.h"
+
+static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners,
+                         flow_indices *pending)
+{
+    const flow_definitions *all = flow->definitions;
+
+    if (write != FLOW_UNTRACKED && !flow_is_write(all, write))
+        return;
+    owners[write] = write;
+    for (uint32_t at = write;; at = VECTOR_POP(pending)) {
+        FOR_EACH_TARGET(merge, &all->merges, at) {
+            if (owners[*merge] == FLOW_NONE) {
+                owners[*merge] = write;
+                VECTOR_PUSH(flow->memory, pending, *merge);
+            }
+        }
+        if (!pending->count)
+            return;
+    }
+}
+
+flow_write_range flow_write_ranges(flow_function *flow)
+{
+    const uint32_t count = flow_definitions_of(flow)->count;
+    uint32_t *first = flow_none_array(flow->memory, count);
+    uint32_t *last = flow_none_array(flow->memory, count);
+    flow_indices pending = {0};
+
+    for (uint32_t i = 0; i < count; i++) {
+        claim_merges(flow, i, first, &pending);
+        claim_merges(flow, count - 1 - i, last, &pending);
+    }
+    return (flow_write_range){first, last};
+}
+
+bool flow_is_unwritten(flow_function *flow, const flow_write_range *ranges, uint32_t instruction,
+                       const flow_reference *read)
+{
+    const uint32_t definition = flow_definition_at(flow, read);
+    const uint32_t first = ranges->first[definition], last = ranges->last[definition];
+    const flow_definition *writes = flow->definitions->items;
+
+    if (first == FLOW_NONE)
+        return true;
+    return first != FLOW_UNTRACKED && first > definition &&
+           flow_instruction_dominates(flow, instruction, writes[first].instruction) &&
+           flow_instruction_dominates(flow, instruction, writes[last].instruction);
+}

@@ -1,0 +1,53 @@
+#include "lint/evidence.h"
+
+bool lint_takes_address(const isa_spelling *spelling)
+{
+    for (size_t i = 0; i < spelling->signature_count; i++) {
+        const isa_signature *signature = &spelling->signatures[i];
+
+        for (size_t j = 0; j < signature->operand_count; j++) {
+            if (signature->operands[j].shape == ISA_SHAPE_ADDRESS)
+                return true;
+        }
+    }
+    return false;
+}
+
+void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node user)
+{
+    const sema_symbol *base = sema_symbol_at(lint->symbols, address->base);
+
+    if (!address->origin.id || address->origin.id == user.id)
+        return;
+    if (!base || sema_spelling_of(lint->decoder, address->origin)->opcode == ISA_OP_cvta)
+        lint_note(lint, address->origin, "the address comes from this '%s'",
+                  node_text(lint->module, address->origin));
+    else
+        lint_note(lint, address->origin,
+                  address->is_pointee ? "the address is loaded from '%s' here"
+                                      : "the address of '%s' is taken here",
+                  sema_symbol_name(lint->symbols, base));
+}
+
+void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
+{
+    const flow_instruction *decider = &lint->flow->instructions[divergence->decider];
+    const flow_split *split = &divergence->split;
+    const bool is_elected = node_kind(lint->module, split->source) == PTX_NODE_INSTRUCTION;
+
+    if (divergence->decider != divergence->instruction)
+        lint_note(lint, decider->node,
+                  isa_has_effect(decider->spelling, ISA_EFFECT_branches)
+                      ? "the threads part at this branch"
+                      : "some of the threads leave here");
+    if (split->test.id && split->test.id != split->source.id) {
+        if (split->splits_warp && !is_elected)
+            lint_note(lint, split->test, "threads %u and %u, of one warp, disagree on this test",
+                      split->one, split->other);
+        else
+            lint_note(lint, split->test, "the threads disagree on this test");
+    }
+    lint_note(lint, split->source,
+              is_elected ? "this is true in one thread of each warp"
+                         : "it is computed from this, which differs among the threads");
+}

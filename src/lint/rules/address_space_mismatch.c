@@ -1,0 +1,114 @@
+#include "analysis/accesses.h"
+#include "lint/evidence.h"
+
+static bool concerns(const isa_spelling *spelling)
+{
+    return spelling->opcode == ISA_OP_cvta || lint_takes_address(spelling);
+}
+
+static const char *space_word(isa_space space)
+{
+    return space == ISA_SPACE_GENERIC ? "generic" : isa_space_name(space);
+}
+
+static void report(lint_context *lint, ptx_node instruction, ptx_node operand,
+                   const flow_value *address, isa_space expected)
+{
+    const isa_space found = address->form == FLOW_GENERIC ? ISA_SPACE_GENERIC : address->space;
+    const bool is_conversion = sema_spelling_of(lint->decoder, instruction)->opcode == ISA_OP_cvta;
+
+    lint_report(lint, operand, "'%s' expects a %s address, but this is a %s one",
+                node_text(lint->module, instruction), space_word(expected), space_word(found));
+    lint_note_origin(lint, address, instruction);
+    if (is_conversion)
+        return;
+    if (expected == ISA_SPACE_GENERIC)
+        lint_note(lint, NO_NODE, "convert it with 'cvta%s', or name the state space in the access",
+                  isa_space_name(found));
+    else if (found == ISA_SPACE_GENERIC && address->space == expected)
+        lint_note(lint, NO_NODE, "convert it with 'cvta.to%s'", isa_space_name(expected));
+}
+
+static void check_conversion(lint_context *lint, uint32_t instruction, bool tests_spaces)
+{
+    const flow_instruction *at = &lint->flow->instructions[instruction];
+    const ptx_node operand = node_last_child(lint->module, at->node);
+    const flow_value address = flow_operand_value(lint->flow, instruction, operand);
+    const sema_symbol *variable = flow_variable_of(lint->flow, &address);
+    const isa_space space = at->spelling->spaces[0];
+    const bool is_to_raw = isa_has(at->spelling, ISA_MOD_to);
+    const isa_space expected = is_to_raw ? ISA_SPACE_GENERIC : space;
+
+    if (flow_is_wrong_space(lint->flow, &address, expected)) {
+        report(lint, at->node, operand, &address, expected);
+    } else if (is_to_raw && !tests_spaces && flow_is_address(&address) &&
+               address.space != ISA_SPACE_GENERIC && address.space != space) {
+        lint_report(lint, operand, "'%s' is given the address of something in %s memory",
+                    at->spelling->text, isa_space_name(address.space));
+        lint_note_origin(lint, &address, at->node);
+    } else if (expected == ISA_SPACE_PARAM && variable &&
+               !sema_is_kernel_parameter(lint->symbols, variable)) {
+        lint_report(lint, operand, "'%s' is for the parameters of kernels, and '%s' is not one",
+                    at->spelling->text, sema_symbol_name(lint->symbols, variable));
+        lint_note_origin(lint, &address, at->node);
+        lint_note(lint, NO_NODE, "the address of a function's parameter needs 'cvta.local'");
+    }
+}
+
+static void check(lint_context *lint)
+{
+    flow_function *flow = lint->flow;
+    const flow_accesses *accesses = flow_accesses_of(flow);
+    bool tests_spaces = false;
+
+    for (size_t i = 0; i < accesses->count; i++) {
+        const flow_access *access = &accesses->items[i];
+
+        if (flow_is_wrong_space(flow, &access->address, access->space))
+            report(lint, flow->instructions[access->instruction].node, access->operand,
+                   &access->address, access->space);
+    }
+    /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
+    for (uint32_t i = 0; i < flow->instruction_count; i++)
+        tests_spaces |= flow->instructions[i].spelling->opcode == ISA_OP_isspacep;
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        if (flow->instructions[i].spelling->opcode == ISA_OP_cvta && flow_can_run(flow, i))
+            check_conversion(lint, i, tests_spaces);
+    }
+}
+
+const lint_rule lint_address_space_mismatch = {
+    .name = "address-space-mismatch",
+    .group = LINT_CORRECTNESS,
+    .is_default = true,
+    .summary = "An address of one state space is used in another",
+    .explanation =
+        "The address of a shared, local, constant or parameter variable is an offset in its own "
+        "state space, and `cvta` turns it into a generic one. ptxas sees only integers, so it "
+        "accepts either in any instruction, which then touches other memory or faults. An access "
+        "or `cvta` is reported when its address comes, through `mov`, `cvt`, `add` and `mad`, from "
+        "a variable, a `.ptr` parameter or a `cvta` of another space than it expects. So is "
+        "`cvta.param` on a parameter of a `.func`.\n\n"
+        "Nothing is said when the origin is unknown or differs between paths. Global and generic "
+        "addresses pass for each other, a variable may be named directly in a generic access, and "
+        "the address of a `.func` parameter may be used with `ld.param` or `ld.local`. "
+        "`tcgen05.commit` takes a shared address for a generic one.",
+    .bad_example = ".shared .align 4 .b32 flag;\n"
+                   ".entry raise()\n"
+                   "{\n"
+                   "    .reg .b64 %rd;\n"
+                   "    mov.u64 %rd, flag;\n"
+                   "    st.u32 [%rd], 1;\n"
+                   "    ret;\n"
+                   "}\n",
+    .good_example = ".shared .align 4 .b32 flag;\n"
+                    ".entry raise()\n"
+                    "{\n"
+                    "    .reg .b64 %rd;\n"
+                    "    cvta.shared.u64 %rd, flag;\n"
+                    "    st.u32 [%rd], 1;\n"
+                    "    ret;\n"
+                    "}\n",
+    .concerns = concerns,
+    .check_function = check,
+};

@@ -1,0 +1,149 @@
+#include <inttypes.h>
+
+#include "analysis/values.h"
+#include "lint/lint.h"
+
+static bool concerns(const isa_spelling *spelling)
+{
+    switch (spelling->opcode) {
+    case ISA_OP_shfl:
+    case ISA_OP_vote:
+    case ISA_OP_match:
+    case ISA_OP_redux:
+        return true;
+    default:
+        return spelling->opcode == ISA_OP_bar && isa_has(spelling, ISA_MOD_warp);
+    }
+}
+
+/* Marks the blocks that every lane of a full warp runs: those before the first choice. */
+static const bool *find_full_blocks(const flow_function *flow)
+{
+    bool *is_full = ARENA_ARRAY(flow->memory, bool, flow->block_count);
+
+    if (!flow->launch.is_exact || flow->launch.threads < FLOW_WARP_SIZE)
+        return is_full;
+    for (uint32_t block = FLOW_ENTRY; !is_full[block];
+         block = *flow_targets(&flow->successors, block)) {
+        const uint32_t last = flow_last_instruction(flow, block);
+
+        is_full[block] = true;
+        if (flow_degree(&flow->successors, block) != 1 ||
+            (last != FLOW_NONE && flow->instructions[last].is_guarded &&
+             isa_has_effect(flow->instructions[last].spelling, ISA_EFFECT_exits)))
+            break;
+    }
+    return is_full;
+}
+
+/* The operand of that name, if it is there and constant; else NO_NODE. */
+static ptx_node constant_operand(lint_context *lint, uint32_t instruction, const char *name,
+                                 uint32_t *bits)
+{
+    sema_operands operands;
+
+    flow_operands_of(lint->flow, instruction, &operands);
+
+    const ptx_node operand = sema_operand_named(lint->module, &operands, name);
+    const flow_value value = flow_operand_value(lint->flow, instruction, operand);
+
+    *bits = (uint32_t)value.bits;
+    return flow_is_constant(&value) ? operand : NO_NODE;
+}
+
+static void note_write(lint_context *lint, uint32_t instruction, ptx_node operand)
+{
+    flow_function *flow = lint->flow;
+    const flow_reference *read = flow_reference_at(flow, instruction, operand);
+    const uint32_t definition = read ? flow_definition_at(flow, read) : FLOW_UNTRACKED;
+
+    if (flow_is_write(flow->definitions, definition))
+        lint_note(lint, flow->instructions[flow->definitions->items[definition].instruction].node,
+                  "'%s' gets its value here", node_text(lint->module, operand));
+}
+
+static void check_clamp(lint_context *lint, uint32_t instruction)
+{
+    const isa_spelling *spelling = lint->flow->instructions[instruction].spelling;
+    uint32_t clamp;
+
+    if (!isa_has(spelling, ISA_MOD_down) && !isa_has(spelling, ISA_MOD_bfly))
+        return;
+
+    const ptx_node operand = constant_operand(lint, instruction, "c", &clamp);
+
+    if (!operand.id || clamp % FLOW_WARP_SIZE != 0)
+        return;
+    lint_report(lint, operand,
+                "the low five bits of the clamp, %" PRIu32
+                ", are 0, so '%s' can read only from the first lane",
+                clamp, spelling->text);
+    note_write(lint, instruction, operand);
+    lint_note(lint, NO_NODE, "they hold the highest lane, which is 31 for a whole warp");
+}
+
+static void check_mask(lint_context *lint, uint32_t instruction, bool is_in_full_warp)
+{
+    const flow_instruction *at = &lint->flow->instructions[instruction];
+    uint32_t mask;
+    const ptx_node operand = constant_operand(lint, instruction, "membermask", &mask);
+
+    if (!operand.id || mask == UINT32_MAX || (mask != 0 && (at->is_guarded || !is_in_full_warp)))
+        return;
+    if (mask == 0)
+        lint_report(lint, operand, "the member mask of '%s' is 0, which leaves out every lane",
+                    at->spelling->text);
+    else
+        lint_report(lint, operand,
+                    "the member mask 0x%08" PRIx32 " leaves out lane %u, which executes this '%s'",
+                    mask, flow_trailing_zeros(~mask), at->spelling->text);
+    note_write(lint, instruction, operand);
+    if (mask != 0)
+        lint_note(lint, lint->flow->launch.directive,
+                  "the first warp is full, and no branch comes before the instruction");
+}
+
+static void check(lint_context *lint)
+{
+    flow_function *flow = lint->flow;
+    const bool *is_full = find_full_blocks(flow);
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        if (!concerns(flow->instructions[i].spelling) || !flow_can_run(flow, i))
+            continue;
+        check_clamp(lint, i);
+        check_mask(lint, i, is_full[flow->instructions[i].block]);
+    }
+}
+
+const lint_rule lint_bad_warp_operand = {
+    .name = "bad-warp-operand",
+    .group = LINT_CORRECTNESS,
+    .is_default = true,
+    .summary = "The clamp or the member mask of a warp instruction cannot be meant",
+    .explanation =
+        "The low five bits of the clamp of `shfl.down` and `shfl.bfly` hold the highest lane to "
+        "read from. Passing the width, 32, makes them 0, and the lanes get their own values back. "
+        "A thread that executes `shfl`, `vote`, `match`, `redux` or `bar.warp.sync` must be in the "
+        "member mask. A constant mask is reported when it is 0. It is also reported when it leaves "
+        "out a lane, although the instruction is unguarded, no conditional branch or exit precedes "
+        "it, and the kernel has a `.reqntid` of 32 or more.\n\n"
+        "Nothing is said of run-time operands, of the clamps of `shfl.up` and `shfl.idx`, or of "
+        "any other partial mask.",
+    .bad_example = ".entry shift()\n"
+                   "{\n"
+                   "    .reg .b32 %r;\n"
+                   "    mov.u32 %r, %laneid;\n"
+                   "    shfl.sync.down.b32 %r, %r, 1, 32, 0xffffffff;\n"
+                   "    ret;\n"
+                   "}\n",
+    .good_example = ".entry shift()\n"
+                    "{\n"
+                    "    .reg .b32 %r;\n"
+                    "    mov.u32 %r, %laneid;\n"
+                    "    shfl.sync.down.b32 %r, %r, 1, 31, 0xffffffff;\n"
+                    "    ret;\n"
+                    "}\n",
+    .concerns = concerns,
+    .check_function = check,
+};
