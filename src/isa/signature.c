@@ -88,16 +88,22 @@ static isa_signature with_optional_operands(arena *memory, isa_signature full, u
     return full;
 }
 
-static void apply_rules(isa_spelling *spelling, isa_scope scope, isa_signature *signature)
+static void apply_rules(arena *memory, isa_spelling *spelling, isa_signature *signature)
 {
     const isa_form_row *form = signature->form;
 
     spelling->effects |= form->effects;
     for (size_t i = 0; i < form->rules.count; i++) {
         const isa_rule_row *rule = &isa_rules[form->rules.first + i];
+        isa_scope scope = {.spelling = spelling, .filling = signature->filling};
 
-        signature->has_rules_per_use |= rule->per_use;
-        if (rule->kind == ISA_RULE_EFFECTS && isa_rule_applies(scope, rule))
+        if (!isa_evaluate(&scope, rule->when) && !scope.lacked_fact)
+            continue;
+        if (rule->per_use)
+            VECTOR_PUSH(memory, &signature->rules_per_use, rule);
+        else if (rule->kind == ISA_RULE_NEEDS)
+            VECTOR_PUSH(memory, &signature->gates, rule);
+        else if (rule->kind == ISA_RULE_EFFECTS)
             spelling->effects |= rule->what;
     }
 }
@@ -110,7 +116,7 @@ void isa_add_signatures(arena *memory, isa_spelling *spelling, const isa_match *
     unsigned variants = 1;
 
     *filling = match->filling;
-    apply_rules(spelling, scope, &full);
+    apply_rules(memory, spelling, &full);
     full.operands = resolve_operands(memory, &scope, match->form->operands, &full.operand_count);
     for (size_t i = 0; i < full.operand_count; i++)
         variants <<= isa_operand_is(&full.operands[i], ISA_ATTRIBUTE_optional);

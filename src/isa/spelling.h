@@ -3,7 +3,7 @@
 #define PTX_ISA_SPELLING_H
 
 #include "isa/table.h"
-#include "support/arena.h"
+#include "support/vector.h"
 
 enum {
     ISA_MAX_MODIFIERS = 32,
@@ -37,13 +37,16 @@ typedef struct {
     uint16_t in[ISA_MAX_SLOTS];
 } isa_filling;
 
+typedef VECTOR(const isa_rule_row *) isa_rule_list;
+
 /* One list of operands that a spelling can take: a form, less some of its optional operands. */
 typedef struct {
     const isa_form_row *form;
     const isa_filling *filling;
     const isa_operand *operands;
     size_t operand_count;
-    bool has_rules_per_use;
+    isa_rule_list gates;         /* those that the modifiers bring into force */
+    isa_rule_list rules_per_use; /* those that the operands or the module may yet bring */
 } isa_signature;
 
 typedef struct {

@@ -3,11 +3,17 @@
 #include "isa/explain.h"
 #include "isa/wording.h"
 #include "sema/operand.h"
+#include "sema/operand_pattern.h"
+
+/* What earlier instructions of one spelling and signature have shown. */
+typedef struct precedent {
+    bool gates_are_open;
+    pattern_set fitting[ISA_MAX_OPERANDS];
+} precedent;
 
 struct instruction_state {
     sema_decoder decoder;
-    /* By atom: the latest signature of that spelling whose own gates were all found open. */
-    const isa_signature **cleared;
+    precedent **precedents; /* by atom, then by signature */
     sema_cta_group cta_group;
 };
 
@@ -17,36 +23,64 @@ static struct instruction_state *state_of(sema_checker *checker)
         struct instruction_state *state = ARENA_NEW(checker->memory, struct instruction_state);
 
         state->decoder = sema_decoder_new(checker->memory, checker->module);
-        state->cleared = ARENA_ARRAY(checker->memory, const isa_signature *,
-                                     atom_limit(&checker->module->atoms));
+        state->precedents =
+            ARENA_ARRAY(checker->memory, precedent *, atom_limit(&checker->module->atoms));
         checker->instructions = state;
     }
     return checker->instructions;
 }
 
-/* Narrows the latest error from the whole instruction to a part of its opcode, if the source has
- * the opcode in one piece. */
+static bool has_source(const sema_instruction *instruction)
+{
+    return !node_has_flag(instruction->checker->module, instruction->node,
+                          NODE_UNSOURCED | NODE_SPAN_SET | NODE_EDITED);
+}
+
+static uint32_t skip_space(const source *input, uint32_t offset)
+{
+    while (is_space(*source_text_at(input, offset)))
+        offset++;
+    return offset;
+}
+
+/* Where the opcode starts in an instruction that has source text. */
+static uint32_t opcode_offset(const sema_instruction *instruction)
+{
+    const ptx_module *module = instruction->checker->module;
+    const source *input = &module->input;
+    const ptx_node guard = node_first_child(module, instruction->node);
+
+    if (node_field(module, guard) != PTX_FIELD_GUARD)
+        return node_at(module, instruction->node)->span.start;
+
+    uint32_t offset = skip_space(input, node_at(module, guard)->span.end);
+
+    for (size_t i = source_comment_from(input, offset);
+         i < input->comments.count && input->comments.items[i].start == offset; i++)
+        offset = skip_space(input, input->comments.items[i].end);
+    return offset;
+}
+
+/* Whether the source has the first `length` bytes of the opcode in one piece. */
+static bool source_opcode_matches(const sema_instruction *instruction, size_t length)
+{
+    return strncmp(source_text_at(&instruction->checker->module->input, opcode_offset(instruction)),
+                   instruction->operands.spelling->text, length) == 0;
+}
+
+/* Narrows the latest error from the whole instruction to a part of its opcode. */
 static void point_into_opcode(const sema_instruction *instruction, size_t offset, size_t length)
 {
     const sema_checker *checker = instruction->checker;
-    const ptx_module *module = checker->module;
-    const isa_spelling *spelling = instruction->operands.spelling;
-    const ptx_node guard = node_child(module, instruction->node, PTX_FIELD_GUARD);
-    ptx_span span = node_at(module, instruction->node)->span;
 
-    if (!checker->latest ||
-        node_has_flag(module, instruction->node, NODE_UNSOURCED | NODE_SPAN_SET | NODE_EDITED))
+    if (!checker->latest || !has_source(instruction) ||
+        !source_opcode_matches(instruction, offset + length))
         return;
-    if (guard.id)
-        span.start = node_at(module, guard)->span.end;
-    while (span.start < span.end && is_space(*source_text_at(&module->input, span.start)))
-        span.start++;
-    if (span.start + spelling->length > span.end ||
-        memcmp(source_text_at(&module->input, span.start), spelling->text, spelling->length) != 0)
-        return;
-    span.start += (uint32_t)offset;
-    span.end = span.start + (uint32_t)length;
-    diagnostics_place(checker->diagnostics, checker->latest, &module->input, span);
+
+    const uint32_t start = opcode_offset(instruction) + (uint32_t)offset;
+
+    diagnostics_place(checker->diagnostics, checker->latest, &checker->module->input,
+                      (ptx_span){start, start + (uint32_t)length});
 }
 
 static void point_at_opcode(const sema_instruction *instruction)
@@ -183,17 +217,16 @@ static unsigned severity_of(const isa_rule_row *rule)
     return gate->ranges[0].targets[0].number + 2U * gate->ranges[0].since + gate->removed.since;
 }
 
-static bool check_gates(const sema_instruction *instruction, bool per_use)
+static bool check_gates(const sema_instruction *instruction, const isa_rule_list *rules)
 {
     const sema_checker *checker = instruction->checker;
-    const isa_run rules = instruction->operands.signature->form->rules;
     const isa_rule_row *worst = NULL;
     bool passes = true;
 
-    for (size_t i = 0; i < rules.count; i++) {
-        const isa_rule_row *rule = &isa_rules[rules.first + i];
+    for (size_t i = 0; i < rules->count; i++) {
+        const isa_rule_row *rule = rules->items[i];
 
-        if (rule->kind != ISA_RULE_NEEDS || rule->per_use != per_use)
+        if (rule->kind != ISA_RULE_NEEDS)
             continue;
         if (!checker->observe_gate && isa_gate_allows(&isa_gates[rule->what], checker->header))
             continue;
@@ -209,12 +242,11 @@ static bool check_gates(const sema_instruction *instruction, bool per_use)
 
 static const isa_rule_row *broken_rule(const sema_instruction *instruction)
 {
-    const isa_signature *signature = instruction->operands.signature;
-    const isa_rule_row *rules = &isa_rules[signature->form->rules.first];
+    const isa_rule_list *rules = &instruction->operands.signature->rules_per_use;
 
-    for (size_t i = 0; signature->has_rules_per_use && i < signature->form->rules.count; i++)
-        if (rules[i].per_use && isa_rule_is_broken(scope_of(instruction), &rules[i]))
-            return &rules[i];
+    for (size_t i = 0; i < rules->count; i++)
+        if (isa_rule_is_broken(scope_of(instruction), rules->items[i]))
+            return rules->items[i];
     return NULL;
 }
 
@@ -223,7 +255,7 @@ static bool check_rules_per_use(const sema_instruction *instruction)
     const isa_rule_row *rule = broken_rule(instruction);
 
     if (!rule)
-        return check_gates(instruction, true);
+        return check_gates(instruction, &instruction->operands.signature->rules_per_use);
 
     arena *scratch = arena_child(instruction->checker->memory);
 
@@ -272,23 +304,50 @@ static void run_hook(const sema_instruction *instruction)
     }
 }
 
-static void check_against_signature(const sema_instruction *instruction)
+static precedent *precedent_for(const sema_instruction *instruction)
 {
     const sema_checker *checker = instruction->checker;
-    const isa_signature *signature = instruction->operands.signature;
-    const isa_signature **cleared =
-        &checker->instructions->cleared[node_atom(checker->module, instruction->node)];
+    const isa_spelling *spelling = instruction->operands.spelling;
+    precedent **known =
+        &checker->instructions->precedents[node_atom(checker->module, instruction->node)];
 
-    if (*cleared != signature) {
-        if (!check_gates(instruction, false))
+    if (!*known)
+        *known = ARENA_ARRAY(checker->memory, precedent, spelling->signature_count);
+    return *known + (instruction->operands.signature - spelling->signatures);
+}
+
+static void check_against_signature(const sema_instruction *instruction)
+{
+    const sema_operands *operands = &instruction->operands;
+    const isa_signature *signature = operands->signature;
+    precedent *known = precedent_for(instruction);
+
+    known->gates_are_open = known->gates_are_open || check_gates(instruction, &signature->gates);
+    if (!known->gates_are_open)
+        return;
+    for (size_t i = 0; i < operands->count; i++) {
+        const pattern_set pattern =
+            pattern_of(instruction->checker->symbols, &signature->operands[i], operands->nodes[i]);
+
+        if (!(known->fitting[i] & pattern) && !sema_check_operand(instruction, i))
             return;
-        *cleared = signature;
+        known->fitting[i] |= pattern;
     }
-    for (size_t i = 0; i < instruction->operands.count; i++)
-        if (!sema_check_operand(instruction, i))
-            return;
-    if (!signature->has_rules_per_use || check_rules_per_use(instruction))
+    if (signature->rules_per_use.count == 0 || check_rules_per_use(instruction))
         run_hook(instruction);
+}
+
+/* Modifiers may stand apart, but to ptxas a name such as `mul.lo` is one token. */
+static bool check_name_is_whole(const sema_instruction *instruction)
+{
+    const isa_spelling *spelling = instruction->operands.spelling;
+    const char *name = spelling->name->text;
+
+    if (spelling->name_modifier_count == 0 || !has_source(instruction) ||
+        source_opcode_matches(instruction, strlen(name)))
+        return true;
+    sema_error(instruction->checker, instruction->node, "'%s' must be written as one word", name);
+    return false;
 }
 
 void sema_check_instruction(sema_checker *checker, ptx_node instruction, bool operands_are_valid)
@@ -307,7 +366,7 @@ void sema_check_instruction(sema_checker *checker, ptx_node instruction, bool op
         report_spelling(&it);
     } else if (operands_are_valid && !it.operands.signature) {
         report_operand_count(&it);
-    } else if (operands_are_valid) {
+    } else if (operands_are_valid && check_name_is_whole(&it)) {
         if (it.operands.spelling->signature_count > 1)
             choose_signature(&it);
         check_against_signature(&it);

@@ -82,7 +82,7 @@ void sema_hook_cvta(const sema_instruction *instruction)
         sema_error(instruction->checker, instruction->node,
                    "'%s' is for 32-bit generic addresses, but the module has .address_size 64",
                    spelling->text);
-    else
+    else if (!isa_has(spelling, ISA_MOD_to))
         check_address_in(instruction, spelling->spaces[0]);
 }
 

@@ -68,29 +68,12 @@ static bool check_any_shape(const operand_check *check, ptx_node node)
     }
 }
 
-/* Most operands are a register of just the right type, or an untyped one of its size. */
-static bool is_plainly_right(const sema_checker *checker, const isa_operand *operand, ptx_node node)
-{
-    const sema_symbol *symbol = sema_symbol_of(checker->symbols, node);
-
-    return symbol && sema_is_register(symbol) && !symbol->declared->vector_length &&
-           operand->shape == ISA_SHAPE_VALUE && operand->length == 0 &&
-           !isa_operand_is(operand, ISA_ATTRIBUTE_imm | ISA_ATTRIBUTE_onlysink) &&
-           register_fits(operand, operand->types[0], symbol->declared->type);
-}
-
 static bool check_operand(const sema_instruction *instruction, size_t index, bool is_quiet)
 {
-    const isa_operand *operand = &instruction->operands.signature->operands[index];
-    const ptx_node node = instruction->operands.nodes[index];
-
-    if (is_plainly_right(instruction->checker, operand, node))
-        return true;
-
     operand_check check = operand_check_of(instruction, index);
 
     check.is_quiet = is_quiet;
-    return check_any_shape(&check, node);
+    return check_any_shape(&check, instruction->operands.nodes[index]);
 }
 
 bool sema_check_operand(const sema_instruction *instruction, size_t index)
