@@ -2,17 +2,20 @@
 #ifndef PTX_PTX_H
 #define PTX_PTX_H
 
+#include <ptx/build.h>
 #include <ptx/check.h>
 #include <ptx/core.h>
 #include <ptx/counters.h>
 #include <ptx/diagnostics.h>
 #include <ptx/diff.h>
+#include <ptx/edit.h>
 #include <ptx/effects.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>
 #include <ptx/requirements.h>
 #include <ptx/symbols.h>
+#include <ptx/transform.h>
 #include <ptx/tree.h>
 
 #endif

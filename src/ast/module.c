@@ -19,6 +19,7 @@ ptx_module *module_create(arena *memory, const char *text, size_t length)
     for (size_t index = 0; index < COUNT_OF(fixed_atoms); index++)
         atom_intern(&module->atoms, fixed_atoms[index], strlen(fixed_atoms[index]));
     module->syntax_errors = diagnostics_new(memory);
+    module->edit_errors = diagnostics_new(memory);
 
     /* Compiler output has a node for about every ten bytes. */
     VECTOR_RESERVE(memory, &module->nodes, length / 10 + 2);

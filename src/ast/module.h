@@ -75,7 +75,7 @@ struct ptx_module {
     atom_table atoms;
     VECTOR(node_data) nodes; /* by id; the first is zeroed, and stands for no node */
     ptx_node root;
-    ptx_diagnostics *syntax_errors;
+    ptx_diagnostics *syntax_errors, *edit_errors;
     uint64_t revision;
     map side_span_index; /* from a flag and a node to 1 + an index in `side_spans` */
     VECTOR(ptx_span) side_spans;

@@ -28,6 +28,24 @@ static bool is_parsed(const printer *to, uint32_t offset)
     return offset <= to->module->input.length;
 }
 
+/* Whether a token could run into this byte. */
+static bool is_word_byte(char byte)
+{
+    return byte != '\0' && !is_space(byte) && !strchr("\"()[]{}<>,;:@!~+-*/&|^?=", byte);
+}
+
+/* The old word may have needed no space beside it, as in `.b32%r`. */
+static void put_word(printer *to, ptx_node node, bool starts_line, char next_byte)
+{
+    const ptx_node_kind kind = node_kind(to->module, node);
+
+    if (!starts_line && is_word_byte(to->out.bytes[to->out.length - 1]))
+        put_char(to, ' ');
+    put_text_of(to, node);
+    if ((kind == PTX_NODE_INTEGER || kind == PTX_NODE_FLOAT) && is_word_byte(next_byte))
+        put_char(to, ' ');
+}
+
 /* Copies the line's text, with each changed word in the place of the old one. */
 static void splice(printer *to, const line *next)
 {
@@ -45,9 +63,10 @@ static void splice(printer *to, const line *next)
         lexer input = lexer_at(module->input.pieces.items, data->span.start);
         const uint32_t word_end = lexer_next(&input).span.end;
         put_source(to, at, data->span.start + quoted);
-        put_text_of(to, node);
         /* The name in `%r.x` is only the start of a token. */
         at = (word_end < data->span.end ? word_end : data->span.end) - quoted;
+        put_word(to, node, data->span.start == next->text.start,
+                 *source_text_at(&module->input, at));
     }
     put_source(to, at, next->text.end);
 }

@@ -49,6 +49,9 @@ static inline void emit(const line_walk *walk, line next, ptx_node owner)
     next.depth = walk->depth;
     next.leading_end = next.is_first ? anchor.start : next.text.start;
     next.trailing_start = next.is_last ? anchor.end : next.text.end;
+    /* What followed a prototype now follows the body that it was given. */
+    if (!next.is_last && next.trailing_start == anchor.end)
+        next.trailing_start = NO_OFFSET;
     walk->visit(walk->context, &next);
 }
 

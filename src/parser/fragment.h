@@ -12,8 +12,13 @@ typedef enum fragment_kind {
     FRAGMENT_QUALIFIERS,
     FRAGMENT_VARIABLES,
     FRAGMENT_PARAMETERS, /* without parentheses */
-    FRAGMENT_DIRECTIVES  /* of a function */
+    FRAGMENT_DIRECTIVES, /* of a function */
+    FRAGMENT_TARGETS,    /* of `.branchtargets` or `.calltargets` */
+    FRAGMENT_PART        /* `(parameters)`, `[4]`, `inlined_at 1 2 3` or what follows `@@DWARF` */
 } fragment_kind;
+
+/* What the children of a `parent` in `field` are parsed as. */
+fragment_kind fragment_kind_for(ptx_node_kind parent, ptx_field field);
 
 /* Adds a copy of `text` to the module's source, and returns a node outside the tree whose children
  * are the results. At the first syntax error it adds that to `errors`, which must allocate from

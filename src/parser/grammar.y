@@ -54,7 +54,7 @@ static void grammar_error(const ptx_span *span, parser *p, const char *message);
 %token COMMENT BAD_CHARACTER BAD_NUMBER BAD_HASH OPEN_STRING OPEN_COMMENT
 /* The first token names the goal. They stand in the order of fragment_kind. */
 %token WANT_MODULE WANT_BODY WANT_SECTION WANT_OPERANDS WANT_QUALIFIERS WANT_VARIABLES
-%token WANT_PARAMETERS WANT_DIRECTIVES
+%token WANT_PARAMETERS WANT_DIRECTIVES WANT_TARGETS WANT_PART
 
 /* A prototype may lack its ";". A directive that follows still belongs to it. */
 %precedence NO_SEMICOLON
@@ -77,7 +77,7 @@ static void grammar_error(const ptx_span *span, parser *p, const char *message);
 
 goal
     : module | body_fragment | section_fragment | operand_fragment | qualifier_fragment
-    | variable_fragment | parameter_fragment | directive_fragment
+    | variable_fragment | parameter_fragment | directive_fragment | target_fragment | part_fragment
     ;
 
 /* Statements */
@@ -505,6 +505,18 @@ directive_fragment
     : WANT_DIRECTIVES                    { $$ = p->holder; }
     | directive_fragment function_directive { $$ = ADD($1, ELEMENT, $2); }
     ;
+
+target_fragment
+    : WANT_TARGETS target_name           { $$ = ADD(p->holder, ELEMENT, $2); }
+    | target_fragment "," target_name    { $$ = ADD($1, ELEMENT, $3); }
+    ;
+
+part_fragment
+    : WANT_PART                          { $$ = p->holder; }
+    | part_fragment part                 { $$ = ADD($1, ELEMENT, SPAN($2, @2)); }
+    ;
+
+part: parameters | dimension | inlined_at | dwarf;
 
 %%
 

@@ -26,6 +26,36 @@ static bool parse_piece(parser p, const source_piece *piece)
     return finished;
 }
 
+fragment_kind fragment_kind_for(ptx_node_kind parent, ptx_field field)
+{
+    switch (field) {
+    case PTX_FIELD_STATEMENT:
+        if (parent == PTX_NODE_SECTION)
+            return FRAGMENT_SECTION;
+        return parent == PTX_NODE_MODULE ? FRAGMENT_MODULE : FRAGMENT_BODY;
+    case PTX_FIELD_BODY:
+        return FRAGMENT_BODY;
+    case PTX_FIELD_QUALIFIER:
+        return FRAGMENT_QUALIFIERS;
+    case PTX_FIELD_VARIABLE:
+        return FRAGMENT_VARIABLES;
+    case PTX_FIELD_DIRECTIVE:
+        return FRAGMENT_DIRECTIVES;
+    case PTX_FIELD_RESULTS:
+    case PTX_FIELD_PARAMETERS:
+    case PTX_FIELD_DIMENSION:
+    case PTX_FIELD_INLINED_AT:
+        return FRAGMENT_PART;
+    default:
+        break;
+    }
+    if (parent == PTX_NODE_CALL_TARGETS || parent == PTX_NODE_BRANCH_TARGETS)
+        return FRAGMENT_TARGETS;
+    if (parent == PTX_NODE_DWARF)
+        return FRAGMENT_PART;
+    return parent == PTX_NODE_PARAMETERS ? FRAGMENT_PARAMETERS : FRAGMENT_OPERANDS;
+}
+
 ptx_node parse_fragment(ptx_module *module, fragment_kind kind, const char *text, size_t length,
                         ptx_diagnostics *errors)
 {

@@ -16,6 +16,8 @@ const char tool_help[] =
     "      --check                name the files that would change, and exit 1\n"
     "      --diff                 show how they would change, and exit 1\n"
     "      --strip-comments       drop comments\n"
+    "      --strip-debug          drop .loc, .file, debug sections and their labels\n"
+    "      --only=NAME            keep one function and what it needs\n"
     "      --stdin-filename=NAME  what messages call standard input\n"
     "  -j, --jobs=N               work on N files at once (default: one a core)\n"
     "  -h, --help                 show this help\n"
@@ -34,6 +36,8 @@ typedef enum mode {
 typedef struct request {
     mode mode;
     ptx_print_options style;
+    bool strip_debug;
+    const char *only;
     const char *stdin_name;
     size_t threads;
     path_list files;
@@ -52,6 +56,8 @@ static request read_options(int argc, char **argv)
         CHECK = CLI_FIRST_OPTION,
         DIFF,
         STRIP_COMMENTS,
+        STRIP_DEBUG,
+        ONLY,
         STDIN_FILENAME
     };
     static const struct option options[] = {
@@ -59,6 +65,8 @@ static request read_options(int argc, char **argv)
         {"check", no_argument, NULL, CHECK},
         {"diff", no_argument, NULL, DIFF},
         {"strip-comments", no_argument, NULL, STRIP_COMMENTS},
+        {"strip-debug", no_argument, NULL, STRIP_DEBUG},
+        {"only", required_argument, NULL, ONLY},
         {"stdin-filename", required_argument, NULL, STDIN_FILENAME},
         {"jobs", required_argument, NULL, 'j'},
         CLI_STANDARD_OPTIONS};
@@ -77,6 +85,14 @@ static request read_options(int argc, char **argv)
             break;
         case STRIP_COMMENTS:
             asked.style.strip_comments = true;
+            break;
+        case STRIP_DEBUG:
+            asked.strip_debug = true;
+            break;
+        case ONLY:
+            if (asked.only)
+                cli_usage_error("give --only once");
+            asked.only = optarg;
             break;
         case STDIN_FILENAME:
             asked.stdin_name = optarg;
@@ -118,6 +134,18 @@ static exit_status format(const request *asked, const input *file, FILE *out, FI
     return status;
 }
 
+static exit_status cut_down(const request *asked, const input *file, FILE *errors)
+{
+    ptx_status status = asked->strip_debug ? ptx_strip_debug(file->module) : PTX_OK;
+
+    if (status == PTX_OK && asked->only)
+        status = ptx_keep_only(file->module, asked->only);
+    if (ptx_diagnostics_count(ptx_edit_errors(file->module)) == 0)
+        return cli_status(errors, file->name, status);
+    cli_show_diagnostics(errors, file->name, ptx_edit_errors(file->module));
+    return EXIT_FAULT;
+}
+
 static exit_status format_file(void *context, size_t index, FILE *out, FILE *errors)
 {
     const request *asked = context;
@@ -125,6 +153,8 @@ static exit_status format_file(void *context, size_t index, FILE *out, FILE *err
     exit_status status =
         input_parse_cleanly(&file, asked->files.paths[index], asked->stdin_name, errors);
 
+    if (status == EXIT_CLEAN)
+        status = cut_down(asked, &file, errors);
     if (status == EXIT_CLEAN)
         status = format(asked, &file, out, errors);
     input_close(&file);

@@ -1,0 +1,50 @@
+/* The inside of a builder. */
+#ifndef PTX_EDIT_BUILDER_H
+#define PTX_EDIT_BUILDER_H
+
+#include <ptx/build.h>
+
+#include "edit/editor.h"
+#include "support/buffer.h"
+
+struct ptx_builder {
+    arena *memory; /* a child of the module's */
+    ptx_module *module;
+    ptx_status status;
+    ptx_place place;
+    buffer comments; /* for the next statement */
+
+    map prefixes; /* the atom of a type to that of its registers' prefix */
+    map ranges;   /* a body and a prefix to the COUNT node of their declaration */
+    uint32_t next_name;
+
+    bool knows_files;
+    map files; /* the atom of a path to its FILE node */
+    uint32_t next_file;
+};
+
+/* One call of a builder: its arguments and its results. */
+typedef struct build_step {
+    ptx_builder *builder;
+    const char *text;
+    va_list *arguments; /* if `text` is a format */
+    const void *bytes;
+    uint64_t numbers[2];
+    ptx_node node;
+    const char *name;
+} build_step;
+
+/* Runs `work`, whose context is the step, as one edit, unless the builder has failed. Returns the
+ * step, with empty results after a failure. */
+build_step builder_run(edit_work *work, build_step step);
+
+/* Adds statements at the builder's place, and returns the first. */
+ptx_node builder_add(editor *edit, ptx_builder *builder, const char *text);
+
+/* The function around the builder's place. */
+ptx_node builder_function(editor *edit, const ptx_builder *builder);
+
+/* Makes a `.file` known, if the builder keeps track of them yet. */
+void builder_note_file(ptx_builder *builder, ptx_node file);
+
+#endif

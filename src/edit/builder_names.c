@@ -1,0 +1,143 @@
+/* A builder's fresh names, and its literals. */
+#include <inttypes.h>
+
+#include "ast/literal.h"
+#include "edit/builder.h"
+#include "edit/splice.h"
+
+static atom intern(ptx_module *module, const char *text)
+{
+    return atom_intern(&module->atoms, text, strlen(text));
+}
+
+/* The module keeps the text, and so never takes it for fresh again. */
+static const char *kept(ptx_module *module, const char *text)
+{
+    return atom_text(&module->atoms, intern(module, text));
+}
+
+static bool is_held(const ptx_module *module, const char *text)
+{
+    return atom_find(&module->atoms, text, strlen(text)) != 0;
+}
+
+/* Whether the module has ever held the prefix, alone or with a number. */
+static bool is_prefix_held(const ptx_module *module, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+
+    for (atom name = 1; name < atom_limit(&module->atoms); name++) {
+        const char *text = atom_text(&module->atoms, name);
+        if (strncmp(text, prefix, length) == 0 &&
+            text[length + strspn(text + length, "0123456789")] == '\0')
+            return true;
+    }
+    return false;
+}
+
+/* `%f32_` for ".f32", or if that is taken `%f32_1_`, and so on. */
+static atom new_prefix(editor *edit, const char *type)
+{
+    buffer stem = {.memory = edit->scratch};
+
+    for (; *type != '\0'; type++) {
+        if ((*type >= 'a' && *type <= 'z') || (*type >= '0' && *type <= '9'))
+            buffer_char(&stem, *type);
+    }
+    const char *prefix = arena_format(edit->scratch, "%%%s_", buffer_text(&stem));
+
+    for (unsigned attempt = 1; is_prefix_held(edit->module, prefix); attempt++)
+        prefix = arena_format(edit->scratch, "%%%s_%u_", buffer_text(&stem), attempt);
+    return intern(edit->module, prefix);
+}
+
+/* Declares no register yet, and returns the count of the range. */
+static ptx_node declare_range(editor *edit, ptx_node body, const char *type, const char *prefix)
+{
+    const ptx_module *module = edit->module;
+    const ptx_node declaration =
+        splice_text(edit, ptx_place_first(module, body, PTX_FIELD_STATEMENT), NO_NODE,
+                    arena_format(edit->scratch, ".reg %s %s<0>;", type, prefix));
+    const ptx_node variable = node_child(module, declaration, PTX_FIELD_VARIABLE);
+
+    if (strcmp(node_text(module, variable), prefix) != 0)
+        edit_refuse(edit, PTX_ERROR_ARGUMENT, NO_NODE, "'%s' is not a type", type);
+    return node_first_child(module, variable);
+}
+
+static void add_register(editor *edit, void *context)
+{
+    build_step *step = context;
+    ptx_builder *builder = step->builder;
+    ptx_module *module = edit->module;
+    const ptx_node body = node_last_child(module, builder_function(edit, builder));
+    uint32_t *prefix = map_slot(builder->memory, &builder->prefixes, intern(module, step->text));
+
+    if (!*prefix)
+        *prefix = new_prefix(edit, step->text);
+    const char *prefix_text = atom_text(&module->atoms, *prefix);
+    uint32_t *known = map_slot(builder->memory, &builder->ranges, map_pair(body.id, *prefix));
+    ptx_node count = {*known};
+    const ptx_node variable = node_parent(module, count);
+    const uint64_t index = count.id ? node_integer(module, count).value : 0;
+
+    /* Other edits may have removed or renamed the declaration. */
+    if (node_atom(module, variable) != *prefix ||
+        node_parent(module, node_parent(module, variable)).id != body.id) {
+        count = declare_range(edit, body, step->text, prefix_text);
+        *known = count.id;
+    }
+    edit_set_text(edit, count, arena_format(edit->scratch, "%" PRIu64, index + 1));
+    step->name = kept(module, arena_format(edit->scratch, "%s%" PRIu64, prefix_text, index));
+}
+
+const char *ptx_build_register(ptx_builder *builder, const char *type)
+{
+    return builder_run(add_register, (build_step){.builder = builder, .text = type}).name;
+}
+
+static void make_name(editor *edit, void *context)
+{
+    build_step *step = context;
+    const char *stem = arena_format(edit->scratch, "%s_", step->text), *name;
+
+    /* A range `stem_<N>` declares names that the module may never spell. */
+    while (is_held(edit->module, stem))
+        stem = arena_format(edit->scratch, "%s_", stem);
+    do
+        name = arena_format(edit->scratch, "%s%" PRIu32, stem, step->builder->next_name++);
+    while (is_held(edit->module, name));
+    step->name = kept(edit->module, name);
+}
+
+const char *ptx_build_name(ptx_builder *builder, const char *stem)
+{
+    return builder_run(make_name, (build_step){.builder = builder, .text = stem}).name;
+}
+
+static void make_literal(editor *edit, void *context)
+{
+    build_step *step = context;
+    const int digits = (int)step->numbers[1];
+
+    step->name = kept(edit->module, arena_format(edit->scratch, "%s%0*" PRIX64, step->text, digits,
+                                                 step->numbers[0]));
+}
+
+const char *ptx_build_f32(ptx_builder *builder, float value)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    const build_step step = {.builder = builder, .text = "0f", .numbers = {bits, 2 * sizeof bits}};
+    return builder_run(make_literal, step).name;
+}
+
+const char *ptx_build_f64(ptx_builder *builder, double value)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    const build_step step = {.builder = builder, .text = "0d", .numbers = {bits, 2 * sizeof bits}};
+    return builder_run(make_literal, step).name;
+}

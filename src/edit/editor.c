@@ -1,0 +1,141 @@
+#include "edit/editor.h"
+
+#include <string.h>
+
+#include "ast/link.h"
+#include "ast/report.h"
+#include "ast/schema.h"
+
+typedef struct transaction {
+    editor edit;
+    edit_work *work;
+    void *context;
+} transaction;
+
+static void attempt(arena *memory, void *context)
+{
+    transaction *job = context;
+    editor *edit = &job->edit;
+
+    if (edit->module->syntax_errors->entries.count > 0)
+        edit_refuse(edit, PTX_ERROR_SYNTAX, NO_NODE,
+                    "a module with syntax errors cannot be edited");
+    edit->scratch = arena_child(memory);
+    job->work(edit, job->context);
+    arena_free(edit->scratch);
+}
+
+ptx_status edit_run(ptx_module *module, edit_work *work, void *context)
+{
+    transaction job = {{.module = module}, work, context};
+
+    module->edit_errors->entries.count = 0;
+    const ptx_status status = arena_try(module->memory, attempt, &job);
+
+    if (status == PTX_OK && job.edit.journal.count > 0)
+        module->revision++;
+    if (status == PTX_ERROR_MEMORY)
+        module->edit_errors->entries.count = 0;
+    while (status != PTX_OK && job.edit.journal.count > 0) {
+        const saved_node saved = VECTOR_POP(&job.edit.journal);
+        *node_edit(module, saved.node) = saved.data;
+    }
+    arena_release(job.edit.journal.items);
+    return status;
+}
+
+const ptx_diagnostics *ptx_edit_errors(const ptx_module *module)
+{
+    return module->edit_errors;
+}
+
+void edit_refuse(editor *edit, ptx_status status, ptx_node node, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vreport(edit->module->edit_errors, PTX_ERROR, edit->module, node, format, arguments);
+    va_end(arguments);
+    arena_fail(edit->module->memory, status);
+}
+
+void edit_require_node(editor *edit, ptx_node node)
+{
+    if (!node_checked(edit->module, node).id)
+        edit_refuse(edit, PTX_ERROR_ARGUMENT, NO_NODE, "the module has no node %u", node.id);
+}
+
+/* The journal is not in the scratch arena, which a failure frees. */
+static node_data *save(editor *edit, ptx_node node)
+{
+    VECTOR_PUSH(edit->module->memory, &edit->journal,
+                (saved_node){node, *node_at(edit->module, node)});
+    return node_edit(edit->module, node);
+}
+
+/* What is above an edited node is marked already. */
+static void mark(editor *edit, ptx_node node, unsigned flags)
+{
+    for (flags |= NODE_EDITED; node.id && (node_at(edit->module, node)->flags & flags) != flags;
+         flags = NODE_EDITED) {
+        save(edit, node)->flags |= (uint8_t)flags;
+        node = node_parent(edit->module, node);
+    }
+}
+
+/* Saves the nodes whose links change when a child comes or goes just before `next`. */
+static void save_gap(editor *edit, ptx_node parent, ptx_node next)
+{
+    const ptx_node successor = next.id ? next : node_first_child(edit->module, parent);
+
+    save(edit, parent);
+    save(edit, node_at(edit->module, successor)->previous);
+    save(edit, successor);
+}
+
+void edit_link(editor *edit, ptx_place place, ptx_node node)
+{
+    save_gap(edit, place.parent, place.before);
+    save(edit, node);
+    node_link(edit->module, place.parent, place.field, place.before, node);
+    mark(edit, place.parent, place.field == PTX_FIELD_STATEMENT ? 0 : NODE_RESHAPED);
+}
+
+void edit_unlink(editor *edit, ptx_node node)
+{
+    const node_data old = *node_at(edit->module, node);
+
+    if (!old.parent.id)
+        return;
+    save_gap(edit, old.parent, old.next);
+    save(edit, old.previous);
+    node_unlink(edit->module, node);
+    mark(edit, old.parent, old.field == PTX_FIELD_STATEMENT ? 0 : NODE_RESHAPED);
+}
+
+void edit_set_text(editor *edit, ptx_node node, const char *text)
+{
+    const atom interned = atom_intern(&edit->module->atoms, text, strlen(text));
+    const text_rule rule = schema_of(node_kind(edit->module, node))->text;
+
+    if (interned == node_atom(edit->module, node))
+        return;
+    save(edit, node)->text = interned;
+    /* The exact printer can put new text in the place of a node's first token, and only there. */
+    mark(edit, node, rule == TEXT_FIXED || rule == TEXT_OPCODE ? NODE_RESHAPED : NODE_RETEXTED);
+}
+
+void edit_set_side_span(editor *edit, ptx_node node, enum node_flag flag, ptx_span span)
+{
+    save(edit, node);
+    mark(edit, node, 0);
+    node_set_side_span(edit->module, node, flag, span);
+}
+
+void edit_add_semicolon(editor *edit, ptx_node function)
+{
+    if (node_has_flag(edit->module, function, NODE_NO_SEMICOLON)) {
+        save(edit, function)->flags &= (uint8_t)~NODE_NO_SEMICOLON;
+        mark(edit, function, NODE_RESHAPED);
+    }
+}

@@ -1,0 +1,205 @@
+/* Cutting a module down to one function and what it needs. */
+#include <ptx/transform.h>
+
+#include "ast/literal.h"
+#include "ast/report.h"
+#include "ast/schema.h"
+#include "edit/prune.h"
+#include "support/buffer.h"
+#include "support/suggest.h"
+
+enum {
+    MAX_NEAR_NAMES = 10
+};
+
+/* A part is a node that stays or goes as a whole: a function, an alias, a section, or one variable
+ * of the module's scope. */
+typedef struct extraction {
+    editor *edit;
+    const ptx_module *module;
+    const ptx_symbols *table;
+    ptx_node *last_part;    /* by symbol id */
+    ptx_node *earlier_part; /* by node id: another part of the same symbol */
+    bool *needed;           /* by symbol id */
+    VECTOR(uint32_t) pending;
+    map files; /* the indexes that the needed `.loc`s have */
+} extraction;
+
+static bool is_function(const sema_symbol *symbol)
+{
+    return symbol->declared->kind == PTX_SYMBOL_KERNEL ||
+           symbol->declared->kind == PTX_SYMBOL_FUNCTION;
+}
+
+/* Lists names that are a typo away or that hold the wanted one, as a mangled name does. */
+static size_t note_names(const extraction *job, ptx_diagnostic *error, const char *wanted)
+{
+    size_t count = 0;
+
+    for (uint32_t id = 1; id < job->table->symbols.count && count < MAX_NEAR_NAMES; id++) {
+        const sema_symbol *symbol = sema_symbol_at(job->table, id);
+        const char *name = sema_symbol_name(job->table, symbol);
+        suggestion search = suggestion_for(wanted, strlen(wanted));
+
+        if (!is_function(symbol) || !(strstr(name, wanted) || suggestion_offer(&search, name)))
+            continue;
+        report_note(job->module->edit_errors, error, job->module, NO_NODE,
+                    *wanted != '\0' ? "did you mean '%s'?" : "the module has '%s'", name);
+        count++;
+    }
+    return count;
+}
+
+static uint32_t find_function(const extraction *job, const char *name)
+{
+    for (uint32_t id = 1; id < job->table->symbols.count; id++) {
+        const sema_symbol *symbol = sema_symbol_at(job->table, id);
+        if (is_function(symbol) && strcmp(sema_symbol_name(job->table, symbol), name) == 0)
+            return id;
+    }
+    ptx_diagnostic *error = report(job->module->edit_errors, PTX_ERROR, job->module, NO_NODE,
+                                   "no kernel or function is named '%s'", name);
+    if (note_names(job, error, name) == 0)
+        note_names(job, error, "");
+    arena_fail(job->module->memory, PTX_ERROR_NOT_FOUND);
+}
+
+/* The id of the symbol whose parts hold the declaration of what `node` names; 0 if none does. */
+static uint32_t owner_of(const extraction *job, ptx_node node)
+{
+    const sema_symbol *symbol = sema_symbol_of(job->table, node);
+
+    if (!symbol || symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
+        return 0;
+    if (symbol->declared->kind == PTX_SYMBOL_DATA_LABEL)
+        return job->table->bindings[node_parent(job->module, symbol->declared->node).id];
+    if (symbol->declared->function)
+        return symbol->declared->function;
+    return symbol->declared->range ? symbol->declared->range : sema_symbol_id(job->table, symbol);
+}
+
+static void add_part(extraction *job, ptx_node part, ptx_node name)
+{
+    const uint32_t owner = owner_of(job, name);
+
+    job->earlier_part[part.id] = job->last_part[owner];
+    job->last_part[owner] = part;
+}
+
+static void find_parts(extraction *job)
+{
+    const ptx_module *module = job->module;
+
+    FOR_EACH_CHILD(statement, module, module->root) {
+        if (kind_in(node_kind(module, statement), KIND(FUNCTION) | KIND(ALIAS) | KIND(SECTION)))
+            add_part(job, statement, node_child(module, statement, PTX_FIELD_NAME));
+        if (node_kind(module, statement) != PTX_NODE_DECLARATION)
+            continue;
+        FOR_EACH_FIELD(variable, module, statement, PTX_FIELD_VARIABLE)
+            add_part(job, variable, variable);
+    }
+}
+
+static void need(extraction *job, uint32_t symbol)
+{
+    if (symbol && !job->needed[symbol]) {
+        job->needed[symbol] = true;
+        VECTOR_PUSH(job->edit->scratch, &job->pending, symbol);
+    }
+}
+
+static void need_all_in(extraction *job, ptx_node part)
+{
+    const ptx_module *module = job->module;
+
+    FOR_EACH_DESCENDANT(node, module, part) {
+        if (node_kind(module, node) == PTX_NODE_NAME)
+            need(job, owner_of(job, node));
+        else if (node_field(module, node) == PTX_FIELD_FILE)
+            *map_slot(job->edit->scratch, &job->files, node_integer(module, node).value) = 1;
+    }
+}
+
+static bool is_debug_data(const ptx_module *module, ptx_node node)
+{
+    return kind_in(node_kind(module, node), KIND(SECTION) | KIND(DWARF));
+}
+
+/* Whether debug data describes code or variables that are to go. */
+static bool debug_data_dangles(const extraction *job)
+{
+    const ptx_module *module = job->module;
+
+    FOR_EACH_DESCENDANT(data, module, module->root) {
+        if (!is_debug_data(module, data))
+            continue;
+        FOR_EACH_DESCENDANT(node, module, data) {
+            const uint32_t owner = owner_of(job, node);
+            if (owner && !job->needed[owner] &&
+                sema_symbol_at(job->table, owner)->declared->kind != PTX_SYMBOL_SECTION)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void doom_variables(const extraction *job, ptx_node declaration, bool *doomed)
+{
+    doomed[declaration.id] = true;
+    FOR_EACH_FIELD(variable, job->module, declaration, PTX_FIELD_VARIABLE) {
+        doomed[variable.id] = !job->needed[owner_of(job, variable)];
+        doomed[declaration.id] &= doomed[variable.id];
+    }
+}
+
+/* DIEs name files by number, so every `.file` stays while they do. */
+static void doom_unneeded(const extraction *job, bool *doomed)
+{
+    const ptx_module *module = job->module;
+    const bool dangles = debug_data_dangles(job);
+    const bool keeps_dies = !dangles && job->table->target_options & SEMA_DEBUG;
+
+    FOR_EACH_DESCENDANT(node, module, module->root) {
+        const ptx_node_kind kind = node_kind(module, node);
+        const bool at_top = node_parent(module, node).id == module->root.id;
+
+        if (kind == PTX_NODE_DWARF)
+            doomed[node.id] = dangles;
+        else if (kind == PTX_NODE_TARGET && dangles)
+            doom_debug_option(module, node, doomed);
+        else if (kind == PTX_NODE_FILE && !keeps_dies)
+            doomed[node.id] =
+                !map_get(&job->files, node_integer(module, node_first_child(module, node)).value);
+        else if (at_top && kind == PTX_NODE_DECLARATION)
+            doom_variables(job, node, doomed);
+        else if (at_top && (kind_in(kind, KIND(FUNCTION) | KIND(ALIAS)) ||
+                            (kind == PTX_NODE_SECTION && dangles)))
+            doomed[node.id] = !job->needed[owner_of(job, node_child(module, node, PTX_FIELD_NAME))];
+    }
+}
+
+static void keep_only(editor *edit, void *context)
+{
+    const char *const *name = context;
+    const ptx_module *module = edit->module;
+    extraction job = {.edit = edit, .module = module, .table = sema_resolve(edit->scratch, module)};
+    bool *doomed = ARENA_ARRAY(edit->scratch, bool, module->nodes.count);
+
+    job.last_part = ARENA_ARRAY(edit->scratch, ptx_node, job.table->symbols.count);
+    job.earlier_part = ARENA_ARRAY(edit->scratch, ptx_node, module->nodes.count);
+    job.needed = ARENA_ARRAY(edit->scratch, bool, job.table->symbols.count);
+    find_parts(&job);
+    need(&job, find_function(&job, *name));
+    while (job.pending.count > 0) {
+        for (ptx_node part = job.last_part[VECTOR_POP(&job.pending)]; part.id;
+             part = job.earlier_part[part.id])
+            need_all_in(&job, part);
+    }
+    doom_unneeded(&job, doomed);
+    prune(edit, job.table, doomed);
+}
+
+ptx_status ptx_keep_only(ptx_module *module, const char *name)
+{
+    return edit_run(module, keep_only, (void *)&name);
+}
