@@ -3,6 +3,7 @@
 #define PTX_LINT_LINT_H
 
 #include <ptx/lint.h>
+#include <string.h>
 
 #include "sema/decoder.h"
 #include "sema/symbols.h"
@@ -69,6 +70,12 @@ static inline ptx_node lint_next_statement(const ptx_module *module, ptx_node ro
 {
     return node_kind(module, node) == PTX_NODE_BLOCK ? walk_next(module, root, node)
                                                      : walk_skip(module, root, node);
+}
+
+/* Whether the fixed part of the opcode is exactly this, such as "cp.async". */
+static inline bool lint_is_named(const isa_spelling *spelling, const char *name)
+{
+    return spelling->name && strcmp(spelling->name->text, name) == 0;
 }
 
 static inline bool lint_is_debug_build(const lint_context *lint)

@@ -1,0 +1,72 @@
+/* Questions about what comes before what. */
+#ifndef PTX_LINT_PATHS_H
+#define PTX_LINT_PATHS_H
+
+#include "analysis/function.h"
+#include "lint/lint.h"
+
+/* By instruction, and then for the closing brace: whether any path to it from the entry passes a
+ * marked instruction first. */
+const bool *lint_mark_followers(const flow_function *flow, const bool *marked);
+
+/* The rest is a search for the rules about asynchronous work: which instructions can follow a
+ * cause, such as a copy, when no path at all has settled it by then, as a wait does?
+ *
+ * A search goes only as far as its causes stay unsettled, unless it meets a hazard there. All the
+ * searches of one lint_paths share a budget that is linear in the function's size, and find nothing
+ * once that is spent. */
+
+/* What an instruction does to the work in flight. One with a guard counts as executed. */
+typedef enum path_event {
+    PATH_PASSES,
+    PATH_COMMITS, /* closes a group */
+    PATH_WAITS,   /* for all but the latest groups, whose number is its operand */
+    PATH_SETTLES
+} path_event;
+
+typedef enum path_direction {
+    PATH_FORWARD,
+    PATH_BACKWARD
+} path_direction;
+
+typedef struct lint_paths lint_paths;
+
+/* `event_of` is not asked about calls, which settle everything. */
+lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
+                           path_event (*event_of)(const isa_spelling *spelling));
+
+path_event lint_path_event(const lint_paths *paths, uint32_t instruction);
+
+/* Takes a rule's own work from the budget. False once that is spent. */
+bool lint_paths_spend(lint_paths *paths, size_t work);
+
+/* All the indices are of instructions. */
+typedef struct path_query {
+    flow_indices causes;
+    flow_indices possible_causes; /* these count only by being settled */
+    flow_indices excuses;         /* all that can follow one of these counts as settled */
+    bool cause_ends_paths;        /* only the latest execution of the one cause matters */
+    bool (*is_hazard)(const void *context, uint32_t instruction);
+    const void *context;
+} path_query;
+
+/* One path from a cause to a hazard. */
+typedef struct path_finding {
+    uint32_t cause, hazard;
+    uint32_t wait;      /* the last on the path, or FLOW_NONE */
+    bool was_committed; /* before that wait */
+} path_finding;
+
+/* Of the hazards that come first on some path, the earliest that stands after its cause in the text
+ * and the earliest that does not. */
+typedef struct path_findings {
+    path_finding items[2];
+    size_t count;
+} path_findings;
+
+path_findings lint_find_hazards(lint_paths *paths, const path_query *query);
+
+/* Notes why the path's wait does not do. `family` is "wgmma" or "cp.async". */
+void lint_note_wait(lint_context *lint, const path_finding *path, const char *family);
+
+#endif

@@ -1,0 +1,53 @@
+#include "analysis/values.h"
+#include "lint/lint.h"
+
+static bool is_wide_division(const isa_spelling *spelling)
+{
+    return (spelling->opcode == ISA_OP_div || spelling->opcode == ISA_OP_rem) &&
+           (spelling->types[0] == ISA_TYPE_s64 || spelling->types[0] == ISA_TYPE_u64);
+}
+
+static void check(lint_context *lint)
+{
+    flow_function *flow = lint->flow;
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        const flow_instruction *instruction = &flow->instructions[i];
+
+        if (!is_wide_division(instruction->spelling) || !flow_can_run(flow, i))
+            continue;
+
+        const flow_value divisor =
+            flow_operand_value(flow, i, node_last_child(lint->module, instruction->node));
+
+        if (!flow_is_constant(&divisor))
+            lint_report(lint, instruction->node,
+                        "'%s' by a value that is not constant is a long routine in software",
+                        instruction->spelling->text);
+    }
+}
+
+#define EXAMPLE(body)                                                                              \
+    ".visible .func (.reg .b64 %row) row_of(.reg .b32 %index, .reg .b32 %width)\n"                 \
+    "{\n" body "    ret;\n"                                                                        \
+    "}\n"
+
+const lint_rule lint_int64_division = {
+    .name = "int64-division",
+    .group = LINT_PERFORMANCE,
+    .summary = "A 64-bit div or rem has a divisor that is not constant",
+    .explanation = "GPUs divide integers in software, and the 64-bit routine is much longer than "
+                   "the 32-bit one. It often comes from index arithmetic in `size_t` whose values "
+                   "would fit in 32 bits.\n\n"
+                   "The rule is silent when the divisor is a constant, or a register that holds "
+                   "the same one on every path.",
+    .bad_example = EXAMPLE("    .reg .b64 %a, %b;\n"
+                           "    cvt.u64.u32 %a, %index;\n"
+                           "    cvt.u64.u32 %b, %width;\n"
+                           "    div.u64 %row, %a, %b;\n"),
+    .good_example = EXAMPLE("    .reg .b32 %quotient;\n"
+                            "    div.u32 %quotient, %index, %width;\n"
+                            "    cvt.u64.u32 %row, %quotient;\n"),
+    .concerns = is_wide_division,
+    .check_function = check,
+};

@@ -1,0 +1,201 @@
+#include "lint/paths.h"
+
+static bool is_mma(const isa_spelling *spelling)
+{
+    return spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.mma_async");
+}
+
+/* A callee may hold the fence. */
+static bool may_fence(const isa_spelling *spelling)
+{
+    return isa_has_effect(spelling, ISA_EFFECT_calls) ||
+           (spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.fence"));
+}
+
+static void check_fences(lint_context *lint)
+{
+    const flow_function *flow = lint->flow;
+    bool *is_fence = ARENA_ARRAY(lint->memory, bool, flow->instruction_count);
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++)
+        is_fence[i] = may_fence(flow->instructions[i].spelling);
+
+    const bool *is_fenced = lint_mark_followers(flow, is_fence);
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        if (!is_fenced[i] && is_mma(flow->instructions[i].spelling) && flow_is_reachable(flow, i))
+            lint_report(lint, flow->instructions[i].node,
+                        "no 'wgmma.fence' comes before this 'wgmma.mma_async' on any path");
+    }
+}
+
+static path_event event_of(const isa_spelling *spelling)
+{
+    if (spelling->opcode != ISA_OP_wgmma)
+        return PATH_PASSES;
+    if (lint_is_named(spelling, "wgmma.commit_group"))
+        return PATH_COMMITS;
+    return lint_is_named(spelling, "wgmma.wait_group") ? PATH_WAITS : PATH_PASSES;
+}
+
+/* By register: 1 + the latest multiplication so far that uses it in each way. */
+typedef struct register_use {
+    uint32_t as_accumulator, as_matrix_a;
+} register_use;
+
+/* Multiplications in one block with no commit or wait between. They retire together, so one search
+ * serves them all. */
+typedef struct batch {
+    const flow_function *flow;
+    register_use *uses;
+    uint32_t first, last;
+    bool *is_reported; /* by instruction */
+} batch;
+
+static void add_to_batch(batch *group, uint32_t mma)
+{
+    const flow_function *flow = group->flow;
+    sema_operands operands;
+
+    flow_operands_of(flow, mma, &operands);
+
+    const ptx_node matrix_a = sema_operand_named(flow->module, &operands, "a");
+
+    FOR_EACH_REFERENCE(reference, flow, mma) {
+        if (reference->is_write)
+            group->uses[reference->reg].as_accumulator = mma + 1;
+        else if (node_parent(flow->module, reference->name).id == matrix_a.id)
+            group->uses[reference->reg].as_matrix_a = mma + 1;
+    }
+    group->last = mma;
+}
+
+/* Compilers copy registers in flight with `mov`, and ptxas removes the copies. */
+static const flow_reference *find_clash(const batch *group, uint32_t instruction)
+{
+    const isa_opcode opcode = group->flow->instructions[instruction].spelling->opcode;
+
+    if (opcode == ISA_OP_mov || opcode == ISA_OP_wgmma)
+        return NULL;
+    FOR_EACH_REFERENCE(reference, group->flow, instruction) {
+        const register_use *use = &group->uses[reference->reg];
+
+        if (use->as_accumulator > group->first ||
+            (reference->is_write && use->as_matrix_a > group->first))
+            return reference;
+    }
+    return NULL;
+}
+
+static bool clashes(const void *group, uint32_t instruction)
+{
+    return find_clash(group, instruction) != NULL;
+}
+
+static void report_clash(lint_context *lint, const batch *group, const path_finding *path)
+{
+    const flow_reference *clash = find_clash(group, path->hazard);
+    const register_use *use = &group->uses[clash->reg];
+    const bool is_accumulator = use->as_accumulator > group->first;
+    const uint32_t mma = (is_accumulator ? use->as_accumulator : use->as_matrix_a) - 1;
+    const flow_instruction *instructions = group->flow->instructions;
+
+    if (group->is_reported[path->hazard])
+        return;
+    group->is_reported[path->hazard] = true;
+    lint_report(lint, instructions[path->hazard].node,
+                "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
+                node_text(lint->module, clash->name), clash->is_write ? "overwritten" : "read",
+                is_accumulator ? "writing" : "reading");
+    lint_note(lint, instructions[mma].node, "it is %s here",
+              is_accumulator ? "the accumulator" : "part of matrix A");
+    lint_note_wait(lint, path, "wgmma");
+}
+
+/* Checks the batch that starts at `group->first`, and returns the instruction after it. */
+static uint32_t check_batch(lint_context *lint, lint_paths *paths, batch *group)
+{
+    const flow_function *flow = lint->flow;
+    const uint32_t end = flow->blocks[flow->instructions[group->first].block].end;
+    uint32_t at = group->first;
+
+    for (; at < end && lint_path_event(paths, at) == PATH_PASSES; at++) {
+        if (is_mma(flow->instructions[at].spelling)) {
+            add_to_batch(group, at);
+        } else if (clashes(group, at)) {
+            report_clash(lint, group, &(path_finding){.hazard = at, .wait = FLOW_NONE});
+            return at;
+        }
+    }
+
+    const path_query query = {.causes = {&group->last, 1, 1},
+                              .cause_ends_paths = !flow->instructions[group->last].is_guarded,
+                              .is_hazard = clashes,
+                              .context = group};
+    const path_findings found = lint_find_hazards(paths, &query);
+
+    for (size_t i = 0; i < found.count; i++)
+        report_clash(lint, group, &found.items[i]);
+    return at;
+}
+
+static void check_registers(lint_context *lint)
+{
+    flow_function *flow = lint->flow;
+    lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
+    batch group = {.flow = flow,
+                   .uses = ARENA_ARRAY(lint->memory, register_use, flow->register_count),
+                   .is_reported = ARENA_ARRAY(lint->memory, bool, flow->instruction_count)};
+
+    while (group.first < flow->instruction_count) {
+        if (is_mma(flow->instructions[group.first].spelling) &&
+            flow_is_reachable(flow, group.first))
+            group.first = check_batch(lint, paths, &group);
+        else
+            group.first++;
+    }
+}
+
+static void check(lint_context *lint)
+{
+    if (lint->function->declared->kind == PTX_SYMBOL_KERNEL)
+        check_fences(lint);
+    /* Unoptimised code stores every result to its variable at once. */
+    if (!lint_is_debug_build(lint))
+        check_registers(lint);
+}
+
+#define EXAMPLE(synchronization)                                                                   \
+    ".visible .entry k(.param .u64 out, .param .u64 a, .param .u64 b)\n"                           \
+    "{\n"                                                                                          \
+    "    .reg .b64 %out, %a, %b;\n"                                                                \
+    "    .reg .f32 %f<4>;\n"                                                                       \
+    "    ld.param.u64 %out, [out];\n"                                                              \
+    "    ld.param.u64 %a, [a];\n"                                                                  \
+    "    ld.param.u64 %b, [b];\n"                                                                  \
+    "    wgmma.fence.sync.aligned;\n"                                                              \
+    "    wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16\n"                                      \
+    "        {%f0, %f1, %f2, %f3}, %a, %b, 0, 1, 1, 0, 0;\n" synchronization                       \
+    "    wgmma.wait_group.sync.aligned 0;\n"                                                       \
+    "    st.global.v4.f32 [%out], {%f0, %f1, %f2, %f3};\n"                                         \
+    "    ret;\n"                                                                                   \
+    "}\n"
+
+const lint_rule lint_wgmma_sync = {
+    .name = "wgmma-sync",
+    .group = LINT_CORRECTNESS,
+    .is_default = true,
+    .summary = "A wgmma.mma_async has no fence, or its registers are used in flight",
+    .explanation =
+        "`wgmma.mma_async` needs a `wgmma.fence` before it, and owns its registers until a "
+        "`wgmma.commit_group` and then a `wgmma.wait_group` with a small enough count have retired "
+        "it. The rule reports one in a kernel with no fence on any path before it. It also reports "
+        "the first other instruction that touches the accumulator or overwrites matrix A, when no "
+        "path from the latest multiplication has retired it.\n\n"
+        "It is silent for `mov` and other `wgmma` instructions, and when a call lies between. "
+        "Registers are not checked under `.target debug`.",
+    .bad_example = EXAMPLE(""),
+    .good_example = EXAMPLE("    wgmma.commit_group.sync.aligned;\n"),
+    .concerns = is_mma,
+    .check_function = check,
+};

@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# The rules, on tests/lint/RULE[.VARIANT].ptx, and the options that choose them.
+# shellcheck source=harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# faulty PATH: writes a module that breaks undeclared-file, and int64-division if that is on.
+faulty() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s' "$HEADER" '.visible .entry k() { .reg .b64 x;
+.loc 7 1 1
+mov.u64 x, %clock64; div.u64 x, x, x; }' >"$1"
+}
+
+# reports EXPECTED: the findings in `out`, each as SEVERITY:RULE.
+reports() {
+    local found
+    found=$(sed -nE 's/^[^ ]+: (warning|error): .* \[([a-z0-9-]+)\]$/\1:\2/p' out | xargs)
+    [[ $found == "$1" ]] || fail "found '$found', not '$1'"
+}
+
+test_each_rule_reports_exactly_the_marked_lines() {
+    local file name rule
+    for file in "$ROOT"/tests/lint/*.ptx; do
+        name=${file##*/} rule=${name%%.*}
+        run 0 ptx-lint --no-config --disable=all --enable="$rule" "$file"
+        sed -n "\|// expect: $rule|=" "$file" | sed "s/^/$name:/" >>marked
+        sed -nE "s/^.*\/($name:[0-9]+):[0-9]+: warning: .* \[$rule\]$/\1/p" out >>found
+    done
+    same marked found
+}
+
+test_ptxas_lets_the_cases_through() {
+    local file
+    need ptxas
+    for file in "$ROOT"/tests/lint/*.ptx; do
+        if grep -q '^\.version 1\.' "$file"; then continue; fi
+        run 0 ptxas -c -arch="$(sed -nE 's/^\.target sm_([0-9a-z]+).*/compute_\1/p' "$file")" "$file"
+    done
+}
+
+test_messages_and_notes() {
+    local rule
+    for rule in $(ptx-lint --no-config --list-rules | cut -d' ' -f1); do
+        { printf %s "$HEADER"; ptx-lint --explain="$rule" | sed -n '/^Bad:/,/^Good:/s/^    //p'; } |
+            ptx-lint --no-config --enable="$rule" --stdin-filename=bad.ptx
+    done >messages
+    golden lint-messages.txt messages
+}
+
+test_default_rules_are_silent_on_compiler_output() {
+    run 0 ptx-lint --no-config "$CORPUS"/*.ptx
+    reports ''
+}
+
+test_the_reference_is_what_explain_prints() {
+    run 0 ptx-lint --explain=all
+    sed -n '/^## /,$p' "$ROOT/docs/lint-rules.md" | same - out
+}
+
+test_options_apply_in_order() {
+    faulty a.ptx
+    run 0 ptx-lint a.ptx
+    reports warning:undeclared-file
+    run 0 ptx-lint --disable=all --enable=performance a.ptx
+    reports warning:int64-division
+    run 0 ptx-lint --enable=performance --disable=all a.ptx
+    empty out
+    run 1 ptx-lint a.ptx --deny=wgmma-sync,int64-division
+    reports 'warning:undeclared-file error:int64-division'
+    run 0 ptx-lint --deny=correctness a.ptx
+}
+
+test_enabling_keeps_a_rule_denied() {
+    faulty a.ptx
+    run 1 ptx-lint --deny=debug-info --enable=all a.ptx
+    reports 'error:undeclared-file warning:int64-division'
+    run 0 ptx-lint --deny=all --disable=all --enable=debug-info a.ptx
+    reports warning:undeclared-file
+}
+
+test_an_unknown_name_is_a_usage_error() {
+    local option
+    faulty a.ptx
+    for option in enable disable deny explain; do
+        run 2 ptx-lint "--$option=wgma-sync" a.ptx
+        has err "did you mean 'wgmma-sync'?"
+        empty out
+    done
+    run 2 ptx-lint --deny=all,nothing a.ptx
+    has err "named 'nothing'"
+    run 2 ptx-lint --deny= a.ptx
+}
+
+test_list_rules_shows_the_levels_in_force() {
+    echo --deny=wgmma-sync >.ptx-lint
+    run 0 ptx-lint --list-rules --enable=local-memory
+    awk '{ print $1, $2, $3 }' out >levels
+    has levels 'wgmma-sync correctness deny'
+    has levels 'local-memory performance warn'
+    has levels 'unreachable-code tidiness off'
+}
+
+test_explain_shows_one_rule() {
+    run 0 ptx-lint --explain cp-async-wait
+    has out cp.async.wait_all
+    [[ $(grep -c '^## ' out) == 1 ]]
+}
+
+test_findings_reach_every_format() {
+    faulty a.ptx
+    run 0 ptx-lint --format=json a.ptx
+    has out '"rule": "undeclared-file"'
+    run 0 ptx-lint --format=sarif a.ptx
+    has out '"ruleId": "undeclared-file"'
+    has out '"id": "undeclared-file"'
+    run 1 ptx-lint --format=github --deny=undeclared-file a.ptx
+    has out '::error file=a.ptx,line=5'
+}
+
+test_each_file_gets_the_nearest_configuration() {
+    faulty a/deep/x.ptx && faulty b/x.ptx && faulty c/x.ptx
+    echo --deny=undeclared-file >.ptx-lint
+    echo --enable=int64-division >b/.ptx-lint
+    run 1 ptx-lint .
+    reports 'error:undeclared-file warning:undeclared-file warning:int64-division error:undeclared-file'
+    cd a/deep
+    run 1 ptx-lint x.ptx
+    run 1 ptx-lint <x.ptx
+    run 0 ptx-lint --stdin-filename=../../b/not/there.ptx <x.ptx
+}
+
+test_the_command_line_overrides_the_configuration() {
+    faulty a.ptx
+    printf '%s\n' --deny=all --target=sm_80 >.ptx-lint
+    echo --disable=all >other
+    run 0 ptx-lint --disable=all a.ptx
+    run 0 ptx-lint --no-config a.ptx
+    reports warning:undeclared-file
+    run 0 ptx-lint --config=other a.ptx
+    empty out
+    printf '%s' "$HEADER" '.visible .entry k() { wgmma.fence.sync.aligned; }' >hopper.ptx
+    run 1 ptx-lint hopper.ptx
+    run 0 ptx-lint --target=sm_90a hopper.ptx
+}
+
+test_a_configuration_as_people_save_it() {
+    faulty a.ptx
+    printf '\xef\xbb\xbf# r\xc3\xa8gles\r\n\r\n  disable all # first\r\n--deny = wgmma-sync, performance\0' >.ptx-lint
+    run 1 ptx-lint a.ptx
+    reports error:int64-division
+}
+
+test_a_mistake_in_a_configuration_names_its_line() {
+    faulty a.ptx
+    printf '\n--deny=wgma-sync\n' >.ptx-lint
+    run 2 ptx-lint a.ptx
+    has err ".ptx-lint:2: no rule or group is named 'wgma-sync'"
+    empty out
+    echo --format=json >.ptx-lint
+    run 2 ptx-lint a.ptx
+    has err '.ptx-lint:1: expected --enable'
+    echo --deny >.ptx-lint
+    run 2 ptx-lint a.ptx
+    has err 'needs a value'
+    printf '\xff\xfe-\0-\0d\0' >.ptx-lint
+    run 2 ptx-lint a.ptx
+    has err UTF-16
+    rm .ptx-lint && mkfifo .ptx-lint
+    run 2 ptx-lint a.ptx
+    has err 'not a regular file'
+    rm .ptx-lint && ln -s nowhere .ptx-lint
+    run 2 ptx-lint a.ptx
+    has err 'cannot read'
+    run 2 ptx-lint --config=missing a.ptx
+}
+
+run_tests
