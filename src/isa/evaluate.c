@@ -117,3 +117,23 @@ bool isa_rule_is_broken(isa_scope scope, const isa_rule_row *rule)
 
     return holds == (rule->kind == ISA_RULE_FORBIDS) && !scope.lacked_fact;
 }
+
+static const char *first_operand_in(isa_expr expression)
+{
+    const isa_expr_row *row = &isa_exprs[expression];
+
+    if (row->op < ISA_EXPR_BITS)
+        return row->op >= ISA_EXPR_GIVEN && row->op < ISA_EXPR_INDEPENDENT ? isa_strings[row->a]
+                                                                           : NULL;
+
+    const char *name = first_operand_in((isa_expr)row->a);
+
+    return name ? name : first_operand_in(row->b);
+}
+
+const char *isa_rule_operand(const isa_rule_row *rule)
+{
+    const char *name = rule->kind == ISA_RULE_NEEDS ? NULL : first_operand_in((isa_expr)rule->what);
+
+    return name ? name : first_operand_in(rule->when);
+}

@@ -69,6 +69,8 @@ static void explain_unknown_opcode(explainer *it)
         if (i == 0 || isa_names[i - 1].opcode != isa_names[i].opcode)
             suggestion_offer(&search, arena_string(it->memory, name, strcspn(name, ".")));
     }
+    if (isa_decode(it->memory, lowered, it->result.length)->opcode != ISA_OP_NONE)
+        search.best = lowered;
     buffer_string(&it->message, "unknown instruction ");
     quote_word(it);
     say_suggestion(it, &search);

@@ -23,6 +23,9 @@ int64_t isa_evaluate(isa_scope *scope, isa_expr expression);
 bool isa_rule_applies(isa_scope scope, const isa_rule_row *rule);
 bool isa_rule_is_broken(isa_scope scope, const isa_rule_row *rule);
 
+/* The name of the first operand that the rule asks about, or NULL. */
+const char *isa_rule_operand(const isa_rule_row *rule);
+
 typedef struct {
     const isa_form_row *form;
     isa_filling filling;

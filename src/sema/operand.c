@@ -29,7 +29,6 @@ static bool check_parts(const operand_check *check, ptx_node node)
     const isa_operand *operand = check->operand;
     operand_check part = *check;
     ptx_node nodes[ISA_MAX_OPERANDS];
-    size_t discarded = 0;
     size_t position = 0;
 
     if (!sema_split_operand(check->checker->module, operand, node, nodes)) {
@@ -45,10 +44,7 @@ static bool check_parts(const operand_check *check, ptx_node node)
         if (nodes[i].id && operand->shape == ISA_SHAPE_LIST &&
             !check_list_syntax(&part, nodes[i], position++))
             return false;
-        discarded += node_kind(check->checker->module, nodes[i]) == PTX_NODE_SINK;
     }
-    if (discarded == operand->part_count)
-        return operand_error(check, node, "cannot discard both results");
     return true;
 }
 

@@ -60,11 +60,19 @@ static inline operand_check operand_check_of(const sema_instruction *instruction
                            .operand = &instruction->operands.signature->operands[index]};
 }
 
+static inline bool operand_has(const operand_check *check, unsigned attributes)
+{
+    return isa_operand_is(check->operand, attributes);
+}
+
 bool check_value(const operand_check *check, ptx_node node);
 bool check_address(const operand_check *check, ptx_node node);
 
 /* Whether a register of type `have` can be an operand of type `wanted`. */
 bool register_fits(const isa_operand *operand, isa_type wanted, isa_type have);
+
+/* Whether the term, as a scalar, can stand for one of the operand's types. */
+bool operand_type_fits(const operand_check *check, const sema_term *term);
 
 /* Reports "operand 2 of 'add.s32' " and the rest, unless the check is quiet. Returns false. */
 bool operand_error(const operand_check *check, ptx_node node, const char *format, ...)

@@ -206,7 +206,8 @@ static void advise_on_value(const operand_check *check, const sema_term *term)
 }
 
 /* Brackets in the wrong place often mean that the operands are in the wrong order. */
-static void add_advice(arena *scratch, const operand_check *check, const sema_term *term)
+static void add_advice(arena *scratch, const operand_check *check, const sema_term *term,
+                       bool is_plain_mismatch)
 {
     const sema_operands *operands = &check->instruction->operands;
     const isa_shape shape = check->operand->shape;
@@ -216,7 +217,7 @@ static void add_advice(arena *scratch, const operand_check *check, const sema_te
         wants_brackets != (term->kind == TERM_ADDRESS))
         sema_note(check->checker, NO_NODE, "the closest form is '%s'",
                   isa_signature_syntax(scratch, operands->spelling, operands->signature));
-    else if (shape == ISA_SHAPE_VALUE)
+    else if (shape == ISA_SHAPE_VALUE && is_plain_mismatch)
         advise_on_value(check, term);
 }
 
@@ -237,7 +238,7 @@ bool operand_mismatch(const operand_check *check, const sema_term *term, const c
     report(check, term->node, buffer_text(&text));
     if (term->symbol)
         sema_note_declaration(check->checker, term->symbol);
-    add_advice(text.memory, check, term);
+    add_advice(text.memory, check, term, wanted == NULL);
     arena_free(text.memory);
     return false;
 }

@@ -3,112 +3,9 @@
 
 #include <string.h>
 
-static bool has(const operand_check *check, unsigned attributes)
-{
-    return isa_operand_is(check->operand, attributes);
-}
-
 static bool is_written(const operand_check *check)
 {
     return isa_role_writes(check->operand->role);
-}
-
-static bool is_number_kind(isa_type_kind kind)
-{
-    return kind == ISA_KIND_SIGNED || kind == ISA_KIND_UNSIGNED;
-}
-
-static bool kind_fits(const isa_operand *operand, isa_type wanted, isa_type have)
-{
-    const isa_type_kind wanted_kind = isa_type_kind_of(wanted);
-    const isa_type_kind kind = isa_type_kind_of(have);
-
-    if (kind == ISA_KIND_PREDICATE || wanted_kind == ISA_KIND_PREDICATE ||
-        kind == ISA_KIND_OPAQUE || wanted_kind == ISA_KIND_OPAQUE)
-        return false;
-    if (kind == ISA_KIND_BITS || wanted_kind == ISA_KIND_BITS)
-        return kind == ISA_KIND_BITS || !isa_operand_is(operand, ISA_ATTRIBUTE_untyped);
-    if (have == ISA_TYPE_f16x2 && !isa_operand_is(operand, ISA_ATTRIBUTE_exact))
-        return is_number_kind(wanted_kind) || wanted_kind == ISA_KIND_PACKED_INTEGER;
-    return is_number_kind(kind) && is_number_kind(wanted_kind);
-}
-
-bool register_fits(const isa_operand *operand, isa_type wanted, isa_type have)
-{
-    if (wanted == have)
-        return true;
-
-    const unsigned wanted_bits = isa_type_bits(wanted);
-    const unsigned bits = isa_type_bits(have);
-    const bool may_be_wider = isa_operand_is(operand, ISA_ATTRIBUTE_wider);
-
-    return (bits == wanted_bits || (bits > wanted_bits && may_be_wider)) &&
-           kind_fits(operand, wanted, have);
-}
-
-static bool float_fits(isa_type wanted, ptx_constant_kind kind)
-{
-    return wanted == ISA_TYPE_f32 || wanted == ISA_TYPE_f64 ||
-           wanted == (kind == PTX_CONSTANT_F32 ? ISA_TYPE_b32 : ISA_TYPE_b64);
-}
-
-/* Old code reads the special registers that have since grown at their former sizes. */
-static bool special_fits(const isa_operand *operand, isa_type wanted, const sema_term *term)
-{
-    const unsigned legacy_bits = term->symbol->declared->special->legacy_bits;
-
-    return register_fits(operand, wanted, term->type) ||
-           (legacy_bits && isa_type_is_integer(wanted) && isa_type_bits(wanted) >= legacy_bits &&
-            isa_type_bits(wanted) <= isa_type_bits(term->type));
-}
-
-static bool variable_fits(const operand_check *check, isa_type wanted, const sema_term *term)
-{
-    if (isa_type_kind_of(wanted) == ISA_KIND_OPAQUE)
-        return term->type == wanted && !term->has_offset;
-    if (term->index.id && !term->symbol->declared->is_array)
-        return false;
-    if (!term->has_offset && isa_type_kind_of(term->type) == ISA_KIND_OPAQUE)
-        return has(check, ISA_ATTRIBUTE_symbol) && wanted == ISA_TYPE_u64;
-    if (!isa_type_is_integer(wanted))
-        return false;
-    /* To ptxas, `name + offset` is a 32-bit integer wherever it stands. */
-    return has(check, ISA_ATTRIBUTE_symbol) ||
-           (term->has_offset && !has(check, ISA_ATTRIBUTE_untyped) &&
-            (!has(check, ISA_ATTRIBUTE_exact) || isa_type_bits(wanted) == 32));
-}
-
-static bool term_fits(const operand_check *check, isa_type wanted, const sema_term *term)
-{
-    const bool is_lenient = !has(check, ISA_ATTRIBUTE_exact);
-
-    switch (term->kind) {
-    case TERM_REGISTER:
-        if (term->has_offset && is_lenient && term->type != ISA_TYPE_pred)
-            return term->type == wanted || kind_fits(check->operand, wanted, term->type);
-        return register_fits(check->operand, wanted, term->type);
-    case TERM_SPECIAL:
-        return (has(check, ISA_ATTRIBUTE_special) || term->has_offset) &&
-               special_fits(check->operand, wanted, term);
-    case TERM_VARIABLE:
-        return variable_fits(check, wanted, term);
-    case TERM_FUNCTION:
-        return is_lenient;
-    case TERM_INTEGER:
-        return isa_type_is_integer(wanted) || wanted == ISA_TYPE_pred;
-    case TERM_FLOAT:
-        return float_fits(wanted, term->value.kind);
-    default:
-        return false;
-    }
-}
-
-static bool has_fitting_type(const operand_check *check, const sema_term *term)
-{
-    for (size_t i = 0; i < ISA_MAX_OPERAND_TYPES && check->operand->types[i]; i++)
-        if (term_fits(check, check->operand->types[i], term))
-            return true;
-    return false;
 }
 
 /* A pattern has plain characters and classes such as [0-3] or [01]. */
@@ -154,7 +51,7 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
     if (term->prefix == ATOM_NOT && (term->type != ISA_TYPE_pred || is_written(check)))
         return operand_error(check, term->node,
                              "cannot have '!', which is for predicates that are read");
-    if (term->prefix == ATOM_MINUS && !has(check, ISA_ATTRIBUTE_negate))
+    if (term->prefix == ATOM_MINUS && !operand_has(check, ISA_ATTRIBUTE_negate))
         return operand_error(check, term->node, "cannot be negated");
     if (term->index.id && term->kind != TERM_VARIABLE)
         return operand_error(check, term->node, "indexes '%s', which is not an array",
@@ -165,8 +62,8 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
 static bool check_range(const operand_check *check, const sema_term *term)
 {
     const isa_operand *operand = check->operand;
-    const int64_t value =
-        has(check, ISA_ATTRIBUTE_truncated) ? (int32_t)term->value.bits : (int64_t)term->value.bits;
+    const int64_t value = operand_has(check, ISA_ATTRIBUTE_truncated) ? (int32_t)term->value.bits
+                                                                      : (int64_t)term->value.bits;
     bool is_listed = operand->value_count == 0;
 
     for (size_t i = 0; i < operand->value_count; i++)
@@ -192,18 +89,18 @@ static bool is_constant(const sema_term *term)
 /* Whether the term is the kind of thing that the operand must be, whatever its type. */
 static bool has_fitting_kind(const operand_check *check, const sema_term *term)
 {
-    if (has(check, ISA_ATTRIBUTE_imm))
+    if (operand_has(check, ISA_ATTRIBUTE_imm))
         return is_constant(term);
     if (is_written(check))
         return term->kind == TERM_REGISTER && !term->has_offset;
-    return !has(check, ISA_ATTRIBUTE_reg) || !is_constant(term);
+    return !operand_has(check, ISA_ATTRIBUTE_reg) || !is_constant(term);
 }
 
 static bool check_scalar(const operand_check *check, const sema_term *term)
 {
     const bool is_whole_vector = term->vector_length && term->kind != TERM_VARIABLE;
 
-    if (is_whole_vector || !has_fitting_kind(check, term) || !has_fitting_type(check, term))
+    if (is_whole_vector || !has_fitting_kind(check, term) || !operand_type_fits(check, term))
         return operand_mismatch(check, term, NULL);
     if (term->kind == TERM_SPECIAL)
         return check_special_gate(check, term);
@@ -241,7 +138,7 @@ static bool check_element(const operand_check *check, const sema_term *element)
     const bool is_plain = !element->has_offset && !element->vector_length && !element->prefix;
 
     if (element->kind == TERM_SINK)
-        return has(check, ISA_ATTRIBUTE_sinks) ||
+        return operand_has(check, ISA_ATTRIBUTE_sinks) ||
                operand_error(check, element->node, "cannot have '_' as an element");
     if (!check_affixes(check, element))
         return false;
@@ -277,8 +174,8 @@ static unsigned element_bits(const sema_term *element)
 
 static bool add_element(const operand_check *check, vector_type *vector, const sema_term *element)
 {
-    const bool is_layer = has(check, ISA_ATTRIBUTE_layered) && vector->length == 0;
-    const bool follows_layer = has(check, ISA_ATTRIBUTE_layered) && vector->length == 1;
+    const bool is_layer = operand_has(check, ISA_ATTRIBUTE_layered) && vector->length == 0;
+    const bool follows_layer = operand_has(check, ISA_ATTRIBUTE_layered) && vector->length == 1;
 
     vector->length++;
     if (element->kind == TERM_SINK)
@@ -303,10 +200,10 @@ static bool read_vector(const operand_check *check, const sema_term *term, vecto
 {
     if (term->kind != TERM_VECTOR) {
         *vector = (vector_type){.first = *term, .length = term->vector_length};
-        if (has(check, ISA_ATTRIBUTE_braced))
+        if (operand_has(check, ISA_ATTRIBUTE_braced))
             return operand_mismatch(check, term, "a list of registers in braces");
         if (term->has_offset || !has_fitting_kind(check, term) ||
-            (term->kind == TERM_SPECIAL && !has(check, ISA_ATTRIBUTE_special)))
+            (term->kind == TERM_SPECIAL && !operand_has(check, ISA_ATTRIBUTE_special)))
             return operand_mismatch(check, term, NULL);
         return term->kind != TERM_SPECIAL || check_special_gate(check, term);
     }
@@ -328,14 +225,14 @@ static bool elements_fit(const operand_check *check, const vector_type *vector)
     const bool is_retyped = isa_type_is_integer(typical.type) &&
                             isa_type_kind_of(wanted) == ISA_KIND_FLOAT &&
                             wanted != ISA_TYPE_f16x2 && isa_type_bits(wanted) == bits &&
-                            !has(check, ISA_ATTRIBUTE_exact);
+                            !operand_has(check, ISA_ATTRIBUTE_exact);
 
     if (typical.symbol && vector->previous.node.id) {
         typical.kind = TERM_REGISTER;
         if (vector->is_mixed || is_retyped)
             typical.type = isa_type_with(ISA_KIND_BITS, bits);
     }
-    return has_fitting_type(check, &typical);
+    return operand_type_fits(check, &typical);
 }
 
 static bool check_packed(const operand_check *check, const sema_term *term,
@@ -356,7 +253,7 @@ static bool check_packed(const operand_check *check, const sema_term *term,
 static bool check_length(const operand_check *check, const sema_term *term, size_t found)
 {
     const unsigned length = check->operand->length ? check->operand->length : 1;
-    const bool is_padded = has(check, ISA_ATTRIBUTE_padded) && length < 4;
+    const bool is_padded = operand_has(check, ISA_ATTRIBUTE_padded) && length < 4;
 
     if (found == length || (is_padded && (found == 2 || found == 4)))
         return true;
@@ -373,7 +270,7 @@ static bool check_vector(const operand_check *check, const sema_term *term)
 
     if (!read_vector(check, term, &vector))
         return false;
-    if (has(check, ISA_ATTRIBUTE_packed))
+    if (operand_has(check, ISA_ATTRIBUTE_packed))
         return check_packed(check, term, &vector);
     if (!check_length(check, term, vector.length))
         return false;
@@ -387,16 +284,17 @@ bool check_value(const operand_check *check, ptx_node node)
     const bool is_vector =
         term.kind == TERM_VECTOR || (term.vector_length && term.kind != TERM_VARIABLE);
 
-    if (term.kind == TERM_SINK && has(check, ISA_ATTRIBUTE_sink | ISA_ATTRIBUTE_onlysink))
+    if (term.kind == TERM_SINK && operand_has(check, ISA_ATTRIBUTE_sink | ISA_ATTRIBUTE_onlysink))
         return true;
-    if (has(check, ISA_ATTRIBUTE_onlysink) || term.kind == TERM_ADDRESS)
+    if (operand_has(check, ISA_ATTRIBUTE_onlysink) || term.kind == TERM_ADDRESS)
         return operand_mismatch(check, &term, NULL);
     if (!check_affixes(check, &term))
         return false;
-    if (is_vector && (length > 0 || has(check, ISA_ATTRIBUTE_single | ISA_ATTRIBUTE_packed)))
+    if (is_vector &&
+        (length > 0 || operand_has(check, ISA_ATTRIBUTE_single | ISA_ATTRIBUTE_packed)))
         return check_vector(check, &term);
-    if (length == 0 || has(check, ISA_ATTRIBUTE_scalar) ||
-        (length == 1 && has(check, ISA_ATTRIBUTE_single)))
+    if (length == 0 || operand_has(check, ISA_ATTRIBUTE_scalar) ||
+        (length == 1 && operand_has(check, ISA_ATTRIBUTE_single)))
         return check_scalar(check, &term);
     return operand_mismatch(check, &term, NULL);
 }
