@@ -89,9 +89,11 @@ static void print_code(printer *to, const line *next)
 static void copy_leading(printer *to, const line *next)
 {
     const trivia before = trivia_before(&to->module->input, next->leading_end, &to->next_comment);
+    const bool may_lack_newline =
+        next->kind == LINE_END && before.comment_count == 0 && to->copied_end != NO_OFFSET;
 
     /* Statements share a line only if they did so in the source. */
-    if (before.span.start != to->copied_end && (next->kind != LINE_END || before.comment_count > 0))
+    if (before.span.start != to->copied_end && !may_lack_newline)
         end_line(to);
     put_source(to, before.span.start, before.span.end);
 }
