@@ -1,4 +1,4 @@
-/* The hooks of the instructions that drive special units: texture, video, copy and matrix. */
+/* The hooks of the texture, video, barrier, copy and matrix instructions. */
 #include "sema/operand.h"
 
 static sema_term first_within(const operand_check *check)
