@@ -252,7 +252,8 @@ bool operand_out_of_range(const operand_check *check, const sema_term *term)
     buffer text = {.memory = arena_child(check->checker->memory)};
 
     buffer_string(&text, "must be");
-    if (operand->multiple)
+    if (operand->multiple > 1 &&
+        (operand->value_count != 1 || operand->values[0].low != operand->values[0].high))
         buffer_format(&text, " a multiple of %" PRId64, operand->multiple);
     for (size_t i = 0; i < operand->value_count; i++) {
         const isa_interval values = operand->values[i];

@@ -97,6 +97,7 @@ END
 mbarrier.inval.b64 [data];
 mbarrier.arrive.b64 _, [tile], 0;
 cp.async.ca.shared.global [r], [x], 4, 8;
+cp.async.cg.shared.global [r], [x], 8;
 cp.async.mbarrier.arrive.b64 [h];
 cp.async.bulk.prefetch.L2.global [x], 24;
 cp.async.bulk.prefetch.L2.global [x], 0x100000000;
