@@ -161,11 +161,11 @@ static bool check_negative(const data_line *line, ptx_node negation)
     return false;
 }
 
-static bool is_in_code(const sema_checker *checker, ptx_node name)
+static bool is_data_label(const sema_checker *checker, ptx_node name)
 {
     const sema_symbol *symbol = sema_symbol_of(checker->symbols, name);
 
-    return symbol && symbol->declared->kind == PTX_SYMBOL_LABEL;
+    return symbol && symbol->declared->kind == PTX_SYMBOL_DATA_LABEL;
 }
 
 static bool check_difference(const data_line *line, ptx_node difference)
@@ -180,8 +180,8 @@ static bool check_difference(const data_line *line, ptx_node difference)
         sema_error(checker, difference, "a difference takes two labels, and no section's name");
     else if ((checker->symbols->target_options & SEMA_DEBUG) &&
              node_is(module, line->section, ".debug_loc") &&
-             (is_in_code(checker, left) || is_in_code(checker, right)))
-        sema_error(checker, difference, "ptxas cannot subtract labels of code in '.debug_loc'");
+             !(is_data_label(checker, left) && is_data_label(checker, right)))
+        sema_error(checker, difference, "in '.debug_loc', only labels of sections can be subtracted");
     else
         return sema_require(checker, difference, &gate, "a difference of labels");
     return false;

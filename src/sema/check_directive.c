@@ -51,7 +51,7 @@ static const directive_row rows[DIRECTIVE_COUNT] = {
     [NORETURN] = {".noreturn", ON_FUNCTION | ONCE, 0, 0, ISA_GATE(64, 30)},
     [ABI_PRESERVE] = {".abi_preserve", ON_FUNCTION | ONCE, 1, 239, ISA_GATE(90, 80)},
     [ABI_PRESERVE_CONTROL] = {".abi_preserve_control", ON_FUNCTION | ONCE, 1, 11, ISA_GATE(90, 80)},
-    [LOCAL_MAXNREG] = {".local_maxnreg", ON_KERNEL | ON_DEFINITION | POSITIVE | ONCE, 1, UINT32_MAX,
+    [LOCAL_MAXNREG] = {".local_maxnreg", ON_KERNEL | ON_DEFINITION | POSITIVE, 1, UINT32_MAX,
                        ISA_GATE(88, 0)},
 };
 /* clang-format on */

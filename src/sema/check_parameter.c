@@ -4,7 +4,6 @@
 #include "sema/signature.h"
 
 enum {
-    MAX_FUNCTION_ALIGNMENT = 128,
     /* The room for a kernel's parameters, as it has grown. */
     FIRST_KERNEL_BYTES = 256,
     CLASSIC_KERNEL_BYTES = 4352,
@@ -17,12 +16,6 @@ typedef struct parameter_list {
     ptx_symbol_kind owner;
     bool has_body;
 } parameter_list;
-
-static bool refuse(sema_checker *checker, ptx_node node, const char *message)
-{
-    sema_error(checker, node, "%s", message);
-    return false;
-}
 
 bool check_abi_passes(sema_checker *checker, ptx_node node, const sema_declaration *formal)
 {
@@ -99,9 +92,6 @@ static bool check_parameter(const parameter_list *list, ptx_node parameter)
         return true;
     if (!check_storage(checker, facts) || !check_name_is_free(checker, facts->node))
         return false;
-    if (!is_of_kernel && facts->alignment > MAX_FUNCTION_ALIGNMENT)
-        return refuse(checker, facts->node,
-                      "a parameter of a function can be aligned to at most 128 bytes");
     return is_of_kernel || check_abi_passes(checker, facts->node, facts);
 }
 

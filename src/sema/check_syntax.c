@@ -18,12 +18,6 @@ const isa_spelling *sema_spelling(sema_checker *checker, ptx_node instruction)
     return sema_spelling_of(decoder, instruction);
 }
 
-static bool refuse(sema_checker *checker, ptx_node node, const char *message)
-{
-    sema_error(checker, node, "%s", message);
-    return false;
-}
-
 static bool refuse_in(sema_checker *checker, ptx_node node, const char *what, const char *place)
 {
     sema_error(checker, node, "%s cannot stand in %s", what, place);

@@ -5,6 +5,7 @@
 
 enum {
     MAX_VECTOR_BITS = 128,
+    MAX_CALL_ALIGNMENT = 128,
     MAX_CONSTANT_BYTES = 65536,
     MAX_DIMENSIONS_SHOWN = 4
 };
@@ -62,6 +63,8 @@ static const char *storage_fault(const sema_checker *checker, const sema_declara
     if (facts->space == ISA_SPACE_PARAM && !facts->is_array &&
         (facts->vector_length || facts->type == ISA_TYPE_f16x2))
         return "a '.param' cannot be a vector or an '.f16x2'; use an array of bytes";
+    if (facts->space == ISA_SPACE_PARAM && !is_of_kernel && facts->alignment > MAX_CALL_ALIGNMENT)
+        return "what is passed in a call can be aligned to at most 128 bytes";
     if (facts->space == ISA_SPACE_TEX &&
         (facts->vector_length || (facts->type != ISA_TYPE_u32 && facts->type != ISA_TYPE_u64)))
         return "a '.tex' variable must be '.u32' or '.u64'";

@@ -41,6 +41,13 @@ static inline const char *text_of(const sema_checker *checker, ptx_node node)
     return node_text(checker->module, node);
 }
 
+/* Reports an error, and returns false. */
+static inline bool refuse(sema_checker *checker, ptx_node node, const char *message)
+{
+    sema_error(checker, node, "%s", message);
+    return false;
+}
+
 /* The end of a message that suggests `word`; "" for NULL. */
 static inline const char *did_you_mean(sema_checker *checker, const char *word)
 {
