@@ -54,15 +54,26 @@ void sema_hook_sampler_query(const sema_instruction *instruction)
         operand_mismatch(&check, &handle, "a .samplerref variable or a 64-bit integer register");
 }
 
+static const char *video_complaint(const sema_term *term)
+{
+    if (term->has_offset)
+        return "cannot have an offset";
+    if (term->symbol && term->symbol->declared->vector_length)
+        return "cannot be a component of a vector";
+    if (term->prefix == ATOM_MINUS && term->type == ISA_TYPE_f16x2)
+        return "cannot be negated, as it is a .f16x2 register";
+    return NULL;
+}
+
 void sema_hook_video(const sema_instruction *instruction)
 {
     for (size_t i = 0; i < instruction->operands.count; i++) {
         const operand_check check = operand_check_of(instruction, i);
         const sema_term term = sema_term_of(check.checker, instruction->operands.nodes[i]);
+        const char *complaint = video_complaint(&term);
 
-        if (term.has_offset || (term.symbol && term.symbol->declared->vector_length)) {
-            operand_error(&check, term.node, "cannot %s",
-                          term.has_offset ? "have an offset" : "be a component of a vector");
+        if (complaint) {
+            operand_error(&check, term.node, "%s", complaint);
             return;
         }
     }

@@ -15,7 +15,7 @@ module() {
 .entry k()
 {
 .reg .pred p; .reg .b16 h; .reg .b32 r; .reg .b64 x; .reg .u32 u; .reg .f32 f; .reg .f64 d;
-.reg .v2 .b32 v;
+.reg .v2 .b32 v; .reg .f16x2 hh;
 END
     cat
     echo '}'
@@ -53,6 +53,7 @@ tex.3d.v4.f32.f32 {f, f, f, f}, [image, {f, f}];
 tex.a1d.v4.f32.f32 {f, f, f, f}, [image, {f, f}];
 tex.2d.v4.f32.f32 {f, f, f, f}, [image, {u, f}];
 tex.1d.v4.f32.f32 {f, f, f, f}, [image, x, f];
+tex.cube.v4.f32.f32 {f, f, f, f}, [image, x, {f, f, f, f}];
 tex.1d.v2.f16x2.f32 {r, _}, [image, f];
 tex.level.2dms.v4.f32.s32 {f, f, f, f}, [image, {u, u, u, u}], u;
 txq.width.b32 r, [x+4];
@@ -65,6 +66,7 @@ END
 tex.1d.v4.f32.f32 {f, f, f, f}, [image, {f}];
 txq.filter_mode.b32 r, [image];
 END
+    rejects sm_20 <<<'sust.p.a1d.b32.trap [canvas, {u, u}], r;'
     golden accelerators/texture.txt messages
 }
 
@@ -79,6 +81,7 @@ vadd.u32.u32.u32 r, v.x, r;
 vadd.u32.u32.u32.min r.b0, r, r, r;
 vmad.s32.s32.s32.po r, -r, r, r;
 vmad.s32.s32.s32 r, -r, r, -r;
+vmad.s32.s32.s32 r, -hh, r, r;
 vset.u32.u32.lo r, r, r;
 END
     golden accelerators/video.txt messages
@@ -124,6 +127,7 @@ END
 $f16 {f, f, f, f}, {r, r}, {r}, {0.0, 0.0, 0.0, 0.0};
 $f16 {f, f, f, f}, {u, u}, {r}, {f, f, f, f};
 ${f16/col/row} {f, f, f, f}, {r, r}, {r}, {f, f, f, f};
+mma.sync.aligned.m16n8k16.row.col.kind::f8f6f4.f16.e2m1.e4m3.f16 {r, r}, {r, r}, {r}, {r, r};
 $scaled, r, {1, 0}, r, {0, 0};
 $scaled, r, {0, 2}, r, {0, 0};
 $scaled, 0, {0, 0}, r, {0, 0};
