@@ -14,7 +14,8 @@ enum {
     FLOW_FIRST_DEFINITION
 };
 
-/* A write, or a merge: at the start of a block, or of a partial write with the old value. */
+/* A write or a merge. A merge stands at the start of a block, or right after a partial write; its
+ * inputs are then the old value and that write. */
 typedef struct flow_definition {
     uint32_t instruction; /* of a write; else FLOW_NONE */
     uint32_t reference;   /* likewise */

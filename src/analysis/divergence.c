@@ -104,30 +104,37 @@ static const bool *find_kept_blocks(const finder *find)
     return kept;
 }
 
-/* A branch that the block depends on directly comes first. One further up counts only if the block
- * lies on one side of it: a uniform test that is repeated on both sides splits nothing. */
+/* None if the branch does not split the group. */
+static cause direct_cause(const finder *find, uint32_t block, uint32_t branch)
+{
+    const uint32_t last = flow_last_instruction(find->flow, branch);
+
+    if (last == FLOW_NONE || !splits(find, last))
+        return (cause){FLOW_ENTRY, false};
+    return (cause){branch, flow_dominates(&find->control.post_dominators, block, branch + 1)};
+}
+
+/* Jump threading repeats a uniform test on both sides of a branch, or folds it into the branch's
+ * guard, and all threads still agree. So a block that both sides lead to has no cause there, unless
+ * one side leads straight to it under a guard that always splits. */
 static cause find_cause(const finder *find, uint32_t block)
 {
-    const flow_function *flow = find->flow;
-    const flow_graph *controllers = &find->control.controllers;
+    flow_function *flow = find->flow;
     cause found = {FLOW_ENTRY, false};
+    bool is_on_both_sides = false;
 
-    FOR_EACH_TARGET(branch, controllers, block) {
-        const uint32_t last = flow_last_instruction(flow, *branch);
+    FOR_EACH_TARGET(branch, &find->control.controllers, block) {
+        cause next = direct_cause(find, block, *branch);
 
-        if (last != FLOW_NONE && splits(find, last))
-            return (cause){*branch,
-                           flow_dominates(&find->control.post_dominators, block, *branch + 1)};
-    }
-    FOR_EACH_TARGET(branch, controllers, block) {
-        const cause inherited = *branch == block ? found : find->causes[*branch];
-
+        if (next.branch == FLOW_ENTRY)
+            next = find->causes[*branch];
+        else if (!flow_split_of(flow, flow_last_instruction(flow, *branch)).is_conditional)
+            return next;
         if (found.branch == FLOW_ENTRY)
-            found = inherited;
-        else if (inherited.branch == found.branch && inherited.is_fall_side != found.is_fall_side)
-            return find->causes[found.branch];
+            found = next;
+        is_on_both_sides |= next.branch == found.branch && next.is_fall_side != found.is_fall_side;
     }
-    return found;
+    return is_on_both_sides ? find->causes[found.branch] : found;
 }
 
 static void find_causes(finder *find)

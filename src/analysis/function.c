@@ -36,6 +36,17 @@ static void add_reference(lister *list, flow_reference reference)
     VECTOR_PUSH(list->flow->memory, &list->references, reference);
 }
 
+/* In a list such as `[map, {x, y}]`, only the first part is one. */
+static bool is_address(const ptx_module *module, const isa_operand *operand, ptx_node name)
+{
+    const ptx_node parent = node_parent(module, name);
+
+    if (operand->shape != ISA_SHAPE_LIST)
+        return operand->shape == ISA_SHAPE_ADDRESS;
+    return node_kind(module, parent) == PTX_NODE_ADDRESS &&
+           node_first_child(module, parent).id == name.id;
+}
+
 static void add_name(void *context, ptx_node name, const isa_operand *operand, isa_role access)
 {
     lister *list = context;
@@ -48,7 +59,7 @@ static void add_name(void *context, ptx_node name, const isa_operand *operand, i
     flow_reference reference = {.name = name,
                                 .reg = register_index(list, symbol),
                                 .is_guard = !operand,
-                                .is_address = operand && operand->shape == ISA_SHAPE_ADDRESS};
+                                .is_address = operand && is_address(module, operand, name)};
 
     if (isa_role_reads(access))
         add_reference(list, reference);

@@ -39,7 +39,7 @@ typedef struct flow_reference {
     bool is_write : 1;
     bool is_partial : 1; /* a write that may leave the old value: guarded, or of one component */
     bool is_guard : 1;   /* it comes first */
-    bool is_address : 1; /* in an operand of ISA_SHAPE_ADDRESS */
+    bool is_address : 1; /* or the handle of a texture, surface or tensor */
 } flow_reference;
 
 /* The instructions from `first` up to `end`. Only the last can branch, return or end the thread. */

@@ -27,7 +27,7 @@ spread spread_of_parts(const spread_context *context, const uint64_t *parts, uns
 static spread fold_parts(const spread_context *context, const flow_operation *operation,
                          const spread *in, unsigned zeros)
 {
-    const spread_context one = {context->memory, 1};
+    const spread_context one = {.memory = context->memory, .threads = 1};
 
     if (!in[0].parts && !in[1].parts && !in[2].parts)
         context = &one;
@@ -188,7 +188,7 @@ static spread apply(const spread_context *context, const flow_operation *operati
 
 /* Of two predicates. One that all threads share either decides the result or leaves it to the
  * other. Unless it is constant, the second can happen, and that is the case that matters. */
-static spread combine(const spread_context *context, flow_operator op, spread a, spread b)
+static spread combine(spread_context *context, flow_operator op, spread a, spread b)
 {
     const flow_operation operation = {
         .op = op, .result = {1, false}, .source_count = 2, .types = {{1, false}, {1, false}}};
@@ -199,13 +199,15 @@ static spread combine(const spread_context *context, flow_operator op, spread a,
             return in[i];
     }
     for (size_t i = 0; i < 2; i++) {
-        if (spread_is_uniform(&in[i]) && !is_constant(&in[i]) && spread_varies(&in[1 - i]))
+        if (spread_is_uniform(&in[i]) && !is_constant(&in[i]) && spread_varies(&in[1 - i])) {
+            context->has_assumed = true;
             return in[1 - i];
+        }
     }
     return apply(context, &operation, in);
 }
 
-spread spread_apply(const spread_context *context, const flow_operation *operation,
+spread spread_apply(spread_context *context, const flow_operation *operation,
                     const spread sources[FLOW_MAX_SOURCES])
 {
     const flow_operator op = operation->op;

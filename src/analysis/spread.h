@@ -20,6 +20,7 @@ typedef struct spread {
 typedef struct spread_context {
     arena *memory;
     uint32_t threads;
+    bool has_assumed; /* that a run-time predicate lets the differences through */
 } spread_context;
 
 static inline bool spread_is_uniform(const spread *value)
@@ -45,7 +46,7 @@ static inline spread spread_constant(uint64_t bits)
 spread spread_of_parts(const spread_context *context, const uint64_t *parts, unsigned zeros);
 
 /* Sources that the operation lacks must be the constant 0. */
-spread spread_apply(const spread_context *context, const flow_operation *operation,
+spread spread_apply(spread_context *context, const flow_operation *operation,
                     const spread sources[FLOW_MAX_SOURCES]);
 
 #endif

@@ -147,7 +147,7 @@ static spread evaluate_write(evaluator *run, const flow_definition *write)
                    ? equals_zero(run, identity(run, FLOW_FROM_LANE, at->node))
                    : (spread){.kind = SPREAD_KNOWN};
     }
-    if (operation.op == FLOW_OPAQUE || operation.op == FLOW_UNMODELLED)
+    if (operation.op == FLOW_UNMODELLED)
         return evaluate_unmodelled(run, write->instruction);
     for (size_t i = 0; i < FLOW_MAX_SOURCES; i++)
         sources[i] = i < operation.source_count
@@ -213,8 +213,11 @@ static spread evaluate_merge(evaluator *run, uint32_t merge)
     if (flow_degree(inputs, merge) > MOST_DEFINITIONS)
         return result;
     FOR_EACH_TARGET(input, inputs, merge) {
-        if (*input == FLOW_UNDEFINED || *input == first ||
-            is_constant_predicate(run->flow, *input) || is_step(run->flow, merge, *input, &zeros))
+        const bool is_decided = is_constant_predicate(run->flow, *input);
+
+        run->context.has_assumed |= is_decided;
+        if (is_decided || *input == FLOW_UNDEFINED || *input == first ||
+            is_step(run->flow, merge, *input, &zeros))
             continue;
 
         const spread next = evaluate(run, *input);
@@ -231,9 +234,42 @@ static spread evaluate_merge(evaluator *run, uint32_t merge)
     return result;
 }
 
+/* A guarded write selects between its result and the old value. */
+static spread evaluate_guarded(evaluator *run, uint32_t old, uint32_t written)
+{
+    flow_function *flow = run->flow;
+    const uint32_t instruction = flow->definitions->items[written].instruction;
+    const bool is_negated = flow->instructions[instruction].is_guard_negated;
+    const flow_type whole = {FLOW_ALL_BITS, false};
+    const flow_operation select = {
+        .op = FLOW_SELECT, .result = whole, .source_count = 3, .types = {whole, whole, {1, false}}};
+    spread sources[FLOW_MAX_SOURCES];
+
+    sources[0] = evaluate(run, is_negated ? old : written);
+    sources[1] = evaluate(run, is_negated ? written : old);
+    sources[2] = evaluate(run, flow_guard_definition(flow, instruction));
+    return spread_apply(&run->context, &select, sources);
+}
+
+static spread evaluate_definition(evaluator *run, uint32_t definition)
+{
+    flow_function *flow = run->flow;
+    const flow_definitions *all = flow->definitions;
+
+    if (flow_is_write(all, definition))
+        return evaluate_write(run, &all->items[definition]);
+
+    const uint32_t old = *flow_targets(&all->inputs, definition), written = definition - 1;
+
+    if (old != FLOW_UNDEFINED && flow_is_write(all, written) &&
+        flow->references[all->items[written].reference].is_partial &&
+        flow_guard_may_split(flow, all->items[written].instruction))
+        return evaluate_guarded(run, old, written);
+    return evaluate_merge(run, definition);
+}
+
 static spread evaluate(evaluator *run, uint32_t definition)
 {
-    const flow_definitions *all = flow_definitions_of(run->flow);
     const flow_value *value = flow_value_of(run->flow, definition);
     const size_t slot = run->count;
 
@@ -246,9 +282,7 @@ static spread evaluate(evaluator *run, uint32_t definition)
     if (slot == MOST_DEFINITIONS)
         return (spread){.kind = SPREAD_UNKNOWN};
     run->definitions[run->count++] = definition;
-    run->results[slot] = flow_is_write(all, definition)
-                             ? evaluate_write(run, &all->items[definition])
-                             : evaluate_merge(run, definition);
+    run->results[slot] = evaluate_definition(run, definition);
     return run->results[slot];
 }
 
@@ -279,7 +313,9 @@ static flow_split find_split(flow_function *flow, uint32_t definition)
     const spread guard = evaluate(&run, definition);
     const bool knows_warps =
         flow->launch.is_exact || !(sources & (FLOW_FROM_TID_Y | FLOW_FROM_TID_Z));
-    flow_split split = {.splits_block = spread_varies(&guard), .source = run.source};
+    flow_split split = {.splits_block = spread_varies(&guard),
+                        .is_conditional = run.context.has_assumed,
+                        .source = run.source};
 
     if (flow_is_write(all, definition))
         split.test = flow->instructions[all->items[definition].instruction].node;

@@ -5,8 +5,9 @@
 #include "analysis/function.h"
 
 typedef struct flow_split {
-    bool splits_block; /* for some run-time values */
-    bool splits_warp;  /* whatever they are */
+    bool splits_block;
+    bool splits_warp;    /* by a test of constants and the thread's identity */
+    bool is_conditional; /* only if some other predicate, which all threads share, allows it */
     /* If it splits a warp: two threads that disagree, by their linear index in the block. */
     uint16_t one, other;
     ptx_node source; /* the special register or the `elect` that it comes from */

@@ -37,6 +37,11 @@ static unsigned known_zeros(const flow_value *value)
     return flow_fewer(flow_trailing_zeros(value->bits), value->known);
 }
 
+static bool involves_address(const flow_value *value)
+{
+    return flow_is_address(value) || value->form == FLOW_MIXED;
+}
+
 flow_value flow_meet(const flow_value *a, const flow_value *b)
 {
     flow_value both = {0};
@@ -47,6 +52,8 @@ flow_value flow_meet(const flow_value *a, const flow_value *b)
         both = with_bits(*a, a->bits, flow_fewer(alike, flow_fewer(a->known, b->known)));
         if (a->base != b->base || a->is_pointee != b->is_pointee)
             both = (flow_value){.form = a->form, .space = a->space, .origin = a->origin};
+    } else if (involves_address(a) || involves_address(b)) {
+        both.form = FLOW_MIXED;
     }
     both.thread_sources = a->thread_sources | b->thread_sources;
     return both;
@@ -54,7 +61,7 @@ flow_value flow_meet(const flow_value *a, const flow_value *b)
 
 static flow_value sum(const flow_value *a, const flow_value *b)
 {
-    if (a->form == FLOW_NUMBER || (flow_is_address(b) && !flow_is_address(a))) {
+    if (a->form == FLOW_NUMBER || (involves_address(b) && !involves_address(a))) {
         const flow_value *const first = a;
 
         a = b;
@@ -62,8 +69,22 @@ static flow_value sum(const flow_value *a, const flow_value *b)
     }
     if (b->form == FLOW_NUMBER)
         return with_bits(*a, a->bits + b->bits, flow_fewer(a->known, b->known));
+    if (involves_address(b))
+        return (flow_value){.form = FLOW_MIXED};
     /* What is added to an address is an offset, whatever it looks like. */
-    return flow_is_address(a) && !flow_is_address(b) ? with_bits(*a, 0, 0) : (flow_value){0};
+    return involves_address(a) ? with_bits(*a, 0, 0) : (flow_value){0};
+}
+
+static flow_value difference(const flow_value *a, const flow_value *b)
+{
+    const flow_value negated = number(-b->bits, b->known);
+
+    if (b->form == FLOW_NUMBER)
+        return sum(a, &negated);
+    if (flow_is_address(b) && a->form == b->form && a->space == b->space)
+        return number(0, 0);
+    return (flow_value){.form =
+                            involves_address(a) || involves_address(b) ? FLOW_MIXED : FLOW_UNKNOWN};
 }
 
 static flow_value product(flow_value a, flow_value b)
@@ -108,10 +129,10 @@ static flow_value approximate(const flow_operation *operation, const flow_value 
     case FLOW_ADD:
         return sum(&in[0], &in[1]);
     case FLOW_SUBTRACT:
-        part = number(-b.bits, b.known);
-        return in[1].form == FLOW_NUMBER ? sum(&in[0], &part) : (flow_value){0};
+        return difference(&in[0], &in[1]);
     case FLOW_NEGATE:
-        return in[0].form == FLOW_NUMBER ? number(-a.bits, a.known) : (flow_value){0};
+        part = number(0, FLOW_ALL_BITS);
+        return difference(&part, &in[0]);
     case FLOW_MULTIPLY:
         part = product(a, b);
         return sum(&part, &in[2]);
@@ -141,7 +162,7 @@ static flow_value approximate(const flow_operation *operation, const flow_value 
 static flow_value fit(const flow_function *flow, flow_value value, flow_type type)
 {
     const bool is_lost =
-        type.width < (flow_is_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
+        type.width < (involves_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
 
     if (value.form != FLOW_NUMBER && is_lost)
         return number(0, 0);
@@ -205,6 +226,21 @@ static flow_value convert_address(flow_function *flow, uint32_t instruction)
     return value;
 }
 
+/* The windows of shared and local memory overlap no other. A true answer can take more than the
+ * space to tell, as for `.shared::cta`. */
+static flow_value test_space(flow_function *flow, uint32_t instruction)
+{
+    const flow_instruction *at = &flow->instructions[instruction];
+    const flow_value address =
+        flow_operand_value(flow, instruction, node_last_child(flow->module, at->node));
+    const unsigned apart = 1U << ISA_SPACE_SHARED | 1U << ISA_SPACE_LOCAL;
+    const unsigned asked = 1U << at->spelling->spaces[0], found = 1U << address.space;
+    const bool is_false = address.form == FLOW_GENERIC && address.space != ISA_SPACE_GENERIC &&
+                          asked != found && ((asked | found) & apart);
+
+    return number(0, is_false ? FLOW_ALL_BITS : 0);
+}
+
 static flow_value load_parameter(flow_function *flow, uint32_t instruction)
 {
     const flow_instruction *at = &flow->instructions[instruction];
@@ -252,6 +288,8 @@ static flow_value written_value(flow_function *flow, const flow_definition *writ
         return convert_address(flow, write->instruction);
     if (spelling->opcode == ISA_OP_ld && spelling->spaces[0] == ISA_SPACE_PARAM)
         return load_parameter(flow, write->instruction);
+    if (spelling->opcode == ISA_OP_isspacep)
+        return test_space(flow, write->instruction);
     if (spelling->opcode == ISA_OP_elect)
         return (flow_value){.thread_sources = FLOW_FROM_LANE};
 
@@ -275,6 +313,10 @@ flow_value flow_transfer(flow_function *flow, const flow_definition *write)
     const flow_type type = {(uint8_t)isa_type_bits(reg->declared->type), false};
     flow_value result = fit(flow, value, type);
 
+    /* A guard chooses between the old value and the new, as the predicate of `selp` does. */
     result.thread_sources = value.thread_sources;
+    if (flow_is_arithmetic(flow->instructions[write->instruction].spelling))
+        result.thread_sources |=
+            flow_value_of(flow, flow_guard_definition(flow, write->instruction))->thread_sources;
     return result;
 }

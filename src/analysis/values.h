@@ -10,7 +10,8 @@ typedef enum flow_form {
     FLOW_NUMBER,   /* a constant, a product, or too narrow for a generic address */
     FLOW_ARGUMENT, /* from a kernel parameter of the size of an address, without `.ptr` */
     FLOW_RAW,      /* an address within `space` */
-    FLOW_GENERIC   /* a generic address, of something in `space` */
+    FLOW_GENERIC,  /* a generic address, of something in `space` */
+    FLOW_MIXED     /* made from an address, but neither one nor an offset */
 } flow_form;
 
 /* What a value is computed from by arithmetic alone: not through memory, shuffles or calls. */
