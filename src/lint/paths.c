@@ -80,8 +80,7 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
         const isa_spelling *spelling = flow->instructions[i].spelling;
         point_state *point = &paths->points[i];
 
-        point->event =
-            isa_has_effect(spelling, ISA_EFFECT_calls) ? PATH_SETTLES : (uint8_t)event_of(spelling);
+        point->event = lint_is_opaque(spelling) ? PATH_SETTLES : (uint8_t)event_of(spelling);
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }

@@ -5,6 +5,12 @@
 #include "analysis/function.h"
 #include "lint/lint.h"
 
+/* A callee may hold any wait or fence, and an instruction that we don't know may be one. */
+static inline bool lint_is_opaque(const isa_spelling *spelling)
+{
+    return isa_has_effect(spelling, ISA_EFFECT_calls) || spelling->signature_count == 0;
+}
+
 /* By instruction, and then for the closing brace: whether any path to it from the entry passes a
  * marked instruction first. */
 const bool *lint_mark_followers(const flow_function *flow, const bool *marked);
@@ -31,7 +37,7 @@ typedef enum path_direction {
 
 typedef struct lint_paths lint_paths;
 
-/* `event_of` is not asked about calls, which settle everything. */
+/* `event_of` is not asked about opaque instructions, which settle everything. */
 lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling));
 

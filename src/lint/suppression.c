@@ -14,7 +14,6 @@ typedef struct reader {
     uint32_t next_code; /* where the code resumes after the latest comment on a line of its own */
 
     const char *at, *end; /* what is left of the comment */
-    uint32_t end_offset;
 } reader;
 
 static void skip_blanks(reader *comment)
@@ -46,7 +45,7 @@ static size_t word_length(const reader *comment)
 /* The warning is about the word that comes next. */
 static void warn(reader *comment, const char *message)
 {
-    const uint32_t start = comment->end_offset - (uint32_t)(comment->end - comment->at);
+    const uint32_t start = (uint32_t)(comment->at - comment->input->pieces.items[0].text);
 
     diagnostics_place(comment->list, diagnostics_add(comment->list, PTX_WARNING, message),
                       comment->input, (ptx_span){start, start + (uint32_t)word_length(comment)});
@@ -127,16 +126,15 @@ static void read_comment(reader *comment, size_t index)
     const source *input = comment->input;
     const ptx_span span = input->comments.items[index];
 
-    comment->at = source_text_at(input, span.start);
-    comment->end = comment->at + (span.end - span.start);
-    comment->end_offset = span.end;
+    comment->at = input->pieces.items[0].text + span.start;
+    comment->end = input->pieces.items[0].text + span.end;
     if (!(take(comment, "//") || take(comment, "/*")) || !take(comment, "ptx-lint:"))
         return;
     if (take(comment, "disable-file=")) {
         comment->found.in_file |= read_selectors(comment);
     } else if (!take(comment, "disable=")) {
         warn(comment, "expected 'disable=RULE' or 'disable-file=RULE' after 'ptx-lint:'");
-    } else if (span.start < input->length) {
+    } else {
         const lint_mask rules = read_selectors(comment);
 
         suppress_line(comment, span.start, rules);
@@ -152,8 +150,9 @@ lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module
                                          ptx_diagnostics *list)
 {
     reader comment = {.memory = memory, .input = &module->input, .list = list};
+    const size_t count = source_comment_from(&module->input, module->input.length);
 
-    for (size_t index = 0; index < module->input.comments.count; index++)
+    for (size_t index = 0; index < count; index++)
         read_comment(&comment, index);
     return comment.found;
 }

@@ -33,7 +33,7 @@ test_ptxas_lets_the_cases_through() {
     local file
     need ptxas
     for file in "$ROOT"/tests/lint/*.ptx; do
-        if grep -q '^\.version 1\.' "$file"; then continue; fi
+        if grep -qE '^\.version (1\.|9\.9)' "$file"; then continue; fi
         run 0 ptxas -c -arch="$(sed -nE 's/^\.target sm_([0-9a-z]+).*/compute_\1/p' "$file")" "$file"
     done
 }

@@ -90,23 +90,23 @@ static void check(lint_context *lint)
     loads all = {.variables =
                      ARENA_ARRAY(lint->memory, const sema_symbol *, flow->instruction_count)};
     path_query query = {.is_hazard = loads_variable, .context = &all};
-    flow_indices loaded = {0};
+    flow_indices copied = {0};
     map seen = {0};
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
-        const isa_opcode opcode = flow->instructions[access->instruction].spelling->opcode;
+        const isa_spelling *spelling = flow->instructions[access->instruction].spelling;
         const sema_symbol *variable = flow_variable_of(flow, &access->address);
 
-        if (!variable || variable->declared->space != ISA_SPACE_SHARED ||
-            (opcode != ISA_OP_ld && opcode != ISA_OP_ldmatrix))
+        if (!variable || variable->declared->space != ISA_SPACE_SHARED)
             continue;
-        all.variables[access->instruction] = variable;
-        if ((*map_slot(lint->memory, &seen, access->address.base))++ == 0)
-            VECTOR_PUSH(lint->memory, &loaded, access->address.base);
+        if (spelling->opcode == ISA_OP_ld || spelling->opcode == ISA_OP_ldmatrix)
+            all.variables[access->instruction] = variable;
+        else if (is_copy(spelling) && (*map_slot(lint->memory, &seen, access->address.base))++ == 0)
+            VECTOR_PUSH(lint->memory, &copied, access->address.base);
     }
-    for (size_t i = 0; i < loaded.count && lint_paths_spend(paths, accesses->count); i++) {
-        all.wanted = sema_symbol_at(lint->symbols, loaded.items[i]);
+    for (size_t i = 0; i < copied.count && lint_paths_spend(paths, accesses->count); i++) {
+        all.wanted = sema_symbol_at(lint->symbols, copied.items[i]);
         sort_writes(lint, &query, all.wanted);
 
         const path_findings found = lint_find_hazards(paths, &query);

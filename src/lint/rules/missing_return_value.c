@@ -131,6 +131,13 @@ static void report_return(lint_context *lint, uint32_t at, const sema_symbol *re
     lint_note(lint, result->declared->node, "'%s' is declared here", name);
 }
 
+/* An empty C++ struct is an array of one byte, which compilers need not write. */
+static bool holds_data(const lint_context *lint, const sema_symbol *result)
+{
+    return !sema_is_range(lint->symbols, result) &&
+           !(result->declared->is_array && result->declared->size <= 1);
+}
+
 /* Returns whether it found a fault. */
 static bool check_result(lint_context *lint, const sema_symbol *result)
 {
@@ -162,7 +169,7 @@ static void check(lint_context *lint)
     FOR_EACH_CHILD(result, module, results) {
         const sema_symbol *symbol = sema_symbol_of(lint->symbols, result);
 
-        if (!sema_is_range(lint->symbols, symbol) && check_result(lint, symbol))
+        if (holds_data(lint, symbol) && check_result(lint, symbol))
             return;
         work += (size_t)lint->flow->instruction_count + lint->flow->reference_count;
         if (work > flow_work_limit(lint->flow))
@@ -193,7 +200,8 @@ const lint_rule lint_missing_return_value = {
         "The caller then reads whatever the return parameter happens to hold. The rule reports a "
         "reachable `ret`, or closing brace, when no path to it writes any part of the result.\n\n"
         "It is silent for a function that is neither `.visible` nor `.weak` and whose result no "
-        "caller uses, as optimisers drop such results. A closing brace right after a call with no "
+        "caller uses, as optimisers drop such results, and for an array of one byte, which is how "
+        "C++ returns an empty struct. A closing brace right after a call with no "
         "result is taken to mean that the callee never returns.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    st.param.f32 [result], %x;\n"),

@@ -95,12 +95,11 @@ static void check(lint_context *lint)
 {
     const ptx_module *module = lint->module;
     const source *input = &module->input;
+    const size_t count = source_comment_from(input, input->length); /* not those of fragments */
     uint32_t reported_line = 0;
 
-    for (size_t index = 0; index < input->comments.count; index++) {
-        if (input->comments.items[index].start < input->length)
-            check_comment(lint, input->comments.items[index], &reported_line);
-    }
+    for (size_t index = 0; index < count; index++)
+        check_comment(lint, input->comments.items[index], &reported_line);
     FOR_EACH_CHILD(statement, module, module->root) {
         if (node_kind(module, statement) == PTX_NODE_FILE)
             check_file(lint, statement);

@@ -10,7 +10,7 @@ static void check_loc(lint_context *lint, ptx_node loc, map *reported)
 
     if (ptx_symbols_file(lint->symbols, index).id || map_get(reported, index))
         return;
-    *map_slot(lint->memory, reported, index) = true;
+    *map_slot(lint_module_memory(lint), reported, index) = true;
     lint_report(lint, file, "no '.file' declares file %" PRIu64 ", so its lines have no source",
                 index);
 }
@@ -18,17 +18,12 @@ static void check_loc(lint_context *lint, ptx_node loc, map *reported)
 static void check(lint_context *lint)
 {
     const ptx_module *module = lint->module;
-    map reported = {0};
+    const ptx_node body = node_last_child(module, lint->function->declared->definition);
+    map *reported = lint_module_state(lint, sizeof *reported);
 
-    FOR_EACH_CHILD(statement, module, module->root) {
-        const ptx_node body = node_last_child(module, statement);
-
-        if (node_kind(module, body) != PTX_NODE_BLOCK)
-            continue;
-        for (ptx_node node = body; node.id; node = lint_next_statement(module, body, node)) {
-            if (node_kind(module, node) == PTX_NODE_LOC)
-                check_loc(lint, node, &reported);
-        }
+    for (ptx_node node = body; node.id; node = lint_next_statement(module, body, node)) {
+        if (node_kind(module, node) == PTX_NODE_LOC)
+            check_loc(lint, node, reported);
     }
 }
 
@@ -53,5 +48,5 @@ const lint_rule lint_undeclared_file = {
                     "    .loc 2 14 5\n"
                     "    ret;\n"
                     "}\n",
-    .check_module = check,
+    .check_function = check,
 };

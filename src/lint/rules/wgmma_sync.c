@@ -5,10 +5,9 @@ static bool is_mma(const isa_spelling *spelling)
     return spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.mma_async");
 }
 
-/* A callee may hold the fence. */
 static bool may_fence(const isa_spelling *spelling)
 {
-    return isa_has_effect(spelling, ISA_EFFECT_calls) ||
+    return lint_is_opaque(spelling) ||
            (spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.fence"));
 }
 
