@@ -14,7 +14,11 @@ static bool range_has_target(const isa_range *range, isa_target target)
 
 static bool range_has(const isa_range *range, isa_header header)
 {
-    return header.version >= range->since && range_has_target(range, header.target);
+    /* ptxas takes 5.1, which no manual describes, as another name for 6.0. */
+    const isa_version version =
+        header.version == ISA_VERSION(5, 1) ? ISA_VERSION(6, 0) : header.version;
+
+    return version >= range->since && range_has_target(range, header.target);
 }
 
 static size_t range_count(const isa_gate *gate)

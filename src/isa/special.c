@@ -7,7 +7,7 @@
     {name, ISA_TYPE_##type, vector_length, legacy_bits, ISA_##uniformity, ISA_GATE(version, sm)}
 #define COUNTER(n, version, sm) SPECIAL("%pm" #n, u32, 0, 0, VOLATILE, version, sm)
 #define WIDE_COUNTER(n) SPECIAL("%pm" #n "_64", u64, 0, 0, VOLATILE, 40, 50)
-#define ENVIRONMENT(n) SPECIAL("%envreg" #n, b32, 0, 0, SAME_IN_GRID, 21, 0)
+#define ENVIRONMENT(n) SPECIAL("%envreg" #n, b32, 0, 0, SAME_IN_GRID, 0, 0)
 
 static const isa_special specials[] = {
     SPECIAL("%tid", u32, 4, 16, SAME_IN_THREAD, 0, 0),

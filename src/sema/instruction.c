@@ -7,7 +7,7 @@
 
 /* What earlier instructions of one spelling and signature have shown. */
 typedef struct precedent {
-    bool gates_are_open;
+    isa_target open_on; /* a `.target` in a body can close the gates again */
     pattern_set fitting[ISA_MAX_OPERANDS];
 } precedent;
 
@@ -86,12 +86,13 @@ static void check_against_signature(const sema_instruction *instruction)
 {
     const sema_operands *operands = &instruction->operands;
     const isa_signature *signature = operands->signature;
+    const isa_target target = instruction->checker->header.target;
     precedent *known = precedent_for(instruction);
 
-    known->gates_are_open =
-        known->gates_are_open || instruction_check_gates(instruction, &signature->gates);
-    if (!known->gates_are_open)
+    if (!isa_target_equal(known->open_on, target) &&
+        !instruction_check_gates(instruction, &signature->gates))
         return;
+    known->open_on = target;
     for (size_t i = 0; i < operands->count; i++) {
         const pattern_set pattern =
             pattern_of(instruction->checker->symbols, &signature->operands[i], operands->nodes[i]);

@@ -163,6 +163,13 @@ END
     grep ': error: ' out | cut -d: -f2 | same <(grep -n wrong a.ptx | cut -d: -f1) -
 }
 
+test_a_target_in_a_body_can_close_a_gate_that_was_open() {
+    printf '%s\n' 'tanh.approx.f32 %f1, %f2;' '.target sm_70' 'tanh.approx.f32 %f1, %f2;' |
+        module 9.2 sm_75 >a.ptx
+    run 1 ptx-lint --disable=all a.ptx
+    has out "a.ptx:18:1: error: 'tanh.approx.f32' requires sm_75 or higher"
+}
+
 test_a_newer_version_may_have_instructions_that_are_unknown_here() {
     printf '%s\n' 'frobnicate.b32 %r1;' 'add.shiny.s32 %r1, %r2, %r3;' 'ret 0;' |
         module 9.9 sm_90 >a.ptx

@@ -7,18 +7,20 @@
 
 static const char usage[] =
     "Usage: conformance [--seed=N] [--count=N] [--only=REGEX] [--late] [--record=FILE]\n"
-    "       conformance --replay=FILE\n"
+    "       conformance --replay=FILE [--ask] [--record=FILE]\n"
     "\n"
-    "Draws N instructions whose names match REGEX, and prints those on which libptx and the ptxas\n"
-    "on PATH disagree. Exits 1 if that is more than 1 in 100. --late also looks for the errors\n"
-    "that ptxas finds only while it generates code, which is slow. --record saves the verdicts "
-    "that\n"
-    "agree, and --replay checks that libptx still gives every one of them, without ptxas.\n";
+    "Prints the instructions on which libptx and ptxas disagree.\n"
+    "\n"
+    "  --seed, --count  draw N instructions and ask the ptxas on PATH; exit 1 below 99% agreement\n"
+    "  --only=REGEX     draw only instructions whose names match\n"
+    "  --late           also look for the errors that ptxas finds while it generates code\n"
+    "  --record=FILE    save the verdicts that agree\n"
+    "  --replay=FILE    compare with saved verdicts, without ptxas; exit 1 unless all agree\n"
+    "  --ask            ask ptxas again about the saved instructions\n";
 
 enum {
     BATCH = 100,
     OLDEST_VERSION = 31,
-    UNPUBLISHED_VERSION = 51,
     OLDEST_TARGET = 20,
     MAX_LINE = 4096
 };
@@ -28,7 +30,7 @@ typedef struct run {
     size_t wanted;
     const char *pattern;
     const char *replay_path;
-    bool seeks_late_errors;
+    bool seeks_late_errors, asks_again;
     FILE *record;
     VECTOR(const isa_name_row *) names; /* once for each of its forms */
     size_t total, false_alarms, misses;
@@ -63,9 +65,8 @@ static isa_header draw_any_header(uint64_t *random)
         const isa_version version = isa_version_at(random_below(random, isa_version_count()));
         const isa_target target = isa_target_at(random_below(random, isa_target_count()));
 
-        if (version >= OLDEST_VERSION && version != UNPUBLISHED_VERSION &&
-            version >= isa_target_since(target) && target.number >= OLDEST_TARGET &&
-            isa_target_is_documented(target))
+        if (version >= OLDEST_VERSION && version >= isa_target_since(target) &&
+            target.number >= OLDEST_TARGET && isa_target_is_documented(target))
             return (isa_header){version, target};
     }
 }
@@ -186,6 +187,8 @@ static void replay(arena *memory, void *context)
         sample it;
 
         is_sound = read_verdict(line, &where, &it);
+        if (is_sound && state->asks_again)
+            ask_ptxas(scratch, where, &it, 1, true);
         if (is_sound)
             tally(state, where, &it, our_error(scratch, where, &it));
         arena_free(scratch);
@@ -197,13 +200,10 @@ static void replay(arena *memory, void *context)
 static bool read_options(run *state, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"seed", required_argument, NULL, 's'},
-        {"count", required_argument, NULL, 'c'},
-        {"only", required_argument, NULL, 'o'},
-        {"record", required_argument, NULL, 'w'},
-        {"replay", required_argument, NULL, 'r'},
-        {"late", no_argument, NULL, 'l'},
-        {0},
+        {"seed", required_argument, NULL, 's'},   {"count", required_argument, NULL, 'c'},
+        {"only", required_argument, NULL, 'o'},   {"record", required_argument, NULL, 'w'},
+        {"replay", required_argument, NULL, 'r'}, {"late", no_argument, NULL, 'l'},
+        {"ask", no_argument, NULL, 'a'},          {0},
     };
 
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -213,6 +213,8 @@ static bool read_options(run *state, int argc, char **argv)
             state->wanted = strtoul(optarg, NULL, 10);
         else if (option == 'o')
             state->pattern = optarg;
+        else if (option == 'a')
+            state->asks_again = true;
         else if (option == 'l')
             state->seeks_late_errors = true;
         else if (option == 'r')

@@ -67,8 +67,10 @@ static size_t read_log(arena *memory, FILE *log, size_t first_line, sample *samp
         const char *place = strstr(text, ", line ");
         const bool is_fatal = strstr(text, "; fatal") != NULL;
 
-        /* Errors inside its own expansion of an instruction have lines too. */
-        if (!place || strstr(text, "<macro") || (!is_fatal && !strstr(text, "; error")))
+        /* An error inside its own expansion of an instruction does not say which one. */
+        if (strncmp(text, "ptxas <", strlen("ptxas <")) == 0)
+            return 0;
+        if (!place || (!is_fatal && !strstr(text, "; error")))
             continue;
 
         const size_t line = strtoul(place + strlen(", line "), NULL, 10);
