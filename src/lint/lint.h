@@ -65,13 +65,6 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINT
 void *lint_module_state(lint_context *lint, size_t size);
 arena *lint_module_memory(const lint_context *lint);
 
-/* The statement after `node` in a walk under `root` that enters blocks and nothing else. */
-static inline ptx_node lint_next_statement(const ptx_module *module, ptx_node root, ptx_node node)
-{
-    return node_kind(module, node) == PTX_NODE_BLOCK ? walk_next(module, root, node)
-                                                     : walk_skip(module, root, node);
-}
-
 /* Whether the fixed part of the opcode is exactly this, such as "cp.async". */
 static inline bool lint_is_named(const isa_spelling *spelling, const char *name)
 {

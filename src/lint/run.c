@@ -28,19 +28,16 @@ static lint_mask concerned_by_spelling(const isa_spelling *spelling)
     return rules;
 }
 
-static lint_mask concerned_by_body(lint_context *lint, ptx_node body)
+static lint_mask concerned_by_function(const lint_context *lint)
 {
-    const ptx_module *module = lint->module;
     lint_mask rules = 0;
 
-    for (ptx_node node = body; node.id; node = lint_next_statement(module, body, node)) {
-        if (node_kind(module, node) != PTX_NODE_INSTRUCTION)
-            continue;
-
-        lint_mask *known = &lint->run->concerned[node_atom(module, node)];
+    for (uint32_t i = 0; i < lint->flow->instruction_count; i++) {
+        const flow_instruction *instruction = &lint->flow->instructions[i];
+        lint_mask *known = &lint->run->concerned[node_atom(lint->module, instruction->node)];
 
         if (!*known)
-            *known = concerned_by_spelling(sema_spelling_of(lint->decoder, node));
+            *known = concerned_by_spelling(instruction->spelling);
         rules |= *known;
     }
     return rules;
@@ -60,12 +57,13 @@ static void run_rules(lint_context *lint, lint_mask rules)
     }
 }
 
-static void check_function(lint_context *lint, ptx_node function, lint_mask rules)
+static void check_function(lint_context *lint, ptx_node function, lint_mask enabled,
+                           lint_mask unconditional)
 {
     lint->memory = arena_child(lint->run->memory);
     lint->function = sema_symbol_of(lint->symbols, function);
     lint->flow = flow_function_new(lint->memory, &lint->run->flow, lint->function);
-    run_rules(lint, rules);
+    run_rules(lint, enabled & (unconditional | concerned_by_function(lint)));
     arena_free(lint->memory);
 }
 
@@ -105,14 +103,9 @@ static void check_functions(lint_context *lint)
     FOR_EACH_CHILD(statement, module, module->root) {
         const ptx_node body = node_last_child(module, statement);
 
-        if (node_kind(module, statement) != PTX_NODE_FUNCTION ||
-            node_kind(module, body) != PTX_NODE_BLOCK || map_get(&faulty, statement.id))
-            continue;
-
-        const lint_mask rules = enabled & (unconditional | concerned_by_body(lint, body));
-
-        if (rules)
-            check_function(lint, statement, rules);
+        if (node_kind(module, statement) == PTX_NODE_FUNCTION &&
+            node_kind(module, body) == PTX_NODE_BLOCK && !map_get(&faulty, statement.id))
+            check_function(lint, statement, enabled, unconditional);
     }
 }
 

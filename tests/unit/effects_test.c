@@ -202,6 +202,19 @@ START_TEST(other_nodes_give_nothing)
 }
 END_TEST
 
+START_TEST(a_table_outlasts_edits_and_needs_current_symbols)
+{
+    subject made = describe("add.s32 a, b, c;");
+    ptx_effects *later;
+
+    assert_ok(ptx_remove(made.module, made.instruction));
+    assert_names(&made, ptx_instruction_reads, "b c");
+    ck_assert_int_eq(ptx_effects_new(made.symbols, &later), PTX_ERROR_ARGUMENT);
+    ck_assert_ptr_null(later);
+    discard(&made);
+}
+END_TEST
+
 static ptx_status build_table(const ptx_allocator *allocator, void *text)
 {
     const ptx_module_options options = {.size = sizeof options, .allocator = allocator};
@@ -234,5 +247,6 @@ void add_tests(TCase *tests)
     ADD_CASES(an_instruction_has_the_effects_of_its_form, effect_cases);
     tcase_add_test(tests, the_uses_of_a_register_tell_writes_from_reads);
     tcase_add_test(tests, other_nodes_give_nothing);
+    tcase_add_test(tests, a_table_outlasts_edits_and_needs_current_symbols);
     tcase_add_test(tests, running_out_of_memory_is_an_error_value);
 }

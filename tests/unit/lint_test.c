@@ -83,6 +83,36 @@ START_TEST(a_good_example_gets_nothing)
 }
 END_TEST
 
+START_TEST(a_module_without_text_gets_findings_at_its_nodes)
+{
+    const ptx_rule *rule = ptx_rule_at((size_t)_i);
+    ptx_rule_set *rules = rules_with(ptx_rule_name(rule), PTX_RULE_WARN);
+    ptx_module *built;
+    ptx_diagnostics *list;
+    ptx_node copy;
+    char text[4096];
+
+    snprintf(text, sizeof text, TEST_HEADER "%s", ptx_rule_bad_example(rule));
+
+    ptx_module *parsed = parse_text(text);
+
+    assert_ok(ptx_module_new(NULL, &built));
+    PTX_FOR_EACH(statement, parsed, ptx_module_root(parsed), PTX_FIELD_STATEMENT) {
+        assert_ok(ptx_clone(built, parsed, statement, &copy));
+        assert_ok(ptx_insert(
+            built, ptx_place_last(built, ptx_module_root(built), PTX_FIELD_STATEMENT), copy));
+    }
+    assert_ok(ptx_lint(built, NULL, rules, &list, NULL));
+    ck_assert_uint_gt(ptx_diagnostics_count(list), 0);
+    ck_assert_pstr_eq(ptx_diagnostic_rule(ptx_diagnostics_get(list, 0)), ptx_rule_name(rule));
+    ck_assert_uint_ne(ptx_diagnostic_node(ptx_diagnostics_get(list, 0)).id, 0);
+    ptx_diagnostics_free(list);
+    ptx_rule_set_free(rules);
+    ptx_module_free(built);
+    ptx_module_free(parsed);
+}
+END_TEST
+
 static ptx_status lint_everything(const ptx_allocator *allocator, void *text)
 {
     const ptx_module_options options = {.size = sizeof options, .allocator = allocator};
@@ -238,6 +268,7 @@ void add_tests(TCase *tests)
 
     tcase_add_loop_test(tests, a_bad_example_is_valid_and_gets_only_its_rule, 0, rule_count);
     tcase_add_loop_test(tests, a_good_example_gets_nothing, 0, rule_count);
+    tcase_add_loop_test(tests, a_module_without_text_gets_findings_at_its_nodes, 0, rule_count);
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_value, 0, rule_count);
     tcase_add_test(tests, names_are_unique_and_groups_adjacent);
     tcase_add_test(tests, a_selector_changes_its_rules_and_no_others);

@@ -124,7 +124,7 @@ static void report_return(lint_context *lint, uint32_t at, const sema_symbol *re
 
     if (at < lint->flow->instruction_count)
         lint_report(lint, lint->flow->instructions[at].node, MESSAGE, function, name);
-    else if (node_place(lint->module, body, &span) && span.end > span.start)
+    else if (lint->module->revision == 0 && node_place(lint->module, body, &span))
         lint_report_span(lint, (ptx_span){span.end - 1, span.end}, MESSAGE, function, name);
     else
         lint_report(lint, body, MESSAGE, function, name);

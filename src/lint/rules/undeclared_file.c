@@ -3,27 +3,33 @@
 #include "lint/lint.h"
 #include "sema/literal.h"
 
-static void check_loc(lint_context *lint, ptx_node loc, map *reported)
+static void check_file(lint_context *lint, ptx_node file)
 {
-    const ptx_node file = node_child(lint->module, loc, PTX_FIELD_FILE);
     const uint64_t index = sema_integer(lint->module, file);
+    map *reported = lint_module_state(lint, sizeof *reported);
 
-    if (ptx_symbols_file(lint->symbols, index).id || map_get(reported, index))
-        return;
-    *map_slot(lint_module_memory(lint), reported, index) = true;
-    lint_report(lint, file, "no '.file' declares file %" PRIu64 ", so its lines have no source",
-                index);
+    if (!ptx_symbols_file(lint->symbols, index).id &&
+        (*map_slot(lint_module_memory(lint), reported, index))++ == 0)
+        lint_report(lint, file, "no '.file' declares file %" PRIu64 ", so its lines have no source",
+                    index);
 }
 
 static void check(lint_context *lint)
 {
     const ptx_module *module = lint->module;
     const ptx_node body = node_last_child(module, lint->function->declared->definition);
-    map *reported = lint_module_state(lint, sizeof *reported);
+    atom latest = ATOM_EMPTY;
 
-    for (ptx_node node = body; node.id; node = lint_next_statement(module, body, node)) {
-        if (node_kind(module, node) == PTX_NODE_LOC)
-            check_loc(lint, node, reported);
+    for (ptx_node node = body; node.id;) {
+        const ptx_node_kind kind = node_kind(module, node);
+        const ptx_node file = node_first_child(module, node);
+
+        if (kind == PTX_NODE_LOC && node_atom(module, file) != latest) {
+            latest = node_atom(module, file);
+            check_file(lint, file);
+        }
+        node =
+            kind == PTX_NODE_BLOCK ? walk_next(module, body, node) : walk_skip(module, body, node);
     }
 }
 
