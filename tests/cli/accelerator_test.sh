@@ -15,7 +15,7 @@ module() {
 .entry k()
 {
 .reg .pred p; .reg .b16 h; .reg .b32 r; .reg .b64 x; .reg .u32 u; .reg .f32 f; .reg .f64 d;
-.reg .v2 .b32 v; .reg .f16x2 hh;
+.reg .v2 .b32 v;
 END
     cat
     echo '}'
@@ -81,7 +81,7 @@ vadd.u32.u32.u32 r, v.x, r;
 vadd.u32.u32.u32.min r.b0, r, r, r;
 vmad.s32.s32.s32.po r, -r, r, r;
 vmad.s32.s32.s32 r, -r, r, -r;
-vmad.s32.s32.s32 r, -hh, r, r;
+{ .reg .f16x2 hh; vmad.s32.s32.s32 r, -hh, r, r; }
 vset.u32.u32.lo r, r, r;
 END
     golden accelerators/video.txt messages
