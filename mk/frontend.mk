@@ -8,7 +8,7 @@ GENERATED_SOURCES += $(FRONT_END_SOURCES)
 front-end-sources: $(FRONT_END_SOURCES)
 
 $(FRONT_END)/lexer/scanner.c: src/lexer/scanner.re
-	$(call step,RE2C) $(RE2C) -W -Werror --no-generation-date --no-version -o $@ $<
+	$(call step,RE2C) $(RE2C) -W -Werror --bit-vectors --no-generation-date --no-version -o $@ $<
 
 $(FRONT_END)/parser/grammar.c: src/parser/grammar.y
 	$(call step,BISON) $(BISON) -Wall -Werror -o $@ $<

@@ -5,13 +5,13 @@ static bool starts_comment(const char *text)
     return text[0] == '#' || (text[0] == '/' && (text[1] == '/' || text[1] == '*'));
 }
 
-/* The end of the string, comment or single byte at `text`. */
+/* The end of the string, comment, single byte or run of plain bytes at `text`. */
 static const char *end_of_unit(const char *text)
 {
     if (text[0] == '"')
         return strchr(text + 1, '"') + 1;
     if (!starts_comment(text))
-        return text + 1;
+        return text + 1 + (*text == ',' ? 0 : strcspn(text + 1, ",\"#/"));
     return text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") + 2
                                             : text + strcspn(text, "\n");
 }
@@ -40,10 +40,13 @@ void wrap_at_commas(printer *to, size_t start, size_t column, size_t indent)
     while (*text != '\0') {
         const char *const end = end_of_unit(text);
         const bool after_comma = *text == ',';
-        for (; text < end; text++) {
-            put_char(to, *text);
-            column = *text == '\n' ? 0 : column + 1;
+        buffer_append(&to->out, text, (size_t)(end - text));
+        for (const char *newline; (newline = memchr(text, '\n', (size_t)(end - text)));) {
+            text = newline + 1;
+            column = 0;
         }
+        column += (size_t)(end - text);
+        text = end;
         /* A gap that holds a comment stays as it is, or a second run would see it differently. */
         if (!after_comma || text[0] != ' ' || text[1] == ' ' || starts_comment(text + 1))
             continue;

@@ -4,7 +4,8 @@
 
 static ptx_node make_from_text(parser *p, ptx_node_kind kind, ptx_span span)
 {
-    const atom text = atom_intern(&p->module->atoms, p->text.bytes, p->text.length);
+    const atom text =
+        atom_intern_within(&p->module->atoms, p->text.bytes, p->text.length, p->text.capacity);
 
     p->text.length = 0;
     return node_create(p->module, kind, text, span);

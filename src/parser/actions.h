@@ -12,10 +12,10 @@ static inline ptx_node make_node(parser *p, ptx_node_kind kind, ptx_span span)
 /* A node whose text is the source text of `word`. */
 static inline ptx_node make_word(parser *p, ptx_node_kind kind, ptx_span word)
 {
-    const char *text = parser_text_at(p, word.start);
+    const atom text = atom_intern_within(&p->module->atoms, parser_text_at(p, word.start),
+                                         word.end - word.start, p->text_end - word.start);
 
-    return node_create(p->module, kind, atom_intern(&p->module->atoms, text, word.end - word.start),
-                       word);
+    return node_create(p->module, kind, text, word);
 }
 
 static inline ptx_node with_span(parser *p, ptx_node node, ptx_span span)

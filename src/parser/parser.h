@@ -30,6 +30,7 @@ typedef struct parser {
     ptx_node holder; /* gets the results as children */
 
     lexer input;
+    uint32_t text_end;     /* of the piece that it reads */
     token lookahead;       /* the last token that the grammar got */
     uint32_t previous_end; /* of the token before that */
     uint32_t comments_end; /* comments before this offset are recorded */

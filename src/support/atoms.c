@@ -5,96 +5,119 @@
 #include "support/map.h"
 
 enum {
-    FIRST_SLOT_COUNT = 512
+    FIRST_SLOT_COUNT = 256,
+    WORD_SIZE = 8
 };
 
-/* Up to eight bytes as one word, by overlapping loads: most names are that short. */
-static inline uint64_t load_short(const char *text, size_t length)
+/* Most names fit in a word, which is then their key: finding one touches nothing but its slot. The
+ * key of a longer text is its hash. */
+struct atom_slot {
+    uint64_t key;
+    uint32_t length;
+    atom name; /* 0 in a free slot */
+};
+
+static inline uint64_t load_word(const char *text)
 {
-    if (length >= 4) {
-        uint32_t head, tail;
-        memcpy(&head, text, 4);
-        memcpy(&tail, text + length - 4, 4);
-        return (uint64_t)head << 32 | tail;
+    uint64_t word;
+
+    memcpy(&word, text, WORD_SIZE);
+    return word;
+}
+
+static uint64_t hash_long(const char *text, size_t length)
+{
+    uint64_t hash = 0;
+
+    for (size_t at = 0; at + WORD_SIZE < length; at += WORD_SIZE) {
+        hash = (hash ^ load_word(text + at)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29;
     }
-    const unsigned char *bytes = (const unsigned char *)text;
-    return (uint64_t)bytes[0] << 16 | (uint64_t)bytes[length / 2] << 8 | bytes[length - 1];
+    return hash_mix(hash, load_word(text + length - WORD_SIZE));
 }
 
-static inline uint32_t hash_text(const char *text, size_t length)
+/* A whole word under a mask costs no branch on the length, which would be mispredicted. */
+static inline uint64_t key_of(const char *text, size_t length, size_t readable)
 {
-    uint64_t hash = (uint64_t)length << 56;
+    static const char masks[2 * WORD_SIZE] = "\xff\xff\xff\xff\xff\xff\xff\xff";
+    uint64_t word = 0;
 
-    for (; length > 8; text += 8, length -= 8)
-        hash = hash_mix(hash, load_short(text, 8));
-    return (uint32_t)hash_mix(hash, load_short(text, length));
+    if (length > WORD_SIZE)
+        return hash_long(text, length);
+    if (readable >= WORD_SIZE)
+        return load_word(text) & load_word(masks + WORD_SIZE - length);
+    memcpy(&word, text, length);
+    return word;
 }
 
-static inline bool same_text(const char *a, const char *b, size_t length)
+static inline size_t home_of(const atom_table *table, uint64_t key)
 {
-    return length <= 8 ? load_short(a, length) == load_short(b, length) : memcmp(a, b, length) == 0;
+    return hash_mix(0, key) & (table->slot_count - 1);
 }
 
-static inline atom *find_slot(const atom_table *table, const char *text, size_t length,
-                              uint32_t hash)
+static inline struct atom_slot *find_slot(const atom_table *table, const char *text, size_t length,
+                                          uint64_t key)
 {
-    const size_t mask = table->slot_count - 1;
-
-    for (size_t index = hash & mask;; index = (index + 1) & mask) {
-        atom *slot = &table->slots[index];
-        const atom_entry *entry = &table->entries.items[*slot];
-        if (*slot == 0 || (entry->hash == hash && entry->length == length &&
-                           same_text(entry->text, text, length)))
+    for (size_t index = home_of(table, key);; index = (index + 1) & (table->slot_count - 1)) {
+        struct atom_slot *slot = &table->slots[index];
+        if (slot->key == key && slot->length == length &&
+            (length <= WORD_SIZE || memcmp(atom_text(table, slot->name), text, length) == 0))
+            return slot;
+        if (slot->name == 0)
             return slot;
     }
 }
 
 static void rehash(atom_table *table, size_t slot_count)
 {
-    atom *slots = arena_resize(table->memory, NULL, slot_count, sizeof *slots);
+    const atom_table old = *table;
 
-    memset(slots, 0, slot_count * sizeof *slots);
-    for (atom name = 1; name < table->entries.count; name++) {
-        size_t index = table->entries.items[name].hash & (slot_count - 1);
-        while (slots[index] != 0)
-            index = (index + 1) & (slot_count - 1);
-        slots[index] = name;
-    }
-    arena_release(table->slots);
-    table->slots = slots;
+    table->slots = arena_resize(table->memory, NULL, slot_count, sizeof *table->slots);
     table->slot_count = slot_count;
+    memset(table->slots, 0, slot_count * sizeof *table->slots);
+    for (size_t from = 0; from < old.slot_count; from++) {
+        if (old.slots[from].name == 0)
+            continue;
+        size_t index = home_of(table, old.slots[from].key);
+        while (table->slots[index].name != 0)
+            index = (index + 1) & (slot_count - 1);
+        table->slots[index] = old.slots[from];
+    }
+    arena_release(old.slots);
 }
 
 void atoms_init(atom_table *table, arena *memory)
 {
     *table = (atom_table){.memory = memory};
-    VECTOR_PUSH(memory, &table->entries, (atom_entry){"", 0, 0});
+    VECTOR_PUSH(memory, &table->entries, (atom_entry){"", 0});
     rehash(table, FIRST_SLOT_COUNT);
 }
 
-static atom add(atom_table *table, const char *text, size_t length, uint32_t hash)
+static atom add(atom_table *table, const char *text, size_t length, uint64_t key)
 {
     if (length > UINT32_MAX || table->entries.count == UINT32_MAX)
         arena_fail(table->memory, PTX_ERROR_LIMIT);
-    if (table->entries.count * 2 > table->slot_count)
-        rehash(table, table->slot_count * 4);
+    if (table->entries.count * 3 > table->slot_count * 2)
+        rehash(table, table->slot_count * 2);
     const atom name = (atom)table->entries.count;
-    const atom_entry entry = {arena_string(table->memory, text, length), (uint32_t)length, hash};
+    const atom_entry entry = {arena_string(table->memory, text, length), (uint32_t)length};
+
     VECTOR_PUSH(table->memory, &table->entries, entry);
-    *find_slot(table, text, length, hash) = name;
+    *find_slot(table, text, length, key) = (struct atom_slot){key, (uint32_t)length, name};
     return name;
 }
 
-atom atom_intern(atom_table *table, const char *text, size_t length)
+atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable)
 {
     if (length == 0)
         return 0;
-    const uint32_t hash = hash_text(text, length);
-    const atom found = *find_slot(table, text, length, hash);
-    return found ? found : add(table, text, length, hash);
+    const uint64_t key = key_of(text, length, readable);
+    const atom found = find_slot(table, text, length, key)->name;
+
+    return found ? found : add(table, text, length, key);
 }
 
 atom atom_find(const atom_table *table, const char *text, size_t length)
 {
-    return length ? *find_slot(table, text, length, hash_text(text, length)) : 0;
+    return length ? find_slot(table, text, length, key_of(text, length, length))->name : 0;
 }

@@ -10,19 +10,24 @@ typedef uint32_t atom;
 typedef struct atom_entry {
     const char *text; /* NUL-terminated, and never moved */
     uint32_t length;
-    uint32_t hash;
 } atom_entry;
 
 typedef struct atom_table {
     arena *memory;
     VECTOR(atom_entry) entries;
-    atom *slots;
+    struct atom_slot *slots;
     size_t slot_count;
 } atom_table;
 
 void atoms_init(atom_table *table, arena *memory);
 
-atom atom_intern(atom_table *table, const char *text, size_t length);
+/* It is faster if it may read past the text: `readable` bytes from its start, in all. */
+atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable);
+
+static inline atom atom_intern(atom_table *table, const char *text, size_t length)
+{
+    return atom_intern_within(table, text, length, length);
+}
 
 /* 0 if the text was never interned. */
 atom atom_find(const atom_table *table, const char *text, size_t length);
