@@ -24,7 +24,7 @@ static const spelling spellings[] = {
     [PTX_NODE_LOC]            = {".loc"         , ""                , " " , " " , ""},
     [PTX_NODE_DATA]           = {""             , ""                , " " , ", ", ""},
     [PTX_NODE_DWARF]          = {"@@DWARF"      , ""                , " " , ""  , ""},
-    [PTX_NODE_QUALIFIER]      = {""             , ""                , "(" , ", ", ""},
+    [PTX_NODE_QUALIFIER]      = {""             , ""                , ""  , ", ", ""},
     [PTX_NODE_VARIABLE]       = {""             , ""                , ""  , ""  , ""},
     [PTX_NODE_DIMENSION]      = {"["            , ""                , ""  , ""  , "]"},
     [PTX_NODE_PARAMETERS]     = {"("            , ""                , ""  , ", ", ")"},
@@ -79,6 +79,18 @@ static void put_operator(printer *to, ptx_node binary)
     put_short(to, gap);
 }
 
+/* What a qualifier has around its operands: `.align 4`, `.const[2]`, `.attribute(.unified(1, 2))`.
+ */
+static const char *qualifier_bracket(const ptx_module *module, ptx_node qualifier, bool opening)
+{
+    if (node_atom(module, qualifier) == ATOM_ALIGN)
+        return opening ? " " : "";
+    if (node_atom(module, qualifier) == ATOM_ATTRIBUTE ||
+        node_field(module, qualifier) == PTX_FIELD_OPERAND)
+        return opening ? "(" : ")";
+    return opening ? "[" : "]";
+}
+
 /* What stands before a child, after its parent's opening or its elder sibling. */
 static const char *separator(const ptx_module *module, ptx_node parent, ptx_node child)
 {
@@ -105,7 +117,13 @@ static const char *separator(const ptx_module *module, ptx_node parent, ptx_node
     default:
         if (elder.id)
             return spellings[kind].between_children;
-        return node_atom(module, parent) == ATOM_ALIGN ? " " : spellings[kind].before_children;
+        if (kind == PTX_NODE_QUALIFIER)
+            return qualifier_bracket(module, parent, true);
+        /* `- -1`, which is no decrement. */
+        if (kind == PTX_NODE_UNARY && node_kind(module, child) == PTX_NODE_UNARY &&
+            node_atom(module, parent) == ATOM_MINUS && node_atom(module, child) == ATOM_MINUS)
+            return " ";
+        return spellings[kind].before_children;
     }
 }
 
@@ -126,8 +144,8 @@ static void leave(printer *to, ptx_node node)
 
     if (data->kind == PTX_NODE_MEMBER)
         put_text_of(to, node);
-    else if (data->kind == PTX_NODE_QUALIFIER && data->first_child.id && data->text != ATOM_ALIGN)
-        put_char(to, ')');
+    else if (data->kind == PTX_NODE_QUALIFIER && data->first_child.id)
+        put_short(to, qualifier_bracket(to->module, node, false));
     else
         put_short(to, spellings[data->kind].close);
 }

@@ -77,7 +77,8 @@ static void describe_expected(buffer *text, token_set expected)
 static void quote(parser *p, token found)
 {
     const char *text = parser_text_at(p, found.span.start);
-    const size_t length = found.span.end - found.span.start;
+    const size_t length =
+        found.kind == TOKEN_BYTE_LIST ? strlen(".b8") : found.span.end - found.span.start;
 
     if (found.kind == TOKEN_END || found.kind == TOKEN_STRING)
         buffer_string(&p->text, token_description(found.kind));
@@ -99,6 +100,8 @@ static const char *misplacement(const parser *p)
         return "is a reserved word";
     if (!at_top && !in_body && !token_in(TOKEN_BYTE_LIST, p->expected))
         return NULL;
+    if (found == TOKEN_INTEGER && parser_in_section(p))
+        return "needs a ',' or a directive such as '.b8' before it";
     if (found == TOKEN_SEMICOLON)
         return "is not allowed here: what comes before it takes none";
     if (at_top && found == TOKEN_CLOSE_BRACE)
@@ -124,8 +127,13 @@ static void describe_bad_token(parser *p)
         buffer_char(&p->text, ' ');
         quote(p, found);
     }
-    if ((unsigned char)*parser_text_at(p, found.span.start) > 0x7f)
-        buffer_string(&p->text, "; only comments can hold text that is not ASCII");
+    if ((unsigned char)*parser_text_at(p, found.span.start) <= 0x7f)
+        return;
+    /* Its bytes tell a no-break space from a space. */
+    for (uint32_t at = found.span.start; at < found.span.end; at++)
+        buffer_format(&p->text, at == found.span.start ? " (bytes %02X" : " %02X",
+                      (unsigned char)*parser_text_at(p, at));
+    buffer_string(&p->text, "); only comments can hold text that is not ASCII");
 }
 
 void report_unexpected(parser *p)
@@ -166,6 +174,23 @@ void report_unclosed_brace(parser *p, token next)
                       &p->module->input, VECTOR_LAST(&p->open_braces));
 }
 
+/* A CR alone is white space, so the first comment would swallow the file. */
+static bool report_bare_returns(parser *p, const source_piece *piece)
+{
+    const char *comment = strchr(piece->text, '\n') ? NULL : strstr(piece->text, "//");
+    const char *line_end = comment ? strchr(comment, '\r') : NULL;
+
+    if (!line_end || line_end[1] == '\0')
+        return false;
+    const uint32_t offset = piece->base + (uint32_t)(line_end - piece->text);
+
+    syntax_error(
+        p, (ptx_span){offset, offset + 1},
+        "lines end in CR alone, which does not end a comment; save the file with LF or CRLF")
+        ->line.text = NULL;
+    return true;
+}
+
 bool report_binary_input(parser *p, const source_piece *piece)
 {
     static const struct {
@@ -188,7 +213,7 @@ bool report_binary_input(parser *p, const source_piece *piece)
         }
     }
     if (first_nul >= piece->end)
-        return false;
+        return report_bare_returns(p, piece);
     syntax_error(p, (ptx_span){first_nul, first_nul + 1},
                  "NUL byte in the text: is this a binary file, or UTF-16?")
         ->line.text = NULL;

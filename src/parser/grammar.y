@@ -170,14 +170,15 @@ first_qualifier
     : LINKAGE                            { $$ = WORD(QUALIFIER, @1); }
     | SPACE                              { $$ = WORD(QUALIFIER, @1); }
     | REG                                { $$ = WORD(QUALIFIER, @1); }
+    | SPACE "[" integer "]"              { $$ = SPAN(ADD(WORD(QUALIFIER, @1), OPERAND, $3), @$); }
     | ALIGN integer                      { $$ = SPAN(ADD(WORD(QUALIFIER, @1), OPERAND, $2), @$); }
+    | attributes ")"                     { $$ = SPAN($1, @$); }
     ;
 
 qualifier
     : first_qualifier
     | DOT_WORD                           { $$ = WORD(QUALIFIER, @1); }
     | DATA_WORD                          { $$ = WORD(QUALIFIER, @1); }
-    | attributes ")"                     { $$ = SPAN($1, @$); }
     ;
 
 attributes

@@ -97,7 +97,7 @@ static atom add(atom_table *table, const char *text, size_t length, uint64_t key
 {
     if (length > UINT32_MAX || table->entries.count == UINT32_MAX)
         arena_fail(table->memory, PTX_ERROR_LIMIT);
-    if (table->entries.count * 3 > table->slot_count * 2)
+    if (table->entries.count * 4 > table->slot_count * 3)
         rehash(table, table->slot_count * 2);
     const atom name = (atom)table->entries.count;
     const atom_entry entry = {arena_string(table->memory, text, length), (uint32_t)length};

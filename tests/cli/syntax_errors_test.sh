@@ -42,6 +42,11 @@ test_bad_tokens() {
     golden syntax/tokens.txt messages
 }
 
+test_lines_that_end_in_a_bare_return() {
+    printf '// a\r.version 9.2\r.target sm_90\r' | errors 1
+    has messages 'a.ptx:1:5: error: lines end in CR alone'
+}
+
 test_missing_semicolons() {
     in_body 'mov.u32 %r1, 1'
     in_body 'mov.u32 %r1, 1 // a comment'
