@@ -35,7 +35,7 @@ show "ptx-lint particles.ptx && echo valid"
 show "sed 's/tid.x/tdi.x/; s/setp.ge.s32/setp.ge.s64/' particles.ptx | ptx-lint" 1
 
 say "Count what the kernel does."
-show "ptx-inspect stats particles.ptx"
+show "ptx-inspect stats particles.ptx | sed -n '/^kernel/,+16p'"
 
 say "Write the two ELF images that the CUDA debugger API hands to a debugger."
 show "ptx-elf build particles.ptx -o particles && wc -c particles.*.elf"
