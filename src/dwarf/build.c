@@ -42,6 +42,7 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
     choose_device(build);
     object_init(&build->output, faults);
 
+    add_notes(build);
     lay_out_code(build);
     lay_out_variables(build);
     add_elf_symbols(build);
@@ -54,7 +55,6 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
     add_lines(build);
     listing_write(&build->text,
                   &object_add_section(&build->output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
-    add_notes(build);
     stop_on_errors(faults);
 }
 

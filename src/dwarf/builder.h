@@ -100,6 +100,9 @@ uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *
 /* Runs every step but the writing. The builder starts zeroed, but for `keeps_origins`. */
 void build_object(builder *build, reporter *faults, const ptx_image_options *options);
 
+/* notes.c */
+void add_notes(builder *build);
+
 /* code.c: finds the functions and the statements that later steps need, and places the code. */
 void lay_out_code(builder *build);
 
@@ -138,10 +141,9 @@ ptx_node reference_name(const builder *build, ptx_node operand);
 /* The offset in .debug_str that the `function_name` of a `.loc` gives. */
 uint32_t resolve_function_name(builder *build, ptx_node operand);
 
-/* frames.c, lines.c and notes.c */
+/* frames.c and lines.c */
 void add_frames(builder *build);
 void add_lines(builder *build);
-void add_notes(builder *build);
 
 static inline function *function_of(const builder *build, ptx_symbol symbol)
 {

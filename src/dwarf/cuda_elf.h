@@ -15,6 +15,14 @@ enum {
     STO_CUDA_ENTRY = 0x10
 };
 
+/* A record of .nv.info or .nv.compat starts with a format and an attribute. */
+enum {
+    FORMAT_BYTE = 2,
+    FORMAT_SIZED = 4,
+    ATTRIBUTE_ACCELERATED = 0x09,
+    ATTRIBUTE_FRAME_SIZE = 0x11
+};
+
 /* The G types want a generic address. Those of one byte come in rows of eight. */
 typedef enum relocation_type {
     R_CUDA_NONE = 0,

@@ -1,4 +1,4 @@
-/* .debug_frame: how to find each function's frame from the stack pointer. */
+/* .debug_frame and .nv.info: how to find each function's frame from the stack pointer. */
 #include <dwarf.h>
 
 #include "dwarf/builder.h"
@@ -47,6 +47,25 @@ static void put_common_entry(buffer *out)
     end_entry(out, length);
 }
 
+static void add_frame_sizes(builder *build)
+{
+    section *info = object_add_section(&build->output, ".nv.info", SHT_CUDA_INFO, 0);
+
+    info->alignment = sizeof(Elf64_Word);
+    info->link = build->output.symbol_table->index;
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function *each = &build->functions.items[index];
+        if (each->frame_size > UINT32_MAX)
+            continue;
+        put_byte(&info->data, FORMAT_SIZED);
+        put_byte(&info->data, ATTRIBUTE_FRAME_SIZE);
+        const size_t length = begin_length(&info->data, 2);
+        put_integer(&info->data, each->elf_symbol, 4);
+        put_integer(&info->data, each->frame_size, 4);
+        end_length(&info->data, length, 2);
+    }
+}
+
 void add_frames(builder *build)
 {
     section *frames = debug_section(build, ".debug_frame");
@@ -64,4 +83,5 @@ void add_frames(builder *build)
         define_frame_address(out, each->frame_size);
         end_entry(out, length);
     }
+    add_frame_sizes(build);
 }

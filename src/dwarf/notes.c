@@ -8,15 +8,8 @@ enum {
     NOTE_TKINFO = 2000,
     TOOLKIT = 132, /* 13.2, whose format this is */
 
-    FLAGS_COMMON = 0x06000000,
     FLAGS_BEFORE_SM_100 = 4,
-    FLAGS_FROM_SM_100 = 2,
-
-    /* Records of .nv.info and .nv.compat start with a format and an attribute. */
-    FORMAT_BYTE = 2,
-    FORMAT_SIZED = 4,
-    ATTRIBUTE_ACCELERATED = 0x09,
-    ATTRIBUTE_FRAME_SIZE = 0x11
+    FLAGS_FROM_SM_100 = 2
 };
 
 static section *add_note(builder *build, const char *name, uint32_t type, uint64_t flags,
@@ -74,25 +67,6 @@ static section *add_compatibility(builder *build)
     return compat;
 }
 
-static void add_frame_sizes(builder *build)
-{
-    section *info = object_add_section(&build->output, ".nv.info", SHT_CUDA_INFO, 0);
-
-    info->alignment = NOTE_ALIGNMENT;
-    info->link = build->output.symbol_table->index;
-    for (size_t index = 0; index < build->functions.count; index++) {
-        const function *each = &build->functions.items[index];
-        if (each->frame_size > UINT32_MAX)
-            continue;
-        put_byte(&info->data, FORMAT_SIZED);
-        put_byte(&info->data, ATTRIBUTE_FRAME_SIZE);
-        const size_t length = begin_length(&info->data, 2);
-        put_integer(&info->data, each->elf_symbol, 4);
-        put_integer(&info->data, each->frame_size, 4);
-        end_length(&info->data, length, 2);
-    }
-}
-
 void add_notes(builder *build)
 {
     const section *tool = add_tool_note(build);
@@ -103,7 +77,7 @@ void add_notes(builder *build)
         device->info = add_compatibility(build)->index;
         device->flags |= SHF_INFO_LINK;
     }
-    add_frame_sizes(build);
-    build->output.flags = FLAGS_COMMON | build->sm << 8 |
+    /* The top byte is the index of the note, so it must be among the first sections. */
+    build->output.flags = device->index << 24 | build->sm << 8 |
                           (build->sm >= 100 ? FLAGS_FROM_SM_100 : FLAGS_BEFORE_SM_100);
 }

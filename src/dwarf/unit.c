@@ -5,45 +5,52 @@
 #include "dwarf/cubin.h"
 
 enum {
-    VERSION = 4,
+    VERSION = 3, /* cuobjdump does not know the forms of version 4 */
     ADDRESS_SIZE = 8,
     /* Deeper calls get no DIE. Each run of code repeats its chain, so this keeps the size linear.
      */
     MAX_INLINING = 64
 };
 
+/* After the code of each DIE that may have children comes that of its twin without any. */
 typedef enum abbreviation {
-    END_OF_CHILDREN,
-    UNIT,
-    FUNCTION,
-    MANGLED_FUNCTION,
-    INLINED_CALL
+    END_OF_CHILDREN = 0,
+    UNIT = 1,
+    FUNCTION = 2,
+    MANGLED_FUNCTION = 4,
+    INLINED_CALL = 6
 } abbreviation;
 
 /* clang-format off */
+#define LINKAGE_NAME (DW_AT_MIPS_linkage_name & 0x7f) | 0x80, DW_AT_MIPS_linkage_name >> 7
+#define WITH_CODE(code, tag, ...)                                                                  \
+    code, tag, DW_CHILDREN_yes, __VA_ARGS__,                                                       \
+        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_addr, 0, 0,                             \
+    (code) + 1, tag, DW_CHILDREN_no, __VA_ARGS__,                                                  \
+        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_addr, 0, 0
+
 static const uint8_t abbreviations[] = {
     UNIT, DW_TAG_compile_unit, DW_CHILDREN_yes,
         DW_AT_producer, DW_FORM_string, DW_AT_language, DW_FORM_data1, DW_AT_name, DW_FORM_string,
-        DW_AT_stmt_list, DW_FORM_sec_offset, DW_AT_low_pc, DW_FORM_addr,
-        DW_AT_ranges, DW_FORM_sec_offset, 0, 0,
-    FUNCTION, DW_TAG_subprogram, DW_CHILDREN_yes,
-        DW_AT_name, DW_FORM_string, DW_AT_external, DW_FORM_flag,
-        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_data4, 0, 0,
-    MANGLED_FUNCTION, DW_TAG_subprogram, DW_CHILDREN_yes,
-        DW_AT_linkage_name, DW_FORM_string, DW_AT_external, DW_FORM_flag,
-        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_data4, 0, 0,
-    INLINED_CALL, DW_TAG_inlined_subroutine, DW_CHILDREN_yes,
-        DW_AT_name, DW_FORM_strp, DW_AT_linkage_name, DW_FORM_strp,
-        DW_AT_call_file, DW_FORM_udata, DW_AT_call_line, DW_FORM_udata,
-        DW_AT_call_column, DW_FORM_udata,
-        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_data4, 0, 0,
+        DW_AT_stmt_list, DW_FORM_data4, DW_AT_low_pc, DW_FORM_addr, DW_AT_ranges, DW_FORM_data4, 0, 0,
+    WITH_CODE(FUNCTION, DW_TAG_subprogram,
+        DW_AT_name, DW_FORM_string, DW_AT_external, DW_FORM_flag),
+    WITH_CODE(MANGLED_FUNCTION, DW_TAG_subprogram,
+        LINKAGE_NAME, DW_FORM_string, DW_AT_external, DW_FORM_flag),
+    WITH_CODE(INLINED_CALL, DW_TAG_inlined_subroutine,
+        DW_AT_name, DW_FORM_strp, LINKAGE_NAME, DW_FORM_strp, DW_AT_call_file, DW_FORM_udata,
+        DW_AT_call_line, DW_FORM_udata, DW_AT_call_column, DW_FORM_udata),
     0};
 /* clang-format on */
 
-/* The DIE of an inlined call whose end is not yet known. */
+/* A DIE whose code has an end that is not yet known. */
+typedef struct open_die {
+    size_t start, children;
+} open_die;
+
 typedef struct open_call {
-    uint32_t call, name, start;
-    size_t length_field;
+    uint32_t call, name;
+    open_die die;
 } open_call;
 
 typedef struct unit_writer {
@@ -57,19 +64,37 @@ typedef struct unit_writer {
     size_t depth;
 } unit_writer;
 
+/* Ends the attributes of the DIE at `start`, with the offset at which its code starts. */
+static open_die begin_code(const unit_writer *state, size_t start, uint32_t offset)
+{
+    section_put_address(state->info, ADDRESS_SIZE, state->owner->elf_symbol, offset);
+    put_integer(&state->info->data, 0, ADDRESS_SIZE);
+    return (open_die){start, state->info->data.length};
+}
+
+static void end_code(const unit_writer *state, open_die die, uint32_t offset)
+{
+    buffer *out = &state->info->data;
+
+    section_relocate(state->info, die.children - ADDRESS_SIZE, R_CUDA_64, state->owner->elf_symbol,
+                     offset);
+    if (out->length == die.children)
+        out->bytes[die.start]++;
+    else
+        put_byte(out, END_OF_CHILDREN);
+}
+
 static void close_calls(unit_writer *state, size_t depth, uint32_t offset)
 {
-    for (; state->depth > depth; state->depth--) {
-        const open_call *call = &state->calls[state->depth - 1];
-        store_integer(state->info->data.bytes + call->length_field, offset - call->start, 4);
-        put_byte(&state->info->data, END_OF_CHILDREN);
-    }
+    while (state->depth > depth)
+        end_code(state, state->calls[--state->depth].die, offset);
 }
 
 static void begin_call(unit_writer *state, const line_row *inlined, uint32_t offset)
 {
     const line_row *call = &state->rows[inlined->call - 1];
     buffer *out = &state->info->data;
+    const size_t start = out->length;
 
     put_byte(out, INLINED_CALL);
     put_integer(out, inlined->name, 4);
@@ -77,9 +102,8 @@ static void begin_call(unit_writer *state, const line_row *inlined, uint32_t off
     put_uleb(out, call->file);
     put_uleb(out, call->line);
     put_uleb(out, call->column);
-    section_put_address(state->info, ADDRESS_SIZE, state->owner->elf_symbol, offset);
     state->calls[state->depth++] =
-        (open_call){inlined->call, inlined->name, offset, begin_length(out, 4)};
+        (open_call){inlined->call, inlined->name, begin_code(state, start, offset)};
 }
 
 /* Closes and opens DIEs so that the open ones are the calls that a row lies in. */
@@ -121,16 +145,17 @@ static void put_inlined_calls(unit_writer *state)
 static void put_function(unit_writer *state, const builder *build, const function *owner)
 {
     buffer *out = &state->info->data;
+    const size_t start = out->length;
 
     state->owner = owner;
     state->rows = &build->rows.items[owner->rows.first];
     put_byte(out, starts_with(owner->name, "_Z") ? MANGLED_FUNCTION : FUNCTION);
     put_string(out, owner->name);
     put_byte(out, ptx_symbol_linkage(build->symbols, owner->symbol) != PTX_LINKAGE_NONE);
-    section_put_address(state->info, ADDRESS_SIZE, owner->elf_symbol, 0);
-    put_integer(out, owner->size, 4);
+
+    const open_die die = begin_code(state, start, 0);
     put_inlined_calls(state);
-    put_byte(out, END_OF_CHILDREN);
+    end_code(state, die, owner->size);
     require_image_size(build->faults, owner->node, out->length);
 }
 

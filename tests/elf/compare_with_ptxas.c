@@ -13,9 +13,7 @@ const char program_usage[] = "PTX CUBIN SM";
 const int program_least_arguments = 3;
 
 enum {
-    INSTRUCTION_SIZE = 16,
-    SIZED_RECORD = 4,
-    FRAME_SIZE_RECORD = 0x11
+    INSTRUCTION_SIZE = 16
 };
 
 typedef struct comparison {
@@ -60,8 +58,8 @@ static uint32_t frame_size_of(const cubin *file, const cubin_symbol *symbol)
     for (cursor in = cubin_contents(file, ".nv.info"); cursor_has_more(&in);) {
         const uint64_t format = read_integer(&in, 1), attribute = read_integer(&in, 1),
                        size = read_integer(&in, 2);
-        cursor value = cursor_take(&in, format == SIZED_RECORD ? size : 0);
-        if (attribute == FRAME_SIZE_RECORD && &file->symbols[read_integer(&value, 4)] == symbol)
+        cursor value = cursor_take(&in, format == FORMAT_SIZED ? size : 0);
+        if (attribute == ATTRIBUTE_FRAME_SIZE && &file->symbols[read_integer(&value, 4)] == symbol)
             return (uint32_t)read_integer(&value, 4);
     }
     return 0;
