@@ -24,8 +24,11 @@ ELF_TEST_PROGRAMS := $(BUILD)/tests/core_dump $(BUILD)/tests/compare_with_ptxas
 
 $(BUILD)/obj/tests/elf/images.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
 $(BUILD)/obj/tests/elf/images.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags check)
-$(ELF_TESTS): $(ELF_OBJECTS) $(BUILD)/obj/tests/elf/images.o
 $(ELF_TESTS) $(ELF_TEST_PROGRAMS): private AREA_LIBS += $(ELF_LIBS)
+
+$(ELF_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/elf/images.o \
+        $$(TEST_SUPPORT_OBJECTS) $(ELF_OBJECTS) $(BUILD)/lib/libptx.a
+	$(call step,LINK) $(LINK)
 
 $(ELF_TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/elf/%.o $(BUILD)/obj/tests/elf/program.o \
         $(ELF_OBJECTS) $(BUILD)/lib/libptx.a

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "program.h"
+#include "register_map.h"
 #include "support/vector.h"
 
 const char program_usage[] = "NONRELOCATED RELOCATED KERNEL FUNCTION PC [SETTING]...";
@@ -87,24 +88,6 @@ static uint32_t add_row(dump *core, table_type type, uint32_t parent, const void
     return add_rows(core, type, parent, row, size, size);
 }
 
-/* What .nv_debug_info_reg_sass says of a piece of a register. */
-static uint32_t find_location(dump *core, const char *function, const char *name, uint64_t piece)
-{
-    for (cursor in = cubin_contents(&core->image, ".nv_debug_info_reg_sass");
-         cursor_has_more(&in);) {
-        const bool is_function = strcmp(read_string(&in), function) == 0;
-        for (uint64_t left = read_integer(&in, 4); left > 0; left--) {
-            const bool is_piece = read_integer(&in, 4) == piece;
-            const bool is_register = strcmp(read_string(&in), name) == 0;
-            const uint32_t location = (uint32_t)read_integer(&in, 4);
-            cursor_take(&in, 8);
-            if (is_function && is_piece && is_register)
-                return location;
-        }
-    }
-    refuse(core->faults, "%s has no place for %s", function, name);
-}
-
 static void plant(dump *core, const char *function, char *setting)
 {
     char *colon = strchr(setting, ':'), *end = NULL;
@@ -123,7 +106,9 @@ static void plant(dump *core, const char *function, char *setting)
         store_integer((strcmp(setting, "shared") == 0 ? core->shared : core->parameters) + index,
                       value, 4);
     } else {
-        const uint32_t location = find_location(core, function, setting, index);
+        const uint32_t location = register_place(&core->image, function, setting, index);
+        if (location == 0)
+            refuse(core->faults, "%s has no place for %s", function, setting);
         if (location >> 24 == CLASS_REGISTER)
             core->registers[location & 0xff] = value;
         else

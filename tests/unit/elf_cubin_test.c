@@ -1,0 +1,179 @@
+/* Relocating cubins of ptxas, sound and damaged. */
+#include "../elf/images.h"
+
+const char test_suite_name[] = "elf_cubin";
+
+START_TEST(the_pair_is_the_cubin_and_a_copy_with_addresses)
+{
+    const pair made = pair_of_cubin(
+        PARTICLES_CUBIN, IMAGE_OPTIONS(.code_base = 0x7f1000000000, .data_base = 0x7f2000000000));
+    size_t size;
+    const char *cubin_bytes = text_of(PARTICLES_CUBIN, &size);
+
+    ck_assert_uint_eq(made.plain.size, size);
+    ck_assert_mem_eq(made.plain.bytes, cubin_bytes, size);
+    ck_assert_uint_eq(symbol_in(&made.loaded, "_Z6bounceP8Particle")->value, 0x7f1000000000);
+    ck_assert_uint_eq(symbol_in(&made.loaded, "gravity")->value, 0x7f2000000000);
+    ck_assert_uint_eq(section_in(&made.loaded, ".nv.shared.step")->header.sh_addr, 0);
+    ck_assert_uint_eq(section_in(&made.loaded, ".nv.constant0.step")->header.sh_addr, 0);
+    ck_assert_str_eq(frames_at(lookup_of(&made.loaded), "step", 0), "step particles.cu:24:0");
+}
+END_TEST
+
+/* An image whose one relocation, of `.mine`, has the addend 32. */
+static cubin small_image(void)
+{
+    return pair_of_text(TEST_HEADER ".entry k() { ret; end: }\n.section .mine { .b64 end }").plain;
+}
+
+static uint8_t *writable(const cubin *image, size_t offset)
+{
+    return (uint8_t *)(uintptr_t)image->bytes + offset; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static uint8_t *header_of(const cubin *image, const char *name)
+{
+    return writable(image,
+                    image->section_table +
+                        (size_t)(section_in(image, name) - image->sections) * sizeof(Elf64_Shdr));
+}
+
+static uint8_t *contents_of(const cubin *image, const char *name)
+{
+    return writable(image, section_in(image, name)->header.sh_offset);
+}
+
+static uint64_t relocated_word(const cubin *image)
+{
+    ptx_images *images;
+    const void *bytes;
+
+    assert_ok(ptx_images_relocate(image->bytes, image->size, NULL, NULL, &images));
+    ptx_images_get(images, &bytes, NULL, NULL);
+    const uint64_t word =
+        load_integer((const uint8_t *)bytes + section_in(image, ".mine")->header.sh_offset, 8);
+    ptx_images_free(images);
+    return word;
+}
+
+START_TEST(rela_takes_its_addend_from_the_entry_and_rel_from_the_bytes)
+{
+    const cubin image = small_image();
+
+    store_integer(contents_of(&image, ".mine"), 5, 8);
+    ck_assert_uint_eq(relocated_word(&image), PTX_DEFAULT_CODE_BASE + 32);
+    STORE_MEMBER(header_of(&image, ".rela.mine"), Elf64_Shdr, sh_type, SHT_REL);
+    STORE_MEMBER(header_of(&image, ".rela.mine"), Elf64_Shdr, sh_size, sizeof(Elf64_Rel));
+    ck_assert_uint_eq(relocated_word(&image), PTX_DEFAULT_CODE_BASE + 5);
+}
+END_TEST
+
+static const char *refusal(const void *bytes, size_t size)
+{
+    ptx_diagnostics *list = new_list();
+    ptx_images *images;
+
+    ck_assert_int_eq(ptx_images_relocate(bytes, size, NULL, list, &images), PTX_ERROR_INPUT);
+    ck_assert_ptr_null(images);
+    ck_assert_uint_eq(ptx_diagnostics_count(list), 1);
+    return ptx_diagnostic_message(ptx_diagnostics_get(list, 0));
+}
+
+#define MEMBER(type, member) offsetof(type, member), sizeof(((type *)0)->member)
+
+static const struct {
+    enum {
+        FILE_HEADER,
+        SECTION_HEADER,
+        CONTENTS
+    } part;
+    const char *section;
+    size_t offset, width;
+    uint64_t value;
+    const char *message;
+} damages[] = {
+    {FILE_HEADER, NULL, 0, 4, 0xba55ed50,
+     "this is a fatbin; extract its cubins with 'cuobjdump -xelf all'"},
+    {FILE_HEADER, NULL, 0, 1, 0, "not an ELF file"},
+    {FILE_HEADER, NULL, EI_CLASS, 1, ELFCLASS32,
+     "not a 64-bit little-endian ELF file of version 1"},
+    {FILE_HEADER, NULL, MEMBER(Elf64_Ehdr, e_machine), EM_X86_64,
+     "not a CUDA ELF file: its machine is 62, not 190"},
+    {FILE_HEADER, NULL, MEMBER(Elf64_Ehdr, e_type), ET_CORE,
+     "not a cubin: its ELF type is 4, a core dump"},
+    {FILE_HEADER, NULL, MEMBER(Elf64_Ehdr, e_shnum), 999,
+     "truncated or damaged: the section table is not within the file"},
+    {FILE_HEADER, NULL, MEMBER(Elf64_Ehdr, e_shstrndx), 3,
+     "damaged: section 3 is not a string table for the section names"},
+    {SECTION_HEADER, ".mine", MEMBER(Elf64_Shdr, sh_offset), UINT64_MAX,
+     "truncated or damaged: section .mine is not within the file"},
+    {SECTION_HEADER, ".text.k", MEMBER(Elf64_Shdr, sh_addralign), 3,
+     "damaged: the alignment of section .text.k is not a power of two"},
+    {SECTION_HEADER, ".text.k", MEMBER(Elf64_Shdr, sh_addr), 128,
+     "already relocated: its code has an address"},
+    {SECTION_HEADER, ".rela.mine", MEMBER(Elf64_Shdr, sh_size), 23,
+     "damaged: .rela.mine does not hold whole relocations"},
+    {SECTION_HEADER, ".rela.mine", MEMBER(Elf64_Shdr, sh_info), 999,
+     "damaged: .rela.mine applies to a section that does not exist"},
+    {CONTENTS, ".rela.mine", 8, 4, 200,
+     "unknown relocation type 200 (0xc8) in .rela.mine, at offset 0x0"},
+    {CONTENTS, ".rela.mine", 12, 4, 99,
+     "damaged: a relocation in .rela.mine names symbol 99, which does not exist"},
+    {CONTENTS, ".rela.mine", 0, 8, 1,
+     "damaged: a relocation in .rela.mine is at 0x1, past the end of .mine"},
+    {CONTENTS, ".symtab", sizeof(Elf64_Sym) + MEMBER(Elf64_Sym, st_shndx), 999,
+     "damaged: symbol 1 lies in a section that does not exist"},
+};
+
+START_TEST(damage_is_named)
+{
+    const cubin image = small_image();
+    uint8_t *part = damages[_i].part == FILE_HEADER      ? writable(&image, 0)
+                    : damages[_i].part == SECTION_HEADER ? header_of(&image, damages[_i].section)
+                                                         : contents_of(&image, damages[_i].section);
+
+    store_integer(part + damages[_i].offset, damages[_i].value, damages[_i].width);
+    ck_assert_str_eq(refusal(image.bytes, image.size), damages[_i].message);
+}
+END_TEST
+
+START_TEST(a_cubin_that_is_cut_anywhere_is_refused)
+{
+    size_t size;
+    const char *bytes = text_of(PARTICLES_CUBIN, &size);
+
+    for (size_t kept = SELFMAG; kept < size; kept += 37)
+        assert_contains(refusal(bytes, kept), "truncated");
+    assert_contains(refusal(bytes, size - 1), "truncated");
+    ck_assert_str_eq(refusal(bytes, 0), "not an ELF file");
+}
+END_TEST
+
+static ptx_status relocate_with(const ptx_allocator *allocator, void *context)
+{
+    const cubin *image = context;
+    ptx_images *images;
+    const ptx_status status = ptx_images_relocate(
+        image->bytes, image->size, IMAGE_OPTIONS(.allocator = allocator), NULL, &images);
+
+    ptx_images_free(images);
+    return status;
+}
+
+START_TEST(running_out_of_memory_is_an_error_and_leaks_nothing)
+{
+    cubin image = pair_of_cubin(PARTICLES_CUBIN, NULL).plain;
+
+    fail_each_allocation(relocate_with, &image);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    add_image_fixture(tests);
+    tcase_add_test(tests, the_pair_is_the_cubin_and_a_copy_with_addresses);
+    tcase_add_test(tests, rela_takes_its_addend_from_the_entry_and_rel_from_the_bytes);
+    tcase_add_loop_test(tests, damage_is_named, 0, COUNT_OF(damages));
+    tcase_add_test(tests, a_cubin_that_is_cut_anywhere_is_refused);
+    tcase_add_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing);
+}
