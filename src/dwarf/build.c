@@ -26,6 +26,20 @@ static void choose_device(builder *build)
     build->is_accelerated = *digit == 'a' && build->sm == sm;
 }
 
+bool claim_name(builder *build, ptx_node node)
+{
+    const char *name = ptx_node_name(build->module, node);
+    const uint32_t kind = ptx_node_kind_of(build->module, node) == PTX_NODE_FUNCTION ? 1 : 2;
+    uint32_t *kinds = map_slot(build->memory, &build->claimed_names, (uintptr_t)name);
+
+    if (*kinds & kind) {
+        report(build->faults, PTX_ERROR, node, "'%s' is already defined", name);
+        return false;
+    }
+    *kinds |= kind;
+    return true;
+}
+
 void build_object(builder *build, reporter *faults, const ptx_image_options *options)
 {
     build->memory = faults->memory;

@@ -90,6 +90,7 @@ typedef struct builder {
     VECTOR(ptx_node) locs, files, aliases, section_statements;
     VECTOR(supplied_section) supplied;
     map supplied_numbers; /* the address of a name -> index + 1 */
+    map claimed_names;    /* the address of a name -> a bit each for a function and a data label */
     VECTOR(line_row) rows;
 } builder;
 
@@ -99,6 +100,9 @@ uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *
 
 /* Runs every step but the writing. The builder starts zeroed, but for `keeps_origins`. */
 void build_object(builder *build, reporter *faults, const ptx_image_options *options);
+
+/* Reports a function, or a label in a section, whose name another one has. */
+bool claim_name(builder *build, ptx_node node);
 
 /* notes.c */
 void add_notes(builder *build);

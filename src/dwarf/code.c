@@ -56,11 +56,8 @@ static void begin_function(surveyor *state, ptx_node node)
     const function_layout *given = layout_of_function(build->options->layout, node);
     const char *name = ptx_node_name(build->module, node);
 
-    if (ptx_symbol_definition(build->symbols, symbol).id != node.id) {
-        report(build->faults, PTX_ERROR, ptx_node_child(build->module, node, PTX_FIELD_NAME),
-               "'%s' is already defined", name);
+    if (!claim_name(build, node))
         stop_on_errors(build->faults);
-    }
     section *text =
         object_add_section(&build->output, arena_format(build->memory, ".text.%s", name),
                            SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);

@@ -136,7 +136,7 @@ static void add_data(const builder *build, supplied_section *target, ptx_node st
     }
 }
 
-static void add_statement(const builder *build, supplied_section *target, ptx_node statement)
+static void add_statement(builder *build, supplied_section *target, ptx_node statement)
 {
     const ptx_node_kind kind = ptx_node_kind_of(build->module, statement);
 
@@ -149,12 +149,9 @@ static void add_statement(const builder *build, supplied_section *target, ptx_no
         add_data(build, target, statement);
     } else if (kind == PTX_NODE_LABEL) {
         const ptx_symbol label = ptx_symbol_of(build->symbols, statement);
-        if (ptx_symbol_declaration(build->symbols, label).id == statement.id)
+        if (claim_name(build, statement))
             build->places[label.id] =
                 (place){.offset = target->output->data.length, .home = target->output};
-        else
-            report(build->faults, PTX_ERROR, statement, "'%s' is already defined",
-                   ptx_node_text(build->module, statement));
     } else {
         report(build->faults, PTX_ERROR, statement, "the bytes of this statement are not known");
     }

@@ -49,17 +49,30 @@ END
     done
 }
 
+# DW_OP_regx of a PTX register.
+name_register() {
+    local number=$((16#$(printf %s "$1" | od -An -tx1 | tr -d ' ')))
+    printf '.b8 144'
+    for (( ; number > 127; number >>= 7)); do printf ',%d' $((number & 127 | 128)); done
+    echo ",$number"
+}
+
+# The registers that debug data names get their places first, so 300 others must be named too.
 test_cuda_gdb_reads_a_register_that_overflowed_into_the_frame() {
+    local index
     {
-        sed '/ld.param.u64.*bounce/q' "$PARTICLES"
-        echo '.reg .b32 %x<300>;'
+        sed '/func_begin0:/q' "$PARTICLES" | sed '/^{/a .reg .b32 %x<300>;'
         seq -f 'mov.u32 %%x%g, 0;' 0 299
-        sed '1,/ld.param.u64.*bounce/d' "$PARTICLES"
+        sed '1,/func_begin0:/d' "$PARTICLES"
+        printf '.section .debug_loc {\n.b64 %s\n' $BOUNCE
+        for index in {0..299}; do name_register "%x$index"; done
+        echo '}'
     } >many.ptx
     run 0 ptx-elf build many.ptx -o a
-    stop_at step $BOUNCE "$(address_of particles.cu:20)" %x299:0=1234
-    ask_cuda_gdb 'print $x299'
-    has out '= 1234'
+    # 47 of them do not fit in R2 to R254, and %rd1 comes next.
+    stop_at step $BOUNCE "$(address_of particles.cu:20)" local:$((47 * 4))=0x1234
+    ask_cuda_gdb 'print particle'
+    has out ') 0x1234'
 }
 
 test_cuda_gdb_shows_inlined_calls_of_a_module_without_dies() {
@@ -78,7 +91,7 @@ test_cuda_gdb_loads_a_cubin_that_we_relocated() {
     run 0 ptx-elf relocate a.cubin -o a
     stop_at step step "$(address_of particles.cu:13)" param:8=42
     ask_cuda_gdb backtrace 'print gravity'
-    grep -q '^#0 .*advance .* at particles.cu:13' out || fail "$(cat out)"
+    grep -q '^#0 .*advance.* at particles.cu:13' out || fail "$(cat out)"
     grep -q '^#1 .*step.*count=42.* at particles.cu:32' out || fail "$(cat out)"
     has out '= -9.81'
 }

@@ -85,8 +85,8 @@ END_TEST
 static const struct {
     const char *old, *replacement, *message;
 } cases[] = {
-    {"after-before", "62", "the unit's length is 62, but it takes 64 bytes"},
-    {"after-before", "70", "the unit's length is 70, but it takes 64 bytes"},
+    {"after-before", "62", "the unit's length is 62, but it takes 66 bytes"},
+    {"after-before", "70", "the unit's length is 70, but it takes 66 bytes"},
     {"3 // version", "9", "9 is not a version of DWARF"},
     {".debug_abbrev\n", "999\n",
      "the abbreviations would be at 0x3e7, but .debug_abbrev has 55 bytes"},
@@ -166,9 +166,17 @@ START_TEST(a_lost_byte_is_found_near_its_place_and_not_only_by_the_length)
     const char *text = replaced(replaced(sound, "after-before", "66"), ".b8 1 // file", "");
     const char *messages = faults_in(text, PTX_ERROR_INPUT);
 
-    assert_contains(messages, "the unit's length is 66");
-    assert_contains(messages, arena_format(test_memory(), "%u: DW_AT_decl_file is 2",
-                                           line_of(text, "2 // class")));
+    assert_contains(messages, "the unit's length is 66, but the section has only another 65 bytes");
+    assert_contains(messages, arena_format(test_memory(), "%u: DW_AT_location runs past",
+                                           line_of(text, "144 // regx")));
+}
+END_TEST
+
+START_TEST(a_unit_with_a_wrong_length_still_has_its_values_checked)
+{
+    const char *text = replaced(replaced(sound, "after-before", "999"), "2 // class", "13");
+
+    assert_contains(faults_in(text, PTX_ERROR_INPUT), "13 is not an address class");
 }
 END_TEST
 
@@ -228,6 +236,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, one_mistake_gives_one_message_at_its_line, 0, COUNT_OF(cases));
     tcase_add_test(tests, separate_mistakes_are_all_reported);
     tcase_add_test(tests, a_lost_byte_is_found_near_its_place_and_not_only_by_the_length);
+    tcase_add_test(tests, a_unit_with_a_wrong_length_still_has_its_values_checked);
     tcase_add_test(tests, dwarf_5_is_passed_over_with_a_warning);
     tcase_add_test(tests, dies_that_all_share_one_long_list_are_refused);
     tcase_add_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing);

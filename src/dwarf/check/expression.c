@@ -58,11 +58,12 @@ static bool is_declared(const builder *build, const function *owner, const char 
     return index < ptx_node_integer(build->module, count);
 }
 
-static void check_register(checker *state, byte_place where, uint64_t number, uint32_t owner)
+static void check_register(checker *state, const char *section_name, cursor operand, uint32_t owner)
 {
     const function *inside = &state->build.functions.items[owner - 1];
+    const byte_place where = {section_name, operand.at};
     char spelling[REGISTER_NAME_SIZE];
-    const char *name = register_name(number, spelling);
+    const char *name = register_name(read_uleb(&operand), spelling);
 
     if (name[0] == '%' && !is_declared(&state->build, inside, name))
         input_fault(&state->input, where,
@@ -75,7 +76,7 @@ void check_expression(checker *state, const char *section_name, cursor bytes, ui
         const byte_place where = {section_name, bytes.at};
         const unsigned opcode = (unsigned)read_integer(&bytes, 1);
         const char *shape = operands_of(opcode), *name;
-        cursor operands = bytes;
+        const cursor operands = bytes;
         if (dwarf_get_OP_name(opcode, &name) != DW_DLV_OK || (!shape && opcode < DW_OP_dup))
             input_fault(&state->input, where, "0x%02x is not an operation", opcode);
         if (!shape)
@@ -85,7 +86,6 @@ void check_expression(checker *state, const char *section_name, cursor bytes, ui
         if (bytes.overrun)
             input_fault(&state->input, where, "%s runs past the end of its location", name);
         else if (owner != 0 && (opcode == DW_OP_regx || opcode == DW_OP_bregx))
-            check_register(state, (byte_place){section_name, operands.at}, read_uleb(&operands),
-                           owner);
+            check_register(state, section_name, operands, owner);
     }
 }
