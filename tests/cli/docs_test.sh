@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# The docs show real code and real output, and the examples do what they say.
+# shellcheck source=harness.sh
+. "$(dirname "$0")/harness.sh"
+
+read -ra FLAGS <<<"${CFLAGS:-} ${LDFLAGS:-}"
+
+# blocks LANGUAGE FILE: the contents of the fenced blocks in that language.
+blocks() {
+    awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$ROOT/$2"
+}
+
+# compile SOURCE: makes ./program.
+compile() {
+    ${CC:-cc} "${FLAGS[@]}" -std=c99 -Wall -Wextra -Werror -I"$ROOT/include" -o program "$1" \
+        -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx
+}
+
+test_the_embedding_guide_prints_what_it_says() {
+    blocks c docs/embedding.md >guide.c
+    compile guide.c
+    run 0 ./program
+    blocks text docs/embedding.md | same - out
+}
+
+test_the_readme_shows_real_output() {
+    local line
+    need gdb
+    blocks console README.md >shown
+    cp "$CORPUS/nvcc-particles-debug.ptx" particles.ptx
+    cp "$ROOT"/examples/*.ptx "$CORPUS/src/particles.cu" .
+    grep '^\$ ' shown | while read -r line; do
+        printf '%s\n' "$line"
+        eval "${line#$ }" 2>&1 </dev/null || true
+    done >made
+    has made '$ ptxfmt'
+    same shown made
+}
+
+test_links_lead_somewhere() {
+    local page target
+    for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
+        while read -r target; do
+            [[ -e ${page%/*}/$target ]] || fail "$page: no $target"
+        done < <(grep -oE '\]\([a-zA-Z./_-]+[#)]' "$page" | sed 's/^..//; s/.$//')
+    done
+    for page in "$ROOT"/docs/*.md; do has "$ROOT/README.md" "(docs/${page##*/})"; done
+}
+
+test_the_expression_compiler_keeps_precedence_and_places() {
+    compile "$ROOT/examples/expression.c"
+    run 0 ./program '1 - x * 2'
+    grep -B1 '\.rn\.' out | same - <(cat <<'END'
+    .loc 1 1 7
+    mul.rn.f32          %f32_1, %f32_0, 0f40000000;
+    .loc 1 1 3
+    sub.rn.f32          %f32_2, 0f3F800000, %f32_1;
+END
+    )
+    run 0 ptx-elf lookup expression.relocated.elf expression.txt:1
+    has out evaluate
+    run 1 ./program '(x + 1'
+    has err "expected ')'"
+}
+
+test_counting_loads_only_adds_lines() {
+    compile "$ROOT/examples/count_loads.c"
+    sed 's/$/\r/' "$CORPUS/triton-vector-add.ptx" >in.ptx
+    ./program in.ptx >counted.ptx
+    grep -v global_loads counted.ptx | same in.ptx -
+    [[ $(grep -c $'@%p. red.global.*\r$' counted.ptx) == $(grep -c ld.global in.ptx) ]]
+    run 0 ptx-lint counted.ptx
+}
+
+run_tests
