@@ -111,8 +111,8 @@ static void check_set(lint_context *lint, const candidate *set, size_t count)
         covered |= ((1U << set[i].access->size) - 1) << set[i].access->address.bits % VECTOR_SIZE;
     if (covered != ALL_BYTES)
         return;
-    lint_report(lint, first->node, "%zu %s from here on could be one of %d bytes", count,
-                first->spelling->opcode == ISA_OP_ld ? "loads" : "stores", VECTOR_SIZE);
+    lint_report(lint, first->node, "this and %zu more could be one %s of %d bytes", count - 1,
+                first->spelling->opcode == ISA_OP_ld ? "load" : "store", VECTOR_SIZE);
     lint_note(lint, lint->flow->instructions[set[count - 1].access->instruction].node,
               "this is the last of them");
     lint_note(lint, base->declared->node, "the alignment of '%s' allows it",

@@ -67,12 +67,13 @@ static bool apply_line(settings *chosen, char *line, complaint *why)
 static void read_config(config *into)
 {
     input *file = &into->file;
+    struct stat status;
     complaint why;
 
+    if (stat(into->path, &status) == 0 && status.st_size > MAX_CONFIG_SIZE)
+        refuse(into->path, "larger than the limit of 1 MiB");
     if (input_read(file, into->path, NULL, stderr) != EXIT_CLEAN)
         exit(EXIT_TROUBLE);
-    if (file->length > MAX_CONFIG_SIZE)
-        refuse(into->path, "larger than the limit of 1 MiB");
     if (strlen(file->text) + 1 < file->length)
         refuse(into->path, "holds a NUL byte; save it as UTF-8, not UTF-16");
 
