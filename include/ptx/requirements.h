@@ -18,8 +18,10 @@ typedef enum ptx_requirement {
     PTX_REQUIRED_TARGET = 1   /* the lowest that will do under that version */
 } ptx_requirement;
 
-/* The module's own version and architecture play no part; the options of its `.target` do. A
- * module that no header makes valid still gives PTX_OK, and ptx_requirements_errors(). Fails with
+/* The options of the module's `.target` count as part of it. `ptxas -c` refuses versions
+ * before 3.1, so those are offered only to a module that has such a version, or needs one.
+ *
+ * A module that no header makes valid still gives PTX_OK, and ptx_requirements_errors(). Fails with
  * PTX_ERROR_MEMORY, PTX_ERROR_ARGUMENT, or like ptx_symbols_new(). Release the result with
  * ptx_requirements_free(); it owns its list and its strings, and may outlive the module. */
 PTX_API ptx_status ptx_requirements_new(const ptx_module *module,
@@ -37,7 +39,8 @@ PTX_API const char *ptx_requirement_value(const ptx_requirements *requirements,
                                           ptx_requirement which);
 
 /* The first node that rules out the next lower value, and a sentence for people that says what it
- * needs. None and NULL if the value is the lowest of all. */
+ * needs. There may be a sentence with no node; there is neither if the value is the lowest of all.
+ */
 PTX_API ptx_node ptx_requirement_node(const ptx_requirements *requirements, ptx_requirement which);
 PTX_API const char *ptx_requirement_reason(const ptx_requirements *requirements,
                                            ptx_requirement which);

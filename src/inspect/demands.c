@@ -1,15 +1,26 @@
 #include "inspect/demands.h"
 
-#include "sema/declaration.h"
 #include "support/buffer.h"
 
 enum {
-    MAX_ERRORS = 20
+    MAX_ERRORS = 20,
+    UNPUBLISHED_VERSION = ISA_VERSION(5, 1) /* ptxas takes it, but no manual describes it */
 };
 
 char *version_text(arena *memory, isa_version version)
 {
     return arena_format(memory, "%u.%u", ISA_VERSION_MAJOR(version), ISA_VERSION_MINOR(version));
+}
+
+isa_version version_before(isa_version version)
+{
+    isa_version before = 0;
+
+    for (size_t i = 0; isa_version_at(i) != version; i++) {
+        if (isa_version_at(i) != UNPUBLISHED_VERSION)
+            before = isa_version_at(i);
+    }
+    return before;
 }
 
 static uint64_t hash_range(uint64_t hash, const isa_range *range)
@@ -20,19 +31,11 @@ static uint64_t hash_range(uint64_t hash, const isa_range *range)
     return hash;
 }
 
-static bool names_architecture(const ptx_module *module, ptx_node node)
-{
-    return node_kind(module, node_parent(module, node)) == PTX_NODE_TARGET &&
-           sema_target_named(node_text(module, node)).number != 0;
-}
-
 static void observe_gate(void *context, ptx_node node, const isa_gate *gate, const char *feature)
 {
     demands *all = context;
     uint64_t hash = hash_range(0, &gate->removed);
 
-    if (names_architecture(all->symbols->module, node))
-        return;
     for (size_t i = 0; i < ISA_GATE_RANGES; i++)
         hash = hash_range(hash, &gate->ranges[i]);
     if (map_get(&all->seen, hash))
@@ -74,7 +77,8 @@ isa_version lowest_version_for(const demands *all, isa_target target)
     for (size_t i = 0; i < isa_version_count() && isa_target_is_documented(target); i++) {
         const isa_header header = {isa_version_at(i), target};
 
-        if (header.version >= isa_target_since(target) && !demand_against(all, header))
+        if (header.version >= all->oldest && header.version >= isa_target_since(target) &&
+            header.version != UNPUBLISHED_VERSION && !demand_against(all, header))
             return header.version;
     }
     return 0;

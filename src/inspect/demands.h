@@ -13,6 +13,7 @@ typedef struct demand {
 typedef struct demands {
     arena *memory;
     const ptx_symbols *symbols;
+    isa_version oldest;  /* that may be chosen */
     VECTOR(demand) list; /* in the order of the module */
     map seen;            /* the hashes of their gates */
 } demands;
@@ -28,6 +29,9 @@ isa_version lowest_version_for(const demands *all, isa_target target);
 
 /* The lowest version that has such a target, with the lowest of them; zeroes if there is none. */
 isa_header lowest_header(const demands *all);
+
+/* The published version before this one; 0 if there is none. */
+isa_version version_before(isa_version version);
 
 char *version_text(arena *memory, isa_version version);
 

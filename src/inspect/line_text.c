@@ -15,14 +15,16 @@ line_writer line_writer_new(arena *memory, const listing *list)
 
 static void print_function_opening(printer *to, ptx_node function)
 {
+    const ptx_node parameters = node_child(to->module, function, PTX_FIELD_PARAMETERS);
+
     FOR_EACH_CHILD(part, to->module, function) {
         print_phrase(to, part);
         if (node_field(to->module, part) == PTX_FIELD_NAME)
             break;
         put_char(to, ' ');
     }
-    if (node_child(to->module, function, PTX_FIELD_PARAMETERS).id)
-        put_char(to, '(');
+    if (parameters.id)
+        put(to, node_first_child(to->module, parameters).id ? "(" : "()");
 }
 
 static void print_opening(printer *to, ptx_node node)

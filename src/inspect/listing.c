@@ -106,7 +106,8 @@ static void add_declaration(lister *pass, ptx_node declaration)
     const ptx_node values = node_last_child(module, node_last_child(module, declaration));
     ptx_node element = node_first_child(module, values);
 
-    if (node_kind(module, values) != PTX_NODE_VECTOR || !row_end(module, element).id) {
+    if (node_kind(module, values) != PTX_NODE_VECTOR || !row_end(module, element).id ||
+        node_count_in(module, declaration, PTX_FIELD_VARIABLE) > 1) {
         add_whole(pass, declaration);
         return;
     }
@@ -152,15 +153,17 @@ static void add_head(lister *pass, ptx_node function)
     const ptx_module *module = pass->module;
     const ptx_node parameters = node_child(module, function, PTX_FIELD_PARAMETERS);
 
-    if (parameters.id) {
+    if (node_first_child(module, parameters).id) {
         open_list(pass, function, parameters);
         FOR_EACH_CHILD(parameter, module, parameters)
             add_whole(pass, parameter);
         close_list(pass, parameters);
     } else {
-        open_list(pass, function,
-                  node_next_sibling(module, node_child(module, function, PTX_FIELD_NAME)));
-        pass->depth--;
+        const ptx_node last =
+            parameters.id ? parameters : node_child(module, function, PTX_FIELD_NAME);
+
+        shape_add(&pass->shapes, function, node_next_sibling(module, last));
+        add_line(pass, function, SHOWS_OPENING);
     }
     FOR_EACH_FIELD(directive, module, function, PTX_FIELD_DIRECTIVE)
         add_whole(pass, directive);
@@ -183,6 +186,7 @@ static void add_body(lister *pass, ptx_node body)
 static void start_listing(lister *pass, listing *list, ptx_node node)
 {
     *list = (listing){.symbols = pass->symbols, .node = node};
+    VECTOR_RESERVE(pass->memory, &list->mentions, 1); /* so that line_names() has an array */
     pass->list = list;
     shape_start_listing(&pass->shapes, list);
 }

@@ -55,7 +55,7 @@ ptx_node row_end(const ptx_module *module, ptx_node first);
 
 static inline const uint32_t *line_names(const listing *list, const listed_line *line)
 {
-    return line->name_count ? list->mentions.items + line->first_name : NULL;
+    return list->mentions.items + line->first_name;
 }
 
 #endif

@@ -21,7 +21,7 @@ typedef struct keying {
 
 typedef struct claim {
     uint32_t old_line;
-    uint32_t respelled; /* names, which break ties */
+    bool is_respelled; /* of two that contest only each other, such a one loses */
     uint64_t contests;
 } claim;
 
@@ -56,7 +56,7 @@ static int compare_claims(const void *left, const void *right)
     const claim *a = left, *b = right;
 
     return a->contests != b->contests ? COMPARE(a->contests, b->contests)
-                                      : COMPARE(a->respelled, b->respelled);
+                                      : COMPARE(a->is_respelled, b->is_respelled);
 }
 
 /* Counts, for each aligned pair, the mentions in other pairs that give one of its names another
@@ -86,7 +86,7 @@ static void weigh_claims(const matcher *job, arena *memory, const matching *foun
             const uint32_t agreeing = map_get(&votes, map_pair(a, b));
 
             claims[index].contests += (old_mentions[a] - agreeing) + (new_mentions[b] - agreeing);
-            claims[index].respelled += strcmp(spelling_of(old, a), spelling_of(new, b)) != 0;
+            claims[index].is_respelled |= strcmp(spelling_of(old, a), spelling_of(new, b)) != 0;
         }
     }
 }

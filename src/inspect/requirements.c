@@ -7,7 +7,8 @@
 #include "support/options.h"
 
 enum {
-    REQUIREMENT_COUNT = 2
+    REQUIREMENT_COUNT = 2,
+    FIRST_LINKABLE_VERSION = ISA_VERSION(3, 1)
 };
 
 typedef struct requirement {
@@ -70,18 +71,39 @@ static void report_conflict(const search *job)
     }
 }
 
+/* The module's own header as far as it is known, as that is the likeliest to be valid. */
+static isa_header first_guess(const ptx_symbols *symbols)
+{
+    const isa_header own = symbols->header;
+
+    return (isa_header){isa_version_is_known(own.version) ? own.version : isa_version_newest(),
+                        isa_target_since(own.target) ? own.target
+                                                     : isa_target_at(isa_target_count() - 1)};
+}
+
+/* `ptxas -c` refuses the oldest versions, so they are offered only to a module of their time. */
+static isa_header lowest_usable_header(demands *all)
+{
+    const bool is_old = first_guess(all->symbols).version < FIRST_LINKABLE_VERSION;
+
+    all->oldest = is_old ? 0 : FIRST_LINKABLE_VERSION;
+    if (!lowest_header(all).version)
+        all->oldest = 0;
+    return lowest_header(all);
+}
+
 /* The checker may stop short of a gate when an earlier one is closed, so it runs again under each
  * answer until that stands. Returns zeroes after errors. */
 static isa_header settle_header(search *job)
 {
-    isa_header tried = {isa_version_newest(), isa_target_at(isa_target_count() - 1)};
+    isa_header tried = first_guess(job->all.symbols);
 
     for (;;) {
         ptx_diagnostics *errors = diagnostics_new(arena_child(job->result->memory));
 
         demands_observe(&job->all, tried, job->options.optix, errors);
 
-        const isa_header lowest = lowest_header(&job->all);
+        const isa_header lowest = lowest_usable_header(&job->all);
         const bool stands =
             lowest.version == tried.version && isa_target_equal(lowest.target, tried.target);
 
@@ -111,15 +133,6 @@ static const demand *demand_for_target(const demands *all, isa_header lowest)
     return found;
 }
 
-static isa_version version_before(isa_version version)
-{
-    isa_version before = 0;
-
-    for (size_t i = 0; isa_version_at(i) != version; i++)
-        before = isa_version_at(i);
-    return before;
-}
-
 static void explain(const search *job, isa_header lowest)
 {
     arena *memory = job->result->memory;
@@ -135,10 +148,13 @@ static void explain(const search *job, isa_header lowest)
         *target = (requirement){target->value, describe(memory, for_target), for_target->node};
     if (for_version) {
         *version = (requirement){version->value, describe(memory, for_version), for_version->node};
-    } else if (earlier.version) {
+    } else if (earlier.version && earlier.version < isa_target_since(lowest.target)) {
         version->node = target->node;
         version->reason =
             arena_format(memory, "%s requires PTX ISA %s or later", target->value, version->value);
+    } else if (earlier.version) {
+        version->reason =
+            arena_format(memory, "'ptxas -c' requires PTX ISA %s or later", version->value);
     }
 }
 
