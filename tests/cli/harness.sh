@@ -7,6 +7,8 @@ BUILD=${BUILD:-$ROOT/build}
 CORPUS=$ROOT/tests/ptx-corpus
 GOLDEN=$ROOT/tests/golden
 HEADER=$'.version 9.2\n.target sm_90a\n.address_size 64\n'
+# shellcheck disable=SC2034
+HOSTILE_NAME=$'a"b\\c\n::error::x,y%0A \e[31m\xff\xc2\x9b.ptx'
 export CORPUS GOLDEN HEADER PATH=$BUILD/bin:$PATH LC_ALL=C
 unset NO_COLOR
 readonly SKIPPED=77
@@ -59,6 +61,17 @@ same() {
 golden() {
     if [[ -n ${UPDATE_GOLDEN:-} ]]; then cp -- "$2" "$GOLDEN/$1"; fi
     same "$GOLDEN/$1" "$2"
+}
+
+# holds FILTER [JQ_OPTION]...: jq's filter must be true of the file `out`.
+holds() {
+    jq -e "$@" out >/dev/null || fail "not true: $1"$'\n'"$(head -n 80 out)"
+}
+
+# is_plain FILE: it is UTF-8 without control characters.
+is_plain() {
+    iconv -f UTF-8 -t UTF-8 "$1" >/dev/null
+    if grep -aqP '[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]' "$1"; then fail "controls in $1"; fi
 }
 
 run_test() {

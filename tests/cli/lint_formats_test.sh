@@ -3,19 +3,6 @@
 # shellcheck source=harness.sh
 . "$(dirname "$0")/harness.sh"
 
-HOSTILE_NAME=$'a"b\\c\n::error::x,y%0A \e[31m\xff\xc2\x9b.ptx'
-
-# holds FILTER [JQ_OPTION]...: jq's filter must be true of the file `out`.
-holds() {
-    jq -e "$@" out >/dev/null || fail "not true: $1"$'\n'"$(head -n 80 out)"
-}
-
-# is_plain FILE: it is UTF-8 without control characters.
-is_plain() {
-    iconv -f UTF-8 -t UTF-8 "$1" >/dev/null
-    if grep -aqP '[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]' "$1"; then fail "controls in $1"; fi
-}
-
 # kernel STATEMENT...: a module whose statements start on line 6.
 kernel() {
     printf '%s.entry k()\n{\n' "$HEADER"

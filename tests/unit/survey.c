@@ -68,6 +68,46 @@ static void lint(survey *done, const ptx_module *module)
     ptx_rule_set_free(rules);
 }
 
+static void count(survey *done, const ptx_module *module)
+{
+    ptx_counter_session *session;
+
+    if (!note_status(done, ptx_counter_session_new(module, &session)))
+        return;
+    PTX_FOR_EACH(function, module, ptx_module_root(module), PTX_FIELD_STATEMENT) {
+        if (ptx_node_child(module, function, PTX_FIELD_BODY).id)
+            note_status(done, ptx_counter_session_sample(session, function));
+    }
+    for (size_t index = 0; index < ptx_counter_count(); index++)
+        done->digest =
+            hash_mix(done->digest, ptx_counter_session_read(session, ptx_counter_at(index)));
+    ptx_counter_session_free(session);
+}
+
+static void compare(survey *done, const ptx_module *old, const ptx_module *new)
+{
+    ptx_diff *diff;
+
+    if (note_status(done, ptx_diff_new(old, new, &diff)))
+        done->digest = hash_mix(done->digest, ptx_diff_part_count(diff));
+    ptx_diff_free(diff);
+}
+
+static void inspect(survey *done, const ptx_module *module)
+{
+    ptx_requirements *needs;
+    ptx_module *empty;
+
+    count(done, module);
+    compare(done, module, module);
+    if (note_status(done, ptx_module_new(NULL, &empty)))
+        compare(done, empty, module);
+    ptx_module_free(empty);
+    if (note_status(done, ptx_requirements_new(module, NULL, &needs)))
+        done->digest = hash_mix(done->digest, ptx_requirements_header_count(needs));
+    ptx_requirements_free(needs);
+}
+
 static void write_images(survey *done, const ptx_module *module)
 {
     ptx_images *images;
@@ -87,6 +127,7 @@ survey survey_module(const ptx_module *module)
     print(&done, module);
     resolve(&done, module);
     lint(&done, module);
+    inspect(&done, module);
     write_images(&done, module);
     return done;
 }
