@@ -60,8 +60,6 @@ static const char *video_complaint(const sema_term *term)
         return "cannot have an offset";
     if (term->symbol && term->symbol->declared->vector_length)
         return "cannot be a component of a vector";
-    if (term->prefix == ATOM_MINUS && term->type == ISA_TYPE_f16x2)
-        return "cannot be negated, as it is a .f16x2 register";
     return NULL;
 }
 
