@@ -177,7 +177,7 @@ static bool check_list(const call *site, ptx_node list, formals wanted)
     FOR_EACH_CHILD(actual, checker->module, list) {
         const binding pair = {site, actual, formal_facts(checker->symbols, parameter), ++number};
 
-        if (!pair.formal->is_faulty &&
+        if (is_trusted(checker, pair.formal) &&
             (!check_binding(&pair) ||
              (!is_defined && !check_abi_passes(checker, actual, pair.formal))))
             return false;

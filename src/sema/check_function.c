@@ -78,18 +78,20 @@ void check_function(sema_checker *checker, ptx_node function)
     const sema_symbol *symbol = sema_symbol_of(checker->symbols, function);
     const sema_declaration facts = sema_read_qualifiers(checker->module, function);
     const bool has_body = node_child(checker->module, function, PTX_FIELD_BODY).id != 0;
-    const bool is_sound = check_function_qualifiers(checker, function) &&
-                          check_form(checker, function, facts, has_body) &&
-                          check_name_is_free(checker, function);
+    const size_t earlier_errors = checker->error_count;
+    const bool is_first = symbol->declared->node.id == function.id;
+    const bool is_sound = check_function_qualifiers(checker, function) && check_form(checker, function, facts, has_body) && check_name_is_free(checker, function);
 
-    if (is_sound && symbol->declared->node.id != function.id)
+    check_parameters(checker, function);
+    check_function_directives(checker, function);
+    if (is_sound && !is_first && is_trusted(checker, symbol->declared))
         check_redeclaration(checker, function, symbol, facts.linkage);
-    else if (is_sound && !symbol->declared->definition.id && facts.linkage != PTX_LINKAGE_EXTERN)
+    if (checker->error_count > earlier_errors)
+        distrust(checker, function);
+    if (is_first && !symbol->declared->definition.id && facts.linkage != PTX_LINKAGE_EXTERN)
         VECTOR_PUSH(checker->memory, &checker->state->undefined_functions, symbol);
     if (has_body)
         is_first_time(checker, &checker->state->defined, sema_symbol_id(checker->symbols, symbol));
-    check_parameters(checker, function);
-    check_function_directives(checker, function);
 }
 
 /* This waits for the end, as a faulty definition may have got a symbol of its own. */
@@ -100,7 +102,7 @@ void check_functions_are_defined(sema_checker *checker)
     for (size_t i = 0; i < state->undefined_functions.count; i++) {
         const sema_symbol *symbol = state->undefined_functions.items[i];
 
-        if (map_get(&state->redefined, sema_symbol_id(checker->symbols, symbol)))
+        if (!is_trusted(checker, symbol->declared))
             continue;
         sema_error(checker, sema_name_node(checker->module, symbol->declared->node),
                    "'%s' is never defined", sema_symbol_name(checker->symbols, symbol));
@@ -156,6 +158,8 @@ void check_alias(sema_checker *checker, ptx_node alias)
     const sema_symbol *symbol = check_alias_name(checker, new_name);
     const sema_symbol *original = check_alias_name(checker, old_name);
 
+    if (!symbol)
+        distrust(checker, new_name);
     if (!symbol || !original || !sema_require(checker, alias, &gate, "'.alias'"))
         return;
     if (symbol == original) {

@@ -3,10 +3,15 @@
 #include "support/suggest.h"
 
 enum {
-    FIRST_TARGET_WITH_F64 = 13,
+    
     FIRST_TARGET_WITHOUT_32_BITS = 90,
     TEXTURE_MODES = SEMA_TEXMODE_UNIFIED | SEMA_TEXMODE_INDEPENDENT
 };
+
+static bool is_unknown(const sema_checker *checker, ptx_node statement)
+{
+    return node_kind(checker->module, statement) == PTX_NODE_UNKNOWN;
+}
 
 static void report_missing(sema_checker *checker, ptx_node after, const char *message)
 {
@@ -14,6 +19,9 @@ static void report_missing(sema_checker *checker, ptx_node after, const char *me
     const ptx_node place = after.id ? after : node_first_child(module, module->root);
     const uint32_t start = module->input.pieces.items[0].start;
 
+    /* An unknown directive in that place is most likely a typo for it, and gets its own error. */
+    if (!checker->is_newer && is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
+        return;
     sema_error(checker, place, "%s", message);
     if (!place.id && module->input.length > 0)
         sema_move_report(checker, (ptx_span){start, start});
@@ -174,7 +182,7 @@ static void check_texture_mode(sema_checker *checker, ptx_node word, unsigned mo
 
 static void check_target_option(sema_checker *checker, ptx_node word, unsigned option)
 {
-    static const isa_gate debug = ISA_GATE(30, 0);
+    static const isa_gate debug = ISA_GATE(30, 0), without_f64 = ISA_GATE_REMOVED(10, 13);
 
     if (option & TEXTURE_MODES) {
         check_texture_mode(checker, word, option);
@@ -182,19 +190,22 @@ static void check_target_option(sema_checker *checker, ptx_node word, unsigned o
         if (sema_require(checker, word, &debug, "the target option 'debug'") &&
             !checker->state->has_section)
             sema_error(checker, word, "the target has 'debug', but the module has no '.section'");
-    } else if (checker->header_is_sure && checker->header.target.number >= FIRST_TARGET_WITH_F64) {
+    } else if (!sema_allows(checker, word, &without_f64, "'map_f64_to_f32'")) {
         sema_error(checker, word, "'map_f64_to_f32' is only for targets before sm_13");
     }
 }
 
-/* A statement that comes too early is the fault of `.version` or `.target`, whichever follows. */
+/* What is wrong with the statements before that one has been reported there. */
+static bool continues_header(const sema_checker *checker, ptx_node directive)
+{
+    const ptx_node previous = node_previous_sibling(checker->module, directive);
+
+    return kind_in(node_kind(checker->module, previous), KIND(NONE) | KIND(VERSION) | KIND(TARGET) | KIND(UNKNOWN));
+}
+
 static void check_target_place(sema_checker *checker, ptx_node target)
 {
-    const ptx_module *module = checker->module;
-    const ptx_node previous = node_previous_sibling(module, target);
-
-    if (checker->function || !previous.id ||
-        kind_in(node_kind(module, previous), KIND(VERSION) | KIND(TARGET)))
+    if (checker->function || continues_header(checker, target))
         return;
     if (target.id == checker->state->target.id)
         sema_error(checker, target, "'.target' must come right after '.version'");
@@ -226,19 +237,18 @@ void check_target(sema_checker *checker, ptx_node target)
 void check_address_size(sema_checker *checker, ptx_node directive)
 {
     static const isa_gate gate = ISA_GATE(23, 0);
+    static const isa_gate narrow = ISA_GATE_REMOVED(10, FIRST_TARGET_WITHOUT_32_BITS);
     const ptx_module *module = checker->module;
     const ptx_node value = node_first_child(module, directive);
-    const ptx_node previous = node_previous_sibling(module, directive);
     const uint64_t bits = sema_integer(module, value);
 
     if (directive.id != checker->state->address_size.id)
         report_repeat(checker, directive, checker->state->address_size, ".address_size");
-    else if (previous.id && !kind_in(node_kind(module, previous), KIND(VERSION) | KIND(TARGET)))
+    else if (!continues_header(checker, directive))
         sema_error(checker, directive, "'.address_size' must come right after '.target'");
     else if (bits != 32 && bits != 64)
         sema_error(checker, value, "the address size must be 32 or 64");
-    else if (bits == 32 && checker->header_is_sure &&
-             checker->header.target.number >= FIRST_TARGET_WITHOUT_32_BITS)
+    else if (bits == 32 && !sema_allows(checker, value, &narrow, "32-bit addressing"))
         sema_error(checker, value, "sm_90 and later targets have no 32-bit addressing");
     else
         sema_require(checker, directive, &gate, "'.address_size'");

@@ -194,6 +194,14 @@ void report_unbound_name(sema_checker *checker, ptx_node name)
     sema_note_declaration(checker, later);
 }
 
+void distrust(sema_checker *checker, ptx_node declaration)
+{
+    const sema_symbol *symbol = sema_symbol_of(checker->symbols, declaration);
+
+    if (symbol)
+        is_first_time(checker, &checker->state->distrusted, symbol->declared->node.id);
+}
+
 bool check_name_is_free(sema_checker *checker, ptx_node declaration)
 {
     const ptx_symbols *table = checker->symbols;
@@ -208,7 +216,9 @@ bool check_name_is_free(sema_checker *checker, ptx_node declaration)
     const ptx_node node = sema_name_node(checker->module, declaration);
     const char *name = text_of(checker, node);
 
-    is_first_time(checker, &checker->state->redefined, id);
+    /* Nobody can tell which of the two a later use means. */
+    distrust(checker, declaration);
+    distrust(checker, first->node);
     if (sema_is_range(table, symbol) && !sema_is_range(table, earlier))
         sema_error(checker, node, "'%s<%u>' declares '%s' again", name, symbol->index,
                    sema_symbol_name(table, earlier));

@@ -7,8 +7,7 @@ enum {
     /* The room for a kernel's parameters, as it has grown. */
     FIRST_KERNEL_BYTES = 256,
     CLASSIC_KERNEL_BYTES = 4352,
-    MAX_KERNEL_BYTES = 32764,
-    FIRST_VERSION_WITH_ONLY_ABI = 31
+    MAX_KERNEL_BYTES = 32764
 };
 
 typedef struct parameter_list {
@@ -19,12 +18,13 @@ typedef struct parameter_list {
 
 bool check_abi_passes(sema_checker *checker, ptx_node node, const sema_declaration *formal)
 {
+    static const isa_gate before_abi = ISA_GATE_REMOVED(31, 0);
     const isa_type_kind kind = isa_type_kind_of(formal->type);
     const bool is_small = formal->size < sizeof(uint32_t) && !formal->is_array &&
                           !formal->vector_length && kind != ISA_KIND_BITS && kind != ISA_KIND_FLOAT;
 
     if (!is_small || !checker->state->uses_abi ||
-        checker->header.version < FIRST_VERSION_WITH_ONLY_ABI)
+        sema_allows(checker, node, &before_abi, "a parameter of fewer than 32 bits"))
         return true;
     sema_error(checker, node, "a function cannot %s a %s; widen it to 32 bits",
                formal->kind == PTX_SYMBOL_RESULT ? "return" : "take", isa_type_name(formal->type));
@@ -99,8 +99,12 @@ static bool check_list(const parameter_list *list, ptx_node parameters)
 {
     bool is_valid = true;
 
-    FOR_EACH_CHILD(parameter, list->checker->module, parameters)
-        is_valid &= check_parameter(list, parameter);
+    FOR_EACH_CHILD(parameter, list->checker->module, parameters) {
+        if (!check_parameter(list, parameter)) {
+            distrust(list->checker, parameter);
+            is_valid = false;
+        }
+    }
     return is_valid;
 }
 

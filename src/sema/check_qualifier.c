@@ -92,14 +92,17 @@ static void check_linkage(sema_checker *checker, ptx_node qualifier)
                      text_of(checker, qualifier));
 }
 
-static void check_alignment(sema_checker *checker, ptx_node qualifier)
+static bool check_alignment(sema_checker *checker, ptx_node qualifier)
 {
     const ptx_node value = node_first_child(checker->module, qualifier);
     const uint64_t bytes = sema_integer(checker->module, value);
 
-    if (check_literal(checker, value, 32) && (bytes == 0 || (bytes & (bytes - 1)) != 0))
-        sema_error(checker, value, "the alignment must be a power of two, but it is %s",
-                   text_of(checker, value));
+    if (!check_literal(checker, value, 32))
+        return false;
+    if (bytes != 0 && (bytes & (bytes - 1)) == 0)
+        return true;
+    sema_error(checker, value, "the alignment must be a power of two, but it is %s", text_of(checker, value));
+    return false;
 }
 
 static bool check_attribute(sema_checker *checker, ptx_node attribute, bool is_of_function)
@@ -202,10 +205,8 @@ static bool check_role(reading *state, ptx_node qualifier, role part)
     sema_checker *checker = state->checker;
     const atom word = node_atom(checker->module, qualifier);
 
-    if (word == ATOM_ALIGN) {
-        check_alignment(checker, qualifier);
-        return true;
-    }
+    if (word == ATOM_ALIGN)
+        return check_alignment(checker, qualifier);
     if (word == ATOM_ATTRIBUTE)
         return check_data_attributes(state, qualifier);
     switch (part) {

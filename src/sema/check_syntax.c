@@ -131,11 +131,11 @@ static bool check_pair(sema_checker *checker, ptx_node pair)
     return check_elements(checker, pair, WITH_SINK, "a pair");
 }
 
-static bool is_call(const ptx_module *module, ptx_node instruction)
+/* An unknown opcode may be a typo for it. */
+static bool may_be_call(sema_checker *checker, ptx_node instruction)
 {
-    const char *opcode = node_text(module, instruction);
-
-    return strcspn(opcode, ".") == strlen("call") && strncmp(opcode, "call", strlen("call")) == 0;
+    return strncmp(text_of(checker, instruction), "call", strlen("call")) == 0 ||
+           sema_spelling(checker, instruction)->opcode == ISA_OP_NONE;
 }
 
 static bool check_operand(sema_checker *checker, ptx_node operand)
@@ -163,7 +163,7 @@ static bool check_operand(sema_checker *checker, ptx_node operand)
             return check_pair(checker, operand);
         break;
     case PTX_NODE_LIST:
-        if (is_call(module, node_parent(module, operand)))
+        if (may_be_call(checker, node_parent(module, operand)))
             return check_elements(checker, operand, WITH_SINK, "the lists of a call");
         break;
     default:

@@ -213,7 +213,7 @@ static bool check_redeclaration(sema_checker *checker, const sema_declaration *f
 
     sema_declaration *earlier = earlier_facts(checker, symbol);
 
-    if (earlier->is_faulty)
+    if (!is_trusted(checker, symbol->declared))
         return false;
     if (!have_one_type(checker->module, earlier, facts)) {
         sema_error(checker, facts->node, "'%s' is %s here, but was declared as %s", name,
@@ -243,29 +243,32 @@ static void count_constant(sema_checker *checker, const sema_declaration *facts)
                    text_of(checker, facts->node), after, MAX_CONSTANT_BYTES);
 }
 
+static bool check_variable(sema_checker *checker, const sema_declaration *facts)
+{
+    if (!check_declarator(checker, facts) || !check_name_is_free(checker, facts->node) ||
+        !check_redeclaration(checker, facts))
+        return false;
+    if (facts->space == ISA_SPACE_CONST && facts->definition.id)
+        count_constant(checker, facts);
+    if (node_child(checker->module, facts->node, PTX_FIELD_INITIALIZER).id)
+        check_initializer(checker, facts);
+    return true;
+}
+
 void check_declaration(sema_checker *checker, ptx_node declaration)
 {
     const ptx_module *module = checker->module;
-
-    if (!check_data_qualifiers(checker, declaration, false))
-        return;
-
     sema_declaration qualified = sema_read_qualifiers(module, declaration);
+    const bool is_sound = check_data_qualifiers(checker, declaration, false) &&
+                          check_scope(checker, declaration, qualified.space) &&
+                          check_linkage(checker, declaration, qualified);
 
     qualified.function =
         checker->function ? sema_symbol_id(checker->symbols, checker->function) : 0;
-    if (!check_scope(checker, declaration, qualified.space) ||
-        !check_linkage(checker, declaration, qualified))
-        return;
     FOR_EACH_FIELD(variable, module, declaration, PTX_FIELD_VARIABLE) {
         const sema_declaration facts = sema_read_variable(module, qualified, variable);
 
-        if (!check_declarator(checker, &facts) || !check_name_is_free(checker, variable) ||
-            !check_redeclaration(checker, &facts))
-            continue;
-        if (facts.space == ISA_SPACE_CONST && facts.definition.id)
-            count_constant(checker, &facts);
-        if (node_child(module, variable, PTX_FIELD_INITIALIZER).id)
-            check_initializer(checker, &facts);
+        if (!is_sound || !check_variable(checker, &facts))
+            distrust(checker, variable);
     }
 }

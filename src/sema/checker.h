@@ -73,6 +73,9 @@ static inline bool sema_is_capped(const sema_checker *checker)
 bool sema_require(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature,
                   ...) PRINTF_LIKE(4, 5);
 
+/* The same without the report, for a check that has better words. */
+bool sema_allows(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature);
+
 /* Adds to `diagnostic` the source position of `node`, through inlining. */
 void sema_note_source(const ptx_symbols *symbols, ptx_diagnostics *list, ptx_diagnostic *diagnostic,
                       ptx_node node);

@@ -23,7 +23,7 @@ typedef struct module_state {
 
     map reported_names; /* a function and a name that has had its error there */
     map excused_names;  /* the hashes of names that an unknown directive may declare */
-    map redefined;      /* the symbols whose names something else took */
+    map distrusted; /* the first declarations of symbols that an error has been about */
     map defined;        /* the functions whose body has been reached */
     map odd_callees;    /* a `.calltargets` to its first function that is unlike the others */
     VECTOR(const sema_symbol *) undefined_functions;
@@ -77,6 +77,16 @@ void check_address_size(sema_checker *checker, ptx_node directive);
 
 /* check_name.c */
 
+/* After an error in a declaration, keeps the uses of its symbol from causing more. */
+void distrust(sema_checker *checker, ptx_node declaration);
+
+static inline bool is_trusted(const sema_checker *checker, const sema_declaration *facts)
+{
+    const map *distrusted = &checker->state->distrusted;
+
+    return !facts->is_faulty && (distrusted->count == 0 || !map_get(distrusted, facts->node.id));
+}
+
 /* Reports, at most once in a function, a name that is undeclared or not yet declared. */
 void report_unbound_name(sema_checker *checker, ptx_node name);
 
@@ -87,7 +97,7 @@ static inline const sema_symbol *check_name(sema_checker *checker, ptx_node name
     const sema_symbol *symbol = sema_symbol_at(table, table->bindings[name.id]);
 
     if (symbol && (table->premature.count == 0 || !map_get(&table->premature, name.id)))
-        return symbol->declared->is_faulty ? NULL : symbol;
+        return is_trusted(checker, symbol->declared) ? symbol : NULL;
     report_unbound_name(checker, name);
     return NULL;
 }
@@ -178,8 +188,8 @@ void check_dwarf_line(sema_checker *checker, ptx_node line);
 /* check_syntax.c */
 
 /* Checks the guard, and that each operand is one that some instruction could take, and reports
- * what is not. If it returns true, every name in them has a symbol whose declaration is not
- * faulty, sema_evaluate() finds no fault in any term, and each operand is one of:
+ * what is not. If it returns true, every name in them has a symbol whose declaration is
+ * trusted, sema_evaluate() finds no fault in any term, and each operand is one of:
  *
  *     term                   a constant, MEMBER or SUBSCRIPT; or a NAME, perhaps + constant
  *     _   !name   -name      also -name.selector

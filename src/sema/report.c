@@ -75,14 +75,16 @@ void sema_warning(sema_checker *checker, ptx_node node, const char *format, ...)
 
 void sema_note(sema_checker *checker, ptx_node node, const char *format, ...)
 {
+    buffer message = {.memory = checker->memory};
     va_list arguments;
 
     if (!checker->latest)
         return;
     va_start(arguments, format);
-    const char *message = arena_vformat(checker->memory, format, arguments);
+    buffer_vformat(&message, format, arguments);
     va_end(arguments);
-    (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s", message);
+    (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s", buffer_text(&message));
+    arena_release(message.bytes);
 }
 
 void sema_move_report(sema_checker *checker, ptx_span span)
@@ -111,23 +113,35 @@ void sema_note_declaration(sema_checker *checker, const sema_symbol *symbol)
         sema_note(checker, node, "'%s' is declared here", name);
 }
 
+static bool is_open(const sema_checker *checker, const isa_gate *gate)
+{
+    return isa_gate_allows(gate, checker->header) || !checker->header_is_sure;
+}
+
+bool sema_allows(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature)
+{
+    if (checker->observe_gate)
+        checker->observe_gate(checker->observer, node, gate, feature);
+    return is_open(checker, gate);
+}
+
 bool sema_require(sema_checker *checker, ptx_node node, const isa_gate *gate, const char *feature,
                   ...)
 {
-    const bool is_open = isa_gate_allows(gate, checker->header) || !checker->header_is_sure;
     buffer text = {.memory = checker->memory};
     va_list arguments;
 
-    if (is_open && !checker->observe_gate)
+    if (!checker->observe_gate && is_open(checker, gate))
         return true;
     va_start(arguments, feature);
     buffer_vformat(&text, feature, arguments);
     va_end(arguments);
-    if (checker->observe_gate)
-        checker->observe_gate(checker->observer, node, gate, buffer_text(&text));
-    if (!is_open)
+
+    const bool is_allowed = sema_allows(checker, node, gate, buffer_text(&text));
+
+    if (!is_allowed)
         sema_error(checker, node, "%s %s", buffer_text(&text),
                    isa_gate_explain(gate, checker->header).text);
     arena_release(text.bytes);
-    return is_open;
+    return is_allowed;
 }

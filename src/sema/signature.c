@@ -50,7 +50,7 @@ const signature *signature_of(sema_checker *checker, const sema_symbol *symbol)
 static const char *formal_difference(sema_checker *checker, const sema_declaration *here,
                                      const sema_declaration *there)
 {
-    if (here->is_faulty || there->is_faulty)
+    if (!is_trusted(checker, here) || !is_trusted(checker, there))
         return NULL;
     if (here->space != there->space || here->type != there->type || here->size != there->size ||
         here->vector_length != there->vector_length || here->is_array != there->is_array)
