@@ -8,9 +8,10 @@ PTX_BEGIN_DECLARATIONS
 
 typedef struct ptx_check_options {
     size_t size;
-    /* Checks as if `.target` named this architecture, such as "sm_90a". */
+    /* Checks as if every `.target` named this architecture, such as "sm_90a". The module may then
+     * lack one. */
     const char *target;
-    /* Checks as if `.version` said this, such as "8.5". */
+    /* Checks as if `.version` said this, such as "8.5". Likewise. */
     const char *ptx_version;
     /* Allows calls of the undeclared `_optix_*` and `_rt_*` functions that OptiX supplies. */
     bool optix;
@@ -20,7 +21,7 @@ typedef struct ptx_check_options {
 
 /* Checks a parsed, built or edited module, which is valid if the list holds no error. A module with
  * syntax errors gives only those. `dropped`, which may be NULL, receives the number of errors past
- * `max_errors`. Fails with PTX_ERROR_MEMORY, or with PTX_ERROR_ARGUMENT if the options hold a
+ * `max_errors`. Fails like ptx_symbols_new(), or with PTX_ERROR_ARGUMENT if the options hold a
  * target or version that this release does not know. Release the list with
  * ptx_diagnostics_free(); it may outlive the module. */
 PTX_API ptx_status ptx_check(const ptx_module *module, const ptx_check_options *options,

@@ -111,6 +111,9 @@ static void check_statement(sema_checker *checker, ptx_node statement)
     case PTX_NODE_ADDRESS_SIZE:
         check_address_size(checker, statement);
         break;
+    case PTX_NODE_ERROR: /* copied from a module with syntax errors */
+        sema_error(checker, statement, "this statement did not parse");
+        break;
     case PTX_NODE_UNKNOWN:
         check_unknown_directive(checker, statement);
         break;

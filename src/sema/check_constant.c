@@ -30,6 +30,11 @@ static void report_not_constant(sema_checker *checker, ptx_node culprit)
                    describe_expression(module, culprit));
         return;
     }
+    if (node_kind(module, node_parent(module, culprit)) == PTX_NODE_LIST) {
+        sema_error(checker, culprit, "'%s' is not a constant, so it cannot be in parentheses",
+                   text_of(checker, name));
+        return;
+    }
     sema_error(checker, culprit, "'%s' is not a constant", text_of(checker, name));
     sema_note(checker, NO_NODE, "the only arithmetic on a name is 'name+constant'");
 }

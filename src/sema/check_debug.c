@@ -181,7 +181,8 @@ static bool check_difference(const data_line *line, ptx_node difference)
     else if ((checker->symbols->target_options & SEMA_DEBUG) &&
              node_is(module, line->section, ".debug_loc") &&
              !(is_data_label(checker, left) && is_data_label(checker, right)))
-        sema_error(checker, difference, "in '.debug_loc', only labels of sections can be subtracted");
+        sema_error(checker, difference,
+                   "in '.debug_loc', only labels of sections can be subtracted");
     else
         return sema_require(checker, difference, &gate, "a difference of labels");
     return false;

@@ -80,7 +80,9 @@ void check_function(sema_checker *checker, ptx_node function)
     const bool has_body = node_child(checker->module, function, PTX_FIELD_BODY).id != 0;
     const size_t earlier_errors = checker->error_count;
     const bool is_first = symbol->declared->node.id == function.id;
-    const bool is_sound = check_function_qualifiers(checker, function) && check_form(checker, function, facts, has_body) && check_name_is_free(checker, function);
+    const bool is_sound = check_function_qualifiers(checker, function) &&
+                          check_form(checker, function, facts, has_body) &&
+                          check_name_is_free(checker, function);
 
     check_parameters(checker, function);
     check_function_directives(checker, function);

@@ -3,7 +3,7 @@
 #include "support/suggest.h"
 
 enum {
-    
+
     FIRST_TARGET_WITHOUT_32_BITS = 90,
     TEXTURE_MODES = SEMA_TEXMODE_UNIFIED | SEMA_TEXMODE_INDEPENDENT
 };
@@ -20,7 +20,8 @@ static void report_missing(sema_checker *checker, ptx_node after, const char *me
     const uint32_t start = module->input.pieces.items[0].start;
 
     /* An unknown directive in that place is most likely a typo for it, and gets its own error. */
-    if (!checker->is_newer && is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
+    if (!checker->is_newer &&
+        is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
         return;
     sema_error(checker, place, "%s", message);
     if (!place.id && module->input.length > 0)
@@ -200,7 +201,8 @@ static bool continues_header(const sema_checker *checker, ptx_node directive)
 {
     const ptx_node previous = node_previous_sibling(checker->module, directive);
 
-    return kind_in(node_kind(checker->module, previous), KIND(NONE) | KIND(VERSION) | KIND(TARGET) | KIND(UNKNOWN));
+    return kind_in(node_kind(checker->module, previous),
+                   KIND(NONE) | KIND(VERSION) | KIND(TARGET) | KIND(UNKNOWN));
 }
 
 static void check_target_place(sema_checker *checker, ptx_node target)

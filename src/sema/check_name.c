@@ -225,9 +225,10 @@ bool check_name_is_free(sema_checker *checker, ptx_node declaration)
     else if (symbol->declared->kind != first->kind)
         sema_error(checker, node, "'%s' is already the name of %s", name,
                    describe_symbol(checker, earlier));
+    else if (sema_is_range(table, symbol))
+        sema_error(checker, node, "redefinition of '%s<%u>'", name, symbol->index);
     else
-        sema_error(checker, node, "redefinition of '%s%s'", name,
-                   sema_is_range(table, symbol) ? "<>" : "");
+        sema_error(checker, node, "redefinition of '%s'", name);
     if (first->definition.id && first->definition.id != first->node.id)
         sema_note(checker, sema_name_node(checker->module, first->definition),
                   "'%s' is defined here", name);

@@ -74,7 +74,7 @@ static void report_unknown(sema_checker *checker, ptx_node string, pragma_place 
         sema_error(checker, string, "unknown pragma \"%s\"%s", text,
                    did_you_mean(checker, search.best));
     else
-        sema_warning(checker, string, "unknown pragma \"%s\" has no documented effect%s", text,
+        sema_warning(checker, string, "unknown pragma \"%s\" is ignored%s", text,
                      did_you_mean(checker, search.best));
 }
 

@@ -101,7 +101,8 @@ static bool check_alignment(sema_checker *checker, ptx_node qualifier)
         return false;
     if (bytes != 0 && (bytes & (bytes - 1)) == 0)
         return true;
-    sema_error(checker, value, "the alignment must be a power of two, but it is %s", text_of(checker, value));
+    sema_error(checker, value, "the alignment must be a power of two, but it is %s",
+               text_of(checker, value));
     return false;
 }
 

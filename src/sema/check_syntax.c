@@ -46,7 +46,7 @@ static bool check_base(sema_checker *checker, ptx_node node, unsigned forms, con
     if (value.base.id != node.id && !(forms & WITH_OFFSET))
         return refuse_in(checker, node, "an offset", place);
     if (node_kind(module, name) != PTX_NODE_NAME)
-        return refuse_in(checker, node, "an address", place);
+        return refuse_in(checker, node, "brackets", place);
     if (kind == PTX_NODE_MEMBER && !(forms & WITH_MEMBER))
         return refuse_in(checker, node, "a component of a vector", place);
     if (kind == PTX_NODE_SUBSCRIPT && !(forms & WITH_INDEX))
@@ -68,7 +68,7 @@ static bool check_term(sema_checker *checker, ptx_node node, unsigned forms, con
     case PTX_NODE_VECTOR:
         return refuse_in(checker, node, "a vector", place);
     case PTX_NODE_ADDRESS:
-        return refuse_in(checker, node, "an address", place);
+        return refuse_in(checker, node, "brackets", place);
     default:
         return check_base(checker, node, forms, place, &index) &&
                (!index.id || check_base(checker, index, WITH_OFFSET, "an index", &index));

@@ -23,7 +23,7 @@ typedef struct module_state {
 
     map reported_names; /* a function and a name that has had its error there */
     map excused_names;  /* the hashes of names that an unknown directive may declare */
-    map distrusted; /* the first declarations of symbols that an error has been about */
+    map distrusted;     /* the first declarations of symbols that an error has been about */
     map defined;        /* the functions whose body has been reached */
     map odd_callees;    /* a `.calltargets` to its first function that is unlike the others */
     VECTOR(const sema_symbol *) undefined_functions;

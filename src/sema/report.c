@@ -83,7 +83,8 @@ void sema_note(sema_checker *checker, ptx_node node, const char *format, ...)
     va_start(arguments, format);
     buffer_vformat(&message, format, arguments);
     va_end(arguments);
-    (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s", buffer_text(&message));
+    (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s",
+                      buffer_text(&message));
     arena_release(message.bytes);
 }
 
