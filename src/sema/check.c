@@ -157,18 +157,14 @@ static void survey(const ptx_module *module, ptx_node statement, module_state *s
                                          PTX_FIELD_ELEMENT) <= 1;
 }
 
-void sema_check(sema_checker *checker)
+static void check_statements(sema_checker *checker)
 {
-    const ptx_module *module = checker->module = checker->symbols->module;
+    const ptx_module *module = checker->module;
+    module_state state = {.uses_abi = true};
 
-    if (module->syntax_errors->entries.count > 0) {
-        copy_syntax_errors(checker);
-        return;
-    }
-    checker->state = ARENA_NEW(checker->memory, module_state);
-    checker->state->uses_abi = true;
+    checker->state = &state;
     FOR_EACH_CHILD(statement, module, module->root)
-        survey(module, statement, checker->state);
+        survey(module, statement, &state);
     check_encoding(checker);
     check_header(checker);
     FOR_EACH_CHILD(statement, module, module->root) {
@@ -180,6 +176,23 @@ void sema_check(sema_checker *checker)
     }
     check_functions_are_defined(checker);
     sema_end_report(checker);
+    checker->state = NULL;
+}
+
+void sema_check(sema_checker *checker)
+{
+    arena *const lasting = checker->memory;
+
+    checker->module = checker->symbols->module;
+    if (checker->module->syntax_errors->entries.count > 0) {
+        copy_syntax_errors(checker);
+        return;
+    }
+    checker->memory = arena_child(lasting);
+    check_statements(checker);
+    arena_free(checker->memory);
+    checker->memory = lasting;
+    checker->instructions = NULL;
     diagnostics_sort(checker->diagnostics);
 }
 

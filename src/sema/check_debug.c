@@ -116,12 +116,21 @@ typedef struct data_line {
     ptx_node section; /* its name; none in a `@@DWARF` line */
 } data_line;
 
+/* The word is `.b8` to `.b64`, `.byte`, `.4byte` or `.quad`. */
 static unsigned data_bits(const char *word)
 {
-    return strcmp(word, ".byte") == 0    ? 8
-           : strcmp(word, ".4byte") == 0 ? 32
-           : strcmp(word, ".quad") == 0  ? 64
-                                         : isa_type_bits(isa_type_find(word, strlen(word)));
+    switch (word[2]) {
+    case '8':
+    case 'y':
+        return 8;
+    case '1':
+        return 16;
+    case '3':
+    case 'b':
+        return 32;
+    default:
+        return 64;
+    }
 }
 
 /* ptxas cuts a positive value to 32 bits before it looks at it. */

@@ -39,8 +39,9 @@ static role role_of(const reading *state, ptx_node qualifier)
 {
     const char *word = text_of(state->checker, qualifier);
     const atom name = node_atom(state->checker->module, qualifier);
-    const isa_type type = isa_type_find(word, strlen(word));
-    const isa_space space = type ? ISA_SPACE_GENERIC : declarable_space(word);
+    const isa_space space = declarable_space(word);
+    const isa_type type =
+        space || name == ATOM_ALIGN ? ISA_TYPE_NONE : isa_type_find(word, strlen(word));
     const bool can_be_pointee =
         isa_type_kind_of(type) == ISA_KIND_OPAQUE ||
         (space && space != ISA_SPACE_REG && space != ISA_SPACE_PARAM && space != ISA_SPACE_TEX);

@@ -96,7 +96,7 @@ bool check_opcode_spacing(sema_checker *checker, ptx_node instruction)
 
     while (is_space(*written))
         written++;
-    if (strncmp(written, opcode, node_text_length(module, instruction)) == 0 || *written != *opcode)
+    if (*written != *opcode || memcmp(written, opcode, node_text_length(module, instruction)) == 0)
         return true;
 
     const isa_spelling *spelling = sema_spelling(checker, instruction);

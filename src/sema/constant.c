@@ -293,6 +293,14 @@ static ptx_node leftmost(const ptx_module *module, ptx_node node)
     return node;
 }
 
+/* `name+4`, which nearly every expression in real code is. */
+static bool is_plain_offset(const ptx_module *module, ptx_node node)
+{
+    return node_kind(module, node) == PTX_NODE_BINARY && node_atom(module, node) == ATOM_PLUS &&
+           node_kind(module, node_first_child(module, node)) == PTX_NODE_NAME &&
+           node_kind(module, node_last_child(module, node)) == PTX_NODE_INTEGER;
+}
+
 sema_value sema_evaluate(arena *memory, const ptx_module *module, ptx_node expression)
 {
     const ptx_node_kind kind = node_kind(module, expression);
@@ -303,6 +311,14 @@ sema_value sema_evaluate(arena *memory, const ptx_module *module, ptx_node expre
         return (sema_value){.kind = PTX_CONSTANT_S64, .base = expression};
     if (!expression.id)
         return faulty(SEMA_NOT_CONSTANT, expression);
+
+    if (is_plain_offset(module, expression)) {
+        sema_value offset = sema_literal(module, node_last_child(module, expression));
+
+        offset.base =
+            offset.fault == SEMA_NO_FAULT ? node_first_child(module, expression) : NO_NODE;
+        return offset;
+    }
 
     const ptx_node first = leftmost(module, expression);
     const ptx_node joint = node_parent(module, first);

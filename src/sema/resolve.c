@@ -1,24 +1,13 @@
 /* One pass over a module, in the order of the text, that fills the side table. */
 #include "sema/declaration.h"
 #include "sema/literal.h"
-#include "sema/scope.h"
+#include "sema/resolver.h"
 #include "support/buffer.h"
 
 /* How many more names than nodes the `L<N>` of a module may stand for. */
 enum {
     SPARE_RANGE_TARGETS = 1000000
 };
-
-typedef struct resolver {
-    ptx_symbols *table;
-    const ptx_module *module;
-    scopes scopes;
-    uint32_t function;           /* whose body this is */
-    ptx_node loc;                /* the latest in it */
-    map lines, positions;        /* a file and line to a number; that and a column to a LOC */
-    VECTOR(ptx_node) data_names; /* resolved last, as they see all of the module */
-    size_t range_budget;
-} resolver;
 
 static sema_symbol *symbol_at(const resolver *pass, uint32_t id)
 {
@@ -36,11 +25,6 @@ static sema_declaration *facts_of(const resolver *pass, uint32_t id)
     return facts.own;
 }
 
-static void record_conflict(resolver *pass, ptx_node node, uint32_t earlier)
-{
-    *map_slot(pass->table->memory, &pass->table->conflicts, node.id) = earlier;
-}
-
 /* `generic` in `generic(a)` and both sides of `filter_mode = linear` are words, not symbols. */
 static bool is_keyword(const ptx_module *module, ptx_node name)
 {
@@ -55,6 +39,18 @@ static void use_names(resolver *pass, ptx_node root)
     FOR_EACH_DESCENDANT(node, pass->module, root) {
         if (node_kind(pass->module, node) == PTX_NODE_NAME && !is_keyword(pass->module, node))
             scope_use(&pass->scopes, node_atom(pass->module, node), node, 0);
+    }
+}
+
+static void resolve_instruction(resolver *pass, ptx_node instruction)
+{
+    FOR_EACH_CHILD(operand, pass->module, instruction) {
+        const node_data *data = node_at(pass->module, operand);
+
+        if (data->kind == PTX_NODE_NAME)
+            scope_use(&pass->scopes, data->text, operand, 0);
+        else if (data->first_child.id)
+            use_names(pass, operand);
     }
 }
 
@@ -221,105 +217,6 @@ static void resolve_alias(resolver *pass, ptx_node alias)
         facts->definition = alias;
 }
 
-/* Sections and their labels share a name space of their own. A section may come in parts. */
-static void declare_data(resolver *pass, ptx_node node, ptx_node name, ptx_symbol_kind kind)
-{
-    const atom spelling = node_atom(pass->module, name);
-    uint32_t *first = &pass->scopes.names[spelling].data;
-    uint32_t symbol = *first;
-
-    if (symbol && kind == PTX_SYMBOL_DATA_LABEL)
-        record_conflict(pass, node, symbol);
-    if (!symbol || kind == PTX_SYMBOL_DATA_LABEL)
-        symbol = symbol_create(
-            pass->table, spelling,
-            (sema_declaration){.kind = (uint8_t)kind, .node = node, .definition = node});
-    if (!*first)
-        *first = symbol;
-    pass->table->bindings[node.id] = pass->table->bindings[name.id] = symbol;
-}
-
-static void defer_names(resolver *pass, ptx_node root)
-{
-    FOR_EACH_DESCENDANT(node, pass->module, root) {
-        if (node_kind(pass->module, node) == PTX_NODE_NAME)
-            VECTOR_PUSH(pass->scopes.memory, &pass->data_names, node);
-    }
-}
-
-static void resolve_section(resolver *pass, ptx_node section)
-{
-    declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
-    FOR_EACH_FIELD(statement, pass->module, section, PTX_FIELD_STATEMENT) {
-        if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
-            declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
-        else
-            defer_names(pass, statement);
-    }
-}
-
-static void resolve_dwarf_line(resolver *pass, ptx_node line)
-{
-    const ptx_node value = node_first_child(pass->module, line);
-    const ptx_node name = node_first_child(pass->module, value);
-
-    if (node_kind(pass->module, value) == PTX_NODE_DATA)
-        defer_names(pass, value);
-    else if (node_kind(pass->module, name) == PTX_NODE_NAME)
-        declare_data(pass, line, name, PTX_SYMBOL_SECTION);
-}
-
-static void resolve_data_names(resolver *pass)
-{
-    for (size_t i = 0; i < pass->data_names.count; i++) {
-        const ptx_node node = pass->data_names.items[i];
-        const atom name = node_atom(pass->module, node);
-        const name_state *state = &pass->scopes.names[name];
-        uint32_t symbol = state->data ? state->data : scope_find(&pass->scopes, name);
-
-        if (!symbol)
-            symbol = state->local;
-        if (symbol)
-            symbol_bind(pass->table, symbol, node, 0);
-    }
-}
-
-/* Where the latest `.loc` with the file, line and column of `node` is kept. */
-static uint32_t *position_slot(resolver *pass, ptx_node node)
-{
-    const ptx_module *module = pass->module;
-    const ptx_node file = node_first_child(module, node), line = node_next_sibling(module, file);
-    const uint32_t column = (uint32_t)sema_integer(module, node_next_sibling(module, line));
-    uint32_t *number = map_slot(
-        pass->scopes.memory, &pass->lines,
-        map_pair((uint32_t)sema_integer(module, file), (uint32_t)sema_integer(module, line)));
-
-    if (!*number)
-        *number = (uint32_t)pass->lines.count;
-    return map_slot(pass->scopes.memory, &pass->positions, map_pair(*number, column));
-}
-
-static void resolve_loc(resolver *pass, ptx_node loc)
-{
-    const ptx_node last = node_last_child(pass->module, loc);
-
-    if (node_kind(pass->module, last) == PTX_NODE_INLINED_AT)
-        pass->table->bindings[last.id] = *position_slot(pass, last);
-    defer_names(pass, node_child(pass->module, loc, PTX_FIELD_FUNCTION_NAME));
-    *position_slot(pass, loc) = loc.id;
-    pass->table->bindings[loc.id] = loc.id;
-    pass->loc = loc;
-}
-
-static void resolve_file(resolver *pass, ptx_node file)
-{
-    const uint64_t index = sema_integer(pass->module, node_first_child(pass->module, file));
-    uint32_t *first = map_slot(pass->table->memory, &pass->table->files, index);
-
-    if (!*first)
-        *first = file.id;
-}
-
 static void read_header(resolver *pass, ptx_node directive)
 {
     ptx_symbols *table = pass->table;
@@ -348,7 +245,7 @@ static void resolve_statement(resolver *pass, ptx_node statement)
     pass->table->bindings[statement.id] = pass->loc.id;
     switch (node_kind(pass->module, statement)) {
     case PTX_NODE_INSTRUCTION:
-        use_names(pass, statement);
+        resolve_instruction(pass, statement);
         break;
     case PTX_NODE_LOC:
         resolve_loc(pass, statement);
@@ -417,6 +314,18 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
     pass->loc = NO_NODE;
 }
 
+static void count_range_uses(ptx_symbols *table)
+{
+    sema_symbol *symbols = table->symbols.items;
+
+    for (uint32_t id = 1; id < table->symbols.count; id++) {
+        const uint32_t range = symbols[id].declared->range;
+
+        if (range && range != id)
+            symbols[range].use_count += symbols[id].use_count;
+    }
+}
+
 ptx_symbols *sema_resolve(arena *memory, const ptx_module *module)
 {
     ptx_symbols *table = ARENA_NEW(memory, ptx_symbols);
@@ -441,6 +350,7 @@ ptx_symbols *sema_resolve(arena *memory, const ptx_module *module)
             resolve_statement(&pass, statement);
     }
     resolve_data_names(&pass);
+    count_range_uses(table);
     arena_free(pass.scopes.memory);
     return table;
 }

@@ -2,6 +2,8 @@
 
 #include "sema/literal.h"
 
+#define NO_PREFIX UINT32_MAX
+
 void scopes_init(scopes *all, arena *memory, ptx_symbols *table)
 {
     *all = (scopes){.memory = memory, .table = table};
@@ -12,6 +14,11 @@ void scopes_init(scopes *all, arena *memory, ptx_symbols *table)
 
 void scope_open(scopes *all)
 {
+    if (all->open.count == 0) {
+        map_clear(&all->local_elements);
+        all->lists_local_elements = false;
+        all->first_local = (uint32_t)all->table->symbols.count;
+    }
     VECTOR_PUSH(all->memory, &all->open, (scope){all->entries.count, all->waiting.count});
 }
 
@@ -23,8 +30,6 @@ void scope_close(scopes *all)
         const scope_entry entry = VECTOR_POP(&all->entries);
         *entry.head = entry.shadowed;
     }
-    if (all->open.count == 0)
-        map_clear(&all->local_elements);
 }
 
 static uint32_t add_symbol(ptx_symbols *table, sema_symbol symbol)
@@ -46,54 +51,95 @@ static sema_symbol *symbol_at(const scopes *all, uint32_t id)
     return &all->table->symbols.items[id];
 }
 
-/* All final digits are the number, modulo 2^32: `%r01` is an element of `%r<2>`. */
-static name_state *split(scopes *all, atom name)
+/* A name as a prefix and a number. All final digits are the number, modulo 2^32, so `%r01` is an
+ * element of `%r<2>`. */
+typedef struct numbered_name {
+    size_t prefix_length;
+    uint32_t number;
+    bool has_number;
+    bool is_plain; /* the number is spelled as it would be printed */
+} numbered_name;
+
+static numbered_name split(const scopes *all, atom name)
 {
     const atom_table *atoms = &all->table->module->atoms;
-    name_state *state = &all->names[name];
-
-    if (state->is_split)
-        return state;
-
     const char *text = atom_text(atoms, name);
-    size_t length = atom_length(atoms, name);
+    const size_t length = atom_length(atoms, name), most_digits = 9;
+    numbered_name parts = {.prefix_length = length};
 
-    while (length > 0 && is_digit(text[length - 1]))
-        length--;
-    for (const char *digit = text + length; *digit != '\0'; digit++)
-        state->number = state->number * 10 + (uint32_t)(*digit - '0');
-    state->prefix = text[length] != '\0' ? atom_find(atoms, text, length) : 0;
-    state->is_split = true;
-    return state;
+    while (parts.prefix_length > 0 && is_digit(text[parts.prefix_length - 1]))
+        parts.prefix_length--;
+    for (size_t i = parts.prefix_length; i < length; i++)
+        parts.number = parts.number * 10 + (uint32_t)(text[i] - '0');
+
+    const size_t digits = length - parts.prefix_length;
+
+    parts.has_number = digits > 0;
+    parts.is_plain = digits == 1 || (digits <= most_digits && text[parts.prefix_length] != '0');
+    return parts;
+}
+
+static void find_prefix(scopes *all, atom name)
+{
+    const atom_table *atoms = &all->table->module->atoms;
+    const numbered_name parts = split(all, name);
+    const atom prefix =
+        parts.has_number ? atom_find(atoms, atom_text(atoms, name), parts.prefix_length) : 0;
+
+    all->names[name].prefix = prefix ? prefix : NO_PREFIX;
+}
+
+/* What is known of the name's prefix. Atom 0, which nothing declares, stands for none. */
+static inline name_state *prefix_state(scopes *all, atom name)
+{
+    const name_state *state = &all->names[name];
+
+    if (!state->prefix)
+        find_prefix(all, name);
+    return &all->names[state->prefix == NO_PREFIX ? 0 : state->prefix];
 }
 
 /* The innermost range that has the name as an element; entry 0 if none has. */
-static const scope_entry *covering_range(const scopes *all, const name_state *state)
+static const scope_entry *covering_range(scopes *all, atom name, uint32_t number)
 {
-    const scope_entry *entry = &all->entries.items[all->names[state->prefix].range];
+    const scope_entry *entry = &all->entries.items[prefix_state(all, name)->range];
 
-    while (entry->symbol && state->number >= symbol_at(all, entry->symbol)->index)
+    while (entry->symbol && number >= symbol_at(all, entry->symbol)->index)
         entry = &all->entries.items[entry->shadowed];
     return entry;
 }
 
-static uint32_t element_of(scopes *all, uint32_t range, atom name)
+static void list_local_elements(scopes *all)
 {
-    name_state *state = &all->names[name];
-    const sema_declaration *declared = symbol_at(all, range)->declared;
+    for (uint32_t id = all->first_local; id < all->table->symbols.count; id++) {
+        const sema_symbol *symbol = symbol_at(all, id);
+        const uint32_t range = symbol->declared->range;
 
-    if (symbol_at(all, state->element)->declared == declared)
-        return state->element;
+        if (range && range != id)
+            *map_slot(all->memory, &all->local_elements, map_pair(range, symbol->index)) = id;
+    }
+    all->lists_local_elements = true;
+}
 
-    map *elements = declared->function ? &all->local_elements : &all->global_elements;
-    uint32_t *element = map_slot(all->memory, elements, map_pair(range, state->number));
+static uint32_t element_of(scopes *all, uint32_t range, atom name, numbered_name parts)
+{
+    const sema_symbol element = {
+        .declared = symbol_at(all, range)->declared, .name = name, .index = parts.number};
+    const bool is_local = element.declared->function != 0;
 
-    if (!*element)
-        *element = add_symbol(
-            all->table, (sema_symbol){.declared = declared, .name = name, .index = state->number});
-    if (declared->function && !state->local)
-        state->local = *element;
-    return state->element = *element;
+    if (is_local && !all->lists_local_elements) {
+        if (parts.is_plain && all->names[name].element < all->first_local)
+            return add_symbol(all->table, element);
+        list_local_elements(all);
+    }
+
+    uint32_t *listed =
+        map_slot(all->memory, is_local ? &all->local_elements : &all->global_elements,
+                 map_pair(range, parts.number));
+
+    if (!*listed)
+        *listed = add_symbol(all->table, element);
+    return *listed;
 }
 
 uint32_t scope_find_global(scopes *all, atom name)
@@ -116,16 +162,37 @@ uint32_t scope_find_global(scopes *all, atom name)
     return state->global;
 }
 
+/* For a name with a prefix that some range has, of which `innermost` is the latest. */
+static uint32_t find_among_ranges(scopes *all, atom name, uint32_t innermost)
+{
+    name_state *state = &all->names[name];
+    const numbered_name parts = split(all, name);
+    const scope_entry *plain = &all->entries.items[state->plain];
+    const scope_entry *range = covering_range(all, name, parts.number);
+
+    if (!range->symbol ||
+        (plain->symbol ? range->depth < plain->depth : range->depth == 0 && state->global))
+        return plain->symbol ? plain->symbol : scope_find_global(all, name);
+    state->element = element_of(all, range->symbol, name, parts);
+    state->under = innermost;
+    return state->element;
+}
+
+static inline uint32_t find(scopes *all, atom name)
+{
+    const name_state *state = &all->names[name];
+    const uint32_t innermost = all->entries.items[prefix_state(all, name)->range].symbol;
+
+    if (!innermost)
+        return state->plain ? all->entries.items[state->plain].symbol
+                            : scope_find_global(all, name);
+    return state->under == innermost && !state->plain ? state->element
+                                                      : find_among_ranges(all, name, innermost);
+}
+
 uint32_t scope_find(scopes *all, atom name)
 {
-    const name_state *state = split(all, name);
-    const scope_entry *plain = &all->entries.items[state->plain];
-    const scope_entry *range = covering_range(all, state);
-
-    if (range->symbol &&
-        (plain->symbol ? range->depth >= plain->depth : range->depth > 0 || !state->global))
-        return element_of(all, range->symbol, name);
-    return plain->symbol ? plain->symbol : scope_find_global(all, name);
+    return find(all, name);
 }
 
 /* The symbol of an entry, if it is in the innermost scope. */
@@ -141,12 +208,14 @@ static bool is_data(ptx_symbol_kind kind)
 
 uint32_t scope_clash(scopes *all, atom name, ptx_symbol_kind kind)
 {
-    const name_state *state = split(all, name);
+    const name_state *state = &all->names[name];
     const uint32_t same = all->open.count == 0
                               ? scope_find_global(all, name)
                               : if_innermost(all, &all->entries.items[state->plain]);
 
-    return same || !is_data(kind) ? same : if_innermost(all, covering_range(all, state));
+    if (same || !is_data(kind))
+        return same;
+    return if_innermost(all, covering_range(all, name, split(all, name).number));
 }
 
 uint32_t scope_range_clash(scopes *all, atom prefix, uint32_t count)
@@ -157,7 +226,7 @@ uint32_t scope_range_clash(scopes *all, atom prefix, uint32_t count)
 
     if (range)
         return range;
-    return lowest && all->names[symbol_at(all, lowest)->name].number < count ? lowest : 0;
+    return lowest && split(all, symbol_at(all, lowest)->name).number < count ? lowest : 0;
 }
 
 static void add_entry(scopes *all, uint32_t *head, uint32_t symbol)
@@ -171,25 +240,19 @@ static void add_entry(scopes *all, uint32_t *head, uint32_t symbol)
 static void note_numbered(scopes *all, uint32_t symbol)
 {
     const atom name = symbol_at(all, symbol)->name;
-    const name_state *state = split(all, name);
-    const atom_table *atoms = &all->table->module->atoms;
-    const char *digits = atom_text(atoms, name) + atom_length(atoms, state->prefix);
-    uint32_t *head = &all->names[state->prefix].numbered;
+    const numbered_name parts = split(all, name);
+    uint32_t *head = &prefix_state(all, name)->numbered;
     const uint32_t lowest = if_innermost(all, &all->entries.items[*head]);
 
-    if (!state->prefix || (digits[0] == '0' && digits[1] != '\0'))
+    if (all->names[name].prefix == NO_PREFIX || !parts.is_plain)
         return;
-    if (!lowest || state->number < all->names[symbol_at(all, lowest)->name].number)
+    if (!lowest || parts.number < split(all, symbol_at(all, lowest)->name).number)
         add_entry(all, head, symbol);
 }
 
 void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index)
 {
-    sema_symbol *used = &table->symbols.items[symbol];
-
-    used->use_count++;
-    if (used->declared->range)
-        table->symbols.items[used->declared->range].use_count++;
+    table->symbols.items[symbol].use_count++;
     if (node_kind(table->module, node) == PTX_NODE_NAME)
         table->bindings[node.id] = symbol;
     else
@@ -234,14 +297,12 @@ void scope_declare(scopes *all, uint32_t symbol)
         return;
     }
     add_entry(all, &state->plain, symbol);
-    if (!state->local)
-        state->local = symbol;
     bind_waiting(all, symbol, VECTOR_LAST(&all->open).first_waiting);
 }
 
 void scope_use(scopes *all, atom name, ptx_node node, uint32_t index)
 {
-    const uint32_t symbol = scope_find(all, name);
+    const uint32_t symbol = find(all, name);
 
     if (symbol) {
         symbol_bind(all->table, symbol, node, index);

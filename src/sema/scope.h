@@ -11,13 +11,10 @@ typedef struct name_state {
     uint32_t range;    /* the innermost entry that declares `name<N>` */
     uint32_t numbered; /* the entry of the variable `name<digits>` with the lowest number */
     uint32_t waiting;  /* its latest use that has no declaration yet */
-    uint32_t element;  /* the element of a range that it meant last */
     uint32_t global;   /* the symbol of that name in the module's scope */
-    uint32_t local;    /* the first symbol of that name inside a function */
-    uint32_t data;     /* the section, or the label in one */
-    atom prefix;       /* without its final digits; 0 if no range can have it as an element */
-    uint32_t number;   /* those digits */
-    bool is_split;     /* whether the last two are set */
+    uint32_t element;  /* the element of a range that it meant last */
+    uint32_t under;    /* the symbol of the innermost range with its prefix at that time */
+    atom prefix;       /* without its final digits; 0 until it is needed, or NO_PREFIX */
 } name_state;
 
 typedef struct scope_entry {
@@ -42,7 +39,11 @@ typedef struct scopes {
     VECTOR(scope) open; /* without the module's */
     VECTOR(scope_entry) entries;
     VECTOR(waiting_use) waiting;
-    map global_elements, local_elements; /* a range and an index to a symbol */
+    /* A range and an index to a symbol. A function's elements are listed only from the time that
+     * two spellings could mean one element, or one spelling two. */
+    map global_elements, local_elements;
+    bool lists_local_elements;
+    uint32_t first_local; /* the first symbol of the function */
 } scopes;
 
 void scopes_init(scopes *all, arena *memory, ptx_symbols *table);
@@ -69,7 +70,7 @@ uint32_t scope_find_global(scopes *all, atom name);
 /* Binds a NAME, or one name of a NAME_RANGE, now or when it is declared. */
 void scope_use(scopes *all, atom name, ptx_node node, uint32_t index);
 
-/* Records that `node` uses `symbol`. */
+/* Records that `node` uses `symbol`, but not that it uses its range. */
 void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index);
 
 #endif
