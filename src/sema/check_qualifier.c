@@ -147,9 +147,38 @@ static bool check_data_attributes(reading *state, ptx_node qualifier)
     return true;
 }
 
+static bool declares_only_open_arrays(const ptx_module *module, ptx_node declaration)
+{
+    FOR_EACH_FIELD(variable, module, declaration, PTX_FIELD_VARIABLE) {
+        const ptx_node dimension = node_child(module, variable, PTX_FIELD_DIMENSION);
+
+        if (!dimension.id || sema_dimension_length(module, dimension) > 0)
+            return false;
+    }
+    return true;
+}
+
+/* PTX ISA, "Banked Constant State Space (deprecated)". */
+static bool check_bank(const reading *state, ptx_node bank)
+{
+    static const isa_gate gate = ISA_GATE_REMOVED(22, 0);
+    sema_checker *checker = state->checker;
+    const ptx_module *module = checker->module;
+    const uint64_t number = sema_integer(module, bank), last_bank = 10;
+
+    if (!node_is(module, state->space, ".const"))
+        return refuse(checker, bank, "only '.const' has banks");
+    if (!sema_require(checker, state->space, &gate, "a numbered bank of constants"))
+        return false;
+    if (number > last_bank)
+        return refuse(checker, bank, "the banks of '.const' are 0 to 10");
+    return number == 0 || declares_only_open_arrays(module, state->owner) ||
+           refuse(checker, bank, "banks 1 to 10 hold only '.extern' arrays without a length");
+}
+
 static bool check_space(reading *state, ptx_node qualifier)
 {
-    static const isa_gate banks = ISA_GATE_REMOVED(22, 0);
+    const ptx_node bank = node_first_child(state->checker->module, qualifier);
     sema_checker *checker = state->checker;
 
     if (state->space.id) {
@@ -158,9 +187,7 @@ static bool check_space(reading *state, ptx_node qualifier)
         return false;
     }
     state->space = qualifier;
-    if (node_first_child(checker->module, qualifier).id)
-        sema_require(checker, qualifier, &banks, "a numbered bank of constants");
-    return true;
+    return !bank.id || check_bank(state, bank);
 }
 
 static bool check_type(reading *state, ptx_node qualifier)

@@ -35,7 +35,7 @@ static void note_odd_callee(const target_list *list, const sema_symbol *callee)
 
     const signature *own = signature_of(checker, callee), *usual = signature_of(checker, first);
 
-    if (signature_compare_formals(checker, own, usual).words)
+    if (own->results.hash != usual->results.hash || own->parameters.hash != usual->parameters.hash)
         *map_slot(checker->memory, odd_callees, list->node.id) =
             sema_symbol_id(checker->symbols, callee);
 }

@@ -185,22 +185,35 @@ static bool have_one_type(const ptx_module *module, const sema_declaration *a,
     return !left.id && !right.id;
 }
 
-/* The fullest of the earlier declarations of a variable, with the linkage of the first. */
-static sema_declaration *earlier_facts(sema_checker *checker, const sema_symbol *symbol)
+/* NULL if nothing is remembered of the node. The pointer lasts until the next remember(). */
+static sema_declaration *remembered(const sema_checker *checker, ptx_node node)
+{
+    const uint32_t index = map_get(&checker->state->redeclared_index, node.id);
+
+    return index ? &checker->state->redeclared.items[index - 1] : NULL;
+}
+
+static void remember(sema_checker *checker, ptx_node node, sema_declaration facts)
+{
+    module_state *state = checker->state;
+
+    VECTOR_PUSH(checker->memory, &state->redeclared, facts);
+    *map_slot(checker->memory, &state->redeclared_index, node.id) =
+        (uint32_t)state->redeclared.count;
+}
+
+/* The fullest of the earlier declarations of a variable, of which `first` is the first. */
+static sema_declaration *earlier_facts(sema_checker *checker, ptx_node first)
 {
     const ptx_module *module = checker->module;
-    module_state *state = checker->state;
-    const ptx_node first = symbol->declared->node;
-    uint32_t *index = map_slot(checker->memory, &state->redeclared_index,
-                               sema_symbol_id(checker->symbols, symbol));
+    const ptx_node declaration = node_parent(module, first);
 
-    if (!*index) {
-        VECTOR_PUSH(checker->memory, &state->redeclared,
-                    sema_read_variable(
-                        module, sema_read_qualifiers(module, node_parent(module, first)), first));
-        *index = (uint32_t)state->redeclared.count;
-    }
-    return &state->redeclared.items[*index - 1];
+    if (!remembered(checker, declaration))
+        remember(checker, declaration, sema_read_qualifiers(module, declaration));
+    if (!remembered(checker, first))
+        remember(checker, first,
+                 sema_read_variable(module, *remembered(checker, declaration), first));
+    return remembered(checker, first);
 }
 
 static bool check_redeclaration(sema_checker *checker, const sema_declaration *facts)
@@ -211,7 +224,7 @@ static bool check_redeclaration(sema_checker *checker, const sema_declaration *f
     if (symbol->declared->node.id == facts->node.id)
         return true;
 
-    sema_declaration *earlier = earlier_facts(checker, symbol);
+    sema_declaration *earlier = earlier_facts(checker, symbol->declared->node);
 
     if (!is_trusted(checker, symbol->declared))
         return false;

@@ -30,7 +30,7 @@ typedef struct module_state {
 
     map signature_index; /* a symbol to 1 + an index in `signatures` */
     VECTOR(const struct signature *) signatures;
-    map redeclared_index; /* the same for `redeclared` */
+    map redeclared_index; /* the same for a declaring node and `redeclared` */
     VECTOR(sema_declaration) redeclared;
 
     sema_decoder decoder; /* made by sema_spelling() */

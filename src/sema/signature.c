@@ -3,10 +3,19 @@
 static formals read_formals(const ptx_symbols *table, ptx_node list)
 {
     const ptx_module *module = table->module;
-    const ptx_node last = node_last_child(module, list);
+    formals read = {.first = node_first_child(module, list)};
 
-    return (formals){node_first_child(module, list), node_count_in(module, list, PTX_FIELD_ELEMENT),
-                     last.id && is_open_array(formal_facts(table, last))};
+    FOR_EACH_CHILD(parameter, module, list) {
+        const sema_declaration *facts = formal_facts(table, parameter);
+        const uint64_t traits[] = {facts->type, facts->vector_length, facts->is_array, facts->size,
+                                   facts->alignment};
+
+        for (size_t i = 0; i < COUNT_OF(traits); i++)
+            read.hash = hash_mix(read.hash, traits[i]);
+        read.count++;
+        read.ends_in_open_array = is_open_array(facts);
+    }
+    return read;
 }
 
 signature signature_read(const ptx_symbols *table, ptx_node owner)
@@ -107,21 +116,13 @@ static signature_difference compare_words(sema_checker *checker, ptx_node here, 
     return found;
 }
 
-signature_difference signature_compare_formals(sema_checker *checker, const signature *here,
-                                               const signature *there)
-{
-    const signature_difference found =
-        compare_formals(checker, here->results, there->results, "result");
-
-    return found.words ? found
-                       : compare_formals(checker, here->parameters, there->parameters, "parameter");
-}
-
 signature_difference signature_compare(sema_checker *checker, const signature *here,
                                        const signature *there)
 {
-    signature_difference found = signature_compare_formals(checker, here, there);
+    signature_difference found = compare_formals(checker, here->results, there->results, "result");
 
+    if (!found.words)
+        found = compare_formals(checker, here->parameters, there->parameters, "parameter");
     if (!found.words)
         found = compare_words(checker, here->noreturn, there->noreturn);
     if (!found.words)

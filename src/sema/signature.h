@@ -8,6 +8,7 @@ typedef struct formals {
     ptx_node first; /* a PARAMETER */
     size_t count;
     bool ends_in_open_array;
+    uint64_t hash; /* of all that a call must match */
 } formals;
 
 typedef struct signature {
@@ -40,9 +41,5 @@ typedef struct signature_difference {
 /* Takes time linear in `here` alone. The words speak of "here" and "there". */
 signature_difference signature_compare(sema_checker *checker, const signature *here,
                                        const signature *there);
-
-/* The same without regard to directives and attributes. */
-signature_difference signature_compare_formals(sema_checker *checker, const signature *here,
-                                               const signature *there);
 
 #endif

@@ -133,6 +133,7 @@ test_declarations() {
 .reg .u32 a;
 .param .u32 a;
 .tex .u64 a;
+.const[0] .u32 a;
 .const .texref a;
 .global .v2 .texref a;
 .global .samplerref a;
@@ -326,6 +327,9 @@ test_old_versions() {
 .section .debug_info { }
 .pragma "nounroll";
 .tex .f32 t;
+.extern .global[2] .u32 a[];
+.extern .const[11] .u32 a[];
+.const[2] .u32 a;
 .entry k { .tex .u32 t; }
 .entry k { .param .u32 a; }
 .entry k(.param .b8 a[257]) { exit; }
@@ -423,10 +427,11 @@ test_ptxas_gives_the_recorded_verdicts() {
     [[ $(ptxas --version) == *'release 13.2'* ]] || skip 'the ptxas on PATH is not release 13.2'
     while IFS=$'\t' read -r verdict version target source; do
         printf '.version %s\n.target %s\n.address_size 64\n%b\n' "$version" "$target" "$source" >a.ptx
+        target=${target%%,*}
         number=${target//[^0-9]/}
         ((number >= 75)) || target=sm_75
         status=accept
-        ptxas -c "-arch=${target%%,*}" a.ptx >log 2>&1 || status=reject
+        ptxas -c "-arch=$target" a.ptx >log 2>&1 || status=reject
         [[ $status == "$verdict" ]] || fail "ptxas does not $verdict: $source"$'\n'"$(cat log)"
     done < <(awk -v every="${EVERY:-20}" 'NR % every == 0' "$ROOT/tests/conformance/modules.tsv")
 }
