@@ -84,7 +84,7 @@ test_sarif_doubles_the_braces_in_messages() {
 
 test_reports_count_columns_in_characters() {
     kernel "/* $(printf 'é%.0s' {1..300}) */ bra missing;" >wide.ptx
-    run 1 ptx-lint --format=sarif wide.ptx
+    run 1 ptx-lint --disable=non-ascii-text --format=sarif wide.ptx
     holds '.runs[0] | .columnKind == "unicodeCodePoints" and
            (.results[0].locations[0].physicalLocation.region | [.startColumn, .endColumn]) ==
            [312, 319]'

@@ -124,11 +124,11 @@ static json_t *assemble(json_t *files, exit_status status)
     json_t *results = json_array(), *notifications = json_array(), *file, *entry;
     size_t file_index, index;
 
-    json_array_foreach(files, file_index, file)
-    {
+    json_array_foreach(files, file_index, file) {
         if (json_is_object(file))
             json_push(notifications, json_incref(file));
-        json_array_foreach(file, index, entry) json_push(results, json_incref(entry));
+        json_array_foreach(file, index, entry)
+            json_push(results, json_incref(entry));
     }
     json_t *driver = json_pack("{ss ss so}", "name", tool_name, "semanticVersion",
                                ptx_library_version(), "rules", rule_descriptors());
