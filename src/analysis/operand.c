@@ -72,6 +72,8 @@ bool flow_is_negated(const ptx_module *module, ptx_node operand)
 
 flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_node operand)
 {
+    if (node_kind(flow->module, operand) == PTX_NODE_NAME)
+        return term_value(flow, instruction, operand);
     if (flow_is_negated(flow->module, operand)) {
         flow_value value = term_value(flow, instruction, node_first_child(flow->module, operand));
 

@@ -18,9 +18,9 @@ spread spread_of_parts(const spread_context *context, const uint64_t *parts, uns
 {
     for (uint32_t thread = 1; thread < context->threads; thread++) {
         if (parts[thread] != parts[0])
-            return (spread){SPREAD_KNOWN, zeros, parts, 0};
+            return (spread){.kind = SPREAD_KNOWN, .zeros = zeros, .parts = parts};
     }
-    return (spread){SPREAD_KNOWN, zeros, NULL, parts[0]};
+    return spread_shared(parts[0], zeros);
 }
 
 /* Applies the operation to the known parts. The caller has worked out the shared one. */
@@ -188,11 +188,11 @@ static spread apply(const spread_context *context, const flow_operation *operati
 
 /* Of two predicates. One that all threads share either decides the result or leaves it to the
  * other. Unless it is constant, the second can happen, and that is the case that matters. */
-static spread combine(spread_context *context, flow_operator op, spread a, spread b)
+static spread combine(const spread_context *context, flow_operator op, spread a, spread b)
 {
     const flow_operation operation = {
         .op = op, .result = {1, false}, .source_count = 2, .types = {{1, false}, {1, false}}};
-    const spread in[] = {a, b, spread_constant(0)};
+    spread in[] = {a, b, spread_constant(0)};
 
     for (size_t i = 0; i < 2; i++) {
         if (is_constant(&in[i]) && op != FLOW_XOR && (in[i].common & 1) == (op == FLOW_OR))
@@ -200,15 +200,15 @@ static spread combine(spread_context *context, flow_operator op, spread a, sprea
     }
     for (size_t i = 0; i < 2; i++) {
         if (spread_is_uniform(&in[i]) && !is_constant(&in[i]) && spread_varies(&in[1 - i])) {
-            context->has_assumed = true;
+            in[1 - i].is_conditional = true;
             return in[1 - i];
         }
     }
     return apply(context, &operation, in);
 }
 
-spread spread_apply(spread_context *context, const flow_operation *operation,
-                    const spread sources[FLOW_MAX_SOURCES])
+static spread apply_any(const spread_context *context, const flow_operation *operation,
+                        const spread sources[FLOW_MAX_SOURCES])
 {
     const flow_operator op = operation->op;
 
@@ -225,4 +225,14 @@ spread spread_apply(spread_context *context, const flow_operation *operation,
     if (op == FLOW_SELECT && is_constant(&sources[2]))
         return sources[sources[2].common & 1 ? 0 : 1];
     return apply(context, operation, sources);
+}
+
+spread spread_apply(const spread_context *context, const flow_operation *operation,
+                    const spread sources[FLOW_MAX_SOURCES])
+{
+    spread result = apply_any(context, operation, sources);
+
+    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++)
+        spread_inherit(&result, &sources[i]);
+    return result;
 }

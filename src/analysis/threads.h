@@ -14,9 +14,6 @@ typedef struct flow_split {
     ptx_node test;   /* the instruction that sets it; none if several do */
 } flow_split;
 
-/* Whether the instruction has a guard that is computed from the thread's identity. Cheap. */
-bool flow_guard_may_split(flow_function *flow, uint32_t instruction);
-
 /* Evaluates the guard in each thread that the kernel's directives allow. */
 flow_split flow_split_of(flow_function *flow, uint32_t instruction);
 

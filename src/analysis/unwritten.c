@@ -10,6 +10,7 @@ static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners,
     if (write != FLOW_UNTRACKED && !flow_is_write(all, write))
         return;
     owners[write] = write;
+
     for (uint32_t at = write;; at = VECTOR_POP(pending)) {
         FOR_EACH_TARGET(merge, &all->merges, at) {
             if (owners[*merge] == FLOW_NONE) {

@@ -49,6 +49,12 @@ bool flow_block_can_run(flow_function *flow, uint32_t block);
 /* False for an edge between blocks that a constant guard rules out. */
 bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to);
 
+/* Whether the instruction has a guard that is computed from the thread's identity. */
+static inline bool flow_guard_may_split(flow_function *flow, uint32_t instruction)
+{
+    return flow_value_of(flow, flow_guard_definition(flow, instruction))->thread_sources != 0;
+}
+
 static inline bool flow_is_address(const flow_value *value)
 {
     return value->form == FLOW_RAW || value->form == FLOW_GENERIC;

@@ -49,5 +49,5 @@ void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
     }
     lint_note(lint, split->source,
               is_elected ? "this is true in one thread of each warp"
-                         : "it is computed from this, which differs among the threads");
+                         : "the predicate comes from this register, which differs among threads");
 }

@@ -79,7 +79,7 @@ static void check_clamp(lint_context *lint, uint32_t instruction)
                 ", are 0, so '%s' can read only from the first lane",
                 clamp, spelling->text);
     note_write(lint, instruction, operand);
-    lint_note(lint, NO_NODE, "they hold the highest lane, which is 31 for a whole warp");
+    lint_note(lint, NO_NODE, "those bits hold the highest lane, which is 31 for a whole warp");
 }
 
 static void check_mask(lint_context *lint, uint32_t instruction, bool is_in_full_warp)

@@ -14,7 +14,28 @@ static void note_base(lint_context *lint, const flow_access *access, uint32_t al
               sema_symbol_name(lint->symbols, base), alignment);
 }
 
-static void check_access(lint_context *lint, const flow_access *access)
+/* The variables whose addresses' bits the function looks at, as to choose a width at run time. */
+static map find_inspected(lint_context *lint)
+{
+    flow_function *flow = lint->flow;
+    map inspected = {0};
+
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        const isa_opcode opcode = flow->instructions[i].spelling->opcode;
+
+        if (opcode != ISA_OP_and && opcode != ISA_OP_or && opcode != ISA_OP_rem)
+            continue;
+        FOR_EACH_REFERENCE(read, flow, i) {
+            const uint32_t base = flow_value_of(flow, flow_definition_at(flow, read))->base;
+
+            if (base)
+                *map_slot(lint->memory, &inspected, base) = true;
+        }
+    }
+    return inspected;
+}
+
+static void check_access(lint_context *lint, const flow_access *access, const map *inspected)
 {
     const flow_function *flow = lint->flow;
     const flow_value *address = &access->address;
@@ -39,7 +60,8 @@ static void check_access(lint_context *lint, const flow_access *access)
                     opcode, needed, excess, 1U << sure_bits);
         note_base(lint, access, promised);
     } else if (promised < needed && address->known >= needed_bits && variable &&
-               variable->declared->linkage != PTX_LINKAGE_EXTERN) {
+               variable->declared->linkage != PTX_LINKAGE_EXTERN &&
+               !map_get(inspected, address->base)) {
         lint_report(lint, access->operand,
                     "'%s' needs an address that is a multiple of %" PRIu32
                     ", but '%s' may lie at any multiple of %" PRIu32,
@@ -51,9 +73,10 @@ static void check_access(lint_context *lint, const flow_access *access)
 static void check(lint_context *lint)
 {
     const flow_accesses *accesses = flow_accesses_of(lint->flow);
+    const map inspected = find_inspected(lint);
 
     for (size_t i = 0; i < accesses->count; i++)
-        check_access(lint, &accesses->items[i]);
+        check_access(lint, &accesses->items[i], &inspected);
 }
 
 const lint_rule lint_misaligned_access = {
@@ -69,7 +92,8 @@ const lint_rule lint_misaligned_access = {
         "declared with less alignment than the access needs, as it then works only while the "
         "variables before it happen to leave it in the right place.\n\n"
         "Nothing is said when the low bits are unknown, or when out-of-bounds reports the access. "
-        "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared.",
+        "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared, "
+        "and so may a variable whose address the function tests with `and`, `or` or `rem`.",
     .bad_example = ".shared .align 16 .b8 tile[64];\n"
                    ".entry clear()\n"
                    "{\n"

@@ -1,0 +1,315 @@
+#include "analysis/evaluator.h"
+
+#include "analysis/values.h"
+
+enum {
+    MOST_DEFINITIONS = 48, /* new ones for one question; it bounds the time and the recursion */
+    MOST_KEPT = 96,        /* results that later questions may use; it bounds the memory */
+    LONGEST_STEP = 8,      /* instructions that advance a loop's counter */
+    WORD_BITS = 32
+};
+
+struct flow_evaluator {
+    flow_function *flow;
+    size_t limit; /* of `results.count`, for the present question */
+
+    /* These are dropped together, when there are too many or the block changes. */
+    spread_context context;
+    unsigned axes;
+    uint32_t size[3];
+    map slots;              /* from a definition to 1 + an index in `results` */
+    VECTOR(spread) results; /* unknown while one is being evaluated */
+};
+
+static spread evaluate(flow_evaluator *run, uint32_t definition);
+
+/* Without a directive, takes the largest block along the axes that are used. */
+static void start_block(flow_evaluator *run, unsigned axes)
+{
+    static const uint32_t sides[] = {1, FLOW_MAX_THREADS, 32, 8};
+    flow_function *flow = run->flow;
+    const flow_launch *launch = &flow->launch;
+
+    arena_free(run->context.memory);
+    *run = (flow_evaluator){.flow = flow, .axes = axes};
+    run->context = (spread_context){arena_child(flow->memory), 1};
+    for (unsigned axis = 0; axis < COUNT_OF(run->size); axis++) {
+        const uint32_t side = axes & FLOW_FROM_TID_X << axis ? sides[__builtin_popcount(axes)] : 1;
+
+        run->size[axis] = launch->threads ? launch->size[axis] : side;
+        run->context.threads *= run->size[axis];
+    }
+}
+
+/* Of %laneid or a component of %tid. */
+static spread identity(flow_evaluator *run, unsigned which, ptx_node node)
+{
+    uint64_t *parts = ARENA_ARRAY(run->context.memory, uint64_t, run->context.threads);
+    uint32_t stride = 1, period = FLOW_WARP_SIZE;
+
+    for (unsigned axis = 0; which != FLOW_FROM_LANE && which >> axis; axis++) {
+        stride *= axis ? run->size[axis - 1] : 1;
+        period = run->size[axis];
+    }
+    for (uint32_t thread = 0; thread < run->context.threads; thread++)
+        parts[thread] = thread / stride % period;
+
+    spread result = spread_of_parts(&run->context, parts, FLOW_ALL_BITS);
+
+    result.source = node;
+    return result;
+}
+
+/* Of a value that does not come from the thread's identity. Addresses are taken as their offsets,
+ * as it is those of one variable that are compared. */
+static spread shared_value(const flow_value *value)
+{
+    if (flow_is_address(value))
+        return spread_shared(value->bits, flow_fewer(value->known, WORD_BITS));
+    return value->form == FLOW_NUMBER ? spread_shared(value->bits, value->known)
+                                      : spread_shared(0, 0);
+}
+
+static spread equals_zero(flow_evaluator *run, spread value)
+{
+    const flow_type word = {WORD_BITS, false};
+    const flow_operation test = {.op = FLOW_COMPARE,
+                                 .result = {1, false},
+                                 .source_count = 2,
+                                 .types = {word, word},
+                                 .outcomes = FLOW_EQUAL};
+
+    return spread_apply(&run->context, &test,
+                        (spread[]){value, spread_constant(0), spread_constant(0)});
+}
+
+/* NOLINTBEGIN(misc-no-recursion): MOST_DEFINITIONS bounds the depth. */
+
+static spread evaluate_operand(flow_evaluator *run, uint32_t instruction, ptx_node operand)
+{
+    flow_function *flow = run->flow;
+    const flow_value value = flow_operand_value(flow, instruction, operand);
+    const bool is_negated = flow_is_negated(flow->module, operand);
+    const ptx_node term = is_negated ? node_first_child(flow->module, operand) : operand;
+    const flow_reference *reference = flow_reference_at(flow, instruction, term);
+
+    if (!value.thread_sources)
+        return shared_value(&value);
+    if (reference) {
+        const spread read = evaluate(run, flow_definition_at(flow, reference));
+
+        return is_negated ? equals_zero(run, read) : read;
+    }
+    if (node_kind(flow->module, term) == PTX_NODE_BINARY)
+        return (spread){.kind = SPREAD_UNKNOWN};
+    return identity(run, value.thread_sources, term);
+}
+
+/* Floating-point arithmetic keeps threads apart; other operations may well not. */
+static spread evaluate_unmodelled(flow_evaluator *run, uint32_t instruction)
+{
+    flow_function *flow = run->flow;
+    const isa_class work = flow->instructions[instruction].spelling->work_class;
+    spread result = spread_shared(0, 0);
+
+    FOR_EACH_REFERENCE(reference, flow, instruction) {
+        if (reference->is_write || reference->is_guard)
+            continue;
+
+        const spread read = evaluate(run, flow_definition_at(flow, reference));
+
+        if (spread_is_uniform(&read))
+            continue;
+        if (!spread_varies(&read) ||
+            (work != ISA_CLASS_float && work != ISA_CLASS_convert && work != ISA_CLASS_compare))
+            return (spread){.kind = SPREAD_UNKNOWN};
+        result.kind = SPREAD_VARIES;
+        spread_inherit(&result, &read);
+    }
+    return result;
+}
+
+static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
+{
+    const flow_instruction *at = &run->flow->instructions[write->instruction];
+    const flow_operation operation = flow_operation_of(run->flow, write);
+    spread sources[FLOW_MAX_SOURCES];
+
+    if (at->spelling->opcode == ISA_OP_elect) {
+        const sema_symbol *reg = run->flow->registers[run->flow->references[write->reference].reg];
+
+        /* Which lane is elected does not matter. All learn its number. */
+        return reg->declared->type == ISA_TYPE_pred
+                   ? equals_zero(run, identity(run, FLOW_FROM_LANE, at->node))
+                   : spread_shared(0, 0);
+    }
+    if (operation.op == FLOW_UNMODELLED)
+        return evaluate_unmodelled(run, write->instruction);
+    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++)
+        sources[i] = i < operation.source_count
+                         ? evaluate_operand(run, write->instruction, operation.sources[i])
+                         : spread_constant(0);
+    return spread_apply(&run->context, &operation, sources);
+}
+
+/* The definition that a write copies, or adds a shared amount to; else FLOW_UNTRACKED. Lowers
+ * `*zeros` to the amount's trailing zeros. */
+static uint32_t step_back(flow_function *flow, const flow_definition *write, unsigned *zeros)
+{
+    const flow_operation operation = flow_operation_of(flow, write);
+    ptx_node counter = NO_NODE;
+
+    if (operation.op != FLOW_COPY && operation.op != FLOW_ADD && operation.op != FLOW_SUBTRACT)
+        return FLOW_UNTRACKED;
+    for (size_t i = 0; i < operation.source_count; i++) {
+        const flow_value value = flow_operand_value(flow, write->instruction, operation.sources[i]);
+        const spread amount = shared_value(&value);
+
+        if (!value.thread_sources)
+            *zeros =
+                flow_fewer(*zeros, flow_fewer(amount.zeros, flow_trailing_zeros(amount.common)));
+        else if (counter.id || (i > 0 && operation.op == FLOW_SUBTRACT))
+            return FLOW_UNTRACKED;
+        else
+            counter = operation.sources[i];
+    }
+
+    const flow_reference *read = flow_reference_at(flow, write->instruction, counter);
+
+    return read ? flow_definition_at(flow, read) : FLOW_UNTRACKED;
+}
+
+/* Whether `input` is the merge itself, advanced by an amount that all threads share. */
+static bool is_step(flow_function *flow, uint32_t merge, uint32_t input, unsigned *zeros)
+{
+    const flow_definitions *all = flow_definitions_of(flow);
+    unsigned step_zeros = *zeros;
+
+    for (size_t i = 0; i < LONGEST_STEP && flow_is_write(all, input); i++)
+        input = step_back(flow, &all->items[input], &step_zeros);
+    if (input == merge)
+        *zeros = step_zeros;
+    return input == merge;
+}
+
+/* A predicate that is constant on some paths is how `a && b` is compiled without optimisation. */
+static bool is_constant_predicate(flow_function *flow, uint32_t definition)
+{
+    const flow_definitions *all = flow_definitions_of(flow);
+
+    return flow_is_write(all, definition) && flow_is_constant(flow_value_of(flow, definition)) &&
+           flow->registers[flow->references[all->items[definition].reference].reg]
+                   ->declared->type == ISA_TYPE_pred;
+}
+
+static spread evaluate_merge(flow_evaluator *run, uint32_t merge)
+{
+    const flow_graph *inputs = &flow_definitions_of(run->flow)->inputs;
+    spread result = {.kind = SPREAD_UNKNOWN};
+    uint32_t first = FLOW_NONE;
+    unsigned zeros = FLOW_ALL_BITS;
+    bool is_conditional = false;
+
+    if (flow_degree(inputs, merge) > MOST_DEFINITIONS)
+        return result;
+    FOR_EACH_TARGET(input, inputs, merge) {
+        const bool is_decided = is_constant_predicate(run->flow, *input);
+
+        is_conditional |= is_decided;
+        if (is_decided || *input == FLOW_UNDEFINED || *input == first ||
+            is_step(run->flow, merge, *input, &zeros))
+            continue;
+
+        const spread next = evaluate(run, *input);
+
+        if (first != FLOW_NONE && !(spread_varies(&result) && spread_varies(&next)))
+            return (spread){.kind = SPREAD_UNKNOWN};
+        result = first == FLOW_NONE ? next : (spread){.kind = SPREAD_VARIES, .source = next.source};
+        is_conditional |= next.is_conditional;
+        first = *input;
+    }
+    result.zeros = flow_fewer(result.zeros, zeros);
+    result.is_conditional = is_conditional;
+    return result;
+}
+
+/* A guarded write selects between its result and the old value. */
+static spread evaluate_guarded(flow_evaluator *run, uint32_t old, uint32_t written)
+{
+    flow_function *flow = run->flow;
+    const uint32_t instruction = flow->definitions->items[written].instruction;
+    const bool is_negated = flow->instructions[instruction].is_guard_negated;
+    const flow_type whole = {FLOW_ALL_BITS, false};
+    const flow_operation select = {
+        .op = FLOW_SELECT, .result = whole, .source_count = 3, .types = {whole, whole, {1, false}}};
+    spread sources[FLOW_MAX_SOURCES];
+
+    sources[0] = evaluate(run, is_negated ? old : written);
+    sources[1] = evaluate(run, is_negated ? written : old);
+    sources[2] = evaluate(run, flow_guard_definition(flow, instruction));
+    return spread_apply(&run->context, &select, sources);
+}
+
+static spread evaluate_definition(flow_evaluator *run, uint32_t definition)
+{
+    flow_function *flow = run->flow;
+    const flow_definitions *all = flow->definitions;
+
+    if (flow_is_write(all, definition))
+        return evaluate_write(run, &all->items[definition]);
+
+    const uint32_t old = *flow_targets(&all->inputs, definition), written = definition - 1;
+
+    if (old != FLOW_UNDEFINED && flow_is_write(all, written) &&
+        flow->references[all->items[written].reference].is_partial &&
+        flow_guard_may_split(flow, all->items[written].instruction))
+        return evaluate_guarded(run, old, written);
+    return evaluate_merge(run, definition);
+}
+
+static spread evaluate(flow_evaluator *run, uint32_t definition)
+{
+    const flow_value *value = flow_value_of(run->flow, definition);
+    const spread unknown = {.kind = SPREAD_UNKNOWN};
+    const uint32_t slot = (uint32_t)run->results.count;
+
+    if (!value->thread_sources)
+        return shared_value(value);
+
+    const uint32_t known = map_get(&run->slots, definition);
+
+    if (known)
+        return run->results.items[known - 1];
+    if (slot == run->limit)
+        return unknown;
+    VECTOR_PUSH(run->context.memory, &run->results, unknown);
+    *map_slot(run->context.memory, &run->slots, definition) = slot + 1;
+
+    const spread result = evaluate_definition(run, definition);
+
+    run->results.items[slot] = result;
+    return result;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+flow_evaluator *flow_evaluator_new(flow_function *flow)
+{
+    flow_evaluator *run = ARENA_NEW(flow->memory, flow_evaluator);
+
+    run->flow = flow;
+    return run;
+}
+
+spread flow_evaluate(flow_evaluator *run, uint32_t definition, uint32_t *threads)
+{
+    const unsigned sources = flow_value_of(run->flow, definition)->thread_sources;
+    const unsigned axes =
+        sources & FLOW_FROM_LANE ? (sources ^ FLOW_FROM_LANE) | FLOW_FROM_TID_X : sources;
+
+    if (!run->context.memory || run->axes != axes || run->results.count > MOST_KEPT)
+        start_block(run, axes);
+    run->limit = run->results.count + MOST_DEFINITIONS;
+    *threads = run->context.threads;
+    return evaluate(run, definition);
+}
