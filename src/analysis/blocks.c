@@ -33,7 +33,7 @@ static uint32_t place_of(const splitter *split, const sema_symbol *label)
 
 static const sema_symbol *branch_target(const flow_function *flow, const flow_instruction *branch)
 {
-    if (!isa_has_effect(branch->spelling, ISA_EFFECT_branches))
+    if (branch->is_described && !isa_has_effect(branch->spelling, ISA_EFFECT_branches))
         return NULL;
     return sema_symbol_of(flow->symbols, node_last_child(flow->module, branch->node));
 }
@@ -86,7 +86,8 @@ static bool is_noreturn(splitter *split, const sema_symbol *callee)
     return *answer == NEVER_RETURNS;
 }
 
-static bool ends_block(splitter *split, const flow_instruction *instruction)
+/* Whether control does not go on to the next instruction once this one runs. */
+static bool diverts(splitter *split, const flow_instruction *instruction)
 {
     const flow_function *flow = split->flow;
 
@@ -109,16 +110,15 @@ static void find_starts(splitter *split)
 
     split->starts_block[0] = split->starts_block[flow->instruction_count] = true;
     for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (!ends_block(split, &split->instructions[i]))
-            continue;
-
         const sema_symbol *target = branch_target(flow, &split->instructions[i]);
 
-        split->starts_block[i + 1] = true;
         if (is_table(target))
             add_table(split, target->declared->node);
         else if (place_of(split, target) != FLOW_NONE)
             split->starts_block[place_of(split, target)] = true;
+        else if (!diverts(split, &split->instructions[i]))
+            continue;
+        split->starts_block[i + 1] = true;
     }
 }
 
@@ -159,7 +159,7 @@ static void link_block(splitter *split, uint32_t block)
     const flow_instruction *last = &split->instructions[flow_last_instruction(flow, block)];
     const sema_symbol *target = branch_target(flow, last);
 
-    if (last->is_guarded || !ends_block(split, last))
+    if (last->is_guarded || !diverts(split, last))
         add_edge(split, block, block + 1);
     if (is_table(target))
         add_edge(split, block,

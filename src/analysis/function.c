@@ -70,6 +70,19 @@ static void add_name(void *context, ptx_node name, const isa_operand *operand, i
     }
 }
 
+static void add_undescribed_names(lister *list, ptx_node instruction)
+{
+    static const isa_operand anything = {.shape = ISA_SHAPE_ANY};
+    const ptx_module *module = list->flow->module;
+
+    FOR_EACH_FIELD(operand, module, instruction, PTX_FIELD_OPERAND) {
+        FOR_EACH_DESCENDANT(node, module, operand) {
+            if (node_kind(module, node) == PTX_NODE_NAME)
+                add_name(list, node, &anything, ISA_ROLE_INOUT);
+        }
+    }
+}
+
 static void add_instruction(lister *list, ptx_node node)
 {
     const ptx_module *module = list->flow->module;
@@ -83,6 +96,7 @@ static void add_instruction(lister *list, ptx_node node)
         .spelling = operands.spelling,
         .node = node,
         .first_reference = (uint32_t)list->references.count,
+        .is_described = operands.signature != NULL,
         .is_guarded = list->is_guarded,
         .is_guard_negated = list->is_guarded && node_kind(module, guard) == PTX_NODE_UNARY};
 
@@ -90,7 +104,10 @@ static void add_instruction(lister *list, ptx_node node)
     if (instruction.is_guarded)
         add_name(list, instruction.is_guard_negated ? node_first_child(module, guard) : guard, NULL,
                  ISA_ROLE_IN);
-    sema_visit_names(module, &operands, add_name, list);
+    if (instruction.is_described)
+        sema_visit_names(module, &operands, add_name, list);
+    else
+        add_undescribed_names(list, node);
     if (isa_has_effect(operands.spelling, ISA_EFFECT_reads_carry))
         add_reference(list, (flow_reference){.reg = FLOW_CARRY});
     if (isa_has_effect(operands.spelling, ISA_EFFECT_writes_carry))

@@ -26,6 +26,9 @@ typedef struct flow_instruction {
     uint32_t first_reference; /* the next instruction's is the end */
     bool is_guarded;
     bool is_guard_negated;
+    /* If not, as for one of a newer version, it may read and write each register that it names, and
+     * branch to a label that it ends with. */
+    bool is_described;
 } flow_instruction;
 
 enum {

@@ -143,7 +143,7 @@ flow_operation flow_operation_of(const flow_function *flow, const flow_definitio
     flow_operation operation = {.op = operator_of(spelling)};
     sema_operands operands;
 
-    if (!flow_is_arithmetic(spelling))
+    if (!flow->instructions[write->instruction].is_described || !flow_is_arithmetic(spelling))
         return (flow_operation){.op = FLOW_OPAQUE};
     if (operation.op == FLOW_UNMODELLED || !read_modifiers(spelling, &operation))
         return unmodelled;

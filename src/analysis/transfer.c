@@ -306,7 +306,8 @@ flow_value flow_transfer(flow_function *flow, const flow_definition *write)
 {
     const sema_symbol *reg = flow->registers[flow->references[write->reference].reg];
 
-    if (!reg || reg->declared->vector_length || reg->declared->is_array)
+    if (!reg || reg->declared->vector_length || reg->declared->is_array ||
+        !flow->instructions[write->instruction].is_described)
         return (flow_value){0};
 
     const flow_value value = written_value(flow, write);

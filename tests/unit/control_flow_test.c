@@ -255,6 +255,26 @@ START_TEST(branches_that_share_a_table_share_its_edges)
 }
 END_TEST
 
+static void check_undescribed(flow_function *flow, void *context)
+{
+    const flow_write_range ranges = flow_write_ranges(flow);
+
+    (void)context;
+    ck_assert(
+        has_edge(&flow->successors, flow->instructions[0].block, flow->instructions[1].block));
+    ck_assert(
+        has_edge(&flow->successors, flow->instructions[0].block, flow->instructions[2].block));
+    FOR_EACH_REFERENCE(read, flow, 2)
+        ck_assert(read->is_write || !flow_is_unwritten(flow, &ranges, 2, read));
+}
+
+START_TEST(an_unknown_instruction_may_write_and_branch)
+{
+    analyze(parse_body(".reg .b32 a, b; future.op a, [b], L; ret; L: add.u32 a, a, b;"),
+            check_undescribed, NULL);
+}
+END_TEST
+
 static void check_ladder(flow_function *flow, void *context)
 {
     const uint32_t last = flow->instruction_count - 1;
@@ -292,5 +312,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_block_depends_on_the_branches_that_decide_whether_it_runs);
     tcase_add_test(tests, a_read_sees_exactly_the_writes_that_reach_it);
     tcase_add_test(tests, branches_that_share_a_table_share_its_edges);
+    tcase_add_test(tests, an_unknown_instruction_may_write_and_branch);
     tcase_add_test(tests, quadratic_frontiers_leave_registers_untracked);
 }

@@ -217,6 +217,9 @@ static const struct {
 
 static const char *const unknowns[] = {
     "div.u32 r, 1, 0;",
+    "add.future.u32 r, 1, 1;",
+    "add.u32 r, 1;",
+    "mov.u32 r, 1; future.op r;",
     "add.sat.s32 r, 0x7fffffff, 1;",
     "add.u16x2 r, 0xffff, 1;",
     "mul.hi.u64 d, -1, -1;",

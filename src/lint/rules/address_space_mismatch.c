@@ -72,7 +72,8 @@ static void check(lint_context *lint)
     for (uint32_t i = 0; i < flow->instruction_count; i++)
         tests_spaces |= flow->instructions[i].spelling->opcode == ISA_OP_isspacep;
     for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (flow->instructions[i].spelling->opcode == ISA_OP_cvta && flow_can_run(flow, i))
+        if (flow->instructions[i].spelling->opcode == ISA_OP_cvta &&
+            flow->instructions[i].is_described && flow_can_run(flow, i))
             check_conversion(lint, i, tests_spaces);
     }
 }

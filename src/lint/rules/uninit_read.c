@@ -52,7 +52,8 @@ static void check(lint_context *lint)
     uint32_t *reported_at = flow_none_array(lint->memory, flow->register_count);
 
     for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const bool needs_values = computes(flow->instructions[i].spelling);
+        const bool needs_values =
+            flow->instructions[i].is_described && computes(flow->instructions[i].spelling);
 
         FOR_EACH_REFERENCE(read, flow, i) {
             if (read->is_write || !(needs_values || read->is_guard || read->is_address) ||
