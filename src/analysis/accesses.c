@@ -54,15 +54,14 @@ static void measure(flow_function *flow, const sema_operands *operands, flow_acc
 
     if (access->role == ISA_ROLE_IN)
         return;
-    if (access->operand.id == sema_operand_named(flow->module, operands, "mbar").id)
+    if (access->operand.id == sema_operand_named(flow->module, operands, "mbar").id ||
+        (spelling->opcode == ISA_OP_cp && isa_has(spelling, ISA_MOD_mbarrier)))
         access->size = access->alignment = MBARRIER_SIZE;
     else if (moves_its_type(spelling))
         access->size = access->alignment =
             (uint16_t)(spelling->vector_length * isa_type_bits(spelling->types[0]) / 8);
     else if (spelling->opcode == ISA_OP_ldmatrix || spelling->opcode == ISA_OP_stmatrix)
         access->size = access->alignment = MATRIX_ROW_SIZE;
-    else if (spelling->opcode == ISA_OP_cp && isa_has(spelling, ISA_MOD_mbarrier))
-        access->size = access->alignment = MBARRIER_SIZE;
     else if (spelling->opcode == ISA_OP_cp)
         measure_copy(flow, operands, access);
 }

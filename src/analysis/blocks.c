@@ -175,10 +175,11 @@ void flow_find_blocks(flow_function *flow, flow_instruction *instructions, uint3
 {
     splitter split = {.flow = flow,
                       .instructions = instructions,
-                      .numbers = numbers,
+
                       .starts_block =
                           ARENA_ARRAY(flow->memory, bool, (size_t)flow->instruction_count + 1)};
 
+    split.numbers = numbers;
     find_starts(&split);
     make_blocks(&split);
 

@@ -106,9 +106,9 @@ flow_function *flow_function_new(arena *memory, flow_module *module, const sema_
 
 /* `reference` points to each of an instruction's references, in source order. */
 #define FOR_EACH_REFERENCE(reference, flow, instruction)                                           \
-    for (const flow_reference *                                                                    \
-             reference = flow_first_reference(flow, instruction),                                  \
-            *const reference##_end = flow_first_reference(flow, (instruction) + 1);                \
+    for (const flow_reference *(reference) = flow_first_reference(flow, instruction),              \
+                              *const reference##_end =                                             \
+                                  flow_first_reference(flow, (instruction) + 1);                   \
          (reference) < reference##_end; (reference)++)
 
 static inline const flow_reference *flow_first_reference(const flow_function *flow,

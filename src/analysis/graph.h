@@ -41,9 +41,9 @@ static inline const uint32_t *flow_targets(const flow_graph *graph, uint32_t ver
 
 /* `target` points to each vertex that `vertex` has an edge to. */
 #define FOR_EACH_TARGET(target, graph, vertex)                                                     \
-    for (const uint32_t *target = flow_targets(graph, vertex), *const target##_end =               \
-                                                                   (target) +                      \
-                                                                   flow_degree(graph, vertex);     \
+    for (const uint32_t *(target) = flow_targets(graph, vertex), *const target##_end =             \
+                                                                     (target) +                    \
+                                                                     flow_degree(graph, vertex);   \
          (target) < target##_end; (target)++)
 
 /* An array of FLOW_NONE. */

@@ -101,13 +101,13 @@ static void settle(solver *solve)
 /* Whether the instruction has a constant guard that makes it run, or that stops it. */
 static bool guard_is_always(flow_function *flow, uint32_t instruction, bool runs)
 {
-    const flow_value *value = flow_value_of(flow, flow_guard_definition(flow, instruction));
+    const flow_value *value = &flow->values->items[flow_guard_definition(flow, instruction)];
 
     return flow_is_constant(value) &&
            ((value->bits != 0) != flow->instructions[instruction].is_guard_negated) == runs;
 }
 
-bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to)
+static bool can_take(flow_function *flow, uint32_t from, uint32_t to)
 {
     const uint32_t last = flow_last_instruction(flow, from);
 
@@ -121,7 +121,7 @@ static void find_running_blocks(flow_function *flow, bool *runs)
 
     for (uint32_t block = 0; block < flow->block_count; block++) {
         FOR_EACH_TARGET(next, &flow->successors, block) {
-            if (flow_can_take(flow, block, *next))
+            if (can_take(flow, block, *next))
                 VECTOR_PUSH(flow->memory, &edges, (flow_edge){block, *next});
         }
     }
@@ -157,6 +157,11 @@ static const flow_values *values_of(flow_function *flow)
 const flow_value *flow_value_of(flow_function *flow, uint32_t definition)
 {
     return &values_of(flow)->items[definition];
+}
+
+bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to)
+{
+    return values_of(flow)->runs[from] && can_take(flow, from, to);
 }
 
 bool flow_block_can_run(flow_function *flow, uint32_t block)

@@ -46,7 +46,7 @@ bool flow_is_negated(const ptx_module *module, ptx_node operand);
 bool flow_can_run(flow_function *flow, uint32_t instruction);
 bool flow_block_can_run(flow_function *flow, uint32_t block);
 
-/* False for an edge between blocks that a constant guard rules out. */
+/* Likewise for an edge between blocks. */
 bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to);
 
 /* Whether the instruction has a guard that is computed from the thread's identity. */

@@ -148,7 +148,7 @@ static bool depends_on(const flow_function *flow, const bool *kept, uint32_t blo
 
 static void check_control(flow_function *flow, void *context)
 {
-    bool kept[MOST_BLOCKS];
+    bool kept[MOST_BLOCKS] = {false};
     flow_control control;
 
     (void)context;

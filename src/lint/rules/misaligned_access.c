@@ -56,8 +56,8 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
     if (excess != 0) {
         lint_report(lint, access->operand,
                     "'%s' needs an address that is a multiple of %" PRIu32
-                    ", but this one is %" PRIu64 " past a multiple of %u",
-                    opcode, needed, excess, 1U << sure_bits);
+                    ", but this one is %" PRIu64 " past a multiple of %" PRIu64,
+                    opcode, needed, excess, flow_low_bits(sure_bits) + 1);
         note_base(lint, access, promised);
     } else if (promised < needed && address->known >= needed_bits && variable &&
                variable->declared->linkage != PTX_LINKAGE_EXTERN &&
