@@ -34,7 +34,7 @@ static void start_block(flow_evaluator *run, unsigned axes)
     *run = (flow_evaluator){.flow = flow, .axes = axes};
     run->context = (spread_context){arena_child(flow->memory), 1};
     for (unsigned axis = 0; axis < COUNT_OF(run->size); axis++) {
-        const uint32_t side = axes & FLOW_FROM_TID_X << axis ? sides[__builtin_popcount(axes)] : 1;
+        const uint32_t side = axes >> axis & FLOW_FROM_TID_X ? sides[__builtin_popcount(axes)] : 1;
 
         run->size[axis] = launch->threads ? launch->size[axis] : side;
         run->context.threads *= run->size[axis];
