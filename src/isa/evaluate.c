@@ -1,4 +1,3 @@
-/* The description bounds the depth of these recursions; input has no say in it. */
 #include "isa/match.h"
 
 static isa_run members_of(const isa_expr_row *row)
@@ -52,6 +51,7 @@ static int64_t calculate(isa_operator op, int64_t left, int64_t right)
     }
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static int64_t evaluate_operator(isa_scope *scope, const isa_expr_row *row)
 {
     int64_t first = isa_evaluate(scope, (isa_expr)row->a);
@@ -100,6 +100,7 @@ int64_t isa_evaluate(isa_scope *scope, isa_expr expression)
         return row->op <= ISA_EXPR_INDEPENDENT ? ask(scope, row) : evaluate_operator(scope, row);
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 bool isa_rule_applies(isa_scope scope, const isa_rule_row *rule)
 {
@@ -118,6 +119,7 @@ bool isa_rule_is_broken(isa_scope scope, const isa_rule_row *rule)
     return holds == (rule->kind == ISA_RULE_FORBIDS) && !scope.lacked_fact;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static const char *first_operand_in(isa_expr expression)
 {
     const isa_expr_row *row = &isa_exprs[expression];
@@ -130,6 +132,7 @@ static const char *first_operand_in(isa_expr expression)
 
     return name ? name : first_operand_in(row->b);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 const char *isa_rule_operand(const isa_rule_row *rule)
 {

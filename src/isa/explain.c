@@ -184,6 +184,12 @@ static void add_missing(isa_modifier_list *list, const explainer *it)
     }
 }
 
+static void say_out_of_order(explainer *it, isa_modifier modifier)
+{
+    buffer_format(&it->message, "'%s' is out of order in '%s'", isa_modifiers[modifier].text,
+                  it->spelling->name->text);
+}
+
 /* The modifier that holds a slot where `modifier` would fit, or that it should have preceded. */
 static bool explain_clash(explainer *it, isa_modifier modifier)
 {
@@ -197,8 +203,11 @@ static bool explain_clash(explainer *it, isa_modifier modifier)
             rival = it->match.filling.in[i];
         }
     }
+    /* A type or space that repeats another was meant for the slot that is still empty. */
+    if (!is_misplaced && isa_modifiers[modifier].order && it->match.unfilled)
+        return false;
     if (is_misplaced)
-        buffer_format(&it->message, "'%s' is out of order in '%s'", text, it->spelling->name->text);
+        say_out_of_order(it, modifier);
     else if (rival && rival == modifier)
         buffer_format(&it->message, "duplicate '%s'", text);
     else if (rival)
@@ -209,9 +218,8 @@ static bool explain_clash(explainer *it, isa_modifier modifier)
 }
 
 /* Of many types, those of the size that was written are the likely ones. */
-static void say_expected(explainer *it, isa_modifier wrong, const isa_modifier_list *missing)
+static void say_expected(explainer *it, unsigned bits, const isa_modifier_list *missing)
 {
-    const unsigned bits = isa_type_bits(isa_modifiers[wrong].type);
     isa_modifier_list same_size = {.count = 0};
 
     for (size_t i = 0; bits > 0 && missing->count > MAX_UNFILTERED && i < missing->count; i++)
@@ -231,6 +239,9 @@ static void explain_foreign(explainer *it, isa_modifier modifier)
     isa_modifier_list missing = {.count = 0};
 
     add_form_modifiers(&possible, it->match.form);
+
+    const bool is_in_this_form = list_has(&possible, modifier);
+
     for (size_t i = 0; i < name->forms.count; i++)
         add_form_modifiers(&possible, &isa_forms[name->forms.first + i]);
 
@@ -251,13 +262,16 @@ static void explain_foreign(explainer *it, isa_modifier modifier)
             it->result.closest_form = NULL;
             return;
         }
+    } else if (list_has(&missing, modifier)) {
+        say_out_of_order(it, modifier);
+        return;
     } else {
-        buffer_format(&it->message, "%s'%s' does not take %s'%s'",
+        buffer_format(&it->message, "%s'%s' does not take %s'%s'%s",
                       is_in_other_form ? "this form of " : "", name->text,
-                      isa_modifiers[modifier].type ? "the type " : "",
-                      isa_modifiers[modifier].text);
+                      isa_modifiers[modifier].type ? "the type " : "", isa_modifiers[modifier].text,
+                      is_in_this_form ? " here" : "");
     }
-    say_expected(it, modifier, &missing);
+    say_expected(it, is_in_this_form ? 0 : isa_type_bits(isa_modifiers[modifier].type), &missing);
 }
 
 static void explain_unplaced(explainer *it)

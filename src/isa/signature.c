@@ -25,6 +25,7 @@ static bool has_alternate_format(const isa_spelling *spelling)
     return false;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static isa_operand resolve_operand(arena *memory, isa_scope *scope, const isa_operand_row *row)
 {
     isa_operand operand = {
@@ -69,6 +70,7 @@ static const isa_operand *resolve_operands(arena *memory, isa_scope *scope, isa_
     }
     return operands;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* Bit i of `kept` says whether to keep the i-th optional operand. */
 static isa_signature with_optional_operands(arena *memory, isa_signature full, unsigned kept)

@@ -54,6 +54,7 @@ static void say_slot(buffer *text, const isa_slot_row *slot)
     buffer_string(text, slot->optional ? "}" : "");
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static void say_operand_rows(buffer *text, isa_run rows, const char *between)
 {
     for (size_t i = 0; i < rows.count; i++) {
@@ -155,6 +156,7 @@ static void add_wanted(isa_modifier_list *list, isa_scope scope, const isa_form_
                    isa_evaluate(&scope, (isa_expr)row->a) ? row->b : (isa_expr)row->a);
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void say_subject(buffer *text, isa_scope scope, const isa_modifier_list *causes)
 {

@@ -4,8 +4,20 @@
 
 sema_decoder sema_decoder_new(arena *memory, const ptx_module *module)
 {
-    return (sema_decoder){memory, module,
-                          ARENA_ARRAY(memory, const isa_spelling *, atom_limit(&module->atoms))};
+    return (sema_decoder){.memory = memory,
+                          .module = module,
+                          .numbers = ARENA_ARRAY(memory, uint32_t, atom_limit(&module->atoms))};
+}
+
+uint32_t sema_decode(sema_decoder *decoder, ptx_node instruction)
+{
+    const ptx_module *module = decoder->module;
+    const isa_spelling *spelling = isa_decode(decoder->memory, node_text(module, instruction),
+                                              node_text_length(module, instruction));
+
+    VECTOR_PUSH(decoder->memory, &decoder->spellings, spelling);
+    decoder->numbers[node_atom(module, instruction)] = (uint32_t)decoder->spellings.count;
+    return (uint32_t)decoder->spellings.count;
 }
 
 static size_t count_alike(const ptx_module *module, const isa_signature *signature,
@@ -85,6 +97,7 @@ bool sema_split_operand(const ptx_module *module, const isa_operand *operand, pt
     return !next.id;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static ptx_node find_named(const ptx_module *module, const isa_operand *operands, size_t count,
                            const ptx_node *nodes, const char *name)
 {
@@ -102,6 +115,7 @@ static ptx_node find_named(const ptx_module *module, const isa_operand *operands
     }
     return NO_NODE;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 ptx_node sema_operand_named(const ptx_module *module, const sema_operands *operands,
                             const char *name)

@@ -10,20 +10,28 @@
 typedef struct sema_decoder {
     arena *memory;
     const ptx_module *module;
-    const isa_spelling **by_atom;
+    uint32_t *numbers; /* by atom: 1 + an index in `spellings`, or 0 */
+    VECTOR(const isa_spelling *) spellings;
 } sema_decoder;
 
 sema_decoder sema_decoder_new(arena *memory, const ptx_module *module);
 
+/* Decodes a spelling that the decoder has not met, and returns its new entry in `numbers`. */
+uint32_t sema_decode(sema_decoder *decoder, ptx_node instruction);
+
+/* Dense from 0, in the order in which the spellings were first asked for. */
+static inline size_t sema_spelling_index(sema_decoder *decoder, ptx_node instruction)
+{
+    const uint32_t number = decoder->numbers[node_atom(decoder->module, instruction)];
+
+    return (number ? number : sema_decode(decoder, instruction)) - 1;
+}
+
 static inline const isa_spelling *sema_spelling_of(sema_decoder *decoder, ptx_node instruction)
 {
-    const ptx_module *module = decoder->module;
-    const isa_spelling **known = &decoder->by_atom[node_atom(module, instruction)];
+    const size_t index = sema_spelling_index(decoder, instruction);
 
-    if (!*known)
-        *known = isa_decode(decoder->memory, node_text(module, instruction),
-                            node_text_length(module, instruction));
-    return *known;
+    return decoder->spellings.items[index];
 }
 
 /* An instruction's operands beside their descriptions. */

@@ -13,7 +13,7 @@ typedef struct precedent {
 
 struct instruction_state {
     sema_decoder decoder;
-    precedent **precedents; /* by atom, then by signature */
+    VECTOR(precedent *) precedents; /* by spelling, then by signature */
     sema_cta_group cta_group;
 };
 
@@ -23,8 +23,6 @@ static struct instruction_state *state_of(sema_checker *checker)
         struct instruction_state *state = ARENA_NEW(checker->memory, struct instruction_state);
 
         state->decoder = sema_decoder_new(checker->memory, checker->module);
-        state->precedents =
-            ARENA_ARRAY(checker->memory, precedent *, atom_limit(&checker->module->atoms));
         checker->instructions = state;
     }
     return checker->instructions;
@@ -74,8 +72,13 @@ static precedent *precedent_for(const sema_instruction *instruction)
 {
     const sema_checker *checker = instruction->checker;
     const isa_spelling *spelling = instruction->operands.spelling;
-    precedent **known =
-        &checker->instructions->precedents[node_atom(checker->module, instruction->node)];
+    struct instruction_state *state = checker->instructions;
+    const size_t index = sema_spelling_index(&state->decoder, instruction->node);
+
+    while (state->precedents.count <= index)
+        VECTOR_PUSH(checker->memory, &state->precedents, NULL);
+
+    precedent **known = &state->precedents.items[index];
 
     if (!*known)
         *known = ARENA_ARRAY(checker->memory, precedent, spelling->signature_count);

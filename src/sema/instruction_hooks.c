@@ -22,7 +22,7 @@ static void reject_symbol(const sema_instruction *instruction, const sema_term *
 /* A `.param` variable of a body, through which a call passes an argument or a result. */
 static bool is_call_parameter(const sema_term *term)
 {
-    return term->kind == TERM_VARIABLE && term->symbol->declared->space == ISA_SPACE_PARAM &&
+    return term->symbol && term->symbol->declared->space == ISA_SPACE_PARAM &&
            term->symbol->declared->kind == PTX_SYMBOL_VARIABLE && term->symbol->declared->function;
 }
 

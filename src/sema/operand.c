@@ -24,6 +24,7 @@ static bool check_list_syntax(const operand_check *part, ptx_node node, size_t p
                          part->operand->length ? " or a vector in braces" : "");
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static bool check_parts(const operand_check *check, ptx_node node)
 {
     const isa_operand *operand = check->operand;
@@ -63,6 +64,7 @@ static bool check_any_shape(const operand_check *check, ptx_node node)
         return check_parts(check, node);
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static bool check_operand(const sema_instruction *instruction, size_t index, bool is_quiet)
 {

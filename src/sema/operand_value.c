@@ -51,8 +51,7 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
     if (term->prefix == ATOM_NOT && (term->type != ISA_TYPE_pred || is_written(check)))
         return operand_error(check, term->node,
                              "cannot have '!', which is for predicates that are read");
-    if (term->prefix == ATOM_MINUS &&
-        (!operand_has(check, ISA_ATTRIBUTE_negate) || term->type == ISA_TYPE_f16x2))
+    if (term->prefix == ATOM_MINUS && !operand_has(check, ISA_ATTRIBUTE_negate))
         return operand_error(check, term->node, "cannot be negated");
     if (term->index.id && term->kind != TERM_VARIABLE)
         return operand_error(check, term->node, "indexes '%s', which is not an array",

@@ -50,6 +50,8 @@ fma.f32 %f1, %f2, %f3, %f4;
 cvt.rn.s32.f32 %r1, %f1;
 add.rn.rz.f32 %f1, %f2, %f3;
 add.ftz.ftz.f32 %f1, %f2, %f3;
+wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f32;
+cp.async.bulk.shared::cta.shared::cluster.mbarrier::complete_tx::bytes;
 setp.lt.b32 %p1, %r1, %r2;
 cvt.rn.f32.f16 %f1, %h1;
 ld.relaxed.u32 %r1, [%rd1];

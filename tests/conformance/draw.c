@@ -175,6 +175,7 @@ static const char *draw_address(drawing *it, const isa_operand *operand)
 
 static const char *draw_operand(drawing *it, const isa_operand *operand);
 
+/* NOLINTBEGIN(misc-no-recursion): the description bounds the depth. */
 static const char *draw_parts(drawing *it, const isa_operand *operand, const char *between)
 {
     buffer text = {.memory = it->memory};
@@ -204,6 +205,7 @@ static const char *draw_operand(drawing *it, const isa_operand *operand)
         return "table";
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void draw_call_operands(drawing *it)
 {

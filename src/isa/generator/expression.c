@@ -286,7 +286,7 @@ const expr *read_space(cursor *in, const form *scope)
 
 bool is_per_use(const expr *tree)
 {
-    for (size_t i = 0; i < COUNT_OF(tree->arguments) && tree->arguments[i]; i++)
+    for (size_t i = 0; i < MAX_ARGUMENTS && tree->arguments[i]; i++)
         if (is_per_use(tree->arguments[i]))
             return true;
     return tree->op >= ISA_EXPR_GIVEN && tree->op <= ISA_EXPR_INDEPENDENT;
@@ -297,14 +297,14 @@ size_t add_expression(const expr *tree)
     if (!tree)
         return 0;
 
-    long fields[3] = {tree->a, tree->b, 0};
+    long fields[MAX_ARGUMENTS] = {tree->a, tree->b, 0};
 
     if (tree->members.count) {
         fields[0] = (long)add_members(tree->members);
         fields[1] = (long)tree->members.count;
         fields[2] = tree->a;
     }
-    for (size_t i = 0; i < COUNT_OF(tree->arguments) && tree->arguments[i]; i++)
+    for (size_t i = 0; i < MAX_ARGUMENTS && tree->arguments[i]; i++)
         fields[i] = (long)add_expression(tree->arguments[i]);
     return add_row(
         EXPRS, formatted("{%d, %ld, %ld, %ld}", (int)tree->op, fields[0], fields[1], fields[2]));

@@ -134,11 +134,15 @@ int find_slot(const form *in, const char *name);
 
 /* expression.c */
 
+enum {
+    MAX_ARGUMENTS = 3
+};
+
 typedef struct expr {
     isa_operator op;
     long a, b;
     list members;
-    const struct expr *arguments[3];
+    const struct expr *arguments[MAX_ARGUMENTS];
 } expr;
 
 const expr *number(long value);
