@@ -136,6 +136,9 @@ static const char *draw_vector(drawing *it, const isa_operand *operand, isa_type
     const char *name = isa_type_name(draw_fitting_type(it, operand, type)) + 1;
     buffer text = {.memory = it->memory};
 
+    /* Modifiers that break the form's rules can make its length anything, even negative. */
+    if (length > REGISTERS_OF_EACH_TYPE)
+        length = 1;
     for (unsigned i = 0; i < length; i++) {
         buffer_string(&text, i ? ", " : "{");
         if (i > 0 && isa_operand_is(operand, ISA_ATTRIBUTE_sinks) && one_in(it, SMALL))
