@@ -52,14 +52,14 @@ static void assert_requires(ptx_module *module, const char *expected)
 /* clang-format off */
 static const char *const bodies[][2] = {
     {"\nret;", "3.1@0 sm_10@0+"},
-    {REGISTERS "add.f64 %rd, %rd, %rd;", "3.1@0 sm_13@7+"},
+    {REGISTERS "popc.b32 %r, %r;", "3.1@0 sm_20@7+"},
     {REGISTERS "ret;\nactivemask.b32 %r;\nadd.f16 %h, %h, %h;", "6.2@8 sm_53@9+"},
     {REGISTERS "mov.u32 %r, %clusterid.x;", "7.8@7 sm_90@7+"},
     {REGISTERS "fence.sc.gpu;", "6.0@7 sm_70@7+"},
     /* sm_32 has it too, but no version before 4.0 has sm_32. */
     {REGISTERS "ld.global.nc.b32 %r, [%rd];", "3.1@7 sm_35@7+"},
-    /* The gate is on the value of an operand. */
-    {REGISTERS "bar.sync %r;", "3.1@0 sm_20@7+"},
+    /* The gate is on the width of an operand. */
+    {REGISTERS "st.bulk.weak [%rd], %r, 0;", "9.0@7 sm_100@7+"},
     {"\n" WGMMA, "8.0@7 sm_90a@7"},
     {"\n" TCGEN05, "8.6@7 sm_100a@7"},
     {REGISTERS "vote.all.pred %p, %p;", "3.1@0 sm_12@7"},
