@@ -3,7 +3,9 @@
 #include "inspect/pressure.h"
 
 enum {
-    WORD_BYTES = 4
+    WORD_BYTES = 4,
+    /* Enough for 16,000 registers that are live across 16,000 blocks. */
+    SPARE_VISITS = 1 << 23
 };
 
 /* All that one instruction does to one register. */
@@ -30,6 +32,7 @@ typedef struct liveness {
     VECTOR(mention) mentions; /* by weight, register and instruction */
     block_state *blocks;
     flow_indices touched, waiting;
+    size_t visits;
     register_count *at_start; /* by block */
     register_count *changes;  /* by instruction, modulo 2^64 */
 } liveness;
@@ -49,6 +52,11 @@ static void add_weight(register_count *count, uint32_t words, int times)
         count->words += (uint64_t)times * words;
     else
         count->predicates += (uint64_t)times;
+}
+
+static register_count sum_of(register_count a, register_count b)
+{
+    return (register_count){a.words + b.words, a.predicates + b.predicates};
 }
 
 static int compare_mentions(const void *left, const void *right)
@@ -153,6 +161,7 @@ static void spread(liveness *job, direction way, size_t seed_count)
         const uint32_t from = VECTOR_POP(&job->waiting);
 
         job->blocks[from].is_waiting = false;
+        job->visits++;
         FOR_EACH_TARGET(to, edges, from) {
             const block_state *next = &job->blocks[*to];
             const uint64_t admitted = way == FORWARD ? next->leaving[BACKWARD] : UINT64_MAX;
@@ -207,6 +216,31 @@ static void count_batch(liveness *job, mention *first, const mention *end)
     }
 }
 
+/* Takes the register of each mention from `done` on to be live from its first to its last. */
+static void estimate_rest(liveness *job, size_t done)
+{
+    const flow_function *flow = job->flow;
+    register_count *changes = ARENA_ARRAY(flow->memory, register_count, flow->instruction_count);
+    register_count live = {0};
+
+    for (size_t i = done; i + 1 < job->mentions.count; i++) {
+        const mention *at = &job->mentions.items[i];
+
+        if (at[0].reg == at[1].reg) {
+            add_weight(&changes[at[0].instruction], at->words, 1);
+            add_weight(&changes[at[1].instruction], at->words, -1);
+        }
+    }
+    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+        const uint32_t block = flow->instructions[i].block;
+
+        if (flow->blocks[block].first == i)
+            job->at_start[block] = sum_of(job->at_start[block], live);
+        job->changes[i] = sum_of(job->changes[i], changes[i]);
+        live = sum_of(live, changes[i]);
+    }
+}
+
 static int compare_blocks(const void *left, const void *right)
 {
     return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
@@ -223,8 +257,7 @@ static void sum_block(liveness *job, uint32_t block)
     register_count before = job->at_start[block];
 
     for (uint32_t i = job->flow->blocks[block].first; i < job->flow->blocks[block].end; i++) {
-        const register_count after = {before.words + job->changes[i].words,
-                                      before.predicates + job->changes[i].predicates};
+        const register_count after = sum_of(before, job->changes[i]);
 
         job->changes[i] = (register_count){greater(before.words, after.words),
                                            greater(before.predicates, after.predicates)};
@@ -239,9 +272,10 @@ const register_count *register_pressure(const flow_function *flow)
                     .blocks = ARENA_ARRAY(memory, block_state, flow->block_count),
                     .at_start = ARENA_ARRAY(memory, register_count, flow->block_count),
                     .changes = ARENA_ARRAY(memory, register_count, flow->instruction_count)};
+    size_t done = 0;
 
     list_mentions(&job);
-    for (size_t done = 0; done < job.mentions.count;) {
+    while (done < job.mentions.count && job.visits < SPARE_VISITS + flow_work_limit(flow)) {
         mention *first = &job.mentions.items[done];
         const mention *end = seed_batch(&job, first, &VECTOR_LAST(&job.mentions));
         const size_t seed_count = job.touched.count;
@@ -252,6 +286,8 @@ const register_count *register_pressure(const flow_function *flow)
         count_batch(&job, first, end);
         done += (size_t)(end - first);
     }
+    if (done < job.mentions.count)
+        estimate_rest(&job, done);
     for (uint32_t block = 0; block < flow->block_count; block++)
         sum_block(&job, block);
     return job.changes;

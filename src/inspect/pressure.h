@@ -13,7 +13,8 @@ typedef struct register_count {
 register_count register_weight(const sema_symbol *symbol);
 
 /* By instruction, the greater of the counts before and after it. A register is live where a write
- * may lie behind and a read ahead. The array lives in the function's memory. */
+ * may lie behind and a read ahead. Past a limit on the work, the remaining registers are estimated.
+ * The array lives in the function's memory. */
 const register_count *register_pressure(const flow_function *flow);
 
 #endif

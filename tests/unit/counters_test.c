@@ -380,6 +380,24 @@ START_TEST(live_registers_agree_with_the_dataflow_equations)
 }
 END_TEST
 
+START_TEST(registers_past_the_limit_on_work_are_still_counted)
+{
+    const unsigned registers = 30000;
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+
+    fprintf(out, ".reg .pred p; .reg .b32 r<%u>;", registers);
+    for (unsigned i = 0; i < registers; i++)
+        fprintf(out, "mov.b32 r%u, 0; @p bra L%u; mov.b32 r%u, 1; L%u:", i, i, i, i);
+    for (unsigned i = 0; i < registers; i++)
+        fprintf(out, "nanosleep.u32 r%u;", i);
+    fclose(out);
+    assert_last_function_counts(parse_body(text), "registers.live=30000");
+    free(text);
+}
+END_TEST
+
 static ptx_status count_all(const ptx_allocator *allocator, void *text)
 {
     const ptx_module_options options = {.size = sizeof options, .allocator = allocator};
@@ -417,5 +435,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_module_with_syntax_errors_has_no_session);
     tcase_add_test(tests, in_compiler_output_the_shares_make_up_the_whole);
     tcase_add_loop_test(tests, live_registers_agree_with_the_dataflow_equations, 1, 7);
+    tcase_add_test(tests, registers_past_the_limit_on_work_are_still_counted);
     tcase_add_test(tests, running_out_of_memory_is_an_error_value);
 }
