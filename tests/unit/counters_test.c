@@ -226,6 +226,20 @@ START_TEST(a_sample_that_is_refused_changes_nothing)
 }
 END_TEST
 
+START_TEST(an_edit_ends_a_session_and_shows_in_the_next)
+{
+    ptx_module *module = parse_body("ret;");
+    ptx_counter_session *session = open_session(module);
+    ptx_node added;
+
+    assert_ok(ptx_insert_text(module, ptx_place_before(module, instruction(module, 0)),
+                              "bar.sync 0;", &added));
+    ck_assert_int_eq(ptx_counter_session_sample_range(session, added, added), PTX_ERROR_ARGUMENT);
+    ptx_counter_session_free(session);
+    assert_last_function_counts(module, "instructions=2 barriers=1");
+}
+END_TEST
+
 START_TEST(a_module_with_syntax_errors_has_no_session)
 {
     ptx_module *module;
@@ -432,6 +446,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_counter_is_found_by_its_name_and_follows_its_whole);
     tcase_add_test(tests, samples_add_up_until_a_reset);
     tcase_add_test(tests, a_sample_that_is_refused_changes_nothing);
+    tcase_add_test(tests, an_edit_ends_a_session_and_shows_in_the_next);
     tcase_add_test(tests, a_module_with_syntax_errors_has_no_session);
     tcase_add_test(tests, in_compiler_output_the_shares_make_up_the_whole);
     tcase_add_loop_test(tests, live_registers_agree_with_the_dataflow_equations, 1, 7);

@@ -172,6 +172,24 @@ START_TEST(lines_know_their_nodes_and_places)
 }
 END_TEST
 
+START_TEST(an_inserted_statement_has_a_text_but_no_line)
+{
+    ptx_module *old = parse_body("ret;"), *new = parse_body("ret;");
+    const ptx_node ret = find_node(new, PTX_NODE_INSTRUCTION, 0);
+    ptx_diff *diff;
+
+    assert_ok(ptx_insert_text(new, ptx_place_before(new, ret), "trap; // why", NULL));
+    assert_ok(ptx_diff_new(old, new, &diff));
+    const ptx_diff_line *line = ptx_diff_line_at(ptx_diff_part_at(diff, 0), 2);
+    ck_assert_int_eq(ptx_diff_line_change(line), PTX_DIFF_ADDED);
+    ck_assert_str_eq(ptx_diff_line_text(line), "    trap;");
+    ck_assert_uint_eq(ptx_diff_line_number(line, PTX_DIFF_NEW), 0);
+    ptx_diff_free(diff);
+    ptx_module_free(old);
+    ptx_module_free(new);
+}
+END_TEST
+
 START_TEST(a_module_with_syntax_errors_is_not_compared)
 {
     ptx_module *sound = parse_text(""), *broken;
@@ -218,6 +236,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_same_program_has_no_difference, 0, COUNT_OF(equals));
     tcase_add_loop_test(tests, another_program_shows_just_what_changed, 0, COUNT_OF(differences));
     tcase_add_test(tests, lines_know_their_nodes_and_places);
+    tcase_add_test(tests, an_inserted_statement_has_a_text_but_no_line);
     tcase_add_test(tests, a_module_with_syntax_errors_is_not_compared);
     tcase_add_test(tests, running_out_of_memory_is_an_error_value);
 }
