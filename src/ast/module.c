@@ -21,8 +21,8 @@ ptx_module *module_create(arena *memory, const char *text, size_t length)
     module->syntax_errors = diagnostics_new(memory);
     module->edit_errors = diagnostics_new(memory);
 
-    /* Compiler output has a node for about every ten bytes. */
-    VECTOR_RESERVE(memory, &module->nodes, length / 10 + 2);
+    /* Compiler output has a node for every eight to twelve bytes. */
+    VECTOR_RESERVE(memory, &module->nodes, length / 8 + 2);
     node_create(module, PTX_NODE_NONE, ATOM_EMPTY, (ptx_span){0, 0});
     module->root =
         node_create(module, PTX_NODE_MODULE, ATOM_EMPTY, (ptx_span){0, (uint32_t)length});

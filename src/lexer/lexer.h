@@ -37,8 +37,18 @@ static inline const char *lexer_text_at(const lexer *input, uint32_t offset)
     return input->text + (offset - input->base);
 }
 
-/* The next token, which may be a comment. TOKEN_END repeats. */
-token lexer_next(lexer *input);
+/* Passes a token, and says where it started. */
+token_kind lexer_scan(lexer *input, uint32_t *token_start);
+
+/* The next token, which may be a comment. TOKEN_END repeats. It is inline because a struct that a
+ * call returns goes through memory in pieces, which stalls the processor. */
+static inline token lexer_next(lexer *input)
+{
+    uint32_t start;
+    const token_kind kind = lexer_scan(input, &start);
+
+    return (token){kind, {start, input->offset}};
+}
 
 /* The next token that is not a comment. */
 token lexer_next_code(lexer *input);

@@ -45,7 +45,7 @@ static bool ends_list(const char *text)
     return *text != ',' && *text != '/' && *text != '#';
 }
 
-token lexer_next(lexer *input)
+token_kind lexer_scan(lexer *input, uint32_t *token_start)
 {
     const unsigned char *const text = (const unsigned char *)input->text;
     const unsigned char *cursor = text + (input->offset - input->base), *start, *marker, *context;
@@ -142,5 +142,6 @@ again:
     */
 found:
     input->offset = input->base + (uint32_t)(cursor - text);
-    return (token){kind, {input->base + (uint32_t)(start - text), input->offset}};
+    *token_start = input->base + (uint32_t)(start - text);
+    return kind;
 }

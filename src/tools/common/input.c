@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/common/memory.h"
+
 enum {
     FIRST_CAPACITY = 64 * 1024
 };
@@ -27,7 +29,7 @@ static int read_all(int descriptor, input *file)
     if (status.st_size > (off_t)PTX_MAX_TEXT_LENGTH)
         return EFBIG;
     for (size_t capacity = (size_t)status.st_size + FIRST_CAPACITY;; capacity += capacity / 2) {
-        char *grown = realloc(file->text, capacity + 1);
+        char *grown = reallocate_large(file->text, capacity + 1);
         if (!grown)
             return ENOMEM;
         file->text = grown;
@@ -67,7 +69,8 @@ exit_status input_read(input *file, const char *path, const char *stdin_name, FI
 
 exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors)
 {
-    const ptx_module_options options = {.size = sizeof options, .borrow_text = true};
+    const ptx_module_options options = {
+        .size = sizeof options, .allocator = &tool_allocator, .borrow_text = true};
     const exit_status status = input_read(file, path, stdin_name, errors);
 
     if (status != EXIT_CLEAN)

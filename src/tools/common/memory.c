@@ -1,0 +1,35 @@
+#include "tools/common/memory.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024
+};
+
+void *reallocate_large(void *block, size_t size)
+{
+    char *resized = realloc(block, size);
+
+    /* From the start of its first page, or the mapping would split and realloc() have to copy. */
+    if (resized && size >= HUGE_PAGE_SIZE) {
+        const size_t lead = (uintptr_t)resized % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(resized - lead, lead + size, MADV_HUGEPAGE);
+    }
+    return resized;
+}
+
+static void *reallocate(void *context, void *block, size_t size)
+{
+    (void)context;
+    return reallocate_large(block, size);
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+const ptx_allocator tool_allocator = {reallocate, release, NULL};

@@ -1,0 +1,13 @@
+/* The tools' allocator. */
+#ifndef TOOLS_MEMORY_H
+#define TOOLS_MEMORY_H
+
+#include <ptx/core.h>
+
+/* realloc() that asks for huge pages under a large block: a tool touches its memory once, so page
+ * faults would take a fifth of its time. Release the block with free(). */
+void *reallocate_large(void *block, size_t size);
+
+extern const ptx_allocator tool_allocator;
+
+#endif
