@@ -9,6 +9,10 @@ ELF_OBJECTS := $(call objects_of,$(wildcard src/dwarf/*.c src/dwarf/*/*.c) \
     $(patsubst %,src/support/%.c,arena atoms buffer map options vector))
 ELF_LIBS = $(DWARF_LIBS) -lelf -pthread
 
+$(BUILD)/libdwarf.stamp: FORCE
+	$(call stamp,$(DWARF_CFLAGS) $(DWARF_LIBS))
+
+$(filter $(BUILD)/obj/src/dwarf/%,$(ELF_OBJECTS)): $(BUILD)/libdwarf.stamp
 $(BUILD)/lib/libptx-elf.a: $(ELF_OBJECTS)
 $(foreach files,src/dwarf/% tests/elf/% tests/unit/elf_%,$(BUILD)/obj/$(files).o $(BUILD)/tidy/$(files).ok): \
     private AREA_CPPFLAGS += $(patsubst -I%,-isystem %,$(DWARF_CFLAGS))

@@ -58,6 +58,23 @@ START_TEST(the_way_a_file_is_saved_changes_no_byte)
 }
 END_TEST
 
+START_TEST(an_edited_module_gives_the_images_of_its_printed_text)
+{
+    ptx_module *module = module_of(text_of(PARTICLES, NULL));
+    const ptx_node first = find_node(module, PTX_NODE_INSTRUCTION, 0);
+
+    assert_ok(ptx_insert_text(module, ptx_place_before(module, first), ".loc 1 18 2\ntrap;", NULL));
+    assert_ok(ptx_remove(module, find_node(module, PTX_NODE_INSTRUCTION, 3)));
+    char *printed = print_node(module, ptx_module_root(module), PTX_PRINT_EXACT);
+    const pair edited = pair_of_module(module, NULL), reread = pair_of_text(printed);
+    free(printed);
+
+    ck_assert(same_bytes(&edited.loaded, &reread.loaded));
+    ck_assert_str_eq(frames_at(lookup_of(&edited.loaded), "_Z6bounceP8Particle", SLOT),
+                     "_Z6bounceP8Particle particles.cu:18:2");
+}
+END_TEST
+
 START_TEST(the_header_names_the_device_and_its_note)
 {
     const ptx_module *module = module_of(TEST_HEADER KERNEL("ret;\n"));
@@ -403,6 +420,7 @@ void add_tests(TCase *tests)
     add_image_fixture(tests);
     tcase_add_test(tests, both_shapes_of_the_debugger_api_get_the_same_images);
     tcase_add_test(tests, the_way_a_file_is_saved_changes_no_byte);
+    tcase_add_test(tests, an_edited_module_gives_the_images_of_its_printed_text);
     tcase_add_test(tests, the_header_names_the_device_and_its_note);
     tcase_add_test(tests, functions_get_a_slot_for_the_prologue_and_for_each_instruction);
     tcase_add_test(tests, names_in_a_section_are_resolved_by_their_state_space);
