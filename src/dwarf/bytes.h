@@ -2,24 +2,27 @@
 #ifndef PTX_DWARF_BYTES_H
 #define PTX_DWARF_BYTES_H
 
+#include <endian.h>
+
 #include "support/buffer.h"
 
 /* In place of a 32-bit length, says that a 64-bit one follows. */
 #define DWARF64_MARK UINT32_MAX
 
+/* Here and below, `width` is at most 8. */
 static inline void store_integer(void *place, uint64_t value, size_t width)
 {
-    for (size_t at = 0; at < width; at++)
-        ((uint8_t *)place)[at] = (uint8_t)(value >> 8 * at);
+    const uint64_t little_endian = htole64(value);
+
+    memcpy(place, &little_endian, width);
 }
 
 static inline uint64_t load_integer(const void *place, size_t width)
 {
     uint64_t value = 0;
 
-    for (size_t at = 0; at < width; at++)
-        value |= (uint64_t)((const uint8_t *)place)[at] << 8 * at;
-    return value;
+    memcpy(&value, place, width);
+    return le64toh(value);
 }
 
 static inline bool fits_signed_or_unsigned(uint64_t value, size_t width)

@@ -1,7 +1,7 @@
 #include "dwarf/patch.h"
 
+#include "dwarf/bytes.h"
 #include "dwarf/cuda_elf.h"
-#include "support/arena.h"
 
 patch patch_of(uint32_t type)
 {
@@ -64,6 +64,10 @@ static unsigned bits_in_byte(bit_field field, unsigned done)
 
 void patch_store(const patch *shape, uint8_t *place, uint64_t address)
 {
+    if (shape->fields[0].width == 8 * shape->size) {
+        store_integer(place, address >> shape->fields[0].from, shape->size);
+        return;
+    }
     for (size_t index = 0; index < COUNT_OF(shape->fields); index++) {
         const bit_field field = shape->fields[index];
         for (unsigned done = 0; done < field.width; done += bits_in_byte(field, done)) {

@@ -17,16 +17,14 @@ ptx_node reference_name(const builder *build, ptx_node operand)
     return ptx_node_kind_of(build->module, operand) == PTX_NODE_NAME ? operand : NO_NODE;
 }
 
-static bool read_expression(const builder *build, ptx_node operand, expression *read)
+/* Reads what follows the first name. */
+static bool read_second_term(const builder *build, ptx_node operand, expression *read)
 {
     const ptx_node right = ptx_node_child(build->module, operand, PTX_FIELD_RIGHT);
     const bool subtracts = strcmp(ptx_node_text(build->module, operand), "-") == 0;
     const bool adds = strcmp(ptx_node_text(build->module, operand), "+") == 0;
     ptx_constant_kind kind;
 
-    *read = (expression){.name = reference_name(build, operand)};
-    if (read->name.id == operand.id)
-        return true;
     if (subtracts && ptx_node_kind_of(build->module, right) == PTX_NODE_NAME) {
         read->subtrahend = right;
         return true;
@@ -41,6 +39,12 @@ static bool read_expression(const builder *build, ptx_node operand, expression *
     }
     report(build->faults, PTX_ERROR, operand, "expected a label, 'label+N' or 'label-label'");
     return false;
+}
+
+static bool read_expression(const builder *build, ptx_node operand, expression *read)
+{
+    *read = (expression){.name = reference_name(build, operand)};
+    return read->name.id == operand.id || read_second_term(build, operand, read);
 }
 
 /* What a name stands for. With a `symbol` of 0 it is the start of a section. */

@@ -1,8 +1,9 @@
 #include "dwarf/rows.h"
 
 typedef struct loc {
-    line_row row;        /* without its offset and `call` */
-    bool names_a_line;   /* if not, its code stays with the row before */
+    line_row row;      /* without its offset and `call` */
+    bool names_a_line; /* if not, its code stays with the row before */
+    bool may_be_inlined;
     uint32_t caller;     /* if inlined, the number of the call's loc, from 1 */
     uint32_t row_number; /* of the last row made from it, or 0 */
 } loc;
@@ -17,9 +18,9 @@ typedef struct row_maker {
     VECTOR(uint32_t) chain;
 } row_maker;
 
-static uint32_t field_of(const ptx_module *module, ptx_node node, ptx_field field)
+static uint32_t small_integer(const ptx_module *module, ptx_node node)
 {
-    const uint64_t value = ptx_node_integer(module, ptx_node_child(module, node, field));
+    const uint64_t value = ptx_node_integer(module, node);
 
     return value <= UINT32_MAX ? (uint32_t)value : 0;
 }
@@ -28,15 +29,15 @@ static uint32_t field_of(const ptx_module *module, ptx_node node, ptx_field fiel
 static loc position_of(const row_maker *state, ptx_node node)
 {
     const ptx_module *module = state->build->module;
-    const uint32_t file =
-        map_get(&state->files->numbers,
-                ptx_node_integer(module, ptx_node_child(module, node, PTX_FIELD_FILE)));
-    const uint32_t line = field_of(module, node, PTX_FIELD_LINE);
+    const ptx_node file = ptx_node_first_child(module, node);
+    const ptx_node line = ptx_node_next_sibling(module, file);
+    const ptx_node column = ptx_node_next_sibling(module, line);
+    const line_row row = {.file = map_get(&state->files->numbers, ptx_node_integer(module, file)),
+                          .line = small_integer(module, line),
+                          .column = small_integer(module, column)};
 
-    if (file == 0)
-        return (loc){.row.file = 1, .names_a_line = line != 0};
-    return (loc){{.file = file, .line = line, .column = field_of(module, node, PTX_FIELD_COLUMN)},
-                 .names_a_line = line != 0};
+    return (loc){row.file != 0 ? row : (line_row){.file = 1}, .names_a_line = row.line != 0,
+                 .may_be_inlined = ptx_node_next_sibling(module, column).id != 0};
 }
 
 static void link_to_call(row_maker *state, uint32_t number, ptx_node node)
@@ -60,12 +61,15 @@ static void read_locs(row_maker *state)
 {
     builder *build = state->build;
     const ptx_node *nodes = build->locs.items + state->owner->locs.first;
+    bool has_inlining = false;
 
     state->locs.count = 0;
     map_clear(&state->numbers);
-    for (uint32_t index = 0; index < state->owner->locs.count; index++)
-        VECTOR_PUSH(build->memory, &state->locs, position_of(state, nodes[index]));
     for (uint32_t index = 0; index < state->owner->locs.count; index++) {
+        VECTOR_PUSH(build->memory, &state->locs, position_of(state, nodes[index]));
+        has_inlining |= VECTOR_LAST(&state->locs).may_be_inlined;
+    }
+    for (uint32_t index = 0; has_inlining && index < state->owner->locs.count; index++) {
         link_to_call(state, index + 1, nodes[index]);
         *map_slot(build->memory, &state->numbers, nodes[index].id) = index + 1;
     }
