@@ -30,6 +30,7 @@ typedef struct function {
     uint32_t elf_symbol;
     uint32_t size, prologue_size;
     uint64_t frame_size;
+    uint32_t register_limit; /* the default layout has taken those from FIRST_REGISTER up to this */
     area locals, shared, parameters;
     slice sites, locs, rows;
     ptx_symbol first_register, last_register;

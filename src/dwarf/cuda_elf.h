@@ -56,6 +56,7 @@ typedef enum register_class {
 
 enum {
     STACK_POINTER = 1,
+    FIRST_REGISTER = 2,
     MAX_FRAME_OFFSET = 0xffff,
     REGISTER_NAME_SIZE = sizeof(uint64_t) + 1
 };

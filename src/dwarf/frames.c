@@ -47,6 +47,16 @@ static void put_common_entry(buffer *out)
     end_entry(out, length);
 }
 
+/* In the default layout each function takes the same registers, and saves none. Without this, a
+ * debugger would show a callee's values as its caller's. */
+static void forget_registers_of_caller(buffer *out, const function *callee)
+{
+    for (uint32_t number = FIRST_REGISTER; number < callee->register_limit; number++) {
+        put_byte(out, DW_CFA_undefined);
+        put_uleb(out, machine_register(CLASS_REGISTER, number));
+    }
+}
+
 static void add_frame_sizes(builder *build)
 {
     section *info = object_add_section(&build->output, ".nv.info", SHT_CUDA_INFO, 0);
@@ -81,6 +91,8 @@ void add_frames(builder *build)
         put_byte(out, DW_CFA_advance_loc4);
         put_integer(out, each->prologue_size / CODE_ALIGNMENT, 4);
         define_frame_address(out, each->frame_size);
+        if (!each->is_kernel)
+            forget_registers_of_caller(out, each);
         end_entry(out, length);
     }
     add_frame_sizes(build);

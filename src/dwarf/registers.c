@@ -6,7 +6,6 @@
 enum {
     PIECE_SIZE = 4,
     FRAME_ALIGNMENT = 8,
-    FIRST_REGISTER = 2, /* R1 is the stack pointer */
     REGISTER_LIMIT = 255,
     PREDICATE_LIMIT = 7,
     LONGEST_ULEB = 10
@@ -181,6 +180,7 @@ static void map_function(mapper *state, function *owner)
         map_registers(state, true);
         map_registers(state, false);
     }
+    owner->register_limit = state->next_register;
     owner->frame_size =
         given->has_frame ? given->frame_size : align_up(state->next_slot, FRAME_ALIGNMENT);
     if (owner->frame_size < owner->locals.end)

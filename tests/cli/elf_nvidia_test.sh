@@ -36,7 +36,7 @@ test_cuda_gdb_shows_the_backtrace_and_a_value_in_each_state_space() {
         ask_cuda_gdb backtrace 'print *particle' 'print gravity' 'print last_bounces' up \
             'print count' 'print particle.bounces' 'print heights[1]'
         has out '#0  bounce (particle=0x78000100) at particles.cu:20'
-        grep -q '^#1 .* in step<<<.* at particles.cu:35' out || fail "$(cat out)"
+        grep -q '^#1 .* in step<<<.* time=<optimized out>) at particles.cu:35' out || fail "$(cat out)"
         grep '^\$' out >values
         same - values <<'END'
 $1 = {height = 2.5, speed = 0, bounces = 3}

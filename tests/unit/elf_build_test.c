@@ -375,6 +375,19 @@ START_TEST(registers_fill_the_machine_then_the_frame_and_those_in_dies_come_firs
 }
 END_TEST
 
+START_TEST(a_function_leaves_its_callers_registers_unknown)
+{
+    static const uint8_t rules[] = {DW_CFA_undefined, 0x82, 0x80, 0x80, 0x28,
+                                    DW_CFA_undefined, 0x83, 0x80, 0x80, 0x28};
+    const cubin image = pair_of_text(SM_80 ".func f() {\n.reg .b64 %d;\nmov.u64 %d, 0;\n}\n").plain;
+    const size_t entry = 12 + value_in(&image, ".debug_frame", 4, 8);
+
+    /* After the entry's header, and the rule for the frame's address. */
+    ck_assert_mem_eq(section_in(&image, ".debug_frame")->contents.bytes + entry + 36 + 11, rules,
+                     sizeof rules);
+}
+END_TEST
+
 START_TEST(there_can_be_more_sections_than_a_header_can_count)
 {
     buffer text = {.memory = test_memory()};
@@ -438,6 +451,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_vast_file_index_costs_nothing);
     tcase_add_test(tests, the_ptx_text_keeps_its_lines_and_loses_comments_and_debug_data);
     tcase_add_test(tests, registers_fill_the_machine_then_the_frame_and_those_in_dies_come_first);
+    tcase_add_test(tests, a_function_leaves_its_callers_registers_unknown);
     tcase_add_test(tests, there_can_be_more_sections_than_a_header_can_count);
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing, 0, 2);
 }
