@@ -23,12 +23,24 @@ static ptx_node node_at(const supplied_section *supplied, uint64_t offset)
     return low > 0 ? supplied->origins.items[low - 1].node : supplied->node;
 }
 
+/* The readers name sections by a few static strings. A module can have very many others. */
+static const supplied_section *section_named(checker *state, const char *name)
+{
+    uint32_t *number = map_slot(state->build.memory, &state->section_numbers, (uintptr_t)name);
+
+    if (*number == 0) {
+        const supplied_section *found = find_supplied(&state->build, name);
+        *number = found ? (uint32_t)(found - state->build.supplied.items) + 1 : 0;
+    }
+    return *number != 0 ? &state->build.supplied.items[*number - 1] : NULL;
+}
+
 /* Many DIEs can lead to one bad byte, which gets one message. */
 static void report_at_byte(void *context, ptx_severity severity, byte_place where,
                            const char *message)
 {
     checker *state = context;
-    const supplied_section *supplied = find_supplied(&state->build, where.section);
+    const supplied_section *supplied = section_named(state, where.section);
     const ptx_node node = supplied ? node_at(supplied, where.offset) : NO_NODE;
     uint32_t *reported =
         map_slot(state->build.memory, &state->reported, map_pair(node.id, (uint32_t)where.offset));

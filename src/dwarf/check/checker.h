@@ -13,6 +13,7 @@ typedef struct checker {
     die_reader dies;
     interval_map function_numbers; /* by address */
     cursor locations;              /* .debug_loc */
+    map section_numbers;           /* the address of a name -> the number of the supplied section */
     map reported;                  /* the bytes that have a message already */
     VECTOR(uint32_t) owners;       /* by depth: the number of the function that a DIE lies in */
 } checker;
