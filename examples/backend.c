@@ -79,7 +79,8 @@ static uint32_t compile(ptx_layout *layout, const ptx_module *module, const ptx_
             continue;
         require(size < sizeof code ? PTX_OK : PTX_ERROR_LIMIT);
         require(ptx_layout_set_offset(layout, node, size));
-        memcpy(code + size, opcode, strlen(opcode) < WORD ? strlen(opcode) : WORD);
+        for (size_t at = 0; at < WORD && opcode[at] != '\0'; at++)
+            code[size + at] = opcode[at];
         size += WORD;
     }
     const uint32_t frame_size = place_registers(layout, symbols, function, size);

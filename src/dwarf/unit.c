@@ -53,13 +53,16 @@ typedef struct open_call {
     open_die die;
 } open_call;
 
+typedef struct row_depth {
+    uint32_t shown; /* the row itself or, if that lies too deep, its caller at the greatest depth */
+    uint32_t depth;
+} row_depth;
+
 typedef struct unit_writer {
     section *info;
     const function *owner;
     const line_row *rows; /* the owner's */
-    /* By row: the row itself or, if that lies too deep, its caller at the greatest depth. */
-    VECTOR(uint32_t) shown;
-    VECTOR(uint32_t) depths;
+    row_depth *depths;    /* by row */
     open_call calls[MAX_INLINING];
     size_t depth;
 } unit_writer;
@@ -110,8 +113,8 @@ static void begin_call(unit_writer *state, const line_row *inlined, uint32_t off
 static void enter_row(unit_writer *state, uint32_t index)
 {
     const line_row *chain[MAX_INLINING];
-    const line_row *row = &state->rows[state->shown.items[index]];
-    size_t depth = state->depths.items[index], count = 0;
+    const line_row *row = &state->rows[state->depths[index].shown];
+    size_t depth = state->depths[index].depth, count = 0;
 
     for (; depth > 0; depth--, row = &state->rows[row->call - 1]) {
         if (depth <= state->depth && state->calls[depth - 1].call == row->call &&
@@ -126,16 +129,12 @@ static void enter_row(unit_writer *state, uint32_t index)
 
 static void put_inlined_calls(unit_writer *state)
 {
-    arena *memory = state->info->data.memory;
     const uint32_t count = state->owner->rows.count;
 
-    state->shown.count = state->depths.count = 0;
     for (uint32_t index = 0; index < count; index++) {
         const uint32_t call = state->rows[index].call;
-        const uint32_t depth = call != 0 ? state->depths.items[call - 1] + 1 : 0;
-        const uint32_t shown = depth > MAX_INLINING ? state->shown.items[call - 1] : index;
-        VECTOR_PUSH(memory, &state->shown, shown);
-        VECTOR_PUSH(memory, &state->depths, depth > MAX_INLINING ? MAX_INLINING : depth);
+        const row_depth own = {index, call != 0 ? state->depths[call - 1].depth + 1 : 0};
+        state->depths[index] = own.depth > MAX_INLINING ? state->depths[call - 1] : own;
         if (index + 1 == count || state->rows[index + 1].offset > state->rows[index].offset)
             enter_row(state, index);
     }
@@ -176,7 +175,9 @@ static size_t add_ranges(builder *build)
 
 void add_compile_unit(builder *build, const char *name, size_t lines)
 {
-    unit_writer state = {.info = debug_section(build, ".debug_info")};
+    unit_writer state = {
+        .info = debug_section(build, ".debug_info"),
+        .depths = arena_resize(build->memory, NULL, build->rows.count, sizeof(row_depth))};
     buffer *out = &state.info->data;
     buffer *table = &debug_section(build, ".debug_abbrev")->data;
     const size_t length = begin_length(out, 4);

@@ -105,6 +105,26 @@ START_TEST(our_own_unit_tells_of_the_same_inlining)
 }
 END_TEST
 
+START_TEST(inlining_can_be_deeper_than_our_own_dies_go)
+{
+    buffer text = {.memory = test_memory()};
+    size_t depth = 0;
+
+    buffer_string(
+        &text, TEST_HEADER
+        ".file 1 \"a\"\n.section .debug_str {\ns: .b8 115, 0\n}\n.entry k() {\n.loc 1 1 0\n");
+    for (int line = 1; line <= 100; line++)
+        buffer_format(&text, ".loc 1 %d 0, function_name s, inlined_at 1 %d 0\nnop;\n", line + 1,
+                      line);
+    buffer_string(&text, "}\n");
+    const cubin image = pair_of_text(buffer_text(&text)).loaded;
+
+    for (const char *at = frames_at(lookup_of(&image), "k", 100 * 16); *at; at++)
+        depth += *at == '<';
+    ck_assert_uint_eq(depth, 100);
+}
+END_TEST
+
 START_TEST(an_address_gives_its_ptx_line)
 {
     const cubin image = pair_of_text(inlining).loaded;
@@ -274,15 +294,14 @@ static void *build_check_and_look_up(void *module)
 
     for (int round = 0; round < 10 && works; round++) {
         ptx_images *images = NULL;
-        cubin image = {0};
-        const void *bytes;
         works = ptx_check_dwarf(module, NULL) == PTX_OK &&
                 ptx_images_build(module, NULL, NULL, &images) == PTX_OK;
-        if (!works)
-            break;
-        ptx_images_get(images, &bytes, NULL, NULL);
-        image = (cubin){.bytes = bytes, .size = ptx_images_size(images)};
-        works = look_up_with(NULL, &image) == PTX_OK;
+        if (works) {
+            const void *bytes;
+            ptx_images_get(images, &bytes, NULL, NULL);
+            works = look_up_with(NULL, &(cubin){.bytes = bytes, .size = ptx_images_size(images)}) ==
+                    PTX_OK;
+        }
         ptx_images_free(images);
     }
     return works ? module : NULL;
@@ -306,6 +325,7 @@ void add_tests(TCase *tests)
     add_image_fixture(tests);
     tcase_add_test(tests, inlining_is_read_from_the_line_table);
     tcase_add_test(tests, our_own_unit_tells_of_the_same_inlining);
+    tcase_add_test(tests, inlining_can_be_deeper_than_our_own_dies_go);
     tcase_add_test(tests, an_address_gives_its_ptx_line);
     tcase_add_test(tests, only_addresses_in_code_are_found);
     tcase_add_test(tests, a_line_gives_the_start_of_each_run);

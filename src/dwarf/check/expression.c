@@ -43,7 +43,7 @@ static void skip_operand(const unit_outline *unit, char shape, cursor *in)
 /* A register without a use has no symbol, but may still be an element of `%r<N>`. */
 static bool is_declared(const builder *build, const function *owner, const char *name)
 {
-    char prefix[REGISTER_NAME_SIZE] = {0};
+    char prefix[REGISTER_NAME_SIZE];
     size_t length = strlen(name);
     uint64_t index = 0;
 
@@ -51,8 +51,10 @@ static bool is_declared(const builder *build, const function *owner, const char 
         return true;
     for (uint64_t scale = 1; name[length - 1] >= '0' && name[length - 1] <= '9'; scale *= 10)
         index += scale * (uint64_t)(name[--length] - '0');
-    const ptx_symbol range =
-        ptx_symbols_find(build->symbols, owner->symbol, memcpy(prefix, name, length));
+    memcpy(prefix, name, length);
+    prefix[length] = '\0';
+
+    const ptx_symbol range = ptx_symbols_find(build->symbols, owner->symbol, prefix);
     const ptx_node count = ptx_node_child(
         build->module, ptx_symbol_declaration(build->symbols, range), PTX_FIELD_COUNT);
     return index < ptx_node_integer(build->module, count);
