@@ -53,6 +53,8 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
                              "cannot have '!', which is for predicates that are read");
     if (term->prefix == ATOM_MINUS && !operand_has(check, ISA_ATTRIBUTE_negate))
         return operand_error(check, term->node, "cannot be negated");
+    if (term->prefix == ATOM_MINUS && term->type == ISA_TYPE_f16x2)
+        return operand_error(check, term->node, "cannot be negated, as it is a .f16x2 register");
     if (term->index.id && term->kind != TERM_VARIABLE)
         return operand_error(check, term->node, "indexes '%s', which is not an array",
                              node_text(check->checker->module, term->core));
