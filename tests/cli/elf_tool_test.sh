@@ -56,7 +56,8 @@ test_if_one_image_cannot_be_written_neither_is() {
 }
 
 test_a_limit_on_file_size_is_an_io_error() {
-    run 2 bash -c 'ulimit -f 4 && ptx-elf build "$1" -o a' - "$PARTICLES"
+    ulimit -f 4
+    run 2 ptx-elf build "$PARTICLES" -o a
     has err 'cannot write'
     [[ -z $(compgen -G 'a.*') ]] || fail "something was left behind"
 }
