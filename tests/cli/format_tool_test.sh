@@ -12,8 +12,8 @@ write() {
     printf '%s' "$1" | tee "${@:2}" >/dev/null
 }
 
-# holds TEXT FILE...
-holds() {
+# reads TEXT FILE...
+reads() {
     local file
     for file in "${@:2}"; do printf '%s' "$1" | same - "$file"; done
 }
@@ -40,10 +40,10 @@ need_strace() {
 test_files_and_standard_input_are_printed_in_order() {
     write "$UNTIDY" a.ptx
     run 0 ptxfmt <a.ptx
-    holds "$TIDY" out
+    reads "$TIDY" out
     echo '.version   9.2' | run 0 ptxfmt a.ptx - a.ptx
-    holds "$TIDY"$'.version 9.2\n'"$TIDY" out
-    holds "$UNTIDY" a.ptx
+    reads "$TIDY"$'.version 9.2\n'"$TIDY" out
+    reads "$UNTIDY" a.ptx
 }
 
 test_an_empty_file_is_formatted() {
@@ -55,10 +55,10 @@ test_a_file_that_fails_does_not_stop_the_others() {
     write "$UNTIDY" good.ptx
     write '.entry k( {' bad.ptx
     run 1 ptxfmt bad.ptx good.ptx
-    holds "$TIDY" out
+    reads "$TIDY" out
     has err 'bad.ptx:1:11: error: '
     run 2 ptxfmt absent.ptx bad.ptx good.ptx
-    holds "$TIDY" out
+    reads "$TIDY" out
     has err 'cannot read absent.ptx: No such file or directory'
 }
 
@@ -68,8 +68,8 @@ test_check_names_the_files_that_would_change() {
     run 0 ptxfmt --check tidy.ptx
     empty out
     printf '%s' "$UNTIDY" | run 1 ptxfmt tidy.ptx untidy.ptx - --check --stdin-filename=piped.ptx
-    holds $'untidy.ptx\npiped.ptx\n' out
-    holds "$UNTIDY" untidy.ptx
+    reads $'untidy.ptx\npiped.ptx\n' out
+    reads "$UNTIDY" untidy.ptx
 }
 
 test_the_diff_is_a_patch_that_formats_the_file() {
@@ -90,7 +90,7 @@ test_a_directory_stands_for_the_ptx_files_under_it() {
     ln -s . tree/circle
     mkfifo tree/pipe.ptx
     run 1 ptxfmt --check tree
-    holds $'tree/a.ptx\ntree/b.ptx\ntree/inner.ptx/c.ptx\n' out
+    reads $'tree/a.ptx\ntree/b.ptx\ntree/inner.ptx/c.ptx\n' out
 }
 
 test_output_does_not_depend_on_the_number_of_jobs() {
@@ -114,13 +114,13 @@ test_bad_usage_exits_2() {
         has err "Try 'ptxfmt --help'"
         empty out
     done
-    holds "$UNTIDY" a.ptx
+    reads "$UNTIDY" a.ptx
 }
 
 test_a_path_cannot_control_the_terminal() {
     write "$UNTIDY" $'\e[2J\n.ptx'
     run 1 ptxfmt --check .
-    holds $'./\\x1b[2J\\x0a.ptx\n' out
+    reads $'./\\x1b[2J\\x0a.ptx\n' out
     run 2 ptxfmt $'absent\e[2J'
     has err 'absent\x1b[2J'
 }
@@ -138,7 +138,7 @@ test_in_place_keeps_the_mode_and_follows_links() {
     ln -s real/a.ptx link.ptx
     run 0 ptxfmt -i link.ptx
     empty out
-    holds "$TIDY" real/a.ptx
+    reads "$TIDY" real/a.ptx
     [[ -L link.ptx && $(stat -c %a real/a.ptx) == 751 ]]
     no_temporaries
 }
@@ -150,7 +150,7 @@ test_in_place_leaves_a_tidy_or_broken_file_alone() {
     stat -c '%i %y' tidy.ptx broken.ptx >before
     run 1 ptxfmt -i .
     stat -c '%i %y' tidy.ptx broken.ptx | same - before
-    holds "$TIDY" untidy.ptx
+    reads "$TIDY" untidy.ptx
 }
 
 test_in_place_keeps_the_original_when_part_of_it_fits() {
@@ -168,7 +168,7 @@ test_in_place_keeps_the_original_on_a_full_disk() {
     for call in write fsync /^rename; do
         run 2 injecting "$call:error=ENOSPC:when=1" ptxfmt -i a.ptx
         has err 'cannot write a.ptx: No space left on device'
-        holds "$UNTIDY" a.ptx
+        reads "$UNTIDY" a.ptx
         no_temporaries
     done
 }
@@ -179,10 +179,10 @@ test_in_place_keeps_the_original_when_it_is_killed() {
     write "$UNTIDY" a.ptx
     for call in write fchmod fsync; do
         run 137 injecting "$call:signal=KILL" ptxfmt -i a.ptx
-        holds "$UNTIDY" a.ptx
+        reads "$UNTIDY" a.ptx
     done
     run 1 ptxfmt --check .
-    holds $'./a.ptx\n' out
+    reads $'./a.ptx\n' out
 }
 
 test_in_place_reports_a_read_only_folder() {
@@ -191,8 +191,8 @@ test_in_place_reports_a_read_only_folder() {
     chmod a-w locked
     run 2 as_plain_user ptxfmt -i locked z.ptx
     has err 'cannot write locked/a.ptx: Permission denied'
-    holds "$UNTIDY" locked/a.ptx
-    holds "$TIDY" z.ptx
+    reads "$UNTIDY" locked/a.ptx
+    reads "$TIDY" z.ptx
 }
 
 test_an_unreadable_folder_is_reported() {
@@ -221,7 +221,7 @@ test_a_file_that_shrinks_is_read_as_it_then_is() {
     write "$UNTIDY" a.ptx
     kill -CONT "$(awk 'NR == 1 { print $1 }' trace)"
     wait $!
-    holds "$TIDY" out
+    reads "$TIDY" out
 }
 
 test_a_failed_write_exits_2() {
