@@ -17,6 +17,8 @@ $(foreach name,$(ELF_FUZZERS),$(BUILD)/tests/$(name)_seeds $(BUILD)/tests/$(name
 $(BUILD)/tests/%_seeds: $(call objects_of,tests/fuzz/support/replay.c) $$(call fuzz_inputs,$$*)
 	$(call step,LINK) $(LINK)
 
+$(patsubst %,$(BUILD)/tests/%_fuzz,$(filter-out cubin,$(FUZZERS))): \
+    $(call objects_of,tests/fuzz/support/mutate.c)
 $(BUILD)/tests/%_fuzz: $$(call fuzz_inputs,$$*)
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer
 
