@@ -185,35 +185,29 @@ static bool have_one_type(const ptx_module *module, const sema_declaration *a,
     return !left.id && !right.id;
 }
 
-/* NULL if nothing is remembered of the node. The pointer lasts until the next remember(). */
-static sema_declaration *remembered(const sema_checker *checker, ptx_node node)
+/* What a DECLARATION or one of its VARIABLEs says, read once. It lasts until the next call. */
+static sema_declaration *recall(sema_checker *checker, ptx_node node, sema_declaration qualified)
 {
-    const uint32_t index = map_get(&checker->state->redeclared_index, node.id);
-
-    return index ? &checker->state->redeclared.items[index - 1] : NULL;
-}
-
-static void remember(sema_checker *checker, ptx_node node, sema_declaration facts)
-{
+    const ptx_module *module = checker->module;
     module_state *state = checker->state;
+    uint32_t *index = map_slot(checker->memory, &state->redeclared_index, node.id);
 
-    VECTOR_PUSH(checker->memory, &state->redeclared, facts);
-    *map_slot(checker->memory, &state->redeclared_index, node.id) =
-        (uint32_t)state->redeclared.count;
+    if (!*index) {
+        VECTOR_PUSH(checker->memory, &state->redeclared,
+                    node_kind(module, node) == PTX_NODE_VARIABLE
+                        ? sema_read_variable(module, qualified, node)
+                        : sema_read_qualifiers(module, node));
+        *index = (uint32_t)state->redeclared.count;
+    }
+    return &state->redeclared.items[*index - 1];
 }
 
 /* The fullest of the earlier declarations of a variable, of which `first` is the first. */
 static sema_declaration *earlier_facts(sema_checker *checker, ptx_node first)
 {
-    const ptx_module *module = checker->module;
-    const ptx_node declaration = node_parent(module, first);
+    const ptx_node declaration = node_parent(checker->module, first);
 
-    if (!remembered(checker, declaration))
-        remember(checker, declaration, sema_read_qualifiers(module, declaration));
-    if (!remembered(checker, first))
-        remember(checker, first,
-                 sema_read_variable(module, *remembered(checker, declaration), first));
-    return remembered(checker, first);
+    return recall(checker, first, *recall(checker, declaration, (sema_declaration){0}));
 }
 
 static bool check_redeclaration(sema_checker *checker, const sema_declaration *facts)

@@ -53,8 +53,10 @@ static char *repeated(const char *head, const char *line, size_t count, const ch
 
 static void break_lines(char *text)
 {
-    for (char *mark; (mark = strstr(text, "\\n"));)
-        memcpy(mark, " \n", 2);
+    for (char *mark; (mark = strstr(text, "\\n"));) {
+        mark[0] = ' ';
+        mark[1] = '\n';
+    }
 }
 
 START_TEST(gives_the_recorded_verdicts_of_ptxas)

@@ -314,12 +314,11 @@ START_TEST(evaluates_a_deep_expression)
     char text[DEPTH * 4 + 2] = "";
     ptx_constant_kind kind;
     uint64_t bits;
+    char *end = text;
 
-    for (size_t i = 0; i < DEPTH; i++) {
-        memcpy(text + i * 3, "1+(", 3);
-        text[DEPTH * 3 + 1 + i] = ')';
-    }
-    text[DEPTH * 3] = '1';
+    for (size_t i = 0; i < DEPTH; i++)
+        end = stpcpy(end, "1+(");
+    memset(stpcpy(end, "1"), ')', DEPTH);
     assert_ok(evaluate(text, &kind, &bits));
     ck_assert_uint_eq(bits, DEPTH + 1);
 }
