@@ -143,6 +143,11 @@ static void keep_consistent(const matcher *job, matching *found)
     arena_free(memory);
 }
 
+static key_list keys_of(const matcher *job, const keying *by, ptx_diff_side side)
+{
+    return (key_list){by->keys[side], (uint32_t)job->sides[side]->lines.count};
+}
+
 /* Aligns by each keying in turn, from the last to the first. True if that beats the best so far. */
 static bool attempt(matcher *job, const keying *keyings, size_t count)
 {
@@ -152,10 +157,8 @@ static bool attempt(matcher *job, const keying *keyings, size_t count)
                                 ARENA_ARRAY(job->memory, uint32_t, new->names.count)}};
 
     while (count-- > 0)
-        align_keys(job->memory,
-                   (key_list){keyings[count].keys[PTX_DIFF_OLD], (uint32_t)old->lines.count},
-                   (key_list){keyings[count].keys[PTX_DIFF_NEW], (uint32_t) new->lines.count},
-                   found.lines);
+        align_keys(job->memory, keys_of(job, &keyings[count], PTX_DIFF_OLD),
+                   keys_of(job, &keyings[count], PTX_DIFF_NEW), found.lines);
     keep_consistent(job, &found);
     if (job->best.lines && found.paired_lines <= job->best.paired_lines)
         return false;

@@ -70,6 +70,7 @@ static const char *const modules[][2] = {
     {".entry k() { .reg .b32 r;\nactivemask.b32 r; }", "6.2@2 sm_30@2+"},
     {".version 9.9 .target sm_990\n.entry k()\n.explicitcluster { ret; }", "7.8@3 sm_90@3+"},
     {".version 2.3 .target sm_20\n.address_size 64", "2.3@2 sm_10@0+"},
+    {".version 7.0 .target sm_80 .address_size 32", "3.1@0 sm_10@0"},
     {".version 1.3 .target sm_13 .entry k { .param .u32 a; exit; }", "1.0@0 sm_10@0+"},
 };
 /* clang-format on */
