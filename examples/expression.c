@@ -48,7 +48,8 @@ static void expect(compiler *unit, bool found, const char *wanted)
 /* These return a register or a literal. */
 static const char *compile_operations(compiler *unit, bool products_only);
 
-static const char *compile_atom(compiler *unit) /* NOLINT(misc-no-recursion) */
+/* NOLINTBEGIN(misc-no-recursion) */
+static const char *compile_atom(compiler *unit)
 {
     const char first = peek(unit), *value = unit->x;
     char *end;
@@ -66,8 +67,7 @@ static const char *compile_atom(compiler *unit) /* NOLINT(misc-no-recursion) */
     return value;
 }
 
-static const char *compile_operations(compiler *unit,
-                                      bool products_only) /* NOLINT(misc-no-recursion) */
+static const char *compile_operations(compiler *unit, bool products_only)
 {
     static const char symbols[] = "+-*/", *const opcodes[] = {"add", "sub", "mul", "div"};
     const char *left = products_only ? compile_atom(unit) : compile_operations(unit, true);
@@ -84,6 +84,7 @@ static const char *compile_operations(compiler *unit,
     }
     return left;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void compile_kernel(ptx_builder *out, const char *source)
 {

@@ -98,10 +98,14 @@ ptx_node builder_function(editor *edit, const ptx_builder *builder)
     return function;
 }
 
+/* The compiler checked the format where the user called. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
 static const char *formatted(const editor *edit, const build_step *step)
 {
     return arena_vformat(edit->scratch, step->text, *step->arguments);
 }
+#pragma GCC diagnostic pop
 
 static void add_statements(editor *edit, void *context)
 {
