@@ -75,11 +75,16 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
 uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *memory,
                      size_t *size)
 {
-    reporter own = {arena_child(faults->memory), faults->list, faults->module, 0};
+    arena *holder = arena_child(faults->memory);
+    reporter own = {arena_child(holder), faults->list, faults->module, 0};
     builder build = {0};
 
     build_object(&build, &own, options);
-    uint8_t *image = object_write(&build.output, memory, size);
+    const written_file *file = object_write(&build.output, holder);
+    /* The builder goes before the image comes, which lowers the peak of memory. */
     arena_free(own.memory);
+    uint8_t *image = written_file_read(file, faults, memory);
+    *size = file->size;
+    arena_free(holder);
     return image;
 }

@@ -44,7 +44,16 @@ void section_relocate(section *target, uint64_t offset, uint32_t type, uint32_t 
 /* Appends an address of 4 or 8 bytes. */
 void section_put_address(section *target, size_t width, uint32_t symbol, int64_t addend);
 
-/* Has libelf write the file, and returns it in a block of `memory`. The object is used up. */
-uint8_t *object_write(object *file, arena *memory, size_t *size);
+/* A file in memory, as libelf writes only to a descriptor. */
+typedef struct written_file {
+    int descriptor;
+    size_t size;
+} written_file;
+
+/* The object is used up. The result does not need it, and is closed when `holder` is freed. */
+written_file *object_write(object *file, arena *holder);
+
+/* Returns the bytes in a block of `memory`. */
+uint8_t *written_file_read(const written_file *file, reporter *faults, arena *memory);
 
 #endif

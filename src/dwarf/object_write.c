@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <libelf.h>
+#include <ptx/elf.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -122,16 +123,10 @@ static bool describe_file(Elf *elf, const object *file, const Elf64_Word *names)
     return true;
 }
 
-typedef struct output {
-    int descriptor;
-    Elf *elf;
-} output;
-
-static void close_output(void *resource)
+static void close_file(void *resource)
 {
-    const output *out = resource;
+    const written_file *out = resource;
 
-    elf_end(out->elf);
     if (out->descriptor >= 0)
         close(out->descriptor);
 }
@@ -142,44 +137,41 @@ static _Noreturn void fail_to_write(reporter *faults, const char *reason)
     arena_fail(faults->memory, PTX_ERROR_WRITE);
 }
 
-/* Returns the size of the file. libelf first only measures it. */
-static size_t write_file(output *out, const object *file, const Elf64_Word *names)
+written_file *object_write(object *file, arena *holder)
 {
-    start_libelf();
+    written_file *out = ARENA_NEW(holder, written_file);
+
+    add_tables(file);
+    const Elf64_Word *names = name_sections(file);
     out->descriptor = memfd_create("ptx-image", MFD_CLOEXEC);
+    arena_defer(holder, close_file, out);
     if (out->descriptor < 0)
         fail_to_write(file->faults, "no file descriptor is to be had");
-    out->elf = elf_begin(out->descriptor, ELF_C_WRITE, NULL);
 
-    const int64_t size =
-        out->elf && describe_file(out->elf, file, names) ? elf_update(out->elf, ELF_C_NULL) : -1;
-    if (size >= 0)
-        require_image_size(file->faults, NO_NODE, (uint64_t)size);
-    if (size < 0 || elf_update(out->elf, ELF_C_WRITE) != size)
+    /* libelf first only measures the file. */
+    start_libelf();
+    Elf *elf = elf_begin(out->descriptor, ELF_C_WRITE, NULL);
+    int64_t size = elf && describe_file(elf, file, names) ? elf_update(elf, ELF_C_NULL) : -1;
+    if (size >= 0 && size <= PTX_MAX_IMAGE_SIZE)
+        size = elf_update(elf, ELF_C_WRITE);
+    elf_end(elf);
+    if (size < 0)
         fail_to_write(file->faults, elf_errmsg(-1));
-    return (size_t)size;
+    require_image_size(file->faults, NO_NODE, (uint64_t)size);
+    out->size = (size_t)size;
+    return out;
 }
 
-uint8_t *object_write(object *file, arena *memory, size_t *size)
+uint8_t *written_file_read(const written_file *file, reporter *faults, arena *memory)
 {
-    arena *scratch = arena_child(file->faults->memory);
-    output *out = ARENA_NEW(scratch, output);
+    uint8_t *bytes = arena_resize(memory, NULL, file->size, 1);
 
-    out->descriptor = -1;
-    arena_defer(scratch, close_output, out);
-    add_tables(file);
-    *size = write_file(out, file, name_sections(file));
-    for (size_t index = 0; index < file->sections.count; index++)
-        arena_release(file->sections.items[index]->data.bytes);
-
-    uint8_t *bytes = arena_resize(memory, NULL, *size, 1);
-    for (size_t done = 0; done < *size;) {
-        const ssize_t got = pread(out->descriptor, bytes + done, *size - done, (off_t)done);
+    for (size_t done = 0; done < file->size;) {
+        const ssize_t got = pread(file->descriptor, bytes + done, file->size - done, (off_t)done);
         if (got > 0)
             done += (size_t)got;
         else if (got == 0 || errno != EINTR)
-            fail_to_write(file->faults, "it cannot be read back");
+            fail_to_write(faults, "it cannot be read back");
     }
-    arena_free(scratch);
     return bytes;
 }

@@ -54,8 +54,9 @@ static void report_at_byte(void *context, ptx_severity severity, byte_place wher
 static void load_image(checker *state)
 {
     builder *build = &state->build;
-    size_t size;
-    uint8_t *plain = object_write(&build->output, build->memory, &size);
+    const written_file *written = object_write(&build->output, build->memory);
+    const size_t size = written->size;
+    uint8_t *plain = written_file_read(written, build->faults, build->memory);
     uint8_t *relocated = cubin_copy(build->faults, build->memory, plain, size);
 
     state->file = cubin_open(build->faults, plain, size);
