@@ -172,6 +172,12 @@ test_a_target_in_a_body_can_close_a_gate_that_was_open() {
     has out "a.ptx:18:1: error: 'tanh.approx.f32' requires sm_75 or higher"
 }
 
+test_a_store_to_a_parameter_needs_the_abi() {
+    echo 'st.param.b32 [argument], 1;' | module 3.1 sm_13 >a.ptx
+    run 1 ptx-lint --disable=all a.ptx
+    has out "'st' with '.param' requires sm_20 or higher"
+}
+
 test_a_newer_version_may_have_instructions_that_are_unknown_here() {
     printf '%s\n' 'frobnicate.b32 %r1;' 'add.shiny.s32 %r1, %r2, %r3;' 'ret 0;' |
         module 9.9 sm_90 >a.ptx
