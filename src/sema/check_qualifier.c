@@ -230,7 +230,7 @@ static bool check_vector_length(sema_checker *checker, ptx_node qualifier)
 
 static bool check_role(reading *state, ptx_node qualifier, role part)
 {
-    static const isa_gate pointer = ISA_GATE(22, 0);
+    static const isa_gate pointer = ISA_GATE(22, 0), opaque_pointer = ISA_GATE(43, 0);
     sema_checker *checker = state->checker;
     const atom word = node_atom(checker->module, qualifier);
 
@@ -250,6 +250,10 @@ static bool check_role(reading *state, ptx_node qualifier, role part)
         return check_type(state, qualifier);
     case ROLE_POINTER:
         return sema_require(checker, qualifier, &pointer, "'.ptr'");
+    case ROLE_POINTEE:
+        return declarable_space(text_of(checker, qualifier)) ||
+               sema_require(checker, qualifier, &opaque_pointer, "a '.ptr' to '%s'",
+                            text_of(checker, qualifier));
     default:
         return true;
     }

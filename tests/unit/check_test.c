@@ -118,6 +118,19 @@ START_TEST(errors_past_the_cap_are_counted)
 }
 END_TEST
 
+START_TEST(the_cap_does_not_change_what_is_an_error)
+{
+    size_t dropped;
+    ptx_diagnostics *list = check_text(".version 9.9\n.target sm_90\n"
+                                       ".entry k() { .reg .b32 %r<2>; bra L;\n"
+                                       "mov.u32 %r2, 0; mov.u32 %r1, %novel; }\n",
+                                       (ptx_check_options){.max_errors = 1}, &dropped);
+
+    ck_assert_uint_eq(dropped, 1);
+    ptx_diagnostics_free(list);
+}
+END_TEST
+
 START_TEST(syntax_errors_hide_the_others_and_outlive_the_module)
 {
     ptx_diagnostics *list =
@@ -276,6 +289,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, gives_the_recorded_verdicts_of_ptxas);
     tcase_add_test(tests, compiler_output_is_valid);
     tcase_add_loop_test(tests, errors_past_the_cap_are_counted, 0, 2);
+    tcase_add_test(tests, the_cap_does_not_change_what_is_an_error);
     tcase_add_test(tests, syntax_errors_hide_the_others_and_outlive_the_module);
     tcase_add_test(tests, errors_come_in_the_order_of_the_text);
     tcase_add_test(tests, an_undeclared_name_is_reported_once_in_each_function);
