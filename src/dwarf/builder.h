@@ -54,7 +54,8 @@ typedef struct site {
 
 /* An operand in a section that has a name in it. */
 typedef struct reference {
-    ptx_node operand;
+    ptx_node operand, name; /* the first name in it */
+    ptx_symbol symbol;      /* of that name */
     uint32_t offset, width;
 } reference;
 
@@ -140,8 +141,8 @@ void add_register_maps(builder *build);
 /* references.c */
 void resolve_references(builder *build);
 
-/* The first name in an operand such as `label+4`. */
-ptx_node reference_name(const builder *build, ptx_node operand);
+/* Has no offset or width yet, and no name unless the operand starts with one. */
+reference reference_in(const builder *build, ptx_node operand);
 
 /* The offset in .debug_str that the `function_name` of a `.loc` gives. */
 uint32_t resolve_function_name(builder *build, ptx_node operand);

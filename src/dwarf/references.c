@@ -4,21 +4,24 @@
 
 #include "dwarf/builder.h"
 
-/* `name`, `name+addend` or `name-subtrahend`. */
-typedef struct expression {
-    ptx_node name, subtrahend;
+/* What follows the first name in `name+addend` or `name-subtrahend`. */
+typedef struct second_term {
+    ptx_node subtrahend;
     uint64_t addend;
-} expression;
+} second_term;
 
-ptx_node reference_name(const builder *build, ptx_node operand)
+reference reference_in(const builder *build, ptx_node operand)
 {
+    ptx_node name = operand;
+
     if (ptx_node_kind_of(build->module, operand) == PTX_NODE_BINARY)
-        operand = ptx_node_child(build->module, operand, PTX_FIELD_LEFT);
-    return ptx_node_kind_of(build->module, operand) == PTX_NODE_NAME ? operand : NO_NODE;
+        name = ptx_node_child(build->module, operand, PTX_FIELD_LEFT);
+    if (ptx_node_kind_of(build->module, name) != PTX_NODE_NAME)
+        return (reference){.operand = operand};
+    return (reference){operand, name, .symbol = ptx_symbol_of(build->symbols, name)};
 }
 
-/* Reads what follows the first name. */
-static bool read_second_term(const builder *build, ptx_node operand, expression *read)
+static bool read_second_term(const builder *build, ptx_node operand, second_term *rest)
 {
     const ptx_node right = ptx_node_child(build->module, operand, PTX_FIELD_RIGHT);
     const bool subtracts = strcmp(ptx_node_text(build->module, operand), "-") == 0;
@@ -26,25 +29,19 @@ static bool read_second_term(const builder *build, ptx_node operand, expression 
     ptx_constant_kind kind;
 
     if (subtracts && ptx_node_kind_of(build->module, right) == PTX_NODE_NAME) {
-        read->subtrahend = right;
+        rest->subtrahend = right;
         return true;
     }
-    const ptx_status status = ptx_evaluate(build->module, right, &kind, &read->addend);
+    const ptx_status status = ptx_evaluate(build->module, right, &kind, &rest->addend);
     if (status == PTX_ERROR_MEMORY)
         arena_fail(build->memory, status);
     if (status == PTX_OK && (adds || subtracts) &&
         (kind == PTX_CONSTANT_S64 || kind == PTX_CONSTANT_U64)) {
-        read->addend = subtracts ? 0 - read->addend : read->addend;
+        rest->addend = subtracts ? 0 - rest->addend : rest->addend;
         return true;
     }
     report(build->faults, PTX_ERROR, operand, "expected a label, 'label+N' or 'label-label'");
     return false;
-}
-
-static bool read_expression(const builder *build, ptx_node operand, expression *read)
-{
-    *read = (expression){.name = reference_name(build, operand)};
-    return read->name.id == operand.id || read_second_term(build, operand, read);
 }
 
 /* What a name stands for. With a `symbol` of 0 it is the start of a section. */
@@ -72,7 +69,7 @@ static void look_up_section(const builder *build, ptx_node node, meaning *found)
     const char *name = ptx_node_text(build->module, node);
     const uint32_t number = map_get(&build->supplied_numbers, (uintptr_t)name);
 
-    found->home = number != 0 ? build->supplied.items[number - 1].output : NULL;
+    *found = (meaning){.home = number != 0 ? build->supplied.items[number - 1].output : NULL};
     if (found->home || is_always_made(name))
         return;
     found->symbol = renamed_variable(build, name);
@@ -81,24 +78,33 @@ static void look_up_section(const builder *build, ptx_node node, meaning *found)
            ptx_symbol_name(build->symbols, found->symbol));
 }
 
-static bool look_up(const builder *build, ptx_node node, meaning *found)
+static bool look_up(const builder *build, const reference *use, meaning *found)
 {
-    const char *name = ptx_node_text(build->module, node);
-
-    *found = (meaning){0};
-    if (name[0] == '.') {
-        look_up_section(build, node, found);
+    *found = (meaning){.symbol = use->symbol};
+    if (use->symbol.id == 0 ||
+        ptx_symbol_kind_of(build->symbols, use->symbol) == PTX_SYMBOL_SECTION) {
+        const char *name = ptx_node_text(build->module, use->name);
+        if (use->symbol.id == 0 && name[0] != '.') {
+            report(build->faults, PTX_ERROR, use->name, "'%s' is not defined", name);
+            return false;
+        }
+        look_up_section(build, use->name, found);
         if (found->symbol.id == 0)
             return true;
-    } else if ((found->symbol = ptx_symbol_of(build->symbols, node)).id == 0) {
-        report(build->faults, PTX_ERROR, node, "'%s' is not defined", name);
-        return false;
     }
     const function *owner = function_of(build, found->symbol);
     const bool is_label = ptx_symbol_kind_of(build->symbols, found->symbol) == PTX_SYMBOL_LABEL;
     found->home = owner && is_label ? owner->text : build->places[found->symbol.id].home;
     found->offset = build->places[found->symbol.id].offset;
     return true;
+}
+
+static bool read_reference(const builder *build, const reference *use, meaning *found,
+                           second_term *rest)
+{
+    *rest = (second_term){0};
+    return (use->name.id == use->operand.id || read_second_term(build, use->operand, rest)) &&
+           look_up(build, use, found);
 }
 
 static void store_number(const builder *build, section *target, const reference *use,
@@ -114,9 +120,10 @@ static void store_number(const builder *build, section *target, const reference 
 static void store_difference(const builder *build, section *target, const reference *use,
                              const meaning *left, ptx_node subtrahend)
 {
+    const reference second = reference_in(build, subtrahend);
     meaning right;
 
-    if (!look_up(build, subtrahend, &right))
+    if (!look_up(build, &second, &right))
         return;
     if (left->home && left->home == right.home)
         store_number(build, target, use, left->offset - right.offset);
@@ -163,28 +170,28 @@ static void store_address(const builder *build, section *target, const reference
 
 static void resolve(const builder *build, section *target, const reference *use, bool after_op_addr)
 {
-    expression read;
+    second_term rest;
     meaning found;
     uint32_t elf_symbol;
     uint64_t offset;
 
-    if (!read_expression(build, use->operand, &read) || !look_up(build, read.name, &found))
+    if (!read_reference(build, use, &found, &rest))
         return;
     const ptx_space space = ptx_symbol_space(build->symbols, found.symbol);
     const function *owner = function_of(build, found.symbol);
     const bool is_bank_offset =
         space == PTX_SPACE_CONST && found.home && strcmp(target->name, ".debug_info") != 0;
 
-    if (read.subtrahend.id != 0)
-        store_difference(build, target, use, &found, read.subtrahend);
+    if (rest.subtrahend.id != 0)
+        store_difference(build, target, use, &found, rest.subtrahend);
     else if (space == PTX_SPACE_LOCAL && owner && after_op_addr)
         store_frame_location(build, target, use,
-                             (int64_t)(found.offset + read.addend - owner->frame_size));
+                             (int64_t)(found.offset + rest.addend - owner->frame_size));
     else if (!is_bank_offset && address_of_symbol(build, found.symbol, &elf_symbol, &offset))
         store_address(build, target, use, space == PTX_SPACE_CONST, elf_symbol,
-                      offset + read.addend);
+                      offset + rest.addend);
     else
-        store_number(build, target, use, found.offset + read.addend);
+        store_number(build, target, use, found.offset + rest.addend);
 }
 
 void resolve_references(builder *build)
@@ -204,13 +211,14 @@ void resolve_references(builder *build)
 
 uint32_t resolve_function_name(builder *build, ptx_node operand)
 {
-    expression read;
+    const reference use = reference_in(build, operand);
+    second_term rest;
     meaning found;
 
-    if (!read_expression(build, operand, &read) || !look_up(build, read.name, &found))
+    if (!read_reference(build, &use, &found, &rest))
         return 0;
-    const uint64_t offset = found.offset + read.addend;
-    if (read.subtrahend.id == 0 && found.home && strcmp(found.home->name, ".debug_str") == 0 &&
+    const uint64_t offset = found.offset + rest.addend;
+    if (rest.subtrahend.id == 0 && found.home && strcmp(found.home->name, ".debug_str") == 0 &&
         offset < found.home->data.length)
         return (uint32_t)offset;
     report(build->faults, PTX_ERROR, operand, "a function's name must lie in .debug_str");

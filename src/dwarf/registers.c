@@ -65,8 +65,7 @@ static void mark_named_registers(const builder *build, const char *section_name)
     size_t at = 0;
     for (size_t index = 0; index < supplied->references.count; index++) {
         const reference *use = &supplied->references.items[index];
-        const function *named =
-            function_of(build, ptx_symbol_of(build->symbols, reference_name(build, use->operand)));
+        const function *named = function_of(build, use->symbol);
         mark_names_in(build, owner, (cursor){bytes, at, use->offset, false});
         owner = named ? named : owner;
         at = use->offset + use->width;

@@ -125,11 +125,13 @@ static void add_data(const builder *build, supplied_section *target, ptx_node st
     }
     PTX_FOR_EACH(operand, build->module, statement, PTX_FIELD_OPERAND) {
         note_origin(build, target, operand);
-        if (reference_name(build, operand).id == 0) {
+        reference use = reference_in(build, operand);
+        if (use.name.id == 0) {
             add_integer(build, out, operand, directive, width);
         } else {
-            VECTOR_PUSH(build->memory, &target->references,
-                        (reference){operand, (uint32_t)out->length, width});
+            use.offset = (uint32_t)out->length;
+            use.width = width;
+            VECTOR_PUSH(build->memory, &target->references, use);
             put_integer(out, 0, width);
         }
         require_image_size(build->faults, operand, out->length);

@@ -131,8 +131,7 @@ static void copy_places(comparison *state, const supplied_section *supplied)
 
     for (size_t index = 0; index < supplied->references.count; index++) {
         const reference *use = &supplied->references.items[index];
-        const ptx_symbol named =
-            ptx_symbol_of(symbols, reference_name(&state->plain, use->operand));
+        const ptx_symbol named = use->symbol;
         const bool is_label = ptx_symbol_kind_of(symbols, named) == PTX_SYMBOL_LABEL;
         if (!is_label && ptx_symbol_space(symbols, named) != PTX_SPACE_SHARED)
             continue;
