@@ -322,7 +322,7 @@ static void count_range_uses(ptx_symbols *table)
         const uint32_t range = symbols[id].declared->range;
 
         if (range && range != id)
-            symbols[range].use_count += symbols[id].use_count;
+            symbol_add_uses(&symbols[range], symbols[id].use_count);
     }
 }
 

@@ -32,9 +32,15 @@ void scope_close(scopes *all)
     }
 }
 
-static uint32_t add_symbol(ptx_symbols *table, sema_symbol symbol)
+static uint32_t add_symbol(ptx_symbols *table, const sema_declaration *declared, atom name,
+                           uint32_t index)
 {
-    VECTOR_PUSH(table->memory, &table->symbols, symbol);
+    const atom mask = (1U << SEMA_NAME_BITS) - 1;
+
+    if (name > mask)
+        arena_fail(table->memory, PTX_ERROR_LIMIT);
+    VECTOR_PUSH(table->memory, &table->symbols,
+                (sema_symbol){.declared = declared, .name = name & mask, .index = index});
     return (uint32_t)table->symbols.count - 1;
 }
 
@@ -43,7 +49,7 @@ uint32_t symbol_create(ptx_symbols *table, atom name, sema_declaration facts)
     sema_declaration *declared = ARENA_NEW(table->memory, sema_declaration);
 
     *declared = facts;
-    return add_symbol(table, (sema_symbol){.declared = declared, .name = name});
+    return add_symbol(table, declared, name, 0);
 }
 
 static sema_symbol *symbol_at(const scopes *all, uint32_t id)
@@ -123,13 +129,12 @@ static void list_local_elements(scopes *all)
 
 static uint32_t element_of(scopes *all, uint32_t range, atom name, numbered_name parts)
 {
-    const sema_symbol element = {
-        .declared = symbol_at(all, range)->declared, .name = name, .index = parts.number};
-    const bool is_local = element.declared->function != 0;
+    const sema_declaration *declared = symbol_at(all, range)->declared;
+    const bool is_local = declared->function != 0;
 
     if (is_local && !all->lists_local_elements) {
         if (parts.is_plain && all->names[name].element < all->first_local)
-            return add_symbol(all->table, element);
+            return add_symbol(all->table, declared, name, parts.number);
         list_local_elements(all);
     }
 
@@ -138,7 +143,7 @@ static uint32_t element_of(scopes *all, uint32_t range, atom name, numbered_name
                  map_pair(range, parts.number));
 
     if (!*listed)
-        *listed = add_symbol(all->table, element);
+        *listed = add_symbol(all->table, declared, name, parts.number);
     return *listed;
 }
 
@@ -252,7 +257,7 @@ static void note_numbered(scopes *all, uint32_t symbol)
 
 void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index)
 {
-    table->symbols.items[symbol].use_count++;
+    symbol_add_uses(&table->symbols.items[symbol], 1);
     if (node_kind(table->module, node) == PTX_NODE_NAME)
         table->bindings[node.id] = symbol;
     else

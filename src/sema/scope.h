@@ -70,6 +70,13 @@ uint32_t scope_find_global(scopes *all, atom name);
 /* Binds a NAME, or one name of a NAME_RANGE, now or when it is declared. */
 void scope_use(scopes *all, atom name, ptx_node node, uint32_t index);
 
+static inline void symbol_add_uses(sema_symbol *symbol, unsigned count)
+{
+    const unsigned sum = symbol->use_count + count;
+
+    symbol->use_count = (sum < SEMA_MANY_USES ? sum : SEMA_MANY_USES) & SEMA_MANY_USES;
+}
+
 /* Records that `node` uses `symbol`, but not that it uses its range. */
 void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index);
 

@@ -49,28 +49,58 @@ static bool is_use(const ptx_symbols *table, ptx_node name)
                     KIND(FUNCTION) | KIND(SECTION) | KIND(DIRECTIVE));
 }
 
-/* While the uses are listed, `first_use` is where a symbol's next one goes. */
-static void list_use(ptx_symbols *table, const sema_symbol *used, ptx_node node)
-{
-    sema_symbol *symbols = table->symbols.items;
+typedef struct use {
+    uint32_t symbol;
+    ptx_node node;
+} use;
 
-    table->uses[symbols[sema_symbol_id(table, used)].first_use++] = node;
+typedef VECTOR(use) use_list;
+
+static void add_use(ptx_symbols *table, use_list *found, const sema_symbol *used, ptx_node node)
+{
+    const uint32_t id = sema_symbol_id(table, used);
+
+    VECTOR_PUSH(table->memory, found, (use){id, node});
+    table->first_use[id]++;
     if (used->declared->range)
-        table->uses[symbols[used->declared->range].first_use++] = node;
+        table->first_use[used->declared->range]++;
 }
 
-static void list_uses_at(ptx_symbols *table, ptx_node node)
+static void find_uses_at(ptx_symbols *table, use_list *found, ptx_node node)
 {
     const ptx_node_kind kind = node_kind(table->module, node);
 
     if (kind == PTX_NODE_NAME && table->bindings[node.id] && is_use(table, node))
-        list_use(table, sema_symbol_of(table, node), node);
+        add_use(table, found, sema_symbol_of(table, node), node);
     if (kind != PTX_NODE_NAME_RANGE)
         return;
     for (uint32_t index = 0; index < table->bindings[node.id]; index++) {
         if (sema_range_target(table, node, index))
-            list_use(table, sema_range_target(table, node, index), node);
+            add_use(table, found, sema_range_target(table, node, index), node);
     }
+}
+
+/* A counting sort: `first_use` holds each symbol's count, then its end, and at last its start. */
+static void list_uses(ptx_symbols *table)
+{
+    const size_t count = table->symbols.count;
+    uint32_t *first = table->first_use = ARENA_ARRAY(table->memory, uint32_t, count + 1);
+    use_list found = {0};
+
+    FOR_EACH_DESCENDANT(node, table->module, table->module->root)
+        find_uses_at(table, &found, node);
+    for (size_t id = 1; id <= count; id++)
+        first[id] += first[id - 1];
+    table->uses = ARENA_ARRAY(table->memory, ptx_node, (size_t)first[count] + 1);
+    while (found.count > 0) {
+        const use last = VECTOR_POP(&found);
+        const uint32_t range = table->symbols.items[last.symbol].declared->range;
+
+        table->uses[--first[last.symbol]] = last.node;
+        if (range)
+            table->uses[--first[range]] = last.node;
+    }
+    arena_release(found.items);
 }
 
 static void index_name(ptx_symbols *table, uint32_t id)
@@ -91,19 +121,9 @@ static void index_name(ptx_symbols *table, uint32_t id)
 
 void sema_index(ptx_symbols *table)
 {
-    sema_symbol *symbols = table->symbols.items;
-    uint32_t total = 0;
-
-    for (uint32_t id = 1; id < table->symbols.count; id++) {
-        symbols[id].first_use = total;
-        total += symbols[id].use_count;
-        index_name(table, id);
-    }
-    table->uses = ARENA_ARRAY(table->memory, ptx_node, (size_t)total + 1);
-    FOR_EACH_DESCENDANT(node, table->module, table->module->root)
-        list_uses_at(table, node);
+    list_uses(table);
     for (uint32_t id = 1; id < table->symbols.count; id++)
-        symbols[id].first_use -= symbols[id].use_count;
+        index_name(table, id);
 }
 
 typedef struct table_job {
@@ -229,10 +249,11 @@ ptx_node ptx_symbol_definition(const ptx_symbols *symbols, ptx_symbol symbol)
 
 const ptx_node *ptx_symbol_uses(const ptx_symbols *symbols, ptx_symbol symbol, size_t *count)
 {
-    const sema_symbol *known = known_symbol(symbols, symbol);
+    const uint32_t *first =
+        &symbols->first_use[sema_symbol_id(symbols, known_symbol(symbols, symbol))];
 
-    *count = known->use_count;
-    return symbols->uses + known->first_use;
+    *count = first[1] - first[0];
+    return symbols->uses + first[0];
 }
 
 ptx_space ptx_symbol_space(const ptx_symbols *symbols, ptx_symbol symbol)

@@ -35,13 +35,18 @@ typedef struct sema_declaration {
     };
 } sema_declaration;
 
-/* Each element of `%r<N>` that is used has a symbol of its own. */
+enum {
+    SEMA_NAME_BITS = 30,
+    SEMA_MANY_USES = 3
+};
+
+/* Each element of `%r<N>` that is used has a symbol of its own, so these are many, and small. */
 typedef struct sema_symbol {
     const sema_declaration *declared;
-    atom name;          /* as first spelled; the prefix for a range */
-    uint32_t index;     /* of an element in its range; for a range, N */
-    uint32_t use_count; /* in code, initialisers and sections; a range counts its elements' uses */
-    uint32_t first_use; /* in `uses` */
+    atom name : SEMA_NAME_BITS; /* as first spelled; the prefix for a range */
+    /* In code, initialisers and sections, up to SEMA_MANY_USES. A range counts its elements'. */
+    unsigned use_count : 2;
+    uint32_t index; /* of an element in its range; for a range, N */
 } sema_symbol;
 
 enum sema_target_option {
@@ -75,7 +80,8 @@ struct ptx_symbols {
 
     /* Only after sema_index(): */
     ptx_node *uses;
-    map by_name; /* function id and name to symbol id */
+    uint32_t *first_use; /* by symbol id, in `uses`; one more ends the last symbol's */
+    map by_name;         /* function id and name to symbol id */
 };
 
 /* The table lives in `memory`. Fails like ptx_symbols_new(). */
