@@ -5,16 +5,8 @@
 #include "support/map.h"
 
 enum {
-    FIRST_SLOT_COUNT = 256,
+    FIRST_SLOT_COUNT = 512,
     WORD_SIZE = 8
-};
-
-/* Most names fit in a word, which is then their key: finding one touches nothing but its slot. The
- * key of a longer text is its hash. */
-struct atom_slot {
-    uint64_t key;
-    uint32_t length;
-    atom name; /* 0 in a free slot */
 };
 
 static inline uint64_t load_word(const char *text)
@@ -36,7 +28,8 @@ static uint64_t hash_long(const char *text, size_t length)
     return hash_mix(hash, load_word(text + length - WORD_SIZE));
 }
 
-/* A whole word under a mask costs no branch on the length, which would be mispredicted. */
+/* Most names fit in a word, which is then their key; that of a longer text is its hash. A whole
+ * word under a mask costs no branch on the length, which would be mispredicted. */
 static inline uint64_t key_of(const char *text, size_t length, size_t readable)
 {
     static const char masks[2 * WORD_SIZE] = "\xff\xff\xff\xff\xff\xff\xff\xff";
@@ -50,46 +43,50 @@ static inline uint64_t key_of(const char *text, size_t length, size_t readable)
     return word;
 }
 
-static inline size_t home_of(const atom_table *table, uint64_t key)
+/* A short text is stored with zeroes up to a whole word. */
+static inline bool is_same(const atom_entry *entry, const char *text, size_t length, uint64_t key)
 {
-    return hash_mix(0, key) & (table->slot_count - 1);
+    return entry->length == length && (length <= WORD_SIZE ? load_word(entry->text) == key
+                                                           : memcmp(entry->text, text, length) == 0);
 }
 
-static inline struct atom_slot *find_slot(const atom_table *table, const char *text, size_t length,
-                                          uint64_t key)
+static inline uint32_t hash_of(uint64_t key)
 {
-    for (size_t index = home_of(table, key);; index = (index + 1) & (table->slot_count - 1)) {
-        struct atom_slot *slot = &table->slots[index];
-        if (slot->key == key && slot->length == length &&
-            (length <= WORD_SIZE || memcmp(atom_text(table, slot->name), text, length) == 0))
-            return slot;
-        if (slot->name == 0)
+    return (uint32_t)hash_mix(0, key);
+}
+
+static inline atom *find_slot(const atom_table *table, const char *text, size_t length, uint64_t key)
+{
+    const size_t mask = table->slot_count - 1;
+    const uint32_t hash = hash_of(key);
+
+    for (size_t index = hash & mask;; index = (index + 1) & mask) {
+        atom *slot = &table->slots[index];
+        const atom_entry *entry = &table->entries.items[*slot];
+        if (*slot == 0 || (entry->hash == hash && is_same(entry, text, length, key)))
             return slot;
     }
 }
 
 static void rehash(atom_table *table, size_t slot_count)
 {
-    const atom_table old = *table;
+    atom *slots = arena_resize(table->memory, table->slots, slot_count, sizeof *slots);
 
-    table->slots = arena_resize(table->memory, NULL, slot_count, sizeof *table->slots);
-    table->slot_count = slot_count;
-    memset(table->slots, 0, slot_count * sizeof *table->slots);
-    for (size_t from = 0; from < old.slot_count; from++) {
-        if (old.slots[from].name == 0)
-            continue;
-        size_t index = home_of(table, old.slots[from].key);
-        while (table->slots[index].name != 0)
+    memset(slots, 0, slot_count * sizeof *slots);
+    for (atom name = 1; name < table->entries.count; name++) {
+        size_t index = table->entries.items[name].hash & (slot_count - 1);
+        while (slots[index] != 0)
             index = (index + 1) & (slot_count - 1);
-        table->slots[index] = old.slots[from];
+        slots[index] = name;
     }
-    arena_release(old.slots);
+    table->slots = slots;
+    table->slot_count = slot_count;
 }
 
 void atoms_init(atom_table *table, arena *memory)
 {
     *table = (atom_table){.memory = memory};
-    VECTOR_PUSH(memory, &table->entries, (atom_entry){"", 0});
+    VECTOR_PUSH(memory, &table->entries, (atom_entry){"", 0, 0});
     rehash(table, FIRST_SLOT_COUNT);
 }
 
@@ -97,13 +94,14 @@ static atom add(atom_table *table, const char *text, size_t length, uint64_t key
 {
     if (length > UINT32_MAX || table->entries.count == UINT32_MAX)
         arena_fail(table->memory, PTX_ERROR_LIMIT);
-    if (table->entries.count * 4 > table->slot_count * 3)
-        rehash(table, table->slot_count * 2);
+    if (table->entries.count * 2 > table->slot_count)
+        rehash(table, table->slot_count * 4);
     const atom name = (atom)table->entries.count;
-    const atom_entry entry = {arena_string(table->memory, text, length), (uint32_t)length};
+    const char *copy = length <= WORD_SIZE ? arena_string(table->memory, (const char *)&key, WORD_SIZE)
+                                           : arena_string(table->memory, text, length);
 
-    VECTOR_PUSH(table->memory, &table->entries, entry);
-    *find_slot(table, text, length, key) = (struct atom_slot){key, (uint32_t)length, name};
+    VECTOR_PUSH(table->memory, &table->entries, (atom_entry){copy, (uint32_t)length, hash_of(key)});
+    *find_slot(table, text, length, key) = name;
     return name;
 }
 
@@ -112,12 +110,12 @@ atom atom_intern_within(atom_table *table, const char *text, size_t length, size
     if (length == 0)
         return 0;
     const uint64_t key = key_of(text, length, readable);
-    const atom found = find_slot(table, text, length, key)->name;
+    const atom found = *find_slot(table, text, length, key);
 
     return found ? found : add(table, text, length, key);
 }
 
 atom atom_find(const atom_table *table, const char *text, size_t length)
 {
-    return length ? find_slot(table, text, length, key_of(text, length, length))->name : 0;
+    return length ? *find_slot(table, text, length, key_of(text, length, length)) : 0;
 }

@@ -10,12 +10,13 @@ typedef uint32_t atom;
 typedef struct atom_entry {
     const char *text; /* NUL-terminated, and never moved */
     uint32_t length;
+    uint32_t hash;
 } atom_entry;
 
 typedef struct atom_table {
     arena *memory;
     VECTOR(atom_entry) entries;
-    struct atom_slot *slots;
+    atom *slots;
     size_t slot_count;
 } atom_table;
 
