@@ -40,7 +40,8 @@ static void check_redeclaration(sema_checker *checker, ptx_node function, const 
     const ptx_node name = sema_name_node(checker->module, function);
     const ptx_linkage first = symbol->declared->linkage;
 
-    if (map_get(&checker->state->defined, sema_symbol_id(checker->symbols, symbol))) {
+    if (symbol != checker->function &&
+        map_get(&checker->state->defined, sema_symbol_id(checker->symbols, symbol))) {
         sema_error(checker, name, "'%s' cannot be declared again after its definition",
                    text_of(checker, name));
         note_definition(checker, symbol);
