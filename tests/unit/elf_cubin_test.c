@@ -20,6 +20,19 @@ START_TEST(the_pair_is_the_cubin_and_a_copy_with_addresses)
 }
 END_TEST
 
+/* From `ptxas -g -arch=sm_75` 12.9, which mixes REL and RELA. */
+START_TEST(a_cubin_of_the_older_abi_is_relocated)
+{
+    const cubin image = pair_of_cubin("tests/fuzz/seeds/cubin/particles-abi7.cubin", NULL).loaded;
+
+    ck_assert_uint_eq(image.bytes[EI_ABIVERSION], 7);
+    ck_assert_uint_eq(section_in(&image, ".rel.debug_line")->header.sh_type, SHT_REL);
+    ck_assert_str_eq(frames_at(lookup_of(&image), "step", 0), "step particles.cu:24:0");
+    ck_assert_str_eq(frames_at(lookup_of(&image), "_Z6bounceP8Particle", 0),
+                     "_Z6bounceP8Particle particles.cu:17:0");
+}
+END_TEST
+
 /* An image whose one relocation, of `.mine`, has the addend 32. */
 static cubin small_image(void)
 {
@@ -172,6 +185,7 @@ void add_tests(TCase *tests)
 {
     add_image_fixture(tests);
     tcase_add_test(tests, the_pair_is_the_cubin_and_a_copy_with_addresses);
+    tcase_add_test(tests, a_cubin_of_the_older_abi_is_relocated);
     tcase_add_test(tests, rela_takes_its_addend_from_the_entry_and_rel_from_the_bytes);
     tcase_add_loop_test(tests, damage_is_named, 0, COUNT_OF(damages));
     tcase_add_test(tests, a_cubin_that_is_cut_anywhere_is_refused);
