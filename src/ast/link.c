@@ -11,7 +11,7 @@ void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node si
     node_data *after = node_edit(module, sibling);
 
     added->parent = parent;
-    added->field = (uint8_t)field;
+    added->field = field & FIELD_MASK;
     added->next = sibling;
     added->previous = after->previous;
     if (above->first_child.id == sibling.id)
@@ -44,20 +44,20 @@ void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, 
     VECTOR_PUSH(module->memory, &module->side_spans, span);
     *map_slot(module->memory, &module->side_span_index, map_pair(flag, node.id)) =
         (uint32_t)module->side_spans.count;
-    node_edit(module, node)->flags |= (uint8_t)flag;
+    node_edit(module, node)->flags |= flag & FLAG_MASK;
 }
 
 static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node node)
 {
     node_data data = *node_at(from, node);
+    const ptx_span span = from == module ? node_span(from, node) : (ptx_span){0, 0};
 
     if (from != module) {
         data.text =
             atom_intern(&module->atoms, node_text(from, node), node_text_length(from, node));
-        data.span = (ptx_span){0, 0};
         data.flags = NODE_UNSOURCED;
     }
-    const ptx_node copy = node_create(module, (ptx_node_kind)data.kind, data.text, data.span);
+    const ptx_node copy = node_create(module, (ptx_node_kind)data.kind, data.text, span);
     if (data.flags & NODE_SPAN_SET)
         node_set_side_span(module, copy, NODE_SPAN_SET, node_side_span(from, node, NODE_SPAN_SET));
     if (data.flags & NODE_TRIVIA_SET)

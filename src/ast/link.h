@@ -10,14 +10,25 @@ static inline node_data *node_edit(ptx_module *module, ptx_node node)
     return &module->nodes.items[node.id];
 }
 
+static inline void node_set_span(ptx_module *module, ptx_node node, ptx_span span)
+{
+    node_data *data = node_edit(module, node);
+    const uint32_t length = span.end - span.start;
+
+    data->start = span.start;
+    data->length = (length < LONG_SPAN ? length : LONG_SPAN) & LONG_SPAN;
+    if (length >= LONG_SPAN)
+        *map_slot(module->memory, &module->span_ends, node.id) = span.end;
+}
+
 static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom text, ptx_span span)
 {
     const ptx_node node = {(uint32_t)module->nodes.count};
 
     if (node.id == UINT32_MAX)
         arena_fail(module->memory, PTX_ERROR_LIMIT);
-    VECTOR_PUSH(module->memory, &module->nodes,
-                (node_data){.kind = (uint8_t)kind, .text = text, .span = span});
+    VECTOR_PUSH(module->memory, &module->nodes, (node_data){.kind = (uint8_t)kind, .text = text});
+    node_set_span(module, node, span);
     return node;
 }
 
@@ -31,7 +42,7 @@ static inline ptx_node node_append(ptx_module *module, ptx_node parent, ptx_fiel
     node_data *above = node_edit(module, parent), *added = node_edit(module, child);
 
     added->parent = parent;
-    added->field = (uint8_t)field;
+    added->field = field & FIELD_MASK;
     if (above->first_child.id) {
         node_data *first = node_edit(module, above->first_child);
         added->previous = first->previous;

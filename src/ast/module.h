@@ -61,10 +61,18 @@ enum node_flag {
     NODE_EDITED = 1 << 6    /* anything changed, here or below */
 };
 
+enum {
+    FIELD_MASK = (1 << 5) - 1,
+    FLAG_MASK = (1 << 7) - 1,
+    LONG_SPAN = (1 << 12) - 1 /* stands for that length or more */
+};
+_Static_assert((int)PTX_FIELD_BASE <= FIELD_MASK, "node_data.field is too narrow");
+
+/* The nodes are most of a module's memory. Read the span through node_span(). */
 typedef struct node_data {
-    uint8_t kind, field, flags;
+    unsigned kind : 8, field : 5, flags : 7, length : 12;
+    uint32_t start; /* in the module's source, perhaps in a fragment */
     atom text;
-    ptx_span span; /* in the module's source, perhaps in a fragment */
     ptx_node parent, first_child, next;
     ptx_node previous; /* of a first child, the last one */
 } node_data;
@@ -74,6 +82,7 @@ struct ptx_module {
     source input;
     atom_table atoms;
     VECTOR(node_data) nodes; /* by id; the first is zeroed, and stands for no node */
+    map span_ends;           /* of the nodes whose length is LONG_SPAN */
     ptx_node root;
     ptx_diagnostics *syntax_errors, *edit_errors;
     uint64_t revision;

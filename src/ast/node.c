@@ -40,7 +40,7 @@ bool node_place(const ptx_module *module, ptx_node node, ptx_span *span)
         *span = node_side_span(module, node, NODE_SPAN_SET);
         return true;
     }
-    *span = node_at(module, node)->span;
+    *span = node_span(module, node);
     return node.id && !node_has_flag(module, node, NODE_UNSOURCED);
 }
 

@@ -33,6 +33,15 @@ static inline bool node_has_flag(const ptx_module *module, ptx_node node, unsign
     return (node_at(module, node)->flags & flags) != 0;
 }
 
+/* Where the node was parsed. For users and messages there is node_place(). */
+static inline ptx_span node_span(const ptx_module *module, ptx_node node)
+{
+    const node_data *data = node_at(module, node);
+
+    return (ptx_span){data->start, data->length < LONG_SPAN ? data->start + data->length
+                                                            : map_get(&module->span_ends, node.id)};
+}
+
 static inline atom node_atom(const ptx_module *module, ptx_node node)
 {
     return node_at(module, node)->text;

@@ -78,7 +78,7 @@ static void mark(editor *edit, ptx_node node, unsigned flags)
 {
     for (flags |= NODE_EDITED; node.id && (node_at(edit->module, node)->flags & flags) != flags;
          flags = NODE_EDITED) {
-        save(edit, node)->flags |= (uint8_t)flags;
+        save(edit, node)->flags |= flags & FLAG_MASK;
         node = node_parent(edit->module, node);
     }
 }
@@ -135,7 +135,7 @@ void edit_set_side_span(editor *edit, ptx_node node, enum node_flag flag, ptx_sp
 void edit_add_semicolon(editor *edit, ptx_node function)
 {
     if (node_has_flag(edit->module, function, NODE_NO_SEMICOLON)) {
-        save(edit, function)->flags &= (uint8_t)~NODE_NO_SEMICOLON;
+        save(edit, function)->flags &= FLAG_MASK & ~NODE_NO_SEMICOLON;
         mark(edit, function, NODE_RESHAPED);
     }
 }

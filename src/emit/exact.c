@@ -59,14 +59,14 @@ static void splice(printer *to, const line *next)
             break;
         if (!(data->flags & NODE_RETEXTED))
             continue;
+        const ptx_span span = node_span(module, node);
         const bool quoted = data->kind == PTX_NODE_STRING;
-        lexer input = lexer_at(module->input.pieces.items, data->span.start);
+        lexer input = lexer_at(module->input.pieces.items, span.start);
         const uint32_t word_end = lexer_next(&input).span.end;
-        put_source(to, at, data->span.start + quoted);
+        put_source(to, at, span.start + quoted);
         /* The name in `%r.x` is only the start of a token. */
-        at = (word_end < data->span.end ? word_end : data->span.end) - quoted;
-        put_word(to, node, data->span.start == next->text.start,
-                 *source_text_at(&module->input, at));
+        at = (word_end < span.end ? word_end : span.end) - quoted;
+        put_word(to, node, span.start == next->text.start, *source_text_at(&module->input, at));
     }
     put_source(to, at, next->text.end);
 }

@@ -15,7 +15,7 @@ static const ptx_span no_text = {NO_OFFSET, NO_OFFSET};
 
 static ptx_span text_of(const ptx_module *module, ptx_node node)
 {
-    return node_has_flag(module, node, NODE_UNSOURCED) ? no_text : node_at(module, node)->span;
+    return node_has_flag(module, node, NODE_UNSOURCED) ? no_text : node_span(module, node);
 }
 
 /* Splits a function or section at its brace. The source says where that was, whatever has since
@@ -122,7 +122,7 @@ static void walk_statement(line_walk *walk, ptx_node top, bool whole_if_unedited
     for (ptx_node node = top;;) {
         const bool whole = whole_if_unedited &&
                            !node_has_flag(module, node, NODE_EDITED | NODE_UNSOURCED) &&
-                           node_at(module, node)->span.end <= module->input.length;
+                           node_span(module, node).end <= module->input.length;
         ptx_node list = start_statement(walk, node, whole);
         ptx_node next = node_child(module, list, PTX_FIELD_STATEMENT);
 

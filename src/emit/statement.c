@@ -174,7 +174,7 @@ void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
         print_unknown(to, node, indent);
         break;
     case PTX_NODE_ERROR:
-        put_source(to, node_at(to->module, node)->span.start, node_at(to->module, node)->span.end);
+        put_source(to, node_span(to->module, node).start, node_span(to->module, node).end);
         return;
     default:
         print_phrase(to, node);

@@ -30,7 +30,7 @@ static inline bool trivia_anchor(const ptx_module *module, ptx_node statement, p
         *anchor = node_side_span(module, statement, NODE_TRIVIA_SET);
         return true;
     }
-    *anchor = node_at(module, statement)->span;
+    *anchor = node_span(module, statement);
     return !node_has_flag(module, statement, NODE_UNSOURCED);
 }
 

@@ -32,7 +32,7 @@
     in_line   = [^\n\x00];
     in_string = [^"\n\x00];
     in_block  = [^*\x00] | "*"+ [^*/\x00];
-    marker    = "#" blank* ("line" blank*)? digit+ blank+ ["] in_string* ["] (blank+ digit+)*;
+    marker    = "#" blank* ("line" blank*)? digit+ blank+ ["] in_string* ["] (blank+ digit)*;
 */
 
 /* Whether a list of numbers surely ends here. A comment might hide a comma. */

@@ -44,8 +44,7 @@ ptx_node make_member(parser *p, ptx_span dotted_name)
 
 ptx_node make_binary(parser *p, ptx_node left, ptx_span symbol, ptx_node right)
 {
-    const ptx_span span = {node_at(p->module, left)->span.start,
-                           node_at(p->module, right)->span.end};
+    const ptx_span span = {node_span(p->module, left).start, node_span(p->module, right).end};
     const ptx_node binary = with_span(p, make_word(p, PTX_NODE_BINARY, symbol), span);
 
     node_append(p->module, binary, PTX_FIELD_LEFT, left);
@@ -94,7 +93,7 @@ ptx_node pack_data(parser *p, ptx_node data)
         }
         buffer_char(&p->text, (char)value);
     }
-    const ptx_span span = node_at(p->module, data)->span;
+    const ptx_span span = node_span(p->module, data);
     p->module->nodes.count = data.id;
     return make_from_text(p, PTX_NODE_BYTES, span);
 }

@@ -20,7 +20,7 @@ static inline ptx_node make_word(parser *p, ptx_node_kind kind, ptx_span word)
 
 static inline ptx_node with_span(parser *p, ptx_node node, ptx_span span)
 {
-    node_edit(p->module, node)->span = span;
+    node_set_span(p->module, node, span);
     return node;
 }
 

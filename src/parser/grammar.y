@@ -130,7 +130,7 @@ common_statement
     | "@@DWARF" dwarf                    { $$ = ADD(NODE(DWARF, @$), VALUE, SPAN($2, @2)); }
     | DOT_WORD                           { $$ = make_unknown(p, @1);
                                            if (!$$.id) YYERROR;
-                                           @$ = node_at(p->module, $$)->span; }
+                                           @$ = node_span(p->module, $$); }
     ;
 
 /* Bison unwinds to the list of statements. recover() reports the error and moves the lexer on. */

@@ -89,8 +89,7 @@ static void parse_module(arena *memory, void *context)
 
     if (!parse_piece(p, piece)) {
         const ptx_node last = node_last_child(module, module->root);
-        const ptx_span rest = {last.id ? node_at(module, last)->span.end : piece->start,
-                               piece->end};
+        const ptx_span rest = {last.id ? node_span(module, last).end : piece->start, piece->end};
         node_append(module, module->root, PTX_FIELD_STATEMENT,
                     node_create(module, PTX_NODE_ERROR, ATOM_EMPTY, rest));
     }

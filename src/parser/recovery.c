@@ -186,6 +186,7 @@ ptx_node recover(parser *p, ptx_span *span)
 
 ptx_node adopt_body(parser *p, ptx_node error, ptx_node body)
 {
-    node_edit(p->module, error)->span.end = node_at(p->module, body)->span.end;
+    node_set_span(p->module, error,
+                  (ptx_span){node_span(p->module, error).start, node_span(p->module, body).end});
     return node_append(p->module, error, PTX_FIELD_BODY, body);
 }

@@ -71,10 +71,10 @@ void check_version_spacing(sema_checker *checker, ptx_node version)
     if (!is_as_parsed(module, version))
         return;
 
-    const uint32_t gap = node_at(module, version)->span.start + (uint32_t)strlen(".version");
+    const uint32_t gap = node_span(module, version).start + (uint32_t)strlen(".version");
     const size_t blanks = strspn(source_text_at(&module->input, gap), " \t\r\f\x1a");
 
-    if (blanks == 0 || gap + blanks != node_at(module, number)->span.start)
+    if (blanks == 0 || gap + blanks != node_span(module, number).start)
         sema_error(checker, number,
                    "the number must follow '.version' on its line, with only spaces between");
 }
@@ -91,8 +91,8 @@ bool check_opcode_spacing(sema_checker *checker, ptx_node instruction)
 
     const char *written =
         source_text_at(&module->input, node_field(module, first) == PTX_FIELD_GUARD
-                                           ? node_at(module, first)->span.end
-                                           : node_at(module, instruction)->span.start);
+                                           ? node_span(module, first).end
+                                           : node_span(module, instruction).start);
 
     while (is_space(*written))
         written++;

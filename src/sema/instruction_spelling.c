@@ -24,9 +24,9 @@ static uint32_t opcode_offset(const sema_instruction *instruction)
     const ptx_node guard = node_first_child(module, instruction->node);
 
     if (node_field(module, guard) != PTX_FIELD_GUARD)
-        return node_at(module, instruction->node)->span.start;
+        return node_span(module, instruction->node).start;
 
-    uint32_t offset = skip_space(input, node_at(module, guard)->span.end);
+    uint32_t offset = skip_space(input, node_span(module, guard).end);
 
     for (size_t i = source_comment_from(input, offset);
          i < input->comments.count && input->comments.items[i].start == offset; i++)

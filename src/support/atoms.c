@@ -46,8 +46,9 @@ static inline uint64_t key_of(const char *text, size_t length, size_t readable)
 /* A short text is stored with zeroes up to a whole word. */
 static inline bool is_same(const atom_entry *entry, const char *text, size_t length, uint64_t key)
 {
-    return entry->length == length && (length <= WORD_SIZE ? load_word(entry->text) == key
-                                                           : memcmp(entry->text, text, length) == 0);
+    return entry->length == length &&
+           (length <= WORD_SIZE ? load_word(entry->text) == key
+                                : memcmp(entry->text, text, length) == 0);
 }
 
 static inline uint32_t hash_of(uint64_t key)
@@ -55,7 +56,8 @@ static inline uint32_t hash_of(uint64_t key)
     return (uint32_t)hash_mix(0, key);
 }
 
-static inline atom *find_slot(const atom_table *table, const char *text, size_t length, uint64_t key)
+static inline atom *find_slot(const atom_table *table, const char *text, size_t length,
+                              uint64_t key)
 {
     const size_t mask = table->slot_count - 1;
     const uint32_t hash = hash_of(key);
@@ -97,8 +99,9 @@ static atom add(atom_table *table, const char *text, size_t length, uint64_t key
     if (table->entries.count * 2 > table->slot_count)
         rehash(table, table->slot_count * 4);
     const atom name = (atom)table->entries.count;
-    const char *copy = length <= WORD_SIZE ? arena_string(table->memory, (const char *)&key, WORD_SIZE)
-                                           : arena_string(table->memory, text, length);
+    const char *copy = length <= WORD_SIZE
+                           ? arena_string(table->memory, (const char *)&key, WORD_SIZE)
+                           : arena_string(table->memory, text, length);
 
     VECTOR_PUSH(table->memory, &table->entries, (atom_entry){copy, (uint32_t)length, hash_of(key)});
     *find_slot(table, text, length, key) = name;
