@@ -18,7 +18,6 @@ test_a_replay_fails_on_a_verdict_that_differs() {
 
 test_fresh_samples_agree_with_ptxas() {
     need ptxas
-    [[ $(ptxas --version) == *'release 13.2'* ]] || skip "the ptxas on PATH is not 13.2"
     run 0 "$BUILD/tests/conformance" --count=1000
 }
 

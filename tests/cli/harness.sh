@@ -23,11 +23,15 @@ skip() {
     exit $SKIPPED
 }
 
-# need PROGRAM...: skips the test when one is not on PATH.
+# need PROGRAM...: skips the test when one is not on PATH. A ptxas must be the release that the
+# checker follows.
 need() {
     local program
     for program; do
         command -v "$program" >/dev/null || skip "$program is not on PATH"
+        if [[ $program == ptxas && $(ptxas --version) != *'release 13.2,'* ]]; then
+            skip "the ptxas on PATH is not release 13.2"
+        fi
     done
 }
 
