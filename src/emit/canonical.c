@@ -49,7 +49,34 @@ void print_canonical_code(printer *to, const line *next)
     print_statement(to, next->node, inside, indent);
 }
 
-void print_canonical_line(printer *to, const line *next)
+/* Most lines are a statement of the parsed text with no comment near it. Says whether this one was,
+ * and is now printed. */
+static bool print_bare_line(printer *to, const line *next)
+{
+    const source *input = &to->module->input;
+    const char *const text = input->pieces.items[0].text;
+    const ptx_span *comments = input->comments.items;
+    uint32_t gap_start = next->text.start, newlines = 0;
+
+    if (next->kind != LINE_STATEMENT || next->depth == 0 || next->text.end > input->length ||
+        node_has_flag(to->module, next->node, NODE_EDITED | NODE_TRIVIA_SET) ||
+        text[next->text.end + (text[next->text.end] == '\r')] != '\n')
+        return false;
+    while (gap_start > 0 && is_space(text[gap_start - 1]))
+        newlines += text[--gap_start] == '\n';
+    if ((to->next_comment > 0 && comments[to->next_comment - 1].end >= gap_start) ||
+        (to->next_comment < input->comments.count &&
+         comments[to->next_comment].start < next->text.end))
+        return false;
+    const size_t indent = indent_of(to->module, next);
+
+    to->wants_blank |= newlines > 1;
+    start_line(to, indent);
+    print_statement(to, next->node, (trivia){0}, indent);
+    return true;
+}
+
+NOT_INLINED static void print_any_line(printer *to, const line *next)
 {
     const source *input = &to->module->input;
     const size_t indent = indent_of(to->module, next);
@@ -76,4 +103,10 @@ void print_canonical_line(printer *to, const line *next)
     }
     to->at_list_start = next->kind == LINE_OPEN;
     to->wants_blank = stands_apart && next->is_last;
+}
+
+void print_canonical_line(printer *to, const line *next)
+{
+    if (!print_bare_line(to, next))
+        print_any_line(to, next);
 }

@@ -57,14 +57,6 @@ static void put_comment(printer *to, ptx_span comment)
     }
 }
 
-static void start_line(printer *to, size_t indent)
-{
-    if (to->wants_blank && !to->at_list_start)
-        put_char(to, '\n');
-    to->wants_blank = to->at_list_start = false;
-    put_spaces(to, indent);
-}
-
 /* Prints the comments, and notes whether a blank line follows them. */
 static void print_own_lines(printer *to, trivia before, size_t indent)
 {

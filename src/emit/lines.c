@@ -1,5 +1,6 @@
 #include "emit/lines.h"
 
+#include "ast/schema.h"
 #include "emit/trivia.h"
 #include "lexer/lexer.h"
 
@@ -115,11 +116,32 @@ static ptx_node start_statement(line_walk *walk, ptx_node node, bool whole)
     return list;
 }
 
+/* Emits the run of statements from `node` on that are one line each and stand as they were parsed,
+ * but for the last in its list. Returns the first that is left. */
+static ptx_node pass_simple_statements(const line_walk *walk, ptx_node top, ptx_node node)
+{
+    const ptx_module *module = walk->module;
+    line next = {.kind = LINE_STATEMENT, .depth = walk->depth, .is_first = true, .is_last = true};
+
+    while (node.id != top.id && node_at(module, node)->flags == 0 &&
+           node_next_sibling(module, node).id &&
+           !kind_in(node_kind(module, node), KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK))) {
+        next.node = node;
+        next.text = node_span(module, node);
+        next.leading_end = next.text.start;
+        next.trailing_start = next.text.end;
+        walk->visit(walk->context, &next);
+        node = node_next_sibling(module, node);
+    }
+    return node;
+}
+
 static void walk_statement(line_walk *walk, ptx_node top, bool whole_if_unedited)
 {
     const ptx_module *module = walk->module;
 
     for (ptx_node node = top;;) {
+        node = pass_simple_statements(walk, top, node);
         const bool whole = whole_if_unedited &&
                            !node_has_flag(module, node, NODE_EDITED | NODE_UNSOURCED) &&
                            node_span(module, node).end <= module->input.length;

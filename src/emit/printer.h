@@ -60,6 +60,14 @@ static inline void put_line_break(printer *to, size_t indent)
     put_spaces(to, indent);
 }
 
+static inline void start_line(printer *to, size_t indent)
+{
+    if (to->wants_blank && !to->at_list_start)
+        put_char(to, '\n');
+    to->wants_blank = to->at_list_start = false;
+    put_spaces(to, indent);
+}
+
 /* Moves the output from `start` on into the draft, and returns that. */
 static inline const char *take_draft(printer *to, size_t start)
 {

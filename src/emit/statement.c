@@ -30,20 +30,34 @@ static void print_instruction(printer *to, ptx_node instruction)
     put_char(to, ';');
 }
 
-static void print_bytes(printer *to, ptx_node bytes)
+/* Wraps at `width` as wrap_at_commas() would, but without a second pass. */
+static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width)
 {
     const uint8_t *values = (const uint8_t *)node_text(to->module, bytes);
     const size_t count = node_text_length(to->module, bytes);
+    size_t column = indent + strlen(".b8");
 
-    put(to, ".b8 ");
+    put(to, ".b8");
     for (size_t index = 0; index < count; index++) {
-        if (index > 0)
-            put(to, ", ");
-        if (values[index] >= 100)
-            put_char(to, (char)('0' + values[index] / 100));
-        if (values[index] >= 10)
-            put_char(to, (char)('0' + values[index] / 10 % 10));
-        put_char(to, (char)('0' + values[index] % 10));
+        const unsigned value = values[index];
+        const bool has_comma = index + 1 < count;
+        const size_t length = 2U + (value >= 10) + (value >= 100) + has_comma;
+
+        column += length;
+        if (column > width) {
+            put_line_break(to, indent + INDENT_WIDTH - 1);
+            column = indent + INDENT_WIDTH - 1 + length;
+        }
+        char *out = buffer_extend(&to->out, length);
+
+        *out++ = ' ';
+        if (value >= 100)
+            *out++ = (char)('0' + value / 100);
+        if (value >= 10)
+            *out++ = (char)('0' + value / 10 % 10);
+        *out++ = (char)('0' + value % 10);
+        if (has_comma)
+            *out = ',';
     }
 }
 
@@ -66,7 +80,7 @@ static void print_open_list(printer *to, ptx_node list, const char brackets[2], 
     put_char(to, brackets[1]);
 }
 
-static void print_function_head(printer *to, ptx_node function, size_t indent)
+NOT_INLINED static void print_function_head(printer *to, ptx_node function, size_t indent)
 {
     FOR_EACH_CHILD(part, to->module, function) {
         const ptx_field field = node_field(to->module, part);
@@ -86,7 +100,7 @@ static void print_function_head(printer *to, ptx_node function, size_t indent)
         put_char(to, ';');
 }
 
-static void print_call_prototype(printer *to, ptx_node prototype)
+NOT_INLINED static void print_call_prototype(printer *to, ptx_node prototype)
 {
     ptx_node part = node_first_child(to->module, prototype);
 
@@ -106,7 +120,8 @@ static void print_call_prototype(printer *to, ptx_node prototype)
 }
 
 /* An initialiser that is long or has comments gets its braces on lines of their own. */
-static void print_declaration(printer *to, ptx_node declaration, bool has_comments, size_t indent)
+NOT_INLINED static void print_declaration(printer *to, ptx_node declaration, bool has_comments,
+                                          size_t indent)
 {
     const ptx_module *module = to->module;
     const size_t start = to->out.length;
@@ -129,7 +144,7 @@ static void print_declaration(printer *to, ptx_node declaration, bool has_commen
 }
 
 /* We don't know how it should look, so it keeps its line breaks. */
-static void print_unknown(printer *to, ptx_node unknown, size_t indent)
+NOT_INLINED static void print_unknown(printer *to, ptx_node unknown, size_t indent)
 {
     bool in_string = false;
 
@@ -155,7 +170,9 @@ void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
         print_instruction(to, node);
         break;
     case PTX_NODE_BYTES:
-        print_bytes(to, node);
+        print_bytes(to, node, indent, inside.comment_count > 0 ? SIZE_MAX : LINE_WIDTH);
+        if (inside.comment_count == 0)
+            return;
         break;
     case PTX_NODE_FUNCTION:
         print_function_head(to, node, indent);

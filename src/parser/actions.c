@@ -66,17 +66,27 @@ static unsigned read_small_decimal(const char **text)
     return value;
 }
 
-ptx_node make_bytes(parser *p, ptx_span list)
+static ptx_node make_bytes(parser *p, ptx_span list)
 {
     const char *const end = parser_text_at(p, list.end);
+    char *const values = buffer_extend(&p->text, list.end - list.start), *next = values;
 
-    for (const char *at = parser_text_at(p, list.start) + strlen(".b8"); at < end;) {
+    for (const char *at = parser_text_at(p, list.start) + strlen(".b8 "); at < end; at++) {
         if (is_digit(*at))
-            buffer_char(&p->text, (char)read_small_decimal(&at));
-        else
-            at++;
+            *next++ = (char)read_small_decimal(&at);
     }
+    p->text.length = (size_t)(next - values);
     return make_from_text(p, PTX_NODE_BYTES, list);
+}
+
+void add_byte_lists(parser *p, ptx_node section, ptx_span first)
+{
+    for (token list = {TOKEN_BYTE_LIST, first}; list.kind == TOKEN_BYTE_LIST;) {
+        node_append(p->module, section, PTX_FIELD_STATEMENT, make_bytes(p, list.span));
+        p->lookahead = list;
+        list = parser_scan(p);
+    }
+    p->input.offset = p->lookahead.span.end;
 }
 
 ptx_node pack_data(parser *p, ptx_node data)
@@ -94,7 +104,8 @@ ptx_node pack_data(parser *p, ptx_node data)
         buffer_char(&p->text, (char)value);
     }
     const ptx_span span = node_span(p->module, data);
-    p->module->nodes.count = data.id;
+    /* Its nodes are the newest, and its first operand was made just before it. */
+    p->module->nodes.count = node_first_child(p->module, data).id;
     return make_from_text(p, PTX_NODE_BYTES, span);
 }
 

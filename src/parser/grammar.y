@@ -4,7 +4,8 @@
  * operand. So a file from a later ISA still parses, and src/sema says what is wrong in better
  * words than a parser could.
  *
- * A rule's value is its node. Lists are left-recursive, and add to the node that owns them. */
+ * A rule's value is its node. Lists are left-recursive, and add to the node that owns them. The
+ * time goes into reductions, so the common statements are spelled out in as few rules as can be. */
 
 %require "3.6"
 %expect 0
@@ -34,6 +35,7 @@
 #define WORD(kind, span) make_word(p, PTX_NODE_##kind, span)
 #define ADD(parent, field, child) node_append(p->module, parent, PTX_FIELD_##field, child)
 #define SPAN(node, span) with_span(p, node, span)
+#define FROM(first, last) ((ptx_span){(first).start, (last).end})
 }
 
 %code {
@@ -104,13 +106,13 @@ block
 
 statements
     : "{"                                { if (!open_brace(p, @1)) YYABORT; $$ = NODE(BLOCK, @1); }
+    | statements operands ";"            { $$ = ADD($1, STATEMENT, SPAN($2, FROM(@2, @3))); }
     | statements statement               { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | statements broken                  { $$ = ADD($1, STATEMENT, $2); }
     ;
 
 statement
     : operation ";"
-    | operands ";"
     | common_statement
     | block
     | label
@@ -229,7 +231,7 @@ function_name
 function_qualifiers
     : function_keyword                   { $$ = ADD(NODE(FUNCTION, @1), QUALIFIER, $1); }
     | qualifiers function_keyword        { $$ = ADD(with_kind(p, $1, PTX_NODE_FUNCTION), QUALIFIER, $2); }
-    | function_qualifiers attributes ")" { $$ = ADD($1, QUALIFIER, SPAN($2, ((ptx_span){@2.start, @3.end}))); }
+    | function_qualifiers attributes ")" { $$ = ADD($1, QUALIFIER, SPAN($2, FROM(@2, @3))); }
     ;
 
 function_keyword
@@ -296,7 +298,9 @@ operands
     ;
 
 operation
-    : opcode
+    : NAME                               { $$ = WORD(INSTRUCTION, @1); }
+    | DOTTED_NAME                        { $$ = WORD(INSTRUCTION, @1); }
+    | spaced_opcode                      { $$ = make_joined(p, PTX_NODE_INSTRUCTION, @1); }
     | "@" guard opcode                   { $$ = ADD($3, GUARD, $2); }
     ;
 
@@ -325,7 +329,7 @@ expression
     | DOTTED_NAME                        { $$ = make_member(p, @1); }
     | name DOT_WORD                      { $$ = SPAN(ADD(WORD(MEMBER, @2), BASE, $1), @$); }
     | address "]"                        { $$ = SPAN($1, @$); }
-    | address "]" DOT_WORD               { SPAN($1, ((ptx_span){@1.start, @2.end}));
+    | address "]" DOT_WORD               { SPAN($1, FROM(@1, @2));
                                            $$ = SPAN(ADD(WORD(MEMBER, @3), BASE, $1), @$); }
     | name "[" expression "]"            { $$ = ADD(ADD(NODE(SUBSCRIPT, @$), BASE, $1), INDEX, $3); }
     | name "(" expression ")"            { $$ = ADD(ADD(NODE(APPLY, @$), BASE, $1), VALUE, $3); }
@@ -408,14 +412,18 @@ inlined_at
     ;
 
 position
-    : integer integer integer            { $$ = ADD(ADD(ADD(NODE(LOC, @$), FILE, $1), LINE, $2), COLUMN, $3); }
+    : INTEGER INTEGER INTEGER            { $$ = ADD(NODE(LOC, @$), FILE, WORD(INTEGER, @1));
+                                           ADD($$, LINE, WORD(INTEGER, @2));
+                                           ADD($$, COLUMN, WORD(INTEGER, @3)); }
     ;
 
 section
     : SECTION section_name "{"           { open_brace(p, @3);
                                            p->input.packs_bytes = true;
                                            $$ = ADD(NODE(SECTION, @$), NAME, $2); }
-    | section section_statement          { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
+    | section BYTE_LIST                  { add_byte_lists(p, $1, @2); }
+    | section data                       { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
+    | section label                      { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | section broken                     { $$ = ADD($1, STATEMENT, $2); }
     ;
 
@@ -423,25 +431,17 @@ section_name
     : DOT_WORD                           { $$ = WORD(NAME, @1); }
     ;
 
-section_statement
-    : BYTE_LIST                          { $$ = make_bytes(p, @1); }
-    | data                               { $$ = pack_data(p, $1); }
-    | label
-    ;
-
 data
-    : data_word datum                    { $$ = ADD($1, OPERAND, $2); }
+    : DATA_WORD datum                    { $$ = ADD(WORD(DATA, @1), OPERAND, $2); }
     | data "," datum                     { $$ = ADD($1, OPERAND, $3); }
     ;
 
-data_word
-    : DATA_WORD                          { $$ = WORD(DATA, @1); }
-    ;
-
 datum
-    : integer
+    : INTEGER                            { $$ = WORD(INTEGER, @1); }
     | "-" integer                        { $$ = SPAN(ADD(WORD(UNARY, @1), VALUE, $2), @$); }
-    | reference
+    | NAME                               { $$ = WORD(NAME, @1); }
+    | section_name
+    | symbol "+" integer                 { $$ = make_binary(p, $1, @2, $3); }
     | symbol "-" symbol                  { $$ = make_binary(p, $1, @2, $3); }
     ;
 
@@ -471,12 +471,15 @@ section_type
 
 body_fragment
     : WANT_BODY                          { $$ = p->holder; }
+    | body_fragment operands ";"         { $$ = ADD($1, STATEMENT, SPAN($2, FROM(@2, @3))); }
     | body_fragment statement            { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     ;
 
 section_fragment
     : WANT_SECTION                       { $$ = p->holder; }
-    | section_fragment section_statement { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
+    | section_fragment BYTE_LIST         { add_byte_lists(p, $1, @2); }
+    | section_fragment data              { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
+    | section_fragment label             { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     ;
 
 operand_fragment

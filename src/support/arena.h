@@ -9,6 +9,8 @@
 #include <ptx/core.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For a rare path, so that the common one saves no registers for it. */
+#define NOT_INLINED __attribute__((noinline))
 #define PRINTF_LIKE(format_at, arguments_at)                                                       \
     __attribute__((format(printf, format_at, arguments_at)))
 
