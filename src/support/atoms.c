@@ -6,7 +6,10 @@
 
 enum {
     FIRST_SLOT_COUNT = 512,
-    WORD_SIZE = 8
+    MAX_ATOMS = 1 << 30,
+    WORD_SIZE = 8,
+    NEIGHBOURS = 16,            /* slots in a cache line */
+    PROBE_STEP = NEIGHBOURS + 1 /* past a run of them, and odd, so that it reaches every slot */
 };
 
 static inline uint64_t load_word(const char *text)
@@ -28,61 +31,74 @@ static uint64_t hash_long(const char *text, size_t length)
     return hash_mix(hash, load_word(text + length - WORD_SIZE));
 }
 
-/* Most names fit in a word, which is then their key; that of a longer text is its hash. A whole
- * word under a mask costs no branch on the length, which would be mispredicted. */
-static inline uint64_t key_of(const char *text, size_t length, size_t readable)
+/* Up to a word of text. A whole word under a mask costs no branch on the length, which would be
+ * mispredicted. */
+static inline uint64_t load_short(const char *text, size_t length, size_t readable)
 {
     static const char masks[2 * WORD_SIZE] = "\xff\xff\xff\xff\xff\xff\xff\xff";
     uint64_t word = 0;
 
-    if (length > WORD_SIZE)
-        return hash_long(text, length);
     if (readable >= WORD_SIZE)
         return load_word(text) & load_word(masks + WORD_SIZE - length);
     memcpy(&word, text, length);
     return word;
 }
 
+/* Compilers number their names in order, so those that differ only in the last digit get
+ * neighbouring slots. */
+static inline uint32_t hash_text(const char *text, size_t length, size_t readable)
+{
+    const size_t stem = length - 1;
+    const unsigned last = (unsigned char)text[stem];
+    const uint64_t word =
+        stem > WORD_SIZE ? hash_long(text, stem) : load_short(text, stem, readable);
+
+    return (uint32_t)hash_mix((uint64_t)(length * NEIGHBOURS + last / NEIGHBOURS) << 48, word) +
+           last % NEIGHBOURS;
+}
+
 /* A short text is stored with zeroes up to a whole word. */
-static inline bool is_same(const atom_entry *entry, const char *text, size_t length, uint64_t key)
+static inline bool is_same(const atom_entry *entry, const char *text, size_t length,
+                           size_t readable)
 {
-    return entry->length == length &&
-           (length <= WORD_SIZE ? load_word(entry->text) == key
-                                : memcmp(entry->text, text, length) == 0);
+    if (entry->length != length)
+        return false;
+    return length <= WORD_SIZE ? load_word(entry->text) == load_short(text, length, readable)
+                               : memcmp(entry->text, text, length) == 0;
 }
 
-static inline uint32_t hash_of(uint64_t key)
+/* There are fewer atoms than slots, so a slot has room for the upper bits of a hash. They spare
+ * most looks at an entry. */
+static void place(atom_table *table, atom name)
 {
-    return (uint32_t)hash_mix(0, key);
+    const uint32_t hash = table->entries.items[name].hash;
+    uint32_t index = hash & table->mask;
+
+    while (table->slots[index] != 0)
+        index = (index + PROBE_STEP) & table->mask;
+    table->slots[index] = (hash & ~table->mask) | name;
 }
 
-static inline atom *find_slot(const atom_table *table, const char *text, size_t length,
-                              uint64_t key)
+static inline atom find(const atom_table *table, const char *text, size_t length, size_t readable,
+                        uint32_t hash)
 {
-    const size_t mask = table->slot_count - 1;
-    const uint32_t hash = hash_of(key);
+    for (uint32_t index = hash;; index += PROBE_STEP) {
+        const uint32_t slot = table->slots[index & table->mask];
+        const atom name = slot & table->mask;
 
-    for (size_t index = hash & mask;; index = (index + 1) & mask) {
-        atom *slot = &table->slots[index];
-        const atom_entry *entry = &table->entries.items[*slot];
-        if (*slot == 0 || (entry->hash == hash && is_same(entry, text, length, key)))
-            return slot;
+        if (slot == 0 || ((slot ^ hash) <= table->mask &&
+                          is_same(&table->entries.items[name], text, length, readable)))
+            return name;
     }
 }
 
 static void rehash(atom_table *table, size_t slot_count)
 {
-    atom *slots = arena_resize(table->memory, table->slots, slot_count, sizeof *slots);
-
-    memset(slots, 0, slot_count * sizeof *slots);
-    for (atom name = 1; name < table->entries.count; name++) {
-        size_t index = table->entries.items[name].hash & (slot_count - 1);
-        while (slots[index] != 0)
-            index = (index + 1) & (slot_count - 1);
-        slots[index] = name;
-    }
-    table->slots = slots;
-    table->slot_count = slot_count;
+    table->slots = arena_resize(table->memory, table->slots, slot_count, sizeof *table->slots);
+    table->mask = (uint32_t)(slot_count - 1);
+    memset(table->slots, 0, slot_count * sizeof *table->slots);
+    for (atom name = 1; name < table->entries.count; name++)
+        place(table, name);
 }
 
 void atoms_init(atom_table *table, arena *memory)
@@ -92,19 +108,21 @@ void atoms_init(atom_table *table, arena *memory)
     rehash(table, FIRST_SLOT_COUNT);
 }
 
-static atom add(atom_table *table, const char *text, size_t length, uint64_t key)
+NOT_INLINED static atom add(atom_table *table, const char *text, size_t length, uint32_t hash)
 {
-    if (length > UINT32_MAX || table->entries.count == UINT32_MAX)
-        arena_fail(table->memory, PTX_ERROR_LIMIT);
-    if (table->entries.count * 2 > table->slot_count)
-        rehash(table, table->slot_count * 4);
     const atom name = (atom)table->entries.count;
-    const char *copy = length <= WORD_SIZE
-                           ? arena_string(table->memory, (const char *)&key, WORD_SIZE)
+    char padded[WORD_SIZE] = {0};
+
+    if (length > UINT32_MAX || name == MAX_ATOMS)
+        arena_fail(table->memory, PTX_ERROR_LIMIT);
+    if (name > table->mask / 2 + 1)
+        rehash(table, ((size_t)table->mask + 1) * 4);
+    const char *copy = length < WORD_SIZE
+                           ? arena_string(table->memory, memcpy(padded, text, length), WORD_SIZE)
                            : arena_string(table->memory, text, length);
 
-    VECTOR_PUSH(table->memory, &table->entries, (atom_entry){copy, (uint32_t)length, hash_of(key)});
-    *find_slot(table, text, length, key) = name;
+    VECTOR_PUSH(table->memory, &table->entries, (atom_entry){copy, (uint32_t)length, hash});
+    place(table, name);
     return name;
 }
 
@@ -112,13 +130,13 @@ atom atom_intern_within(atom_table *table, const char *text, size_t length, size
 {
     if (length == 0)
         return 0;
-    const uint64_t key = key_of(text, length, readable);
-    const atom found = *find_slot(table, text, length, key);
+    const uint32_t hash = hash_text(text, length, readable);
+    const atom found = find(table, text, length, readable, hash);
 
-    return found ? found : add(table, text, length, key);
+    return found ? found : add(table, text, length, hash);
 }
 
 atom atom_find(const atom_table *table, const char *text, size_t length)
 {
-    return length ? *find_slot(table, text, length, key_of(text, length, length)) : 0;
+    return length ? find(table, text, length, length, hash_text(text, length, length)) : 0;
 }

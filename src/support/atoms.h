@@ -16,8 +16,8 @@ typedef struct atom_entry {
 typedef struct atom_table {
     arena *memory;
     VECTOR(atom_entry) entries;
-    atom *slots;
-    size_t slot_count;
+    uint32_t *slots;
+    uint32_t mask; /* one less than their number */
 } atom_table;
 
 void atoms_init(atom_table *table, arena *memory);
