@@ -66,7 +66,7 @@ static unsigned read_small_decimal(const char **text)
     return value;
 }
 
-static ptx_node make_bytes(parser *p, ptx_span list)
+ptx_node make_bytes(parser *p, ptx_span list)
 {
     const char *const end = parser_text_at(p, list.end);
     char *const values = buffer_extend(&p->text, list.end - list.start), *next = values;
@@ -77,16 +77,6 @@ static ptx_node make_bytes(parser *p, ptx_span list)
     }
     p->text.length = (size_t)(next - values);
     return make_from_text(p, PTX_NODE_BYTES, list);
-}
-
-void add_byte_lists(parser *p, ptx_node section, ptx_span first)
-{
-    for (token list = {TOKEN_BYTE_LIST, first}; list.kind == TOKEN_BYTE_LIST;) {
-        node_append(p->module, section, PTX_FIELD_STATEMENT, make_bytes(p, list.span));
-        p->lookahead = list;
-        list = parser_scan(p);
-    }
-    p->input.offset = p->lookahead.span.end;
 }
 
 ptx_node pack_data(parser *p, ptx_node data)

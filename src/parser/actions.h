@@ -40,11 +40,10 @@ ptx_node make_member(parser *p, ptx_span dotted_name);
 
 ptx_node make_binary(parser *p, ptx_node left, ptx_span symbol, ptx_node right);
 
-/* Adds a TOKEN_BYTE_LIST to a section, and then those that follow it, which the grammar never
- * sees: they are most of a debug build. */
-void add_byte_lists(parser *p, ptx_node section, ptx_span first);
+/* From a TOKEN_BYTE_LIST. */
+ptx_node make_bytes(parser *p, ptx_span list);
 
-/* Turns the newest data directive into the node that add_byte_lists() would give, if there is one:
+/* Turns the newest data directive into the node that make_bytes() would give, if there is one:
  * the tree must not depend on which way the lexer took. */
 ptx_node pack_data(parser *p, ptx_node data);
 

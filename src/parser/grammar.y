@@ -23,6 +23,7 @@
 #include "parser/actions.h"
 #include "parser/errors.h"
 #include "parser/recovery.h"
+#include "parser/shortcut.h"
 
 #define YYMAXDEPTH MAX_PARSER_DEPTH
 #define YYMALLOC(size) arena_resize(p->scratch, NULL, size, 1)
@@ -106,7 +107,7 @@ block
 
 statements
     : "{"                                { if (!open_brace(p, @1)) YYABORT; $$ = NODE(BLOCK, @1); }
-    | statements operands ";"            { $$ = ADD($1, STATEMENT, SPAN($2, FROM(@2, @3))); }
+    | statements operands ";"            { take_plain_statements(p, ADD($1, STATEMENT, SPAN($2, FROM(@2, @3)))); }
     | statements statement               { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | statements broken                  { $$ = ADD($1, STATEMENT, $2); }
     ;
@@ -421,7 +422,7 @@ section
     : SECTION section_name "{"           { open_brace(p, @3);
                                            p->input.packs_bytes = true;
                                            $$ = ADD(NODE(SECTION, @$), NAME, $2); }
-    | section BYTE_LIST                  { add_byte_lists(p, $1, @2); }
+    | section BYTE_LIST                  { take_plain_statements(p, ADD($1, STATEMENT, make_bytes(p, @2))); }
     | section data                       { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
     | section label                      { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | section broken                     { $$ = ADD($1, STATEMENT, $2); }
@@ -477,7 +478,7 @@ body_fragment
 
 section_fragment
     : WANT_SECTION                       { $$ = p->holder; }
-    | section_fragment BYTE_LIST         { add_byte_lists(p, $1, @2); }
+    | section_fragment BYTE_LIST         { $$ = ADD($1, STATEMENT, make_bytes(p, @2)); }
     | section_fragment data              { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
     | section_fragment label             { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     ;

@@ -27,6 +27,7 @@ typedef struct parser {
     fragment_kind goal;
     bool goal_announced;
     bool recovers;   /* goes on after a syntax error */
+    bool takes_shortcuts;
     ptx_node holder; /* gets the results as children */
 
     lexer input;

@@ -87,6 +87,20 @@ static void check_formatting(const ptx_module *module, bool strip_comments)
     ptx_module_free(reread);
 }
 
+/* A fragment is read by the grammar alone, without the parser's shortcuts. */
+static void check_against_grammar(const ptx_module *module)
+{
+    const text formatted = print(module, PTX_PRINT_CANONICAL, true);
+    ptx_module *built = fuzz_parse("", 0);
+    const ptx_node root = ptx_module_root(built);
+
+    /* This fails for a text with no statement, which leaves the two equal. */
+    ptx_insert_text(built, ptx_place_last(built, root, PTX_FIELD_STATEMENT), formatted.bytes, NULL);
+    REQUIRE(ptx_node_equal(module, ptx_module_root(module), built, root));
+    ptx_module_free(built);
+    free(formatted.bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     ptx_module *module = fuzz_parse(data, size);
@@ -100,6 +114,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else {
         check_formatting(module, false);
         check_formatting(module, true);
+        check_against_grammar(module);
     }
     ptx_module_free(module);
     return 0;

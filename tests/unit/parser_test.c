@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/arena.h"
+#include "parser/fragment.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "parser";
@@ -270,8 +271,47 @@ START_TEST(the_parsers_own_stack_comes_from_the_allocator)
 }
 END_TEST
 
+static void assert_grammar_agrees(ptx_module *module)
+{
+    const char *text = ptx_module_text(module, NULL);
+    ptx_node other = parse_fragment(module, FRAGMENT_MODULE, text, strlen(text), module->edit_errors);
+    const ptx_node holder = other;
+    const uint32_t shift = node_span(module, holder).start;
+
+    ck_assert_uint_ne(holder.id, 0);
+    for (ptx_node node = module->root; (node = walk_next(module, module->root, node)).id;) {
+        other = walk_next(module, holder, other);
+        const ptx_span span = node_span(module, node), other_span = node_span(module, other);
+
+        if (node_kind(module, node) != node_kind(module, other) ||
+            node_field(module, node) != node_field(module, other) ||
+            node_atom(module, node) != node_atom(module, other) ||
+            span.start + shift != other_span.start || span.end + shift != other_span.end)
+            ck_abort_msg("the trees differ at: %.40s", text + span.start);
+    }
+    ck_assert_uint_eq(walk_next(module, holder, other).id, 0);
+    ptx_module_free(module);
+}
+
+START_TEST(shortcuts_give_the_tree_and_the_spans_of_the_grammar)
+{
+    glob_t files = corpus_files();
+
+    for (size_t index = 0; index < files.gl_pathc; index++)
+        assert_grammar_agrees(parse_file(files.gl_pathv[index]));
+    globfree(&files);
+    assert_grammar_agrees(parse_text(
+        ".entry k() { a.b c; a.b [c+1+2]; a.b [c].unified; a.b [1+c], d /**/; a.b c[1]; a.b c .x;\n"
+        "a.b c; t: .branchtargets u; a.b c; u: v: a.b .c d; a.b c; .loc 1 2 3 .loc 1 2 4\n"
+        ", function_name f, inlined_at 1 2 3 }\n"
+        ".section .s { .b8 1\n.b8 2 // a\n.b8 0x3 x: .b8 4\n.b32 x\n+4 .b8 5\n.b32 x -x .b8 6\n"
+        ".b16 7\n, 8 }"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, shortcuts_give_the_tree_and_the_spans_of_the_grammar);
     tcase_add_loop_test(tests, a_module_statement_has_its_shape, 0, COUNT_OF(module_statements));
     tcase_add_loop_test(tests, a_body_statement_has_its_shape, 0, COUNT_OF(body_statements));
     tcase_add_loop_test(tests, operands_have_their_shapes, 0, COUNT_OF(operands));

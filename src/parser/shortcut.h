@@ -1,0 +1,15 @@
+/* The few plain forms that make up most of a compiler's output, read without Bison, whose tables
+ * would take a fifth of a tool's time.
+ *
+ * The grammar alone defines the language. A statement that is not surely one of these is left to
+ * it, and so is every error. Fragments take no shortcut, which lets tests compare the two ways. */
+#ifndef PTX_PARSER_SHORTCUT_H
+#define PTX_PARSER_SHORTCUT_H
+
+#include "parser/parser.h"
+
+/* Adds the plain statements that come next to a block or a section. The grammar must have read no
+ * token past the last statement. */
+void take_plain_statements(parser *p, ptx_node list);
+
+#endif
