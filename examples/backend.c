@@ -102,7 +102,7 @@ static void describe(const ptx_images *images, uint64_t address)
     require(ptx_lookup_new(relocated, size, NULL, NULL, &lookup));
     require(ptx_lookup_address(lookup, address, &found));
 
-    const ptx_location *location = ptx_locations_get(found, 0);
+    const ptx_location *location = ptx_locations_at(found, 0);
     const ptx_frame *frame = ptx_location_frame(location);
     ptx_location_ptx_line(location, &instruction);
     printf("%#llx is `%s` in %s at %s:%u\n", (unsigned long long)address, instruction,

@@ -119,7 +119,7 @@ static void verify(const ptx_module *module)
 
     require(ptx_check(module, NULL, &found, NULL));
     for (size_t index = 0; index < ptx_diagnostics_count(found); index++)
-        require(ptx_diagnostic_render(ptx_diagnostics_get(found, index), NULL, write_to, stderr));
+        require(ptx_diagnostic_render(ptx_diagnostics_at(found, index), NULL, write_to, stderr));
     require(ptx_diagnostics_error_count(found) == 0 ? PTX_OK : PTX_ERROR_INPUT);
     ptx_diagnostics_free(found);
 }

@@ -20,7 +20,7 @@ PTX_API size_t ptx_diagnostics_count(const ptx_diagnostics *list);
 PTX_API size_t ptx_diagnostics_error_count(const ptx_diagnostics *list);
 
 /* NULL when `index` is past the end. */
-PTX_API const ptx_diagnostic *ptx_diagnostics_get(const ptx_diagnostics *list, size_t index);
+PTX_API const ptx_diagnostic *ptx_diagnostics_at(const ptx_diagnostics *list, size_t index);
 
 PTX_API ptx_severity ptx_diagnostic_severity(const ptx_diagnostic *diagnostic);
 

@@ -83,7 +83,7 @@ PTX_API ptx_space ptx_address_space(const ptx_effects *effects, ptx_node address
 
 /* The bytes that one thread touches at an address of `ld`, `ldu`, `st`, `atom`, `red`, `multimem`
  * or `mbarrier`, or of a copy whose size is a constant. 0 for any other. */
-PTX_API uint32_t ptx_address_size(const ptx_effects *effects, ptx_node address);
+PTX_API uint32_t ptx_address_bytes(const ptx_effects *effects, ptx_node address);
 
 PTX_END_DECLARATIONS
 

@@ -47,7 +47,7 @@ PTX_API void ptx_locations_free(ptx_locations *locations);
 PTX_API size_t ptx_locations_count(const ptx_locations *locations);
 
 /* NULL when `index` is past the end. */
-PTX_API const ptx_location *ptx_locations_get(const ptx_locations *locations, size_t index);
+PTX_API const ptx_location *ptx_locations_at(const ptx_locations *locations, size_t index);
 
 PTX_API uint64_t ptx_location_address(const ptx_location *location);
 

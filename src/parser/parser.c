@@ -85,7 +85,7 @@ static void parse_module(arena *memory, void *context)
                       .errors = module->syntax_errors,
                       .goal = FRAGMENT_MODULE,
                       .recovers = true,
-.takes_shortcuts = true,
+                      .takes_shortcuts = true,
                       .holder = module->root};
 
     if (!parse_piece(p, piece)) {

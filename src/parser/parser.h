@@ -26,7 +26,7 @@ typedef struct parser {
     ptx_diagnostics *errors;
     fragment_kind goal;
     bool goal_announced;
-    bool recovers;   /* goes on after a syntax error */
+    bool recovers; /* goes on after a syntax error */
     bool takes_shortcuts;
     ptx_node holder; /* gets the results as children */
 

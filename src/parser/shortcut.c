@@ -28,7 +28,8 @@ static inline ptx_node read_word(reader *in)
 {
     if (take_if(in, TOKEN_NAME))
         return make_word(in->p, PTX_NODE_NAME, in->taken.span);
-    return take_if(in, TOKEN_INTEGER) ? make_word(in->p, PTX_NODE_INTEGER, in->taken.span) : NO_NODE;
+    return take_if(in, TOKEN_INTEGER) ? make_word(in->p, PTX_NODE_INTEGER, in->taken.span)
+                                      : NO_NODE;
 }
 
 /* `a`, `1`, `[a]` or `[a+1]`. */
@@ -46,7 +47,8 @@ static inline ptx_node read_operand(reader *in)
     }
     if (!inside.id || !take_if(in, TOKEN_CLOSE_BRACKET))
         return NO_NODE;
-    const ptx_node address = make_node(in->p, PTX_NODE_ADDRESS, (ptx_span){start, in->taken.span.end});
+    const ptx_node address =
+        make_node(in->p, PTX_NODE_ADDRESS, (ptx_span){start, in->taken.span.end});
 
     return node_append(in->p->module, address, PTX_FIELD_ELEMENT, inside);
 }

@@ -270,7 +270,7 @@ ptx_space ptx_address_space(const ptx_effects *effects, ptx_node address)
     return (ptx_space)row_of(effects, address).space;
 }
 
-uint32_t ptx_address_size(const ptx_effects *effects, ptx_node address)
+uint32_t ptx_address_bytes(const ptx_effects *effects, ptx_node address)
 {
     const node_row node = row_of(effects, address);
 

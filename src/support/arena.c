@@ -119,7 +119,8 @@ ptx_status arena_scratch(const ptx_allocator *allocator, arena_work *work, void 
     return status;
 }
 
-static void free_children_born_after(arena *memory, uint64_t birth)
+/* Arenas nest only a few deep. */
+static void free_children_born_after(arena *memory, uint64_t birth) /* NOLINT(misc-no-recursion) */
 {
     arena *child = memory->youngest_child;
 
@@ -185,7 +186,7 @@ static void leave_parent(arena *memory)
         memory->parent->youngest_child = memory->older_sibling;
 }
 
-void arena_free(arena *memory)
+void arena_free(arena *memory) /* NOLINT(misc-no-recursion) */
 {
     if (!memory)
         return;

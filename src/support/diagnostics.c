@@ -121,7 +121,7 @@ size_t ptx_diagnostics_error_count(const ptx_diagnostics *list)
     return count;
 }
 
-const ptx_diagnostic *ptx_diagnostics_get(const ptx_diagnostics *list, size_t index)
+const ptx_diagnostic *ptx_diagnostics_at(const ptx_diagnostics *list, size_t index)
 {
     return index < list->entries.count ? list->entries.items[index] : NULL;
 }

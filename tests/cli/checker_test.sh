@@ -424,7 +424,6 @@ test_crlf_gives_the_same_messages() {
 test_ptxas_gives_the_recorded_verdicts() {
     local verdict version target source number status
     need ptxas
-    [[ $(ptxas --version) == *'release 13.2'* ]] || skip 'the ptxas on PATH is not release 13.2'
     while IFS=$'\t' read -r verdict version target source; do
         printf '.version %s\n.target %s\n.address_size 64\n%b\n' "$version" "$target" "$source" >a.ptx
         target=${target%%,*}

@@ -77,7 +77,7 @@ const char *our_error(arena *memory, setting where, const sample *one)
     arena_require(memory, ptx_parse(text, strlen(text), NULL, &module));
     arena_require(memory, ptx_check(module, NULL, &found, NULL));
     for (size_t i = 0; !error && i < ptx_diagnostics_count(found); i++) {
-        const ptx_diagnostic *diagnostic = ptx_diagnostics_get(found, i);
+        const ptx_diagnostic *diagnostic = ptx_diagnostics_at(found, i);
 
         if (ptx_diagnostic_severity(diagnostic) == PTX_ERROR)
             error = arena_format(memory, "%s", ptx_diagnostic_message(diagnostic));

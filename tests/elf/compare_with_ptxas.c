@@ -86,7 +86,7 @@ static uint32_t describe(arena *memory, const ptx_lookup *lookup, const char *sy
     ptx_locations *found;
 
     arena_require(memory, ptx_lookup_symbol(lookup, symbol, offset, &found));
-    const ptx_location *location = ptx_locations_get(found, 0);
+    const ptx_location *location = ptx_locations_at(found, 0);
     const uint32_t line = ptx_location_ptx_line(location, NULL);
     for (const ptx_frame *frame = ptx_location_frame(location); source && frame;
          frame = ptx_frame_caller(frame))

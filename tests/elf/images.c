@@ -131,7 +131,7 @@ const char *messages_in(const ptx_diagnostics *list)
     buffer text = {.memory = memory};
 
     for (size_t index = 0; index < ptx_diagnostics_count(list); index++) {
-        const ptx_diagnostic *each = ptx_diagnostics_get(list, index);
+        const ptx_diagnostic *each = ptx_diagnostics_at(list, index);
         buffer_format(&text, "%u: %s%s\n", ptx_diagnostic_position(each).line,
                       ptx_diagnostic_severity(each) == PTX_WARNING ? "warning: " : "",
                       ptx_diagnostic_message(each));
@@ -198,7 +198,7 @@ const char *frames_at(const ptx_lookup *lookup, const char *function, uint64_t o
     ptx_locations *found;
 
     assert_ok(ptx_lookup_symbol(lookup, function, offset, &found));
-    for (const ptx_frame *frame = ptx_location_frame(ptx_locations_get(found, 0)); frame;
+    for (const ptx_frame *frame = ptx_location_frame(ptx_locations_at(found, 0)); frame;
          frame = ptx_frame_caller(frame)) {
         const ptx_position position = ptx_frame_position(frame);
         buffer_format(

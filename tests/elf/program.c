@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     }
     const ptx_status status = arena_scratch(NULL, run, &call);
     for (size_t index = 0; index < ptx_diagnostics_count(call.list); index++)
-        fprintf(stderr, "%s\n", ptx_diagnostic_message(ptx_diagnostics_get(call.list, index)));
+        fprintf(stderr, "%s\n", ptx_diagnostic_message(ptx_diagnostics_at(call.list, index)));
     ptx_diagnostics_free(call.list);
     return status == PTX_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,7 +6,7 @@ static void require_sound(const ptx_diagnostics *findings, size_t size)
     uint32_t last_start = 0;
 
     for (size_t index = 0; index < ptx_diagnostics_count(findings); index++) {
-        const ptx_diagnostic *finding = ptx_diagnostics_get(findings, index);
+        const ptx_diagnostic *finding = ptx_diagnostics_at(findings, index);
         REQUIRE(ptx_diagnostic_span(finding).start >= last_start);
         last_start = ptx_diagnostic_span(finding).start;
         for (; finding; finding = ptx_diagnostic_next_note(finding)) {

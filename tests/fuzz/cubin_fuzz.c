@@ -11,7 +11,7 @@ static void read_answer(ptx_status status, ptx_locations *const *found)
     volatile size_t length = 0;
 
     REQUIRE(status == (*found ? PTX_OK : PTX_ERROR_NOT_FOUND));
-    for (size_t index = 0; *found && (location = ptx_locations_get(*found, index)); index++) {
+    for (size_t index = 0; *found && (location = ptx_locations_at(*found, index)); index++) {
         const char *text;
         ptx_location_ptx_line(location, &text);
         length += strlen(ptx_location_symbol(location, NULL)) + (text ? strlen(text) : 0);

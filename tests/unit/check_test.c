@@ -107,7 +107,7 @@ START_TEST(errors_past_the_cap_are_counted)
 
     ck_assert_uint_eq(ptx_diagnostics_count(list), 3);
     ck_assert_uint_eq(dropped, 7);
-    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_get(list, 2)).line, 6);
+    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_at(list, 2)).line, 6);
     ptx_diagnostics_free(list);
 
     list = check_text(text, (ptx_check_options){0}, &dropped);
@@ -149,7 +149,7 @@ START_TEST(errors_come_in_the_order_of_the_text)
     ptx_diagnostics *list =
         check_text(TEST_HEADER ".func never();\n.global .u32 a[];\n", (ptx_check_options){0}, NULL);
 
-    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_get(list, 0)),
+    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_at(list, 0)),
                      "'never' is never defined");
     ck_assert_uint_eq(ptx_diagnostics_count(list), 2);
     ptx_diagnostics_free(list);
@@ -195,7 +195,7 @@ START_TEST(an_empty_module_lacks_its_header)
     assert_ok(ptx_module_new(NULL, &module));
     assert_ok(ptx_check(module, NULL, &list, NULL));
     ck_assert_uint_eq(ptx_diagnostics_error_count(list), 1);
-    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_get(list, 0)).line, 0);
+    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_at(list, 0)).line, 0);
     ptx_diagnostics_free(list);
     ptx_module_free(module);
 }
@@ -218,7 +218,7 @@ START_TEST(notes_stop_in_a_long_chain_of_inlining)
                           ".loc 1 1 1, function_name s, inlined_at 1 1 1\n", 1000,
                           "bra L;\n}\n.section .debug_str { s: .b8 0 }\n");
     ptx_diagnostics *list = check_text(text, (ptx_check_options){0}, NULL);
-    const ptx_diagnostic *note = ptx_diagnostics_get(list, 0);
+    const ptx_diagnostic *note = ptx_diagnostics_at(list, 0);
     size_t notes = 0;
 
     for (; (note = ptx_diagnostic_next_note(note)); notes++)
@@ -236,9 +236,9 @@ START_TEST(hints_end_when_their_budget_is_spent)
     ptx_diagnostics *list = check_text(text, (ptx_check_options){0}, NULL);
 
     ck_assert_uint_eq(ptx_diagnostics_error_count(list), 4000);
-    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_get(list, 0)),
+    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_at(list, 0)),
                      "'knwon_0' is not declared; did you mean 'known_0'?");
-    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_get(list, 3999)),
+    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_at(list, 3999)),
                      "'knwon_3999' is not declared");
     ptx_diagnostics_free(list);
     free(text);

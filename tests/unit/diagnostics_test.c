@@ -69,12 +69,12 @@ static ptx_diagnostics *sample_list(void)
 START_TEST(diagnostics_are_data)
 {
     ptx_diagnostics *list = sample_list();
-    const ptx_diagnostic *warning = ptx_diagnostics_get(list, 0);
+    const ptx_diagnostic *warning = ptx_diagnostics_at(list, 0);
     const ptx_diagnostic *note = ptx_diagnostic_next_note(warning);
 
     ck_assert_uint_eq(ptx_diagnostics_count(list), 2);
     ck_assert_uint_eq(ptx_diagnostics_error_count(list), 1);
-    ck_assert_ptr_null(ptx_diagnostics_get(list, 2));
+    ck_assert_ptr_null(ptx_diagnostics_at(list, 2));
     ck_assert_int_eq(ptx_diagnostic_severity(warning), PTX_WARNING);
     ck_assert_ptr_null(ptx_diagnostic_rule(warning));
     ck_assert_uint_ne(ptx_diagnostic_node(warning).id, 0);
@@ -82,7 +82,7 @@ START_TEST(diagnostics_are_data)
     ck_assert_uint_eq(ptx_diagnostic_position(warning).column, 15);
     ck_assert_str_eq(ptx_diagnostic_message(note), "in here");
     ck_assert_ptr_null(ptx_diagnostic_next_note(note));
-    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_get(list, 1)).line, 0);
+    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_at(list, 1)).line, 0);
     ptx_diagnostics_free(list);
 }
 END_TEST
@@ -122,9 +122,9 @@ START_TEST(colour_is_an_option_and_ends_with_the_line)
     ptx_diagnostics *list = sample_list();
     char page[PAGE_SIZE] = "";
 
-    assert_ok(ptx_diagnostic_render(ptx_diagnostics_get(list, 1), &options, write_to_page, page));
+    assert_ok(ptx_diagnostic_render(ptx_diagnostics_at(list, 1), &options, write_to_page, page));
     ck_assert_str_eq(page, "\033[1ma.ptx: \033[1;31merror: \033[0m\033[1mtwo\\x0alines\033[0m\n");
-    ck_assert_int_eq(ptx_diagnostic_render(ptx_diagnostics_get(list, 0), NULL, write_to_page, page),
+    ck_assert_int_eq(ptx_diagnostic_render(ptx_diagnostics_at(list, 0), NULL, write_to_page, page),
                      PTX_ERROR_WRITE);
     ptx_diagnostics_free(list);
 }

@@ -31,7 +31,7 @@ static void assert_refused(const ptx_module *module, ptx_status status, ptx_stat
                            const char *message)
 {
     ck_assert_int_eq(status, expected);
-    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_get(ptx_edit_errors(module), 0)),
+    ck_assert_str_eq(ptx_diagnostic_message(ptx_diagnostics_at(ptx_edit_errors(module), 0)),
                      message);
     ck_assert_uint_eq(ptx_module_revision(module), 0);
 
@@ -276,7 +276,7 @@ START_TEST(diagnostics_point_at_a_span_that_was_set)
     ck_assert_uint_eq(ptx_node_at(module, span.start).id, added.id);
     assert_ok(ptx_check(module, NULL, &found, NULL));
     ck_assert_uint_eq(ptx_diagnostics_error_count(found), 1);
-    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_get(found, 0)).line, 6);
+    ck_assert_uint_eq(ptx_diagnostic_position(ptx_diagnostics_at(found, 0)).line, 6);
     ptx_diagnostics_free(found);
     ptx_module_free(module);
 }

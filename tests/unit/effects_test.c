@@ -127,7 +127,7 @@ START_TEST(an_instruction_lists_the_memory_that_it_touches)
                          memory_cases[_i].addresses[i].access);
         ck_assert_int_eq(ptx_address_space(made.effects, nodes[i]),
                          memory_cases[_i].addresses[i].space);
-        ck_assert_uint_eq(ptx_address_size(made.effects, nodes[i]),
+        ck_assert_uint_eq(ptx_address_bytes(made.effects, nodes[i]),
                           memory_cases[_i].addresses[i].size);
     }
     discard(&made);
@@ -196,7 +196,7 @@ START_TEST(other_nodes_give_nothing)
         ck_assert_uint_eq(count, 0);
     }
     ck_assert_int_eq(ptx_operand_access(made.effects, made.instruction), PTX_ACCESS_NONE);
-    ck_assert_uint_eq(ptx_address_size(made.effects, made.instruction), 0);
+    ck_assert_uint_eq(ptx_address_bytes(made.effects, made.instruction), 0);
     discard(&made);
     ptx_effects_free(NULL);
 }

@@ -89,7 +89,7 @@ static const char *refusal(const void *bytes, size_t size)
     ck_assert_int_eq(ptx_images_relocate(bytes, size, NULL, list, &images), PTX_ERROR_INPUT);
     ck_assert_ptr_null(images);
     ck_assert_uint_eq(ptx_diagnostics_count(list), 1);
-    return ptx_diagnostic_message(ptx_diagnostics_get(list, 0));
+    return ptx_diagnostic_message(ptx_diagnostics_at(list, 0));
 }
 
 #define MEMBER(type, member) offsetof(type, member), sizeof(((type *)0)->member)

@@ -40,7 +40,7 @@ static const char *listed(ptx_status status, ptx_locations *const *found)
     const ptx_location *each;
 
     ck_assert_int_eq(status, *found ? PTX_OK : PTX_ERROR_NOT_FOUND);
-    for (size_t index = 0; *found && (each = ptx_locations_get(*found, index)); index++) {
+    for (size_t index = 0; *found && (each = ptx_locations_at(*found, index)); index++) {
         uint64_t offset;
         const char *symbol = ptx_location_symbol(each, &offset);
         buffer_format(&text, "%x %s+%d;", (unsigned)ptx_location_address(each), symbol,
@@ -132,7 +132,7 @@ START_TEST(an_address_gives_its_ptx_line)
     const char *text;
 
     assert_ok(ptx_lookup_address(lookup_of(&image), CODE + 128 + 32, &found));
-    ck_assert_uint_eq(ptx_location_ptx_line(ptx_locations_get(found, 0), &text), 18);
+    ck_assert_uint_eq(ptx_location_ptx_line(ptx_locations_at(found, 0), &text), 18);
     ck_assert_str_eq(text, "trap;");
     ptx_locations_free(found);
 }
@@ -186,7 +186,7 @@ static const char *frames_of_line(const cubin *image, const char *file, uint32_t
     uint64_t offset;
 
     assert_ok(ptx_lookup_line(lookup, file, line, &found));
-    const char *symbol = ptx_location_symbol(ptx_locations_get(found, 0), &offset);
+    const char *symbol = ptx_location_symbol(ptx_locations_at(found, 0), &offset);
     const char *frames = frames_at(lookup, symbol, offset);
     ptx_locations_free(found);
     return frames;

@@ -31,7 +31,7 @@ static void assert_findings(ptx_module *module, const ptx_check_options *options
     assert_ok(ptx_lint(module, options, rules, &list, NULL));
     ptx_module_free(module);
     ptx_rule_set_free(rules);
-    for (size_t i = 0; (finding = ptx_diagnostics_get(list, i)) && length < sizeof text; i++) {
+    for (size_t i = 0; (finding = ptx_diagnostics_at(list, i)) && length < sizeof text; i++) {
         const char *rule = ptx_diagnostic_rule(finding);
 
         length += (size_t)snprintf(text + length, sizeof text - length, "%s%u:%c:%s", i ? " " : "",
@@ -66,7 +66,7 @@ START_TEST(a_bad_example_is_valid_and_gets_only_its_rule)
 
     ck_assert_msg(ptx_diagnostics_count(list) > 0, "%s is silent", ptx_rule_name(rule));
     for (size_t i = 0; i < ptx_diagnostics_count(list); i++)
-        ck_assert_msg(ptx_diagnostic_rule(ptx_diagnostics_get(list, i)) == ptx_rule_name(rule),
+        ck_assert_msg(ptx_diagnostic_rule(ptx_diagnostics_at(list, i)) == ptx_rule_name(rule),
                       "%s: %s", ptx_rule_name(rule), render_diagnostics(list));
     ptx_diagnostics_free(list);
 }
@@ -104,8 +104,8 @@ START_TEST(a_module_without_text_gets_findings_at_its_nodes)
     }
     assert_ok(ptx_lint(built, NULL, rules, &list, NULL));
     ck_assert_uint_gt(ptx_diagnostics_count(list), 0);
-    ck_assert_pstr_eq(ptx_diagnostic_rule(ptx_diagnostics_get(list, 0)), ptx_rule_name(rule));
-    ck_assert_uint_ne(ptx_diagnostic_node(ptx_diagnostics_get(list, 0)).id, 0);
+    ck_assert_pstr_eq(ptx_diagnostic_rule(ptx_diagnostics_at(list, 0)), ptx_rule_name(rule));
+    ck_assert_uint_ne(ptx_diagnostic_node(ptx_diagnostics_at(list, 0)).id, 0);
     ptx_diagnostics_free(list);
     ptx_rule_set_free(rules);
     ptx_module_free(built);
@@ -252,7 +252,7 @@ START_TEST(a_finding_notes_its_source_line)
 
     assert_ok(ptx_lint(module, NULL, rules, &list, NULL));
 
-    const ptx_diagnostic *note = ptx_diagnostic_next_note(ptx_diagnostics_get(list, 0));
+    const ptx_diagnostic *note = ptx_diagnostic_next_note(ptx_diagnostics_at(list, 0));
 
     ck_assert_str_eq(ptx_diagnostic_source_file(note), "a.cu");
     ck_assert_uint_eq(ptx_diagnostic_position(note).line, 12);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/arena.h"
 #include "parser/fragment.h"
+#include "support/arena.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "parser";
@@ -274,7 +274,8 @@ END_TEST
 static void assert_grammar_agrees(ptx_module *module)
 {
     const char *text = ptx_module_text(module, NULL);
-    ptx_node other = parse_fragment(module, FRAGMENT_MODULE, text, strlen(text), module->edit_errors);
+    ptx_node other =
+        parse_fragment(module, FRAGMENT_MODULE, text, strlen(text), module->edit_errors);
     const ptx_node holder = other;
     const uint32_t shift = node_span(module, holder).start;
 

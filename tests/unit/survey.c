@@ -62,7 +62,7 @@ static void lint(survey *done, const ptx_module *module)
     note_status(done, ptx_rule_set_change(rules, "all", PTX_RULE_WARN));
     if (note_status(done, ptx_lint(module, NULL, rules, &findings, NULL))) {
         for (size_t index = 0; index < ptx_diagnostics_count(findings); index++)
-            ptx_diagnostic_render(ptx_diagnostics_get(findings, index), NULL, note_bytes, done);
+            ptx_diagnostic_render(ptx_diagnostics_at(findings, index), NULL, note_bytes, done);
     }
     ptx_diagnostics_free(findings);
     ptx_rule_set_free(rules);

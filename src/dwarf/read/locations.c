@@ -220,7 +220,7 @@ size_t ptx_locations_count(const ptx_locations *locations)
     return locations->found.count;
 }
 
-const ptx_location *ptx_locations_get(const ptx_locations *locations, size_t index)
+const ptx_location *ptx_locations_at(const ptx_locations *locations, size_t index)
 {
     return index < locations->found.count ? &locations->found.items[index] : NULL;
 }

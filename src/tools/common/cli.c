@@ -126,7 +126,7 @@ void cli_show_diagnostics(FILE *stream, const char *path, const ptx_diagnostics 
     const size_t count = ptx_diagnostics_count(list);
 
     for (size_t index = 0; index < count && index < MAX_SHOWN_DIAGNOSTICS; index++)
-        ptx_diagnostic_render(ptx_diagnostics_get(list, index), &options, cli_write, stream);
+        ptx_diagnostic_render(ptx_diagnostics_at(list, index), &options, cli_write, stream);
     if (count > MAX_SHOWN_DIAGNOSTICS)
         cli_error(stream, "%s: %zu more not shown", path, count - MAX_SHOWN_DIAGNOSTICS);
 }

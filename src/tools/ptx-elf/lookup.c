@@ -147,9 +147,9 @@ static exit_status answer(const request *asked, const ptx_lookup *lookup, const 
 
     for (size_t index = 0; found && index < ptx_locations_count(found); index++) {
         if (answers)
-            json_push(locations, location_as_json(asked, ptx_locations_get(found, index)));
+            json_push(locations, location_as_json(asked, ptx_locations_at(found, index)));
         else
-            print_location(asked, ptx_locations_get(found, index));
+            print_location(asked, ptx_locations_at(found, index));
     }
     ptx_locations_free(found);
     if (answers)

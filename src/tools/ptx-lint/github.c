@@ -78,7 +78,7 @@ static void write_file(FILE *out, const file_report *file)
         return;
     }
     for (size_t index = 0; index < ptx_diagnostics_count(file->findings); index++)
-        write_finding(out, file->places, ptx_diagnostics_get(file->findings, index));
+        write_finding(out, file->places, ptx_diagnostics_at(file->findings, index));
 }
 
 const report_format github_format = {.name = "github", .write = write_file};

@@ -55,7 +55,7 @@ static json_t *describe_file(const file_report *file)
     json_t *findings = json_array();
 
     for (size_t index = 0; index < count; index++)
-        json_push(findings, describe_finding(ptx_diagnostics_get(file->findings, index)));
+        json_push(findings, describe_finding(ptx_diagnostics_at(file->findings, index)));
     return json_pack("{so sb sI so}", "path", json_from_text(file->path), "checked",
                      file->findings != NULL, "errors_dropped", (json_int_t)file->errors_dropped,
                      "findings", findings);

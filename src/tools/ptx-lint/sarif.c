@@ -100,7 +100,7 @@ static json_t *describe_file(const file_report *file)
 
     json_t *results = json_array();
     for (size_t index = 0; index < ptx_diagnostics_count(file->findings); index++)
-        json_push(results, result(file->places, ptx_diagnostics_get(file->findings, index)));
+        json_push(results, result(file->places, ptx_diagnostics_at(file->findings, index)));
     return results;
 }
 

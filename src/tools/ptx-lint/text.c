@@ -7,7 +7,7 @@ static void write_text(FILE *out, const file_report *file)
     const ptx_render_options options = {sizeof options, file->path, cli_has_color(stdout)};
 
     for (size_t index = 0; index < count; index++)
-        ptx_diagnostic_render(ptx_diagnostics_get(file->findings, index), &options, cli_write, out);
+        ptx_diagnostic_render(ptx_diagnostics_at(file->findings, index), &options, cli_write, out);
 }
 
 const report_format text_format = {.name = "text", .write = write_text};

@@ -31,7 +31,7 @@ static bool is_plain_text(void *context, const char *bytes, size_t length)
 void fuzz_render(const ptx_diagnostics *list)
 {
     for (size_t index = 0; index < ptx_diagnostics_count(list); index++) {
-        const ptx_diagnostic *diagnostic = ptx_diagnostics_get(list, index);
+        const ptx_diagnostic *diagnostic = ptx_diagnostics_at(list, index);
         REQUIRE(ptx_diagnostic_message(diagnostic)[0] != '\0');
         REQUIRE(ptx_diagnostic_render(diagnostic, NULL, is_plain_text, NULL) == PTX_OK);
     }

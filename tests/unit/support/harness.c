@@ -103,7 +103,7 @@ char *render_diagnostics(const ptx_diagnostics *list)
 
     for (size_t index = 0; index < ptx_diagnostics_count(list); index++)
         assert_ok(
-            ptx_diagnostic_render(ptx_diagnostics_get(list, index), NULL, write_to_file, file));
+            ptx_diagnostic_render(ptx_diagnostics_at(list, index), NULL, write_to_file, file));
     fclose(file);
     return text;
 }
