@@ -21,8 +21,7 @@ typedef enum type_code {
 typedef struct mapper {
     const builder *build;
     buffer *places, *types;
-    const char *last_type; /* most registers have the type of the one before */
-    unsigned last_code;
+    map type_codes; /* the address of a type's name -> one more than its code */
     map name_users; /* the address of a name -> the last function that has such a register */
     /* Of the current function: */
     function *owner;
@@ -80,16 +79,16 @@ static unsigned type_code_of(mapper *state, ptx_symbol variable)
                                         ".f16", ".f16x2", ".f32", ".f64", ".pred"};
     const char *type = ptx_symbol_type(state->build->symbols, variable);
     const unsigned length = ptx_symbol_vector_length(state->build->symbols, variable);
+    uint32_t *known = map_slot(state->build->memory, &state->type_codes, (uintptr_t)type);
 
-    if (type != state->last_type) {
-        state->last_type = type;
-        state->last_code = TYPE_B32;
+    if (*known == 0) {
+        *known = TYPE_B32 + 1;
         for (unsigned code = 0; type && code < COUNT_OF(types); code++) {
             if (strcmp(type, types[code]) == 0)
-                state->last_code = code;
+                *known = code + 1;
         }
     }
-    return state->last_code | (length == 2 ? TYPE_VECTOR_OF_2 : length == 4 ? TYPE_VECTOR_OF_4 : 0);
+    return (*known - 1) | (length == 2 ? TYPE_VECTOR_OF_2 : length == 4 ? TYPE_VECTOR_OF_4 : 0);
 }
 
 static void put_entry(mapper *state, const register_piece *entry, unsigned type)
@@ -199,8 +198,7 @@ void add_register_maps(builder *build)
     mapper state = {
         build,
         &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data,
-        &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data,
-        .last_code = TYPE_B32};
+        &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data};
 
     mark_named_registers(build, ".debug_info");
     mark_named_registers(build, ".debug_loc");

@@ -76,7 +76,16 @@ ptx_node make_bytes(parser *p, ptx_span list)
             *next++ = (char)read_small_decimal(&at);
     }
     p->text.length = (size_t)(next - values);
-    return make_from_text(p, PTX_NODE_BYTES, list);
+    if (p->text.length > 1)
+        return make_from_text(p, PTX_NODE_BYTES, list);
+    if (!p->single_bytes)
+        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
+    atom *known = &p->single_bytes[(uint8_t)*values];
+
+    if (!*known)
+        *known = atom_intern(&p->module->atoms, values, 1);
+    p->text.length = 0;
+    return node_create(p->module, PTX_NODE_BYTES, *known, list);
 }
 
 ptx_node pack_data(parser *p, ptx_node data)

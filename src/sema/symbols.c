@@ -122,6 +122,7 @@ static void index_name(ptx_symbols *table, uint32_t id)
 void sema_index(ptx_symbols *table)
 {
     list_uses(table);
+    map_reserve(table->memory, &table->by_name, table->symbols.count);
     for (uint32_t id = 1; id < table->symbols.count; id++)
         index_name(table, id);
 }

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    FIRST_CAPACITY = 16
+};
+
 typedef struct map_entry {
     uint64_t key;
     uint32_t value;
@@ -18,10 +22,19 @@ static map_entry *find(const map *table, uint64_t key)
     return &table->entries[index];
 }
 
-static void grow(arena *memory, map *table)
+static bool has_room(const map *table, size_t count)
 {
-    map grown = {.count = table->count, .capacity = table->capacity ? table->capacity * 2 : 16};
+    return count * 3 <= table->capacity * 2;
+}
 
+void map_reserve(arena *memory, map *table, size_t count)
+{
+    map grown = {.count = table->count, .capacity = FIRST_CAPACITY};
+
+    if (has_room(table, count))
+        return;
+    while (!has_room(&grown, count))
+        grown.capacity *= 2;
     grown.entries = arena_resize(memory, NULL, grown.capacity, sizeof(map_entry));
     memset(grown.entries, 0, grown.capacity * sizeof(map_entry));
     for (size_t index = 0; index < table->capacity; index++) {
@@ -39,8 +52,8 @@ uint32_t map_get(const map *table, uint64_t key)
 
 uint32_t *map_slot(arena *memory, map *table, uint64_t key)
 {
-    if (table->count * 3 >= table->capacity * 2)
-        grow(memory, table);
+    if (!has_room(table, table->count + 1))
+        map_reserve(memory, table, table->count + 1);
     map_entry *entry = find(table, key);
     if (!entry->used) {
         *entry = (map_entry){.key = key, .used = true};

@@ -14,6 +14,9 @@ uint32_t map_get(const map *table, uint64_t key);
 /* The key's value, which is 0 if the key is new. The pointer lasts until the next map_slot(). */
 uint32_t *map_slot(arena *memory, map *table, uint64_t key);
 
+/* Makes room for `count` keys in all. */
+void map_reserve(arena *memory, map *table, size_t count);
+
 /* Empties the map and releases its memory. */
 void map_clear(map *table);
 

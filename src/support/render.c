@@ -51,7 +51,8 @@ static void put_heading(renderer *out, const ptx_diagnostic *diagnostic)
 {
     static const struct {
         const char *color, *word;
-    } severities[] = {[PTX_ERROR] = {"\033[1;31m", "error: "},
+    } severities[] = {[0] = {"", ""},
+                      [PTX_ERROR] = {"\033[1;31m", "error: "},
                       [PTX_WARNING] = {"\033[1;35m", "warning: "},
                       [PTX_NOTE] = {"\033[1;36m", "note: "}};
     const char *path = diagnostic->source_file ? diagnostic->source_file : out->options.path;

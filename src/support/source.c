@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MARK_INTERVAL = 240 /* under 256, so that a byte can count its lines */
+    MARK_INTERVAL = 128
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";

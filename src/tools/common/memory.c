@@ -1,11 +1,13 @@
 #include "tools/common/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
-    HUGE_PAGE_SIZE = 2 * 1024 * 1024
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    LARGEST_MMAP_THRESHOLD = 32 * 1024 * 1024
 };
 
 void *reallocate_large(void *block, size_t size)
@@ -18,6 +20,14 @@ void *reallocate_large(void *block, size_t size)
         madvise(resized - lead, lead + size, MADV_HUGEPAGE);
     }
     return resized;
+}
+
+void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, LARGEST_MMAP_THRESHOLD);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_MMAP_THRESHOLD);
+#endif
 }
 
 static void *reallocate(void *context, void *block, size_t size)

@@ -8,6 +8,10 @@
  * faults would take a fifth of its time. Release the block with free(). */
 void *reallocate_large(void *block, size_t size);
 
+/* Has malloc() use freed blocks again, where it would give them back and fault new ones in. That
+ * suits a tool that works in stages, and raises its peak a little. */
+void keep_freed_memory(void);
+
 extern const ptx_allocator tool_allocator;
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/memory.h"
 #include "tools/common/replace.h"
 #include "tools/ptx-elf/command.h"
 
@@ -48,6 +49,8 @@ static exit_status make_pair(const request *asked, const input *file)
 exit_status run_build(const request *asked)
 {
     input file;
+
+    keep_freed_memory();
     exit_status status = input_parse_cleanly(&file, asked->operands[0], asked->stdin_name, stderr);
 
     if (status == EXIT_CLEAN)
