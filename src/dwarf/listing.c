@@ -80,6 +80,7 @@ uint32_t listing_line(const listing *text, ptx_node node)
 
 /* Writes each line as a string without its comments and the white space around it. */
 typedef struct lister {
+    const ptx_module *module;
     buffer *out;
     size_t line_start;
 } lister;
@@ -102,10 +103,12 @@ static void end_line(lister *state)
 /* Leaves the text out, and keeps its lines. */
 static void omit(lister *state, const char *text, const char *end)
 {
-    size_t lines = 0;
+    const char *const start = ptx_module_text(state->module, NULL);
+    const size_t lines = memchr(text, '\n', (size_t)(end - text))
+                             ? ptx_module_position(state->module, (uint32_t)(end - start)).line -
+                                   ptx_module_position(state->module, (uint32_t)(text - start)).line
+                             : 0;
 
-    for (; text < end; text++)
-        lines += *text == '\n';
     if (lines > 0) {
         end_line(state);
         buffer_repeat(state->out, 0, lines - 1);
@@ -177,7 +180,7 @@ void listing_write(const listing *text, buffer *out)
     size_t length;
     const char *const start = ptx_module_text(module, &length);
     const char *at = strncmp(start, "\xef\xbb\xbf", 3) == 0 ? start + 3 : start;
-    lister state = {out, out->length};
+    lister state = {module, out, out->length};
 
     buffer_grow(out, length);
     for (ptx_node node = ptx_module_root(module); node.id != 0;

@@ -196,10 +196,12 @@ static size_t begin_function(buffer *out, const function *owner)
 void add_register_maps(builder *build)
 {
     mapper state = {
-        build,
-        &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data,
-        &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data};
+        .build = build,
+        .places =
+            &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
 
+    state.types =
+        &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
     mark_named_registers(build, ".debug_info");
     mark_named_registers(build, ".debug_loc");
     for (size_t index = 0; index < build->functions.count; index++) {

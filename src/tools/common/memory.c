@@ -7,7 +7,7 @@
 
 enum {
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
-    LARGEST_MMAP_THRESHOLD = 32 * 1024 * 1024
+    LARGEST_HEAP_BLOCK = 30 * 1024 * 1024 /* glibc maps those of 32 MiB, whatever it is told */
 };
 
 void *reallocate_large(void *block, size_t size)
@@ -22,12 +22,13 @@ void *reallocate_large(void *block, size_t size)
     return resized;
 }
 
-void keep_freed_memory(void)
+void prepare_heap(size_t size)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, LARGEST_MMAP_THRESHOLD);
-    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_MMAP_THRESHOLD);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK + HUGE_PAGE_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
 #endif
+    free(reallocate_large(NULL, size < LARGEST_HEAP_BLOCK ? size : LARGEST_HEAP_BLOCK));
 }
 
 static void *reallocate(void *context, void *block, size_t size)

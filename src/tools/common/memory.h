@@ -8,9 +8,9 @@
  * faults would take a fifth of its time. Release the block with free(). */
 void *reallocate_large(void *block, size_t size);
 
-/* Has malloc() use freed blocks again, where it would give them back and fault new ones in. That
- * suits a tool that works in stages, and raises its peak a little. */
-void keep_freed_memory(void);
+/* For work that allocates about `size` bytes in stages: gives malloc() that much in huge pages, and
+ * has it use freed blocks again, where it would give them back and fault new ones in. */
+void prepare_heap(size_t size);
 
 extern const ptx_allocator tool_allocator;
 

@@ -6,6 +6,10 @@
 #include "tools/common/replace.h"
 #include "tools/ptx-elf/command.h"
 
+enum {
+    WORKING_BYTES_PER_BYTE = 6 /* what building takes, beyond the module */
+};
+
 static char *joined(const char *prefix, const char *suffix)
 {
     char *path = cli_allocated(malloc(strlen(prefix) + strlen(suffix) + 1));
@@ -49,12 +53,12 @@ static exit_status make_pair(const request *asked, const input *file)
 exit_status run_build(const request *asked)
 {
     input file;
-
-    keep_freed_memory();
     exit_status status = input_parse_cleanly(&file, asked->operands[0], asked->stdin_name, stderr);
 
-    if (status == EXIT_CLEAN)
+    if (status == EXIT_CLEAN) {
+        prepare_heap(WORKING_BYTES_PER_BYTE * file.length);
         status = make_pair(asked, &file);
+    }
     input_close(&file);
     return status;
 }
