@@ -25,21 +25,36 @@ static void attempt(arena *memory, void *context)
     arena_free(edit->scratch);
 }
 
+/* The nodes that the edit made go too: they may be half linked, and nobody has their ids. */
+static void undo(editor *edit, size_t node_count)
+{
+    ptx_module *module = edit->module;
+
+    while (edit->journal.count > 0) {
+        const saved_node saved = VECTOR_POP(&edit->journal);
+        *node_edit(module, saved.node) = saved.data;
+    }
+    module->nodes.count = node_count;
+    for (size_t index = 0; index < module->edit_errors->entries.count; index++) {
+        ptx_diagnostic *error = module->edit_errors->entries.items[index];
+        error->node = node_checked(module, error->node);
+    }
+}
+
 ptx_status edit_run(ptx_module *module, edit_work *work, void *context)
 {
     transaction job = {{.module = module}, work, context};
+    const size_t node_count = module->nodes.count;
 
     module->edit_errors->entries.count = 0;
     const ptx_status status = arena_try(module->memory, attempt, &job);
 
-    if (status == PTX_OK && job.edit.journal.count > 0)
-        module->revision++;
     if (status == PTX_ERROR_MEMORY)
         module->edit_errors->entries.count = 0;
-    while (status != PTX_OK && job.edit.journal.count > 0) {
-        const saved_node saved = VECTOR_POP(&job.edit.journal);
-        *node_edit(module, saved.node) = saved.data;
-    }
+    if (status != PTX_OK)
+        undo(&job.edit, node_count);
+    else if (job.edit.journal.count > 0)
+        module->revision++;
     arena_release(job.edit.journal.items);
     return status;
 }

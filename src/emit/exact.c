@@ -131,4 +131,8 @@ void print_exact_line(printer *to, const line *next)
     to->copied_end = NO_OFFSET;
     if (next->trailing_start != NO_OFFSET && next->kind != LINE_END)
         copy_trailing(to, next);
+    /* An unknown directive would take in what shares its line. */
+    if (node_kind(to->module, next->node) == PTX_NODE_UNKNOWN &&
+        node_has_flag(to->module, next->node, NODE_EDITED))
+        to->copied_end = NO_OFFSET;
 }

@@ -7,7 +7,7 @@
 const char test_suite_name[] = "edit_property";
 
 enum {
-    SEEDS = 24,
+    SEEDS = 48,
     EDITS = 250,
     MAX_NODES = 4000
 };

@@ -37,6 +37,7 @@ static void assert_refused(const ptx_module *module, ptx_status status, ptx_stat
 
     const char *text = ptx_module_text(module, NULL);
     ptx_module *fresh = parse_text(text);
+    ck_assert_uint_eq(ptx_module_node_limit(module), ptx_module_node_limit(fresh));
     ck_assert(ptx_node_equal(module, ptx_module_root(module), fresh, ptx_module_root(fresh)));
     assert_text(module, text);
     ptx_module_free(fresh);
@@ -248,6 +249,16 @@ START_TEST(a_prototype_gets_its_semicolon_when_a_directive_follows)
 }
 END_TEST
 
+START_TEST(an_unknown_directive_ends_its_line)
+{
+    ptx_module *module = parse_text(KERNEL("trap; ret;\n"));
+
+    assert_ok(ptx_replace_text(module, instruction(module, 0), ".future 1", NULL));
+    assert_text(module, KERNEL(".future 1 \nret;\n"));
+    ptx_module_free(module);
+}
+END_TEST
+
 START_TEST(a_clone_outlives_the_module_that_it_came_from)
 {
     ptx_module *from = parse_text(".func f() { ret; } // gone\n"),
@@ -364,6 +375,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, blocks_nest_up_to_the_limit);
     tcase_add_test(tests, a_node_can_replace_one_that_holds_it);
     tcase_add_test(tests, a_prototype_gets_its_semicolon_when_a_directive_follows);
+    tcase_add_test(tests, an_unknown_directive_ends_its_line);
     tcase_add_test(tests, a_clone_outlives_the_module_that_it_came_from);
     tcase_add_test(tests, diagnostics_point_at_a_span_that_was_set);
     tcase_add_test(tests, renaming_follows_scopes_and_touches_only_the_names);
