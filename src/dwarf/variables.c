@@ -195,8 +195,15 @@ static void sort_into_turns(planner *state)
         build->places[symbol.id].function =
             build->places[ptx_symbol_function(build->symbols, symbol).id].function;
         function *owner = function_of(build, symbol);
-        if (owner && ptx_symbol_space(build->symbols, symbol) == PTX_SPACE_REG) {
+        const ptx_space space = ptx_symbol_space(build->symbols, symbol);
+        if (owner && space == PTX_SPACE_REG) {
             list_register(build, owner, symbol);
+            continue;
+        }
+        if (kind != PTX_SYMBOL_VARIABLE && space != PTX_SPACE_PARAM && space != PTX_SPACE_REG) {
+            report(build->faults, PTX_ERROR, node_of(build, symbol),
+                   "the parameter '%s' is in neither '.param' nor '.reg'",
+                   ptx_symbol_name(build->symbols, symbol));
             continue;
         }
         const turn when = turn_of(build, symbol);

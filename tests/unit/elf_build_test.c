@@ -229,6 +229,9 @@ static const struct {
      "4: the image needs the name '.symtab' for itself\n"},
     {"@@DWARF .byte 1\n", PTX_ERROR_INPUT, "4: data before the first '@@DWARF .section'\n"},
     {".func f() { ret; }\n.func f() { ret; }", PTX_ERROR_INPUT, "5: 'f' is already defined\n"},
+    {".func (.global .b32 r) f(\n.const .b32 x) { ret; }", PTX_ERROR_INPUT,
+     "4: the parameter 'r' is in neither '.param' nor '.reg'\n"
+     "5: the parameter 'x' is in neither '.param' nor '.reg'\n"},
     {".global .u32 g = nothing;", PTX_ERROR_INPUT,
      "4: the initialiser of 'g' is invalid; ptx-lint says why\n"},
     {".file 1 \"a\"\n.func f() {\n.loc 1 1 0\n.loc 1 2 0, function_name f, inlined_at 1 1 "
