@@ -4,28 +4,10 @@
 
 enum {
     MATRIX_ROW_SIZE = 16,
-    BULK_ALIGNMENT = 16,
-    MBARRIER_SIZE = 8
+    BULK_ALIGNMENT = 16
 };
 
 typedef VECTOR(flow_access) access_list;
-
-/* Whether the type and the vector length say how much the instruction reads or writes. */
-static bool moves_its_type(const isa_spelling *spelling)
-{
-    switch (spelling->opcode) {
-    case ISA_OP_ld:
-    case ISA_OP_ldu:
-    case ISA_OP_st:
-    case ISA_OP_atom:
-    case ISA_OP_red:
-    case ISA_OP_multimem:
-    case ISA_OP_mbarrier:
-        return spelling->type_count > 0;
-    default:
-        return false;
-    }
-}
 
 static void measure_copy(flow_function *flow, const sema_operands *operands, flow_access *access)
 {
@@ -56,10 +38,9 @@ static void measure(flow_function *flow, const sema_operands *operands, flow_acc
         return;
     if (access->operand.id == sema_operand_named(flow->module, operands, "mbar").id ||
         (spelling->opcode == ISA_OP_cp && isa_has(spelling, ISA_MOD_mbarrier)))
-        access->size = access->alignment = MBARRIER_SIZE;
-    else if (moves_its_type(spelling))
-        access->size = access->alignment =
-            (uint16_t)(spelling->vector_length * isa_type_bits(spelling->types[0]) / 8);
+        access->size = access->alignment = ISA_MBARRIER_SIZE;
+    else if (isa_moved_bytes(spelling) > 0)
+        access->size = access->alignment = (uint16_t)isa_moved_bytes(spelling);
     else if (spelling->opcode == ISA_OP_ldmatrix || spelling->opcode == ISA_OP_stmatrix)
         access->size = access->alignment = MATRIX_ROW_SIZE;
     else if (spelling->opcode == ISA_OP_cp)

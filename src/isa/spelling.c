@@ -117,6 +117,22 @@ const isa_spelling *isa_decode(arena *memory, const char *text, size_t length)
     return spelling;
 }
 
+unsigned isa_moved_bytes(const isa_spelling *spelling)
+{
+    switch (spelling->opcode) {
+    case ISA_OP_ld:
+    case ISA_OP_ldu:
+    case ISA_OP_st:
+    case ISA_OP_atom:
+    case ISA_OP_red:
+    case ISA_OP_multimem:
+    case ISA_OP_mbarrier:
+        return isa_type_bits(spelling->types[0]) * spelling->vector_length / 8;
+    default:
+        return 0;
+    }
+}
+
 const char *isa_class_name(isa_class work_class)
 {
     static const char names[ISA_CLASS_COUNT][12] = {

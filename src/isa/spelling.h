@@ -8,7 +8,8 @@
 enum {
     ISA_MAX_MODIFIERS = 32,
     ISA_MAX_TYPES = 6,
-    ISA_MAX_SPACES = 2
+    ISA_MAX_SPACES = 2,
+    ISA_MBARRIER_SIZE = 8
 };
 
 typedef struct {
@@ -109,6 +110,10 @@ static inline bool isa_role_reads(isa_role role)
 {
     return role != ISA_ROLE_OUT;
 }
+
+/* The bytes that a load, a store or an atomic moves, where its type and vector length say so.
+ * Else 0. */
+unsigned isa_moved_bytes(const isa_spelling *spelling);
 
 /* The class's name in traits.def, such as "integer". */
 const char *isa_class_name(isa_class work_class);

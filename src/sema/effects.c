@@ -13,7 +13,6 @@ enum {
 };
 
 enum {
-    MBARRIER_SIZE = 8,
     EFFECTS_OF_UNKNOWN = PTX_EFFECT_BRANCHES - 1
 };
 
@@ -109,23 +108,13 @@ static uint32_t size_at(const builder *build, const isa_operand *address)
     const ptx_node size = sema_operand_named(module, &build->operands, "size");
 
     if (spelling->opcode == ISA_OP_mbarrier || strcmp(address->name, "mbar") == 0)
-        return MBARRIER_SIZE;
+        return ISA_MBARRIER_SIZE;
     if (size.id) {
         const sema_value value = sema_evaluate(build->table->memory, module, size);
 
         return sema_is_constant(value) && value.bits <= UINT32_MAX ? (uint32_t)value.bits : 0;
     }
-    switch (spelling->opcode) {
-    case ISA_OP_ld:
-    case ISA_OP_ldu:
-    case ISA_OP_st:
-    case ISA_OP_atom:
-    case ISA_OP_red:
-    case ISA_OP_multimem:
-        return sema_type_size(spelling->types[0]) * spelling->vector_length;
-    default:
-        return 0;
-    }
+    return isa_moved_bytes(spelling);
 }
 
 static ptx_space space_at(const builder *build, const isa_operand *address)
