@@ -24,11 +24,17 @@ static inline void node_set_span(ptx_module *module, ptx_node node, ptx_span spa
 static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom text, ptx_span span)
 {
     const ptx_node node = {(uint32_t)module->nodes.count};
+    const uint32_t length = span.end - span.start;
 
     if (node.id == UINT32_MAX)
         arena_fail(module->memory, PTX_ERROR_LIMIT);
-    VECTOR_PUSH(module->memory, &module->nodes, (node_data){.kind = (uint8_t)kind, .text = text});
-    node_set_span(module, node, span);
+    VECTOR_PUSH(module->memory, &module->nodes,
+                (node_data){.kind = (uint8_t)kind,
+                            .length = length & LONG_SPAN,
+                            .start = span.start,
+                            .text = text});
+    if (length >= LONG_SPAN)
+        node_set_span(module, node, span);
     return node;
 }
 

@@ -1,5 +1,6 @@
 #include "emit/canonical.h"
 
+#include "ast/schema.h"
 #include "emit/comments.h"
 #include "emit/statement.h"
 
@@ -49,34 +50,50 @@ void print_canonical_code(printer *to, const line *next)
     print_statement(to, next->node, inside, indent);
 }
 
-/* Most lines are a statement of the parsed text with no comment near it. Says whether this one was,
- * and is now printed. */
-static bool print_bare_line(printer *to, const line *next)
+/* The stretch of the parsed text, without comments, in which the last search of them ended. */
+static ptx_span uncommented_text(const printer *to)
 {
     const source *input = &to->module->input;
-    const char *const text = input->pieces.items[0].text;
-    const ptx_span *comments = input->comments.items;
-    uint32_t gap_start = next->text.start, newlines = 0;
+    const size_t next = to->next_comment;
+    ptx_span text = {next > 0 ? input->comments.items[next - 1].end : 0, input->length};
 
-    if (next->kind != LINE_STATEMENT || next->depth == 0 || next->text.end > input->length ||
-        node_has_flag(to->module, next->node, NODE_EDITED | NODE_TRIVIA_SET) ||
-        text[next->text.end + (text[next->text.end] == '\r')] != '\n')
-        return false;
-    while (gap_start > 0 && is_space(text[gap_start - 1]))
-        newlines += text[--gap_start] == '\n';
-    if ((to->next_comment > 0 && comments[to->next_comment - 1].end >= gap_start) ||
-        (to->next_comment < input->comments.count &&
-         comments[to->next_comment].start < next->text.end))
-        return false;
-    const size_t indent = indent_of(to->module, next);
-
-    to->wants_blank |= newlines > 1;
-    start_line(to, indent);
-    print_statement(to, next->node, (trivia){0}, indent);
-    return true;
+    if (next < input->comments.count && input->comments.items[next].start < text.end)
+        text.end = input->comments.items[next].start;
+    return text;
 }
 
-NOT_INLINED static void print_any_line(printer *to, const line *next)
+ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t output_limit)
+{
+    const ptx_module *module = to->module;
+    const char *const text = module->input.pieces.items[0].text;
+    const ptx_span bare = uncommented_text(to);
+    const size_t inner = indent_at(depth), outer = indent_at(depth - 1);
+
+    while (to->out.length < output_limit) {
+        const node_data *data = node_at(module, node);
+        const uint32_t end = data->start + data->length;
+        uint32_t gap_start = data->start, newlines = 0;
+
+        if (data->flags != 0 || data->length == LONG_SPAN || !data->next.id || end > bare.end ||
+            kind_in(data->kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) ||
+            text[end + (text[end] == '\r')] != '\n')
+            break;
+        while (gap_start > bare.start && is_space(text[gap_start - 1]))
+            newlines += text[--gap_start] == '\n';
+        if (gap_start <= bare.start)
+            break;
+        const size_t indent = data->kind == PTX_NODE_LABEL ? outer : inner;
+
+        put_char(to, '\n');
+        to->wants_blank |= newlines > 1;
+        start_line(to, indent);
+        print_statement(to, node, (trivia){0}, indent);
+        node = data->next;
+    }
+    return node;
+}
+
+void print_canonical_line(printer *to, const line *next)
 {
     const source *input = &to->module->input;
     const size_t indent = indent_of(to->module, next);
@@ -103,10 +120,4 @@ NOT_INLINED static void print_any_line(printer *to, const line *next)
     }
     to->at_list_start = next->kind == LINE_OPEN;
     to->wants_blank = stands_apart && next->is_last;
-}
-
-void print_canonical_line(printer *to, const line *next)
-{
-    if (!print_bare_line(to, next))
-        print_any_line(to, next);
 }

@@ -1,14 +1,12 @@
 #include "emit/lines.h"
 
-#include "ast/schema.h"
 #include "emit/trivia.h"
 #include "lexer/lexer.h"
 
 typedef struct line_walk {
     const ptx_module *module;
     ptx_node root;
-    line_fn *visit;
-    void *context;
+    line_visitor visitor;
     size_t depth;
 } line_walk;
 
@@ -53,7 +51,7 @@ static inline void emit(const line_walk *walk, line next, ptx_node owner)
     /* What followed a prototype now follows the body that it was given. */
     if (!next.is_last && next.trailing_start == anchor.end)
         next.trailing_start = NO_OFFSET;
-    walk->visit(walk->context, &next);
+    walk->visitor.visit(walk->visitor.context, &next);
 }
 
 /* A function's body is not a statement: its braces are lines of the function. */
@@ -116,32 +114,13 @@ static ptx_node start_statement(line_walk *walk, ptx_node node, bool whole)
     return list;
 }
 
-/* Emits the run of statements from `node` on that are one line each and stand as they were parsed,
- * but for the last in its list. Returns the first that is left. */
-static ptx_node pass_simple_statements(const line_walk *walk, ptx_node top, ptx_node node)
-{
-    const ptx_module *module = walk->module;
-    line next = {.kind = LINE_STATEMENT, .depth = walk->depth, .is_first = true, .is_last = true};
-
-    while (node.id != top.id && node_at(module, node)->flags == 0 &&
-           node_next_sibling(module, node).id &&
-           !kind_in(node_kind(module, node), KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK))) {
-        next.node = node;
-        next.text = node_span(module, node);
-        next.leading_end = next.text.start;
-        next.trailing_start = next.text.end;
-        walk->visit(walk->context, &next);
-        node = node_next_sibling(module, node);
-    }
-    return node;
-}
-
 static void walk_statement(line_walk *walk, ptx_node top, bool whole_if_unedited)
 {
     const ptx_module *module = walk->module;
 
     for (ptx_node node = top;;) {
-        node = pass_simple_statements(walk, top, node);
+        if (node.id != top.id && walk->visitor.take_run)
+            node = walk->visitor.take_run(walk->visitor.context, node, walk->depth);
         const bool whole = whole_if_unedited &&
                            !node_has_flag(module, node, NODE_EDITED | NODE_UNSOURCED) &&
                            node_span(module, node).end <= module->input.length;
@@ -162,10 +141,10 @@ static void walk_statement(line_walk *walk, ptx_node top, bool whole_if_unedited
     }
 }
 
-void for_each_line(const ptx_module *module, ptx_node root, bool whole_if_unedited, line_fn *visit,
-                   void *context)
+void for_each_line(const ptx_module *module, ptx_node root, bool whole_if_unedited,
+                   line_visitor visitor)
 {
-    line_walk walk = {module, root, visit, context, 0};
+    line_walk walk = {module, root, visitor, 0};
 
     if (node_kind(module, root) != PTX_NODE_MODULE) {
         walk_statement(&walk, root, whole_if_unedited);

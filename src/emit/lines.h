@@ -23,11 +23,17 @@ typedef struct line {
     bool is_first, is_last; /* of the lines of its outermost statement */
 } line;
 
-typedef void line_fn(void *context, const line *next);
+typedef struct line_visitor {
+    void (*visit)(void *context, const line *next);
+    /* May be NULL. Deals with as many statements from `first` on as it likes, short of the last in
+     * their list, and returns the first that it leaves to `visit`. */
+    ptx_node (*take_run)(void *context, ptx_node first, size_t depth);
+    void *context;
+} line_visitor;
 
 /* Visits the lines of a module or a statement. With `whole_if_unedited`, a function, block or
  * section that stands as it was parsed is a single line. */
-void for_each_line(const ptx_module *module, ptx_node root, bool whole_if_unedited, line_fn *visit,
-                   void *context);
+void for_each_line(const ptx_module *module, ptx_node root, bool whole_if_unedited,
+                   line_visitor visitor);
 
 #endif

@@ -1,7 +1,5 @@
 #include "emit/phrase.h"
 
-#include "ast/schema.h"
-
 /* What a kind prints around its text and its children. */
 typedef struct spelling {
     const char *before_text, *after_text; /* the first is NULL if the text is not printed here */
@@ -150,14 +148,10 @@ static void leave(printer *to, ptx_node node)
         put_short(to, spellings[data->kind].close);
 }
 
-void print_phrase(printer *to, ptx_node node)
+NOT_INLINED static void print_any_phrase(printer *to, ptx_node node)
 {
     const ptx_module *module = to->module;
 
-    if (kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT))) {
-        put_text_of(to, node);
-        return;
-    }
     for (tour at = {node, false}; at.node.id; at = tour_step(module, node, at)) {
         const bool inner = at.node.id != node.id;
         if (at.leaving) {
@@ -176,4 +170,42 @@ void print_phrase(printer *to, ptx_node node)
         }
         enter(to, at.node);
     }
+}
+
+/* Prints `a` or `a+1`, and says whether the node was one of those. */
+static inline bool print_plain_sum(printer *to, ptx_node node)
+{
+    const ptx_module *module = to->module;
+    const ptx_node left = node_first_child(module, node), right = node_next_sibling(module, left);
+
+    if (is_word(module, node)) {
+        put_text_of(to, node);
+        return true;
+    }
+    if (node_kind(module, node) != PTX_NODE_BINARY || node_atom(module, node) != ATOM_PLUS ||
+        node_kind(module, left) != PTX_NODE_NAME || !is_word(module, right))
+        return false;
+    put_text_of(to, left);
+    put_char(to, '+');
+    put_text_of(to, right);
+    return true;
+}
+
+/* Most phrases of compiler output are a label, or have only plain sums inside. */
+void print_compound_phrase(printer *to, ptx_node node)
+{
+    const ptx_module *module = to->module;
+    const ptx_node_kind kind = node_kind(module, node);
+
+    if (!kind_in(kind, KIND(LABEL) | KIND(LOC) | KIND(DATA) | KIND(ADDRESS))) {
+        print_any_phrase(to, node);
+        return;
+    }
+    enter(to, node);
+    FOR_EACH_CHILD(child, module, node) {
+        put_short(to, separator(module, node, child));
+        if (!print_plain_sum(to, child))
+            print_any_phrase(to, child);
+    }
+    put_short(to, spellings[kind].close);
 }

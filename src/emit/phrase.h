@@ -2,9 +2,23 @@
 #ifndef PTX_EMIT_PHRASE_H
 #define PTX_EMIT_PHRASE_H
 
+#include "ast/schema.h"
 #include "emit/printer.h"
 
+static inline bool is_word(const ptx_module *module, ptx_node node)
+{
+    return kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT));
+}
+
+void print_compound_phrase(printer *to, ptx_node node);
+
 /* Prints a node that holds no statements on one line, without comments. */
-void print_phrase(printer *to, ptx_node node);
+static inline void print_phrase(printer *to, ptx_node node)
+{
+    if (is_word(to->module, node))
+        put_text_of(to, node);
+    else
+        print_compound_phrase(to, node);
+}
 
 #endif

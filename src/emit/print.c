@@ -47,6 +47,13 @@ static void print_line(void *context, const line *next)
         flush(job);
 }
 
+static ptx_node print_run(void *context, ptx_node first, size_t depth)
+{
+    print_job *job = context;
+
+    return print_bare_lines(&job->to, first, depth, job->write ? FLUSH_LENGTH : SIZE_MAX);
+}
+
 static void print_tree(arena *memory, void *context)
 {
     print_job *job = context;
@@ -64,7 +71,8 @@ static void print_tree(arena *memory, void *context)
         put_source(to, 0, input->length);
     } else {
         put_source(to, 0, whole_text ? parsed->start : 0);
-        for_each_line(to->module, job->root, exact, print_line, job);
+        for_each_line(to->module, job->root, exact,
+                      (line_visitor){print_line, exact ? NULL : print_run, job});
         put_source(to, parsed->end, whole_text ? input->length : parsed->end);
     }
     flush(job);

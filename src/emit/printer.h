@@ -41,7 +41,8 @@ static inline void put_char(printer *to, char byte)
 
 static inline void put_text_of(printer *to, ptx_node node)
 {
-    buffer_append(&to->out, node_text(to->module, node), node_text_length(to->module, node));
+    buffer_append_padded(&to->out, node_text(to->module, node), node_text_length(to->module, node),
+                         SHORT_ATOM);
 }
 
 static inline void put_source(printer *to, uint32_t start, uint32_t end)
@@ -51,7 +52,12 @@ static inline void put_source(printer *to, uint32_t start, uint32_t end)
 
 static inline void put_spaces(printer *to, size_t count)
 {
-    buffer_repeat(&to->out, ' ', count);
+    static const char spaces[] = "                ";
+
+    if (count <= strlen(spaces))
+        buffer_append_padded(&to->out, spaces, count, strlen(spaces));
+    else
+        buffer_repeat(&to->out, ' ', count);
 }
 
 static inline void put_line_break(printer *to, size_t indent)

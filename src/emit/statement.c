@@ -30,9 +30,18 @@ static void print_instruction(printer *to, ptx_node instruction)
     put_char(to, ';');
 }
 
+/* The numbers that start with `p`, each with a comma. */
+#define TEN(p) p "0,", p "1,", p "2,", p "3,", p "4,", p "5,", p "6,", p "7,", p "8,", p "9,"
+#define HUNDRED(p)                                                                                 \
+    TEN(p "0"), TEN(p "1"), TEN(p "2"), TEN(p "3"), TEN(p "4"), TEN(p "5"), TEN(p "6"),            \
+        TEN(p "7"), TEN(p "8"), TEN(p "9")
+
 /* Wraps at `width` as wrap_at_commas() would, but without a second pass. */
 static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width)
 {
+    static const char texts[][8] = {TEN(" "),  TEN(" 1"), TEN(" 2"),     TEN(" 3"),
+                                    TEN(" 4"), TEN(" 5"), TEN(" 6"),     TEN(" 7"),
+                                    TEN(" 8"), TEN(" 9"), HUNDRED(" 1"), HUNDRED(" 2")};
     const uint8_t *values = (const uint8_t *)node_text(to->module, bytes);
     const size_t count = node_text_length(to->module, bytes);
     size_t column = indent + strlen(".b8");
@@ -48,16 +57,7 @@ static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width
             put_line_break(to, indent + INDENT_WIDTH - 1);
             column = indent + INDENT_WIDTH - 1 + length;
         }
-        char *out = buffer_extend(&to->out, length);
-
-        *out++ = ' ';
-        if (value >= 100)
-            *out++ = (char)('0' + value / 100);
-        if (value >= 10)
-            *out++ = (char)('0' + value / 10 % 10);
-        *out++ = (char)('0' + value % 10);
-        if (has_comma)
-            *out = ',';
+        buffer_append_padded(&to->out, texts[value], length, sizeof texts[value]);
     }
 }
 

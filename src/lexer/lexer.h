@@ -37,17 +37,21 @@ static inline const char *lexer_text_at(const lexer *input, uint32_t offset)
     return input->text + (offset - input->base);
 }
 
-/* Passes a token, and says where it started. */
-token_kind lexer_scan(lexer *input, uint32_t *token_start);
+/* A token less its end, which fits in a register. A whole one would be returned through memory in
+ * pieces, which stalls the processor. */
+typedef struct token_head {
+    token_kind kind;
+    uint32_t start;
+} token_head;
 
-/* The next token, which may be a comment. TOKEN_END repeats. It is inline because a struct that a
- * call returns goes through memory in pieces, which stalls the processor. */
+token_head lexer_scan(lexer *input);
+
+/* The next token, which may be a comment. TOKEN_END repeats. */
 static inline token lexer_next(lexer *input)
 {
-    uint32_t start;
-    const token_kind kind = lexer_scan(input, &start);
+    const token_head head = lexer_scan(input);
 
-    return (token){kind, {start, input->offset}};
+    return (token){head.kind, {head.start, input->offset}};
 }
 
 /* The next token that is not a comment. */

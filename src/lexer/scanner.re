@@ -45,7 +45,7 @@ static bool ends_list(const char *text)
     return *text != ',' && *text != '/' && *text != '#';
 }
 
-token_kind lexer_scan(lexer *input, uint32_t *token_start)
+token_head lexer_scan(lexer *input)
 {
     const unsigned char *const text = (const unsigned char *)input->text;
     const unsigned char *cursor = text + (input->offset - input->base), *start, *marker, *context;
@@ -142,6 +142,5 @@ again:
     */
 found:
     input->offset = input->base + (uint32_t)(cursor - text);
-    *token_start = input->base + (uint32_t)(start - text);
-    return kind;
+    return (token_head){kind, input->base + (uint32_t)(start - text)};
 }

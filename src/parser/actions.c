@@ -66,26 +66,33 @@ static unsigned read_small_decimal(const char **text)
     return value;
 }
 
+/* Most lists have only one value, so their atoms are kept at hand. */
+static atom single_byte(parser *p, unsigned value)
+{
+    if (!p->single_bytes)
+        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
+    if (!p->single_bytes[value])
+        p->single_bytes[value] = atom_intern(&p->module->atoms, &(char){(char)value}, 1);
+    return p->single_bytes[value];
+}
+
 ptx_node make_bytes(parser *p, ptx_span list)
 {
     const char *const end = parser_text_at(p, list.end);
-    char *const values = buffer_extend(&p->text, list.end - list.start), *next = values;
+    unsigned value = 0;
 
     for (const char *at = parser_text_at(p, list.start) + strlen(".b8 "); at < end; at++) {
-        if (is_digit(*at))
-            *next++ = (char)read_small_decimal(&at);
+        if (is_digit(*at)) {
+            value = value * 10 + (unsigned)(*at - '0');
+        } else if (*at == ',') {
+            buffer_char(&p->text, (char)value);
+            value = 0;
+        }
     }
-    p->text.length = (size_t)(next - values);
-    if (p->text.length > 1)
-        return make_from_text(p, PTX_NODE_BYTES, list);
-    if (!p->single_bytes)
-        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
-    atom *known = &p->single_bytes[(uint8_t)*values];
-
-    if (!*known)
-        *known = atom_intern(&p->module->atoms, values, 1);
-    p->text.length = 0;
-    return node_create(p->module, PTX_NODE_BYTES, *known, list);
+    if (p->text.length == 0)
+        return node_create(p->module, PTX_NODE_BYTES, single_byte(p, value), list);
+    buffer_char(&p->text, (char)value);
+    return make_from_text(p, PTX_NODE_BYTES, list);
 }
 
 ptx_node pack_data(parser *p, ptx_node data)

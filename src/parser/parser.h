@@ -40,7 +40,7 @@ typedef struct parser {
     size_t braces_to_close;       /* by tokens that recovery makes up */
     token_set expected;           /* at the last syntax error */
     buffer text;                  /* for putting an atom together */
-    atom *single_bytes;           /* by value: most `.b8` lines have only one */
+    atom *single_bytes;           /* by value */
 } parser;
 
 /* Runs the grammar. False if it stopped before the end of the input. */

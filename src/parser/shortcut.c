@@ -4,14 +4,17 @@
 
 typedef struct reader {
     parser *p;
-    token taken, next;
+    token next;
+    uint32_t end; /* of the token before that */
 } reader;
 
 static inline ptx_span take(reader *in)
 {
-    in->taken = in->next;
+    const ptx_span taken = in->next.span;
+
+    in->end = taken.end;
     in->next = parser_scan(in->p);
-    return in->taken.span;
+    return taken;
 }
 
 static inline bool take_if(reader *in, token_kind kind)
@@ -26,10 +29,21 @@ static inline bool take_if(reader *in, token_kind kind)
 
 static inline ptx_node read_word(reader *in)
 {
-    if (take_if(in, TOKEN_NAME))
-        return make_word(in->p, PTX_NODE_NAME, in->taken.span);
-    return take_if(in, TOKEN_INTEGER) ? make_word(in->p, PTX_NODE_INTEGER, in->taken.span)
-                                      : NO_NODE;
+    const token_kind kind = in->next.kind;
+
+    if (kind != TOKEN_NAME && kind != TOKEN_INTEGER)
+        return NO_NODE;
+    return make_word(in->p, kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, take(in));
+}
+
+/* `left` itself, or `left+1`. */
+static inline ptx_node read_sum(reader *in, ptx_node left)
+{
+    if (!left.id || in->next.kind != TOKEN_PLUS)
+        return left;
+    const ptx_span plus = take(in);
+
+    return in->next.kind == TOKEN_INTEGER ? make_binary(in->p, left, plus, read_word(in)) : NO_NODE;
 }
 
 /* `a`, `1`, `[a]` or `[a+1]`. */
@@ -38,32 +52,39 @@ static inline ptx_node read_operand(reader *in)
     if (in->next.kind != TOKEN_OPEN_BRACKET)
         return read_word(in);
     const uint32_t start = take(in).start;
-    ptx_node inside = read_word(in);
+    const ptx_node inside = read_sum(in, read_word(in));
 
-    if (inside.id && take_if(in, TOKEN_PLUS)) {
-        const ptx_span plus = in->taken.span;
-        const ptx_node offset = read_word(in);
-        inside = offset.id ? make_binary(in->p, inside, plus, offset) : NO_NODE;
-    }
     if (!inside.id || !take_if(in, TOKEN_CLOSE_BRACKET))
         return NO_NODE;
-    const ptx_node address =
-        make_node(in->p, PTX_NODE_ADDRESS, (ptx_span){start, in->taken.span.end});
+    const ptx_node address = make_node(in->p, PTX_NODE_ADDRESS, (ptx_span){start, in->end});
 
     return node_append(in->p->module, address, PTX_FIELD_ELEMENT, inside);
 }
 
 static inline ptx_node read_instruction(reader *in)
 {
+    const uint32_t start = in->next.span.start;
+    ptx_node guard = NO_NODE;
+
+    if (take_if(in, TOKEN_AT)) {
+        if (in->next.kind != TOKEN_NAME)
+            return NO_NODE;
+        guard = read_word(in);
+        if (in->next.kind != TOKEN_NAME && in->next.kind != TOKEN_DOTTED_NAME)
+            return NO_NODE;
+    }
     const ptx_node instruction = make_word(in->p, PTX_NODE_INSTRUCTION, take(in));
 
+    node_append(in->p->module, instruction, PTX_FIELD_GUARD, guard);
     do {
         const ptx_node operand = read_operand(in);
         if (!operand.id)
             return NO_NODE;
         node_append(in->p->module, instruction, PTX_FIELD_OPERAND, operand);
     } while (take_if(in, TOKEN_COMMA));
-    return take_if(in, TOKEN_SEMICOLON) ? instruction : NO_NODE;
+    if (!take_if(in, TOKEN_SEMICOLON))
+        return NO_NODE;
+    return with_span(in->p, instruction, (ptx_span){start, in->end});
 }
 
 static inline ptx_node read_label(reader *in)
@@ -74,19 +95,23 @@ static inline ptx_node read_label(reader *in)
 
     if (!take_if(in, TOKEN_COLON) || token_in(in->next.kind, labelled))
         return NO_NODE;
-    return make_word(in->p, PTX_NODE_LABEL, name);
+    return with_span(in->p, make_word(in->p, PTX_NODE_LABEL, name),
+                     (ptx_span){name.start, in->end});
 }
 
 static inline ptx_node read_loc(reader *in)
 {
-    const ptx_node loc = make_node(in->p, PTX_NODE_LOC, take(in));
+    const ptx_span word = take(in);
+    const ptx_node loc = make_node(in->p, PTX_NODE_LOC, word);
 
     for (ptx_field field = PTX_FIELD_FILE; field <= PTX_FIELD_COLUMN; field++) {
         if (in->next.kind != TOKEN_INTEGER)
             return NO_NODE;
         node_append(in->p->module, loc, field, read_word(in));
     }
-    return in->next.kind != TOKEN_COMMA ? loc : NO_NODE;
+    if (in->next.kind == TOKEN_COMMA)
+        return NO_NODE;
+    return with_span(in->p, loc, (ptx_span){word.start, in->end});
 }
 
 /* With one value. */
@@ -94,12 +119,15 @@ static inline ptx_node read_data(reader *in)
 {
     const token_set continuations = TOKEN_BIT(COMMA) | TOKEN_BIT(PLUS) | TOKEN_BIT(MINUS);
     const ptx_span word = take(in);
-    const ptx_node value = read_word(in);
+    const ptx_node value = in->next.kind == TOKEN_DOT_WORD
+                               ? read_sum(in, make_word(in->p, PTX_NODE_NAME, take(in)))
+                               : read_word(in);
 
     if (!value.id || token_in(in->next.kind, continuations))
         return NO_NODE;
     const ptx_node data = make_word(in->p, PTX_NODE_DATA, word);
 
+    with_span(in->p, data, (ptx_span){word.start, in->end});
     return pack_data(in->p, node_append(in->p->module, data, PTX_FIELD_OPERAND, value));
 }
 
@@ -110,9 +138,9 @@ static inline ptx_node read_statement(reader *in)
     if (first == TOKEN_NAME)
         return read_label(in);
     if (!parser_in_section(in->p))
-        return first == TOKEN_DOTTED_NAME ? read_instruction(in)
-               : first == TOKEN_LOC       ? read_loc(in)
-                                          : NO_NODE;
+        return first == TOKEN_DOTTED_NAME || first == TOKEN_AT ? read_instruction(in)
+               : first == TOKEN_LOC                            ? read_loc(in)
+                                                               : NO_NODE;
     if (first == TOKEN_BYTE_LIST)
         return make_bytes(in->p, take(in));
     return first == TOKEN_DATA_WORD ? read_data(in) : NO_NODE;
@@ -122,17 +150,19 @@ void take_plain_statements(parser *p, ptx_node list)
 {
     if (!p->takes_shortcuts)
         return;
-    for (reader in = {p, p->lookahead, parser_scan(p)};; p->lookahead = in.taken) {
-        const size_t node_count = p->module->nodes.count;
-        const uint32_t start = in.next.span.start;
+    ptx_module *module = p->module;
+    reader in = {p, parser_scan(p), p->lookahead.span.end};
+
+    for (;;) {
+        const size_t node_count = module->nodes.count;
+        const uint32_t end = in.end;
         const ptx_node statement = read_statement(&in);
 
         if (!statement.id) {
-            p->module->nodes.count = node_count;
-            p->input.offset = p->lookahead.span.end;
+            module->nodes.count = node_count;
+            p->input.offset = p->lookahead.span.end = end;
             return;
         }
-        with_span(p, statement, (ptx_span){start, in.taken.span.end});
-        node_append(p->module, list, PTX_FIELD_STATEMENT, statement);
+        node_append(module, list, PTX_FIELD_STATEMENT, statement);
     }
 }

@@ -4,6 +4,8 @@
 
 #include "support/map.h"
 
+#define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
 enum {
     FIRST_SLOT_COUNT = 512,
     MAX_ATOMS = 1 << 30,
@@ -20,51 +22,75 @@ static inline uint64_t load_word(const char *text)
     return word;
 }
 
-static uint64_t hash_long(const char *text, size_t length)
+typedef struct short_text {
+    uint64_t head, tail;
+} short_text;
+
+/* Reads SHORT_ATOM bytes. Masking them costs no branch on the length, which would be mispredicted.
+ */
+static inline short_text load_short(const char *text, size_t length)
+{
+    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    const char *const mask = (const char *)masks + SHORT_ATOM - length;
+
+    return (short_text){load_word(text) & load_word(mask),
+                        load_word(text + WORD_SIZE) & load_word(mask + WORD_SIZE)};
+}
+
+static inline uint64_t fold_short(const char *text, size_t length)
+{
+    const short_text words = load_short(text, length);
+
+    return words.head ^ words.tail * MULTIPLIER;
+}
+
+static uint64_t fold_long(const char *text, size_t length)
 {
     uint64_t hash = 0;
 
     for (size_t at = 0; at + WORD_SIZE < length; at += WORD_SIZE) {
-        hash = (hash ^ load_word(text + at)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash ^ load_word(text + at)) * MULTIPLIER;
         hash ^= hash >> 29;
     }
     return hash_mix(hash, load_word(text + length - WORD_SIZE));
 }
 
-/* Up to a word of text. A whole word under a mask costs no branch on the length, which would be
- * mispredicted. */
-static inline uint64_t load_short(const char *text, size_t length, size_t readable)
-{
-    static const char masks[2 * WORD_SIZE] = "\xff\xff\xff\xff\xff\xff\xff\xff";
-    uint64_t word = 0;
-
-    if (readable >= WORD_SIZE)
-        return load_word(text) & load_word(masks + WORD_SIZE - length);
-    memcpy(&word, text, length);
-    return word;
-}
-
-/* Compilers number their names in order, so those that differ only in the last digit get
+/* Here and in find(), a short text must have SHORT_ATOM readable bytes.
+ *
+ * Compilers number their names in order, so those that differ only in the last digit get
  * neighbouring slots. */
-static inline uint32_t hash_text(const char *text, size_t length, size_t readable)
+static inline uint32_t hash_text(const char *text, size_t length)
 {
     const size_t stem = length - 1;
     const unsigned last = (unsigned char)text[stem];
-    const uint64_t word =
-        stem > WORD_SIZE ? hash_long(text, stem) : load_short(text, stem, readable);
+    const uint64_t word = length > SHORT_ATOM ? fold_long(text, stem) : fold_short(text, stem);
 
     return (uint32_t)hash_mix((uint64_t)(length * NEIGHBOURS + last / NEIGHBOURS) << 48, word) +
            last % NEIGHBOURS;
 }
 
-/* A short text is stored with zeroes up to a whole word. */
-static inline bool is_same(const atom_entry *entry, const char *text, size_t length,
-                           size_t readable)
+static inline bool is_same(const atom_entry *entry, const char *text, size_t length)
 {
     if (entry->length != length)
         return false;
-    return length <= WORD_SIZE ? load_word(entry->text) == load_short(text, length, readable)
-                               : memcmp(entry->text, text, length) == 0;
+    if (length > SHORT_ATOM)
+        return memcmp(entry->text, text, length) == 0;
+    const short_text words = load_short(text, length);
+
+    return ((load_word(entry->text) ^ words.head) |
+            (load_word(entry->text + WORD_SIZE) ^ words.tail)) == 0;
+}
+
+static inline atom find(const atom_table *table, const char *text, size_t length, uint32_t hash)
+{
+    for (uint32_t index = hash;; index += PROBE_STEP) {
+        const uint32_t slot = table->slots[index & table->mask];
+        const atom name = slot & table->mask;
+
+        if (slot == 0 ||
+            ((slot ^ hash) <= table->mask && is_same(&table->entries.items[name], text, length)))
+            return name;
+    }
 }
 
 /* There are fewer atoms than slots, so a slot has room for the upper bits of a hash. They spare
@@ -79,19 +105,6 @@ static void place(atom_table *table, atom name)
     table->slots[index] = (hash & ~table->mask) | name;
 }
 
-static inline atom find(const atom_table *table, const char *text, size_t length, size_t readable,
-                        uint32_t hash)
-{
-    for (uint32_t index = hash;; index += PROBE_STEP) {
-        const uint32_t slot = table->slots[index & table->mask];
-        const atom name = slot & table->mask;
-
-        if (slot == 0 || ((slot ^ hash) <= table->mask &&
-                          is_same(&table->entries.items[name], text, length, readable)))
-            return name;
-    }
-}
-
 static void rehash(atom_table *table, size_t slot_count)
 {
     table->slots = arena_resize(table->memory, table->slots, slot_count, sizeof *table->slots);
@@ -103,40 +116,64 @@ static void rehash(atom_table *table, size_t slot_count)
 
 void atoms_init(atom_table *table, arena *memory)
 {
+    static const char empty[SHORT_ATOM];
+
     *table = (atom_table){.memory = memory};
-    VECTOR_PUSH(memory, &table->entries, (atom_entry){"", 0, 0});
+    VECTOR_PUSH(memory, &table->entries, (atom_entry){empty, 0, 0});
     rehash(table, FIRST_SLOT_COUNT);
+}
+
+/* The text itself if it is long, and else a copy in `room`, which is zeroed. */
+static const char *padded(const char *text, size_t length, char room[SHORT_ATOM])
+{
+    return length < SHORT_ATOM ? memcpy(room, text, length) : text;
 }
 
 NOT_INLINED static atom add(atom_table *table, const char *text, size_t length, uint32_t hash)
 {
     const atom name = (atom)table->entries.count;
-    char padded[WORD_SIZE] = {0};
+    char room[SHORT_ATOM] = {0};
 
     if (length > UINT32_MAX || name == MAX_ATOMS)
         arena_fail(table->memory, PTX_ERROR_LIMIT);
     if (name > table->mask / 2 + 1)
         rehash(table, ((size_t)table->mask + 1) * 4);
-    const char *copy = length < WORD_SIZE
-                           ? arena_string(table->memory, memcpy(padded, text, length), WORD_SIZE)
-                           : arena_string(table->memory, text, length);
+    const char *copy = arena_string(table->memory, padded(text, length, room),
+                                    length < SHORT_ATOM ? SHORT_ATOM - 1 : length);
 
     VECTOR_PUSH(table->memory, &table->entries, (atom_entry){copy, (uint32_t)length, hash});
     place(table, name);
     return name;
 }
 
-atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable)
+static inline atom find_or_add(atom_table *table, const char *text, size_t length)
 {
-    if (length == 0)
-        return 0;
-    const uint32_t hash = hash_text(text, length, readable);
-    const atom found = find(table, text, length, readable, hash);
+    const uint32_t hash = hash_text(text, length);
+    const atom found = find(table, text, length, hash);
 
     return found ? found : add(table, text, length, hash);
 }
 
+NOT_INLINED atom atom_intern(atom_table *table, const char *text, size_t length)
+{
+    char room[SHORT_ATOM] = {0};
+
+    return length ? find_or_add(table, padded(text, length, room), length) : 0;
+}
+
+atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable)
+{
+    if (length == 0 || length > SHORT_ATOM || readable < SHORT_ATOM)
+        return atom_intern(table, text, length);
+    return find_or_add(table, text, length);
+}
+
 atom atom_find(const atom_table *table, const char *text, size_t length)
 {
-    return length ? find(table, text, length, length, hash_text(text, length, length)) : 0;
+    char room[SHORT_ATOM] = {0};
+
+    if (length == 0)
+        return 0;
+    text = padded(text, length, room);
+    return find(table, text, length, hash_text(text, length));
 }

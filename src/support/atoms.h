@@ -7,6 +7,11 @@
 /* Atom 0 is the empty string. */
 typedef uint32_t atom;
 
+enum {
+    /* A shorter text is stored with zeroes up to this size, so it can be read in one piece. */
+    SHORT_ATOM = 16
+};
+
 typedef struct atom_entry {
     const char *text; /* NUL-terminated, and never moved */
     uint32_t length;
@@ -22,13 +27,10 @@ typedef struct atom_table {
 
 void atoms_init(atom_table *table, arena *memory);
 
-/* It is faster if it may read past the text: `readable` bytes from its start, in all. */
-atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable);
+atom atom_intern(atom_table *table, const char *text, size_t length);
 
-static inline atom atom_intern(atom_table *table, const char *text, size_t length)
-{
-    return atom_intern_within(table, text, length, length);
-}
+/* The same, but faster as it may read past the text: `readable` bytes from its start, in all. */
+atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable);
 
 /* 0 if the text was never interned. */
 atom atom_find(const atom_table *table, const char *text, size_t length);

@@ -30,6 +30,19 @@ static inline void buffer_append(buffer *text, const void *bytes, size_t length)
         memcpy(buffer_extend(text, length), bytes, length);
 }
 
+/* The same, for bytes of which at least `piece`, a small constant, may be read. Copying that many
+ * takes no call and no branch on the length. */
+static inline void buffer_append_padded(buffer *text, const void *bytes, size_t length,
+                                        size_t piece)
+{
+    if (length > piece) {
+        buffer_append(text, bytes, length);
+        return;
+    }
+    memcpy(buffer_extend(text, piece), bytes, piece);
+    text->length -= piece - length;
+}
+
 static inline void buffer_char(buffer *text, char byte)
 {
     *buffer_extend(text, 1) = byte;
