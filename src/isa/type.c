@@ -23,15 +23,17 @@ static const char space_names[ISA_SPACE_COUNT][16] = {
     [ISA_SPACE_TEX] = ".tex",        [ISA_SPACE_TMEM] = "tensor memory",
 };
 
-static bool is_spelled(const char *name, const char *text, size_t length)
+/* `name` is padded with zeroes to `size`. Most are ruled out by the byte after the dot. */
+static bool is_spelled(const char *name, size_t size, const char *text, size_t length)
 {
-    return strlen(name) == length && memcmp(name, text, length) == 0;
+    return length > 1 && length < size && name[1] == text[1] && name[length] == '\0' &&
+           memcmp(name, text, length) == 0;
 }
 
 isa_type isa_type_find(const char *text, size_t length)
 {
     for (int type = 1; type < ISA_TYPE_COUNT; type++)
-        if (is_spelled(types[type].name, text, length))
+        if (is_spelled(types[type].name, sizeof types->name, text, length))
             return (isa_type)type;
     return ISA_TYPE_NONE;
 }
@@ -78,7 +80,7 @@ isa_space isa_space_find(const char *text, size_t length)
     if (qualifier)
         length = (size_t)(qualifier - text);
     for (int space = ISA_SPACE_REG; space <= ISA_SPACE_TEX; space++)
-        if (is_spelled(space_names[space], text, length))
+        if (is_spelled(space_names[space], sizeof *space_names, text, length))
             return (isa_space)space;
     return ISA_SPACE_GENERIC;
 }

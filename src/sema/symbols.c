@@ -56,7 +56,8 @@ typedef struct use {
 
 typedef VECTOR(use) use_list;
 
-static void add_use(ptx_symbols *table, use_list *found, const sema_symbol *used, ptx_node node)
+static inline void add_use(ptx_symbols *table, use_list *found, const sema_symbol *used,
+                           ptx_node node)
 {
     const uint32_t id = sema_symbol_id(table, used);
 
@@ -80,6 +81,19 @@ static void find_uses_at(ptx_symbols *table, use_list *found, ptx_node node)
     }
 }
 
+/* Meets names in the order of the text. The parser makes them in that order, so until the first
+ * edit there is no need to follow links, or to look at a node that has no binding. */
+static ptx_node next_bound_node(const ptx_symbols *table, ptx_node node)
+{
+    if (table->revision > 0)
+        return walk_next(table->module, table->module->root, node);
+    while (++node.id < table->node_limit) {
+        if (table->bindings[node.id])
+            return node;
+    }
+    return NO_NODE;
+}
+
 /* A counting sort: `first_use` holds each symbol's count, then its end, and at last its start. */
 static void list_uses(ptx_symbols *table)
 {
@@ -87,7 +101,7 @@ static void list_uses(ptx_symbols *table)
     uint32_t *first = table->first_use = ARENA_ARRAY(table->memory, uint32_t, count + 1);
     use_list found = {0};
 
-    FOR_EACH_DESCENDANT(node, table->module, table->module->root)
+    for (ptx_node node = table->module->root; node.id; node = next_bound_node(table, node))
         find_uses_at(table, &found, node);
     for (size_t id = 1; id <= count; id++)
         first[id] += first[id - 1];

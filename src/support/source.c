@@ -9,14 +9,25 @@ enum {
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
-/* A fixed count and a narrow sum let compilers turn this into a few vector instructions. */
-static uint32_t newlines_in_interval(const char *text)
+/* Among the first `length` bytes of a whole interval. A fixed count and a narrow sum let compilers
+ * turn this into a few vector instructions. */
+static uint32_t newlines_in_interval(const char *text, uint8_t length)
 {
     uint8_t count = 0;
 
-    for (size_t at = 0; at < MARK_INTERVAL; at++)
-        count = (uint8_t)(count + (text[at] == '\n'));
+    for (uint8_t at = 0; at < (uint8_t)MARK_INTERVAL; at++)
+        count = (uint8_t)(count + ((text[at] == '\n') & (at < length)));
     return count;
+}
+
+/* The mark for `offset`, from an earlier one and the number of line feeds since. */
+static line_mark mark_after(line_mark earlier, const char *text, uint32_t offset, uint32_t newlines)
+{
+    if (newlines == 0)
+        return earlier;
+    while (text[offset - 1] != '\n')
+        offset--;
+    return (line_mark){earlier.line + newlines, offset};
 }
 
 static void mark_lines(source *input, arena *memory)
@@ -29,13 +40,9 @@ static void mark_lines(source *input, arena *memory)
     input->marks[0] = mark;
     for (uint32_t index = 1; index < count; index++) {
         const uint32_t end = index * MARK_INTERVAL;
-        const uint32_t newlines = newlines_in_interval(piece->text + end - MARK_INTERVAL);
-        if (newlines > 0) {
-            mark = (line_mark){mark.line + newlines, end};
-            while (piece->text[mark.line_start - 1] != '\n')
-                mark.line_start--;
-        }
-        input->marks[index] = mark;
+        const uint32_t newlines =
+            newlines_in_interval(piece->text + end - MARK_INTERVAL, MARK_INTERVAL);
+        input->marks[index] = mark = mark_after(mark, piece->text, end, newlines);
     }
 }
 
@@ -84,11 +91,15 @@ ptx_position source_position(const source *input, uint32_t offset)
     if (offset > input->length)
         return (ptx_position){0, 0};
     const char *const text = input->pieces.items[0].text;
-    const char *at = text + (offset - offset % MARK_INTERVAL);
-    line_mark mark = input->marks[offset / MARK_INTERVAL];
+    const uint32_t index = offset / MARK_INTERVAL, start = index * MARK_INTERVAL;
+    const char *interval = text + start;
+    char last_interval[MARK_INTERVAL];
 
-    while ((at = memchr(at, '\n', (size_t)(text + offset - at))))
-        mark = (line_mark){mark.line + 1, (uint32_t)(++at - text)};
+    if (input->length - start < MARK_INTERVAL)
+        interval = memcpy(memset(last_interval, 0, MARK_INTERVAL), interval, offset - start);
+    const line_mark mark = mark_after(input->marks[index], text, offset,
+                                      newlines_in_interval(interval, (uint8_t)(offset - start)));
+
     return (ptx_position){mark.line, offset < mark.line_start ? 1 : offset - mark.line_start + 1};
 }
 

@@ -307,6 +307,10 @@ START_TEST(shortcuts_give_the_tree_and_the_spans_of_the_grammar)
         ", function_name f, inlined_at 1 2 3 }\n"
         ".section .s { .b8 1\n.b8 2 // a\n.b8 0x3 x: .b8 4\n.b32 x\n+4 .b8 5\n.b32 x -x .b8 6\n"
         ".b16 7\n, 8 }"));
+    assert_grammar_agrees(parse_text(
+        ".entry k() { a.b c; @p bra l; @p a.b [c+d]; @!p a.b c; a.b c; @p ret; a.b c; @p a .b c; "
+        "}\n"
+        ".section .s { .b8 1\n.b32 .t .b32 .t+4 .b32 .t\n-.u .b8 2\n.b32 .t+4, 5 .b8 10 , 200 }"));
 }
 END_TEST
 

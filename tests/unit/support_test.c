@@ -222,6 +222,10 @@ START_TEST(atoms_are_dense_and_never_move)
         const char *word = words.items[name - 1];
         ck_assert_ptr_eq(atom_text(&atoms, name), word);
         ck_assert_uint_eq(atom_intern(&atoms, word, strlen(word)), name);
+
+        const char *followed = arena_format(memory, "%s and the text after it", word);
+        ck_assert_uint_eq(atom_intern_within(&atoms, followed, strlen(word), strlen(followed)),
+                          name);
     }
     ck_assert_uint_eq(atom_limit(&atoms), words.count + 1);
 }

@@ -209,6 +209,44 @@ START_TEST(lists_uses_in_code_lists_and_sections)
 }
 END_TEST
 
+static void assert_uses_follow_the_text(void)
+{
+    for (ptx_symbol symbol = {1}; symbol.id <= ptx_symbols_count(symbols); symbol.id++) {
+        size_t count;
+        const ptx_node *uses = ptx_symbol_uses(symbols, symbol, &count);
+
+        for (size_t i = 1; i < count; i++) {
+            if (ptx_node_span(module, uses[i - 1]).start > ptx_node_span(module, uses[i]).start)
+                ck_abort_msg("the uses of %s are out of order", ptx_symbol_name(symbols, symbol));
+        }
+    }
+}
+
+START_TEST(uses_come_in_the_order_of_the_module)
+{
+    glob_t files = corpus_files();
+    ptx_node inserted;
+    size_t count;
+
+    for (size_t index = 0; index < files.gl_pathc; index++) {
+        resolve(parse_file(files.gl_pathv[index]));
+        assert_uses_follow_the_text();
+        release();
+    }
+    globfree(&files);
+
+    ptx_module *edited = parse_body("L: bra L;");
+    const ptx_node branch = find_node(edited, PTX_NODE_INSTRUCTION, 0);
+
+    assert_ok(ptx_insert_text(edited, ptx_place_before(edited, branch), "bra L;", &inserted));
+    resolve(edited);
+    const ptx_node *uses = ptx_symbol_uses(symbols, local("L"), &count);
+    ck_assert_uint_eq(count, 2);
+    ck_assert_uint_eq(ptx_node_parent(module, uses[0]).id, inserted.id);
+    release();
+}
+END_TEST
+
 START_TEST(accepts_none_and_foreign_ids)
 {
     resolve(parse_body("ret;"));
@@ -445,6 +483,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, describes_variables);
     tcase_add_test(tests, declarations_and_the_definition_make_one_symbol);
     tcase_add_test(tests, lists_uses_in_code_lists_and_sections);
+    tcase_add_test(tests, uses_come_in_the_order_of_the_module);
     tcase_add_test(tests, accepts_none_and_foreign_ids);
     tcase_add_test(tests, source_positions_follow_loc_and_inlining);
     ADD_CASES(tests, evaluates_constants, constants);
