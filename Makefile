@@ -2,7 +2,7 @@
 # the other targets. Each area keeps its own rules in mk/.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 RE2C ?= re2c
 BISON ?= bison
 OBJCOPY ?= objcopy

@@ -45,7 +45,7 @@ check-symbols: libraries
 # Some of gcc's warnings come from its optimiser.
 source-objects: $$(call objects_of,$$(call code_in,src examples,*.c) $$(GENERATED_SOURCES))
 check-warnings:
-	@$(MAKE) $(call variant,gcc,-O2 -Werror) CC=gcc source-objects
+	@$(MAKE) $(call variant,gcc,-O3 -Werror) CC=gcc source-objects
 	@$(MAKE) $(call variant,clang,-O0 -Werror) CC=clang source-objects
 	$(passed)
 
