@@ -3,6 +3,7 @@
 
 #include "analysis/values.h"
 #include "sema/constant.h"
+#include "sema/declaration.h"
 
 /* 0, 1 or 2 for the x, y or z of a vector; else FLOW_NONE. */
 static uint32_t axis_of(const ptx_module *module, ptx_node member)
@@ -40,6 +41,23 @@ static bool is_in_memory(const sema_symbol *symbol)
            space == ISA_SPACE_PARAM || space == ISA_SPACE_SHARED;
 }
 
+/* Sets the offset of `array[index]`. ptxas counts in scalars, even in an array of vectors or rows.
+ */
+static void apply_index(flow_function *flow, const sema_symbol *array, ptx_node term,
+                        flow_value *address)
+{
+    const unsigned size = sema_type_size(array->declared->type);
+    const sema_value index =
+        sema_evaluate(flow->memory, flow->module, node_last_child(flow->module, term));
+
+    if (sema_is_constant(index) && sema_is_integer(index)) {
+        address->bits = index.bits * size;
+        address->known = FLOW_ALL_BITS;
+    } else if (size > 0) {
+        address->known = (uint8_t)__builtin_ctz(size);
+    }
+}
+
 /* Of `name`, `name.member` or `name[index]`. */
 static flow_value term_value(flow_function *flow, uint32_t instruction, ptx_node term)
 {
@@ -57,11 +75,16 @@ static flow_value term_value(flow_function *flow, uint32_t instruction, ptx_node
         return special_value(flow, symbol->declared->special, term);
     if (!symbol || !is_in_memory(symbol))
         return (flow_value){0};
-    return (flow_value){.form = FLOW_RAW,
-                        .space = symbol->declared->space,
-                        .base = sema_symbol_id(flow->symbols, symbol),
-                        .origin = flow->instructions[instruction].node,
-                        .known = is_plain ? FLOW_ALL_BITS : 0};
+
+    flow_value address = {.form = FLOW_RAW,
+                          .space = symbol->declared->space,
+                          .base = sema_symbol_id(flow->symbols, symbol),
+                          .origin = flow->instructions[instruction].node,
+                          .known = is_plain ? FLOW_ALL_BITS : 0};
+
+    if (node_kind(flow->module, term) == PTX_NODE_SUBSCRIPT)
+        apply_index(flow, symbol, term, &address);
+    return address;
 }
 
 bool flow_is_negated(const ptx_module *module, ptx_node operand)
