@@ -77,6 +77,7 @@ typedef enum {
     ISA_MODIFIER_REPEATABLE = 1,
     ISA_MODIFIER_ROUNDING = 2,
     ISA_MODIFIER_VECTOR = 4,
+    ISA_MODIFIER_IN_SLOT = 8, /* and not only in a name, as `.wide` is in `mul.wide` */
 } isa_modifier_flag;
 
 typedef enum {

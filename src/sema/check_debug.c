@@ -95,6 +95,14 @@ void check_loc(sema_checker *checker, ptx_node loc)
 }
 
 /* ptxas reads these as keywords, wherever they stand. */
+static bool is_keyword(const char *word, size_t length)
+{
+    return isa_modifiers[isa_modifier_find(word, length)].flags & ISA_MODIFIER_IN_SLOT ||
+           isa_type_find(word, length) || is_function_directive(word) ||
+           strcmp(word, ".ptr") == 0 || strcmp(word, ".managed") == 0 ||
+           strcmp(word, ".unified") == 0;
+}
+
 static bool check_section_name(sema_checker *checker, ptx_node name)
 {
     const char *word = text_of(checker, name);
@@ -102,8 +110,7 @@ static bool check_section_name(sema_checker *checker, ptx_node name)
 
     if (word[0] != '.' || strncmp(word, ".debug_", strlen(".debug_")) == 0)
         return true;
-    if (!isa_modifier_find(word, length) && !isa_type_find(word, length) &&
-        !is_function_directive(word) && !is_digit(word[1]) && strcmp(word, ".ptr") != 0)
+    if (!strchr("0123456789_$", word[1]) && !is_keyword(word, length))
         return true;
     sema_error(checker, name, "'%s' cannot be the name of a section", word);
     return false;

@@ -39,6 +39,14 @@ static bool is_vector(const sema_term *term)
     return term->kind == TERM_VECTOR || (term->kind != TERM_VARIABLE && term->vector_length);
 }
 
+/* ptxas finds this one only while it generates code, and not at all if there is an offset. */
+static bool cuts_global_address(const sema_instruction *instruction, const sema_term *from)
+{
+    return from->kind == TERM_VARIABLE && from->symbol->declared->space == ISA_SPACE_GLOBAL &&
+           !from->has_offset && instruction->checker->address_size == 64 &&
+           isa_type_bits(instruction->operands.spelling->types[0]) == 32;
+}
+
 void sema_hook_mov(const sema_instruction *instruction)
 {
     static const isa_gate kernel_address = ISA_GATE(31, 35);
@@ -54,6 +62,10 @@ void sema_hook_mov(const sema_instruction *instruction)
     } else if (from.symbol && from.symbol->declared->kind == PTX_SYMBOL_KERNEL) {
         sema_require(instruction->checker, from.node, &kernel_address,
                      "taking the address of a kernel");
+    } else if (cuts_global_address(instruction, &from)) {
+        sema_error(instruction->checker, from.node,
+                   "'%s' moves 32 bits, but the address of a .global variable has 64",
+                   instruction->operands.spelling->text);
     } else {
         check_address_taken(instruction, &from);
     }

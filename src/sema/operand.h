@@ -68,6 +68,9 @@ static inline bool operand_has(const operand_check *check, unsigned attributes)
 bool check_value(const operand_check *check, ptx_node node);
 bool check_address(const operand_check *check, ptx_node node);
 
+/* The index of `array[index]`. */
+bool check_index(const operand_check *check, const sema_term *array);
+
 /* Whether a register of type `have` can be an operand of type `wanted`. */
 bool register_fits(const isa_operand *operand, isa_type wanted, isa_type have);
 

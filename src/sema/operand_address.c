@@ -83,15 +83,21 @@ static bool check_base(const operand_check *check, const sema_term *base)
                          "cannot be a constant address; only '.local' has those");
 }
 
-static bool check_element_of_array(const operand_check *check, const sema_term *array)
+bool check_index(const operand_check *check, const sema_term *array)
 {
     const sema_term index = sema_term_of(check->checker, array->index);
 
+    if (index.kind == TERM_INTEGER ||
+        (index.symbol && is_address_type(index.type) && !index.vector_length))
+        return true;
+    return operand_mismatch(check, &index, "indexed by an integer");
+}
+
+static bool check_element_of_array(const operand_check *check, const sema_term *array)
+{
     if (array->kind != TERM_VARIABLE || !array->symbol->declared->is_array)
         return operand_mismatch(check, array, "an element of an array");
-    if (index.kind != TERM_INTEGER && (!index.symbol || !is_address_type(index.type)))
-        return operand_mismatch(check, &index, "indexed by an integer");
-    return check_variable(check, array);
+    return check_index(check, array) && check_variable(check, array);
 }
 
 static bool check_address_suffix(const operand_check *check, const sema_term *address)

@@ -58,6 +58,11 @@ static bool check_affixes(const operand_check *check, const sema_term *term)
     if (term->index.id && term->kind != TERM_VARIABLE)
         return operand_error(check, term->node, "indexes '%s', which is not an array",
                              node_text(check->checker->module, term->core));
+    if (term->index.id && !check_index(check, term))
+        return false;
+    if (term->kind == TERM_FUNCTION && term->has_offset)
+        return operand_error(check, term->node,
+                             "cannot add an offset to the address of a function");
     return !term->suffix.id || check_suffix(check, term);
 }
 

@@ -105,6 +105,9 @@ bar.sync 0, 33;
 alloca.u64 %rd1, 8, 3;
 pmevent %r1;
 bra %r1;
+mov.u32 %r1, tile; mov.u32 %r1, data;
+mov.u64 %rd1, tile[%r1]; mov.u64 %rd1, tile[%f1];
+mov.u64 %rd1, k; mov.u64 %rd1, k+4;
 END
 }
 

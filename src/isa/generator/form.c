@@ -33,8 +33,12 @@ static const char *read_slot(cursor *in, form *owner)
     if (it->optional)
         expect(in, "}");
     append(&owner->slots, it);
-    for (size_t i = 0; i < it->members.count; i++)
-        append(&owner->possible, it->members.items[i]);
+    for (size_t i = 0; i < it->members.count; i++) {
+        modifier *member = editable(it->members.items[i]);
+
+        member->flags |= ISA_MODIFIER_IN_SLOT;
+        append(&owner->possible, member);
+    }
 
     size_t first = add_members(it->members);
 
