@@ -92,6 +92,19 @@ static isa_header lowest_usable_header(demands *all)
     return lowest_header(all);
 }
 
+/* What is an error under every version that we know may be none under the module's own. */
+static void warn_if_newer(const search *job)
+{
+    const isa_version own = job->all.symbols->header.version;
+    arena *memory = job->all.memory;
+
+    if (own > isa_version_newest())
+        report(job->result->errors, PTX_WARNING, job->module,
+               node_first_child(job->module, job->module->root),
+               "the module may need its PTX ISA %s, which is newer than the known %s",
+               version_text(memory, own), version_text(memory, isa_version_newest()));
+}
+
 /* The checker may stop short of a gate when an earlier one is closed, so it runs again under each
  * answer until that stands. Returns zeroes after errors. */
 static isa_header settle_header(search *job)
@@ -190,6 +203,8 @@ static void find_requirements(arena *memory, void *context)
     if (lowest.version) {
         explain(job, lowest);
         list_headers(job, lowest.target);
+    } else {
+        warn_if_newer(job);
     }
     arena_free(scratch);
 }

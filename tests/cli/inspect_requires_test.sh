@@ -36,7 +36,7 @@ test_features_of_different_targets_are_both_named() {
 test_optix_calls_need_the_option() {
     kernel 'call _optix_terminate_ray, ();' >k.ptx
     run 1 ptx-inspect requires k.ptx
-    has err 'no .version and .target make the module valid'
+    has err 'no known .version and .target make the module valid'
     run 0 ptx-inspect requires --optix k.ptx
 }
 

@@ -50,6 +50,14 @@ static void require_format_is_no_difference(const ptx_module *module)
     free(text);
 }
 
+static bool is_newer(const ptx_module *module)
+{
+    const ptx_node first = ptx_node_first_child(module, ptx_module_root(module));
+
+    return ptx_node_kind_of(module, first) == PTX_NODE_VERSION &&
+           !ptx_version_is_known(ptx_node_text(module, ptx_node_first_child(module, first)));
+}
+
 static void require_header_is_valid(const ptx_module *module)
 {
     ptx_requirements *needs;
@@ -57,10 +65,12 @@ static void require_header_is_valid(const ptx_module *module)
 
     if (ptx_requirements_new(module, NULL, &needs) != PTX_OK)
         return;
+    /* With no answer, every known version must fail. The module's own may be a newer one. */
+    const char *version = ptx_requirement_value(needs, PTX_REQUIRED_VERSION);
     const ptx_check_options options = {.size = sizeof options,
                                        .target = ptx_requirement_value(needs, PTX_REQUIRED_TARGET),
                                        .ptx_version =
-                                           ptx_requirement_value(needs, PTX_REQUIRED_VERSION)};
+                                           version || !is_newer(module) ? version : "9.2"};
 
     fuzz_render(ptx_requirements_errors(needs));
     REQUIRE(ptx_check(module, &options, &errors, NULL) == PTX_OK);

@@ -161,6 +161,20 @@ START_TEST(a_module_that_no_header_saves_says_why)
 }
 END_TEST
 
+START_TEST(errors_in_a_newer_module_come_with_a_warning)
+{
+    ptx_module *module = parse_text(".version 9.9\n.target sm_90\n.entry k() { teleport; }");
+    ptx_requirements *needs = requirements_of(module);
+    char *errors = render_diagnostics(ptx_requirements_errors(needs));
+
+    ck_assert_uint_eq(ptx_diagnostics_error_count(ptx_requirements_errors(needs)), 1);
+    ck_assert_ptr_nonnull(strstr(errors, ":1:1: warning: the module may need its PTX ISA 9.9"));
+    free(errors);
+    ptx_requirements_free(needs);
+    ptx_module_free(module);
+}
+END_TEST
+
 START_TEST(options_must_state_their_size)
 {
     const ptx_requirements_options unsized = {0};
@@ -203,6 +217,7 @@ void add_tests(TCase *tests)
                         COUNT_OF(modules));
     tcase_add_test(tests, the_checker_takes_each_header_and_not_the_version_before);
     tcase_add_loop_test(tests, a_module_that_no_header_saves_says_why, 0, COUNT_OF(impossible));
+    tcase_add_test(tests, errors_in_a_newer_module_come_with_a_warning);
     tcase_add_test(tests, options_must_state_their_size);
     tcase_add_test(tests, running_out_of_memory_is_an_error_value);
 }

@@ -77,7 +77,7 @@ exit_status run_requires(const request *asked, const input *file)
     const bool is_valid = ptx_diagnostics_count(errors) == 0;
     if (!is_valid) {
         cli_show_diagnostics(stderr, file->name, errors);
-        cli_error(stderr, "%s: no .version and .target make the module valid", file->name);
+        cli_error(stderr, "%s: no known .version and .target make the module valid", file->name);
     } else if (asked->wants_json) {
         write_json(file, needs);
     } else {
