@@ -83,6 +83,56 @@ START_TEST(a_good_example_gets_nothing)
 }
 END_TEST
 
+static size_t finding_count(const ptx_module *module, const ptx_rule_set *rules)
+{
+    ptx_diagnostics *list;
+    size_t count = 0;
+
+    assert_ok(ptx_lint(module, NULL, rules, &list, NULL));
+    ck_assert_msg(ptx_diagnostics_error_count(list) == 0, "%s", render_diagnostics(list));
+    for (size_t i = 0; i < ptx_diagnostics_count(list); i++)
+        count += ptx_diagnostic_rule(ptx_diagnostics_at(list, i)) != NULL;
+    ptx_diagnostics_free(list);
+    return count;
+}
+
+/* Gives each instruction in turn a modifier from a later ISA. */
+static void assert_no_new_findings(const ptx_rule *rule, const char *example)
+{
+    ptx_rule_set *rules = rules_with(ptx_rule_name(rule), PTX_RULE_WARN);
+    char text[4096];
+
+    snprintf(text, sizeof text, TEST_HEADER "%s", example);
+
+    ptx_module *module = parse_text(text);
+    const ptx_node root = ptx_module_root(module);
+    const size_t before = finding_count(module, rules);
+
+    assert_ok(ptx_retarget(module, "99.0", NULL));
+    for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
+        if (ptx_node_kind_of(module, node) != PTX_NODE_INSTRUCTION)
+            continue;
+
+        const char *opcode = ptx_node_text(module, node);
+
+        snprintf(text, sizeof text, "%s.future", opcode);
+        assert_ok(ptx_set_text(module, node, text));
+        ck_assert_msg(finding_count(module, rules) <= before, "%s: %s", ptx_rule_name(rule), text);
+        assert_ok(ptx_set_text(module, node, opcode));
+    }
+    ptx_module_free(module);
+    ptx_rule_set_free(rules);
+}
+
+START_TEST(an_unknown_modifier_brings_no_new_finding)
+{
+    const ptx_rule *rule = ptx_rule_at((size_t)_i);
+
+    assert_no_new_findings(rule, ptx_rule_bad_example(rule));
+    assert_no_new_findings(rule, ptx_rule_good_example(rule));
+}
+END_TEST
+
 START_TEST(a_module_without_text_gets_findings_at_its_nodes)
 {
     const ptx_rule *rule = ptx_rule_at((size_t)_i);
@@ -268,6 +318,7 @@ void add_tests(TCase *tests)
 
     tcase_add_loop_test(tests, a_bad_example_is_valid_and_gets_only_its_rule, 0, rule_count);
     tcase_add_loop_test(tests, a_good_example_gets_nothing, 0, rule_count);
+    tcase_add_loop_test(tests, an_unknown_modifier_brings_no_new_finding, 0, rule_count);
     tcase_add_loop_test(tests, a_module_without_text_gets_findings_at_its_nodes, 0, rule_count);
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_value, 0, rule_count);
     tcase_add_test(tests, names_are_unique_and_groups_adjacent);

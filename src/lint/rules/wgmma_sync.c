@@ -2,7 +2,8 @@
 
 static bool is_mma(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.mma_async");
+    return spelling->opcode == ISA_OP_wgmma && !lint_is_opaque(spelling) &&
+           lint_is_named(spelling, "wgmma.mma_async");
 }
 
 static bool may_fence(const isa_spelling *spelling)
