@@ -110,7 +110,7 @@ static void add_instruction(lister *list, ptx_node node)
         add_undescribed_names(list, node);
     if (isa_has_effect(operands.spelling, ISA_EFFECT_reads_carry))
         add_reference(list, (flow_reference){.reg = FLOW_CARRY});
-    if (isa_has_effect(operands.spelling, ISA_EFFECT_writes_carry))
+    if (isa_has_effect(operands.spelling, ISA_EFFECT_writes_carry) || !instruction.is_described)
         add_reference(
             list,
             (flow_reference){.reg = FLOW_CARRY, .is_write = true, .is_partial = list->is_guarded});

@@ -77,10 +77,10 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
 
     paths->points = ARENA_ARRAY(flow->memory, point_state, point_count);
     for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const isa_spelling *spelling = flow->instructions[i].spelling;
+        const flow_instruction *at = &flow->instructions[i];
         point_state *point = &paths->points[i];
 
-        point->event = lint_is_opaque(spelling) ? PATH_SETTLES : (uint8_t)event_of(spelling);
+        point->event = lint_is_opaque(at) ? PATH_SETTLES : (uint8_t)event_of(at->spelling);
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }

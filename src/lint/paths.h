@@ -6,9 +6,9 @@
 #include "lint/lint.h"
 
 /* A callee may hold any wait or fence, and an instruction that we don't know may be one. */
-static inline bool lint_is_opaque(const isa_spelling *spelling)
+static inline bool lint_is_opaque(const flow_instruction *instruction)
 {
-    return isa_has_effect(spelling, ISA_EFFECT_calls) || spelling->signature_count == 0;
+    return isa_has_effect(instruction->spelling, ISA_EFFECT_calls) || !instruction->is_described;
 }
 
 /* By instruction, and then for the closing brace: whether any path to it from the entry passes a

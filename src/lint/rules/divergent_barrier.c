@@ -9,7 +9,7 @@ static bool concerns(const isa_spelling *spelling)
 static bool needs_block(const flow_function *flow, uint32_t instruction)
 {
     return concerns(flow->instructions[instruction].spelling) &&
-           flow_is_block_barrier(flow, instruction);
+           flow->instructions[instruction].is_described && flow_is_block_barrier(flow, instruction);
 }
 
 static void check(lint_context *lint)

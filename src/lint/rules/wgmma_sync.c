@@ -2,13 +2,14 @@
 
 static bool is_mma(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_wgmma && !lint_is_opaque(spelling) &&
-           lint_is_named(spelling, "wgmma.mma_async");
+    return spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.mma_async");
 }
 
-static bool may_fence(const isa_spelling *spelling)
+static bool may_fence(const flow_instruction *instruction)
 {
-    return lint_is_opaque(spelling) ||
+    const isa_spelling *spelling = instruction->spelling;
+
+    return lint_is_opaque(instruction) ||
            (spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.fence"));
 }
 
@@ -18,7 +19,7 @@ static void check_fences(lint_context *lint)
     bool *is_fence = ARENA_ARRAY(lint->memory, bool, flow->instruction_count);
 
     for (uint32_t i = 0; i < flow->instruction_count; i++)
-        is_fence[i] = may_fence(flow->instructions[i].spelling);
+        is_fence[i] = may_fence(&flow->instructions[i]);
 
     const bool *is_fenced = lint_mark_followers(flow, is_fence);
 
@@ -149,6 +150,7 @@ static void check_registers(lint_context *lint)
 
     while (group.first < flow->instruction_count) {
         if (is_mma(flow->instructions[group.first].spelling) &&
+            lint_path_event(paths, group.first) == PATH_PASSES &&
             flow_is_reachable(flow, group.first))
             group.first = check_batch(lint, paths, &group);
         else
