@@ -45,6 +45,11 @@ typedef enum ptx_section_kind {
 typedef uint64_t ptx_section_address_fn(void *context, const char *name, ptx_section_kind kind,
                                         uint64_t size, uint64_t alignment);
 
+/* Returns the address of a `.global` or `.const` variable, or 0 to leave it at its place in its
+ * section. `name` lasts only for the call. */
+typedef uint64_t ptx_variable_address_fn(void *context, const char *name, ptx_section_kind kind,
+                                         uint64_t size);
+
 typedef struct ptx_image_options {
     size_t size;
     /* NULL means the module's allocator or, for a cubin, realloc() and free(). */
@@ -56,7 +61,10 @@ typedef struct ptx_image_options {
     uint64_t data_base;
     /* Takes the place of both bases. */
     ptx_section_address_fn *section_address;
-    void *context;
+    /* For a loader that allocates each variable by itself, as NVIDIA's driver does. These addresses
+     * are not checked for overlaps. */
+    ptx_variable_address_fn *variable_address;
+    void *context; /* for both functions */
 
     /* The rest applies only to a module. */
 

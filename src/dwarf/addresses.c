@@ -89,7 +89,22 @@ static void refuse_overlaps(loader *state)
     }
 }
 
-uint64_t *choose_addresses(reporter *faults, const cubin *file, const ptx_image_options *options)
+static uint64_t place_symbol(const loader *state, const cubin_symbol *symbol)
+{
+    const ptx_image_options *options = state->options;
+    uint64_t address = 0;
+
+    if (options->variable_address && symbol->type != STT_SECTION) {
+        const int kind = kind_of(&state->file->sections[symbol->section]);
+        if (kind == PTX_SECTION_GLOBAL || kind == PTX_SECTION_CONSTANT)
+            address = options->variable_address(options->context, symbol->name,
+                                                (ptx_section_kind)kind, symbol->size);
+    }
+    return address != 0 ? address : state->addresses[symbol->section] + symbol->value;
+}
+
+load_addresses choose_addresses(reporter *faults, const cubin *file,
+                                const ptx_image_options *options)
 {
     loader state = {
         faults, file, options, ARENA_ARRAY(faults->memory, uint64_t, file->section_count), {0}};
@@ -100,5 +115,9 @@ uint64_t *choose_addresses(reporter *faults, const cubin *file, const ptx_image_
                   options->data_base ? options->data_base
                                      : align_up(code_end, DEFAULT_DATA_ALIGNMENT));
     refuse_overlaps(&state);
-    return state.addresses;
+
+    uint64_t *symbols = ARENA_ARRAY(faults->memory, uint64_t, file->symbol_count);
+    for (size_t index = 0; index < file->symbol_count; index++)
+        symbols[index] = place_symbol(&state, &file->symbols[index]);
+    return (load_addresses){state.addresses, symbols};
 }

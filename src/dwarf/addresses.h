@@ -1,4 +1,4 @@
-/* Choosing where the sections of an image are loaded. */
+/* Choosing where the sections and symbols of an image are loaded. */
 #ifndef PTX_DWARF_ADDRESSES_H
 #define PTX_DWARF_ADDRESSES_H
 
@@ -6,8 +6,14 @@
 
 #include "dwarf/cubin.h"
 
-/* An address for each section, which is 0 for one that is not loaded. Refuses addresses that
- * overlap or run past 2^64. */
-uint64_t *choose_addresses(reporter *faults, const cubin *file, const ptx_image_options *options);
+/* Both by index. */
+typedef struct load_addresses {
+    uint64_t *sections; /* 0 for one that is not loaded */
+    uint64_t *symbols;
+} load_addresses;
+
+/* Refuses sections that overlap or run past 2^64. */
+load_addresses choose_addresses(reporter *faults, const cubin *file,
+                                const ptx_image_options *options);
 
 #endif

@@ -9,14 +9,9 @@ typedef struct relocator {
     reporter *faults;
     const cubin *file; /* all reading is from here, so a patch cannot mislead a later one */
     uint8_t *copy;
-    const uint64_t *addresses;
+    load_addresses addresses;
     bool has_warned_of_truncation;
 } relocator;
-
-static uint64_t address_of(const relocator *state, const cubin_symbol *symbol)
-{
-    return state->addresses[symbol->section] + symbol->value;
-}
 
 static void store_addresses(const relocator *state)
 {
@@ -24,11 +19,11 @@ static void store_addresses(const relocator *state)
 
     for (uint32_t index = 1; index < file->section_count; index++)
         STORE_MEMBER(state->copy + file->section_table + index * sizeof(Elf64_Shdr), Elf64_Shdr,
-                     sh_addr, state->addresses[index]);
+                     sh_addr, state->addresses.sections[index]);
     for (size_t index = 0; index < file->symbol_count; index++)
         STORE_MEMBER(state->copy + file->sections[file->symbol_table].header.sh_offset +
                          index * sizeof(Elf64_Sym),
-                     Elf64_Sym, st_value, address_of(state, &file->symbols[index]));
+                     Elf64_Sym, st_value, state->addresses.symbols[index]);
 }
 
 static void warn_of_truncation(relocator *state, const cubin_section *target,
@@ -68,7 +63,7 @@ static void apply_entry(relocator *state, const cubin_section *table, const cubi
     const uint64_t addend = table->header.sh_type == SHT_RELA
                                 ? LOAD_MEMBER(entry, Elf64_Rela, r_addend)
                                 : patch_load(&shape, target->contents.bytes + offset);
-    const uint64_t address = address_of(state, symbol) + addend;
+    const uint64_t address = state->addresses.symbols[ELF64_R_SYM(info)] + addend;
     if ((type == R_CUDA_32 || type == R_CUDA_G32) && address > UINT32_MAX)
         warn_of_truncation(state, target, symbol, address);
     patch_store(&shape, state->copy + target->header.sh_offset + offset, address);

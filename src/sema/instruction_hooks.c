@@ -42,8 +42,8 @@ static bool is_vector(const sema_term *term)
 /* ptxas finds this one only while it generates code, and not at all if there is an offset. */
 static bool cuts_global_address(const sema_instruction *instruction, const sema_term *from)
 {
-    return from->kind == TERM_VARIABLE && from->symbol->declared->space == ISA_SPACE_GLOBAL &&
-           !from->has_offset && instruction->checker->address_size == 64 &&
+    return from->symbol && from->symbol->declared->space == ISA_SPACE_GLOBAL && !from->has_offset &&
+           instruction->checker->address_size == 64 &&
            isa_type_bits(instruction->operands.spelling->types[0]) == 32;
 }
 

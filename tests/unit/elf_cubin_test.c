@@ -33,6 +33,81 @@ START_TEST(a_cubin_of_the_older_abi_is_relocated)
 }
 END_TEST
 
+static uint64_t drivers_section(void *image, const char *name, ptx_section_kind kind, uint64_t size,
+                                uint64_t alignment)
+{
+    const Elf64_Shdr *header = &section_in(image, name)->header;
+
+    ck_assert_int_eq(kind == PTX_SECTION_CODE, (header->sh_flags & SHF_EXECINSTR) != 0);
+    ck_assert_uint_eq(size, header->sh_size);
+    ck_assert_uint_eq(alignment, header->sh_addralign);
+    return header->sh_addr;
+}
+
+static uint64_t drivers_variable(void *image, const char *name, ptx_section_kind kind,
+                                 uint64_t size)
+{
+    ck_assert_int_eq(kind,
+                     strcmp(name, "gravity") == 0 ? PTX_SECTION_CONSTANT : PTX_SECTION_GLOBAL);
+    ck_assert_uint_eq(size, symbol_in(image, name)->size);
+    return symbol_in(image, name)->value;
+}
+
+static const char *const driver_pairs[][2] = {
+    {"tests/elf/driver/particles.cubin", "tests/elf/driver/particles.relocated.elf"},
+    {"tests/elf/driver/calls.cubin", "tests/elf/driver/calls.relocated.elf"},
+    {"tests/elf/driver/calls.cubin", "tests/elf/driver/calls-lazy.relocated.elf"},
+};
+
+static bool is_in_code(const cubin *image, size_t offset)
+{
+    for (uint32_t index = 1; index < image->section_count; index++) {
+        const Elf64_Shdr *header = &image->sections[index].header;
+        if (header->sh_flags & SHF_EXECINSTR && offset - header->sh_offset < header->sh_size)
+            return true;
+    }
+    return false;
+}
+
+START_TEST(at_its_addresses_all_but_code_is_as_the_driver_has_it)
+{
+    reporter faults = {.memory = test_memory()};
+    size_t size;
+    const char *bytes = text_of(driver_pairs[_i][1], &size);
+    cubin real = cubin_open(&faults, cubin_copy(&faults, faults.memory, bytes, size), size);
+    const cubin ours =
+        pair_of_cubin(driver_pairs[_i][0],
+                      IMAGE_OPTIONS(.section_address = drivers_section,
+                                    .variable_address = drivers_variable, .context = &real))
+            .loaded;
+
+    ck_assert_uint_eq(ours.size, size);
+    for (size_t at = 0; at < size; at++) {
+        if (ours.bytes[at] != real.bytes[at] && !is_in_code(&real, at))
+            ck_abort_msg("the images differ at 0x%zx", at);
+    }
+}
+END_TEST
+
+static uint64_t move_only_b(void *context, const char *name, ptx_section_kind kind, uint64_t size)
+{
+    (void)context, (void)kind, (void)size;
+    return strcmp(name, "b") == 0 ? 0x5000 : 0;
+}
+
+START_TEST(a_variable_can_lie_apart_from_its_section)
+{
+    const cubin image =
+        pair_of_module(module_of(TEST_HEADER ".global .u32 a, b, c;\n.section .mine { .b64 b+2 }"),
+                       IMAGE_OPTIONS(.data_base = 0x9000, .variable_address = move_only_b))
+            .loaded;
+
+    ck_assert_uint_eq(symbol_in(&image, "b")->value, 0x5000);
+    ck_assert_uint_eq(symbol_in(&image, "c")->value, 0x9008);
+    ck_assert_uint_eq(value_in(&image, ".mine", 0, 8), 0x5002);
+}
+END_TEST
+
 /* An image whose one relocation, of `.mine`, has the addend 32. */
 static cubin small_image(void)
 {
@@ -186,6 +261,9 @@ void add_tests(TCase *tests)
     add_image_fixture(tests);
     tcase_add_test(tests, the_pair_is_the_cubin_and_a_copy_with_addresses);
     tcase_add_test(tests, a_cubin_of_the_older_abi_is_relocated);
+    tcase_add_loop_test(tests, at_its_addresses_all_but_code_is_as_the_driver_has_it, 0,
+                        COUNT_OF(driver_pairs));
+    tcase_add_test(tests, a_variable_can_lie_apart_from_its_section);
     tcase_add_test(tests, rela_takes_its_addend_from_the_entry_and_rel_from_the_bytes);
     tcase_add_loop_test(tests, damage_is_named, 0, COUNT_OF(damages));
     tcase_add_test(tests, a_cubin_that_is_cut_anywhere_is_refused);
