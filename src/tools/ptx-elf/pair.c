@@ -32,8 +32,9 @@ static exit_status write_pair(const ptx_images *images, const char *prefix)
     return status;
 }
 
-/* Makes the images of the module or, if the file was not parsed, of its bytes. */
-static exit_status make_pair(const request *asked, const input *file)
+/* Makes the images of the module or, if the file was not parsed, of its bytes. Closes the file
+ * before it writes them, so that the page cache can have its memory. */
+static exit_status make_pair(const request *asked, input *file)
 {
     ptx_diagnostics *findings = findings_new();
     ptx_image_options options = asked->image;
@@ -44,6 +45,7 @@ static exit_status make_pair(const request *asked, const input *file)
         file->module ? ptx_images_build(file->module, &options, findings, &images)
                      : ptx_images_relocate(file->text, file->length, &options, findings, &images);
     exit_status status = findings_finish(findings, file->name, made);
+    input_close(file);
     if (images)
         status = write_pair(images, asked->output);
     ptx_images_free(images);
