@@ -22,13 +22,12 @@ void *reallocate_large(void *block, size_t size)
     return resized;
 }
 
-void prepare_heap(size_t size)
+void keep_freed_memory(void)
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK + HUGE_PAGE_SIZE);
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
 #endif
-    free(reallocate_large(NULL, size < LARGEST_HEAP_BLOCK ? size : LARGEST_HEAP_BLOCK));
 }
 
 static void *reallocate(void *context, void *block, size_t size)

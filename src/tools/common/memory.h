@@ -8,9 +8,9 @@
  * faults would take a fifth of its time. Release the block with free(). */
 void *reallocate_large(void *block, size_t size);
 
-/* For work that allocates about `size` bytes in stages: gives malloc() that much in huge pages, and
- * has it use freed blocks again, where it would give them back and fault new ones in. */
-void prepare_heap(size_t size);
+/* From now on large blocks come from the heap and stay in it when freed, so that later ones reuse
+ * their pages. */
+void keep_freed_memory(void);
 
 extern const ptx_allocator tool_allocator;
 

@@ -6,10 +6,6 @@
 #include "tools/common/replace.h"
 #include "tools/ptx-elf/command.h"
 
-enum {
-    WORKING_BYTES_PER_BYTE = 6 /* what building takes, beyond the module */
-};
-
 static char *joined(const char *prefix, const char *suffix)
 {
     char *path = cli_allocated(malloc(strlen(prefix) + strlen(suffix) + 1));
@@ -58,7 +54,7 @@ exit_status run_build(const request *asked)
     exit_status status = input_parse_cleanly(&file, asked->operands[0], asked->stdin_name, stderr);
 
     if (status == EXIT_CLEAN) {
-        prepare_heap(WORKING_BYTES_PER_BYTE * file.length);
+        keep_freed_memory();
         status = make_pair(asked, &file);
     }
     input_close(&file);
