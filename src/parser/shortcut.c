@@ -63,7 +63,6 @@ static inline ptx_node read_operand(reader *in)
 
 static inline ptx_node read_instruction(reader *in)
 {
-    const uint32_t start = in->next.span.start;
     ptx_node guard = NO_NODE;
 
     if (take_if(in, TOKEN_AT)) {
@@ -82,9 +81,7 @@ static inline ptx_node read_instruction(reader *in)
             return NO_NODE;
         node_append(in->p->module, instruction, PTX_FIELD_OPERAND, operand);
     } while (take_if(in, TOKEN_COMMA));
-    if (!take_if(in, TOKEN_SEMICOLON))
-        return NO_NODE;
-    return with_span(in->p, instruction, (ptx_span){start, in->end});
+    return take_if(in, TOKEN_SEMICOLON) ? instruction : NO_NODE;
 }
 
 static inline ptx_node read_label(reader *in)
@@ -95,23 +92,19 @@ static inline ptx_node read_label(reader *in)
 
     if (!take_if(in, TOKEN_COLON) || token_in(in->next.kind, labelled))
         return NO_NODE;
-    return with_span(in->p, make_word(in->p, PTX_NODE_LABEL, name),
-                     (ptx_span){name.start, in->end});
+    return make_word(in->p, PTX_NODE_LABEL, name);
 }
 
 static inline ptx_node read_loc(reader *in)
 {
-    const ptx_span word = take(in);
-    const ptx_node loc = make_node(in->p, PTX_NODE_LOC, word);
+    const ptx_node loc = make_node(in->p, PTX_NODE_LOC, take(in));
 
     for (ptx_field field = PTX_FIELD_FILE; field <= PTX_FIELD_COLUMN; field++) {
         if (in->next.kind != TOKEN_INTEGER)
             return NO_NODE;
         node_append(in->p->module, loc, field, read_word(in));
     }
-    if (in->next.kind == TOKEN_COMMA)
-        return NO_NODE;
-    return with_span(in->p, loc, (ptx_span){word.start, in->end});
+    return in->next.kind != TOKEN_COMMA ? loc : NO_NODE;
 }
 
 /* With one value. */
@@ -127,7 +120,6 @@ static inline ptx_node read_data(reader *in)
         return NO_NODE;
     const ptx_node data = make_word(in->p, PTX_NODE_DATA, word);
 
-    with_span(in->p, data, (ptx_span){word.start, in->end});
     return pack_data(in->p, node_append(in->p->module, data, PTX_FIELD_OPERAND, value));
 }
 
@@ -155,14 +147,15 @@ void take_plain_statements(parser *p, ptx_node list)
 
     for (;;) {
         const size_t node_count = module->nodes.count;
-        const uint32_t end = in.end;
+        const uint32_t previous_end = in.end, start = in.next.span.start;
         const ptx_node statement = read_statement(&in);
 
         if (!statement.id) {
             module->nodes.count = node_count;
-            p->input.offset = p->lookahead.span.end = end;
+            p->input.offset = p->lookahead.span.end = previous_end;
             return;
         }
+        with_span(p, statement, (ptx_span){start, in.end});
         node_append(module, list, PTX_FIELD_STATEMENT, statement);
     }
 }
