@@ -46,9 +46,10 @@ typedef uint64_t ptx_section_address_fn(void *context, const char *name, ptx_sec
                                         uint64_t size, uint64_t alignment);
 
 /* Returns the address of a `.global` or `.const` variable, or 0 to leave it at its place in its
- * section. `name` lasts only for the call. */
+ * section. `alignment` is that of the section, which suits each variable in it. `name` lasts only
+ * for the call. */
 typedef uint64_t ptx_variable_address_fn(void *context, const char *name, ptx_section_kind kind,
-                                         uint64_t size);
+                                         uint64_t size, uint64_t alignment);
 
 typedef struct ptx_image_options {
     size_t size;

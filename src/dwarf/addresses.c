@@ -36,9 +36,14 @@ static int kind_of(const cubin_section *section)
     return NOT_LOADED;
 }
 
+static uint64_t alignment_of(const cubin_section *section)
+{
+    return section->header.sh_addralign ? section->header.sh_addralign : 1;
+}
+
 static uint64_t address_for(const loader *state, const cubin_section *section, uint64_t next)
 {
-    const uint64_t alignment = section->header.sh_addralign ? section->header.sh_addralign : 1;
+    const uint64_t alignment = alignment_of(section);
     const ptx_image_options *options = state->options;
 
     if (options->section_address)
@@ -95,10 +100,12 @@ static uint64_t place_symbol(const loader *state, const cubin_symbol *symbol)
     uint64_t address = 0;
 
     if (options->variable_address && symbol->type != STT_SECTION) {
-        const int kind = kind_of(&state->file->sections[symbol->section]);
+        const cubin_section *home = &state->file->sections[symbol->section];
+        const int kind = kind_of(home);
         if (kind == PTX_SECTION_GLOBAL || kind == PTX_SECTION_CONSTANT)
-            address = options->variable_address(options->context, symbol->name,
-                                                (ptx_section_kind)kind, symbol->size);
+            address =
+                options->variable_address(options->context, symbol->name, (ptx_section_kind)kind,
+                                          symbol->size, alignment_of(home));
     }
     return address != 0 ? address : state->addresses[symbol->section] + symbol->value;
 }

@@ -45,8 +45,12 @@ static uint64_t drivers_section(void *image, const char *name, ptx_section_kind 
 }
 
 static uint64_t drivers_variable(void *image, const char *name, ptx_section_kind kind,
-                                 uint64_t size)
+                                 uint64_t size, uint64_t alignment)
 {
+    const cubin *file = image;
+
+    ck_assert_uint_eq(alignment,
+                      file->sections[symbol_in(file, name)->section].header.sh_addralign);
     ck_assert_int_eq(kind,
                      strcmp(name, "gravity") == 0 ? PTX_SECTION_CONSTANT : PTX_SECTION_GLOBAL);
     ck_assert_uint_eq(size, symbol_in(image, name)->size);
@@ -89,9 +93,10 @@ START_TEST(at_its_addresses_all_but_code_is_as_the_driver_has_it)
 }
 END_TEST
 
-static uint64_t move_only_b(void *context, const char *name, ptx_section_kind kind, uint64_t size)
+static uint64_t move_only_b(void *context, const char *name, ptx_section_kind kind, uint64_t size,
+                            uint64_t alignment)
 {
-    (void)context, (void)kind, (void)size;
+    (void)context, (void)kind, (void)size, (void)alignment;
     return strcmp(name, "b") == 0 ? 0x5000 : 0;
 }
 
