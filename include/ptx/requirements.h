@@ -30,8 +30,9 @@ PTX_API ptx_status ptx_requirements_new(const ptx_module *module,
 
 PTX_API void ptx_requirements_free(ptx_requirements *requirements);
 
-/* Empty unless no header will do. It then holds the first errors that say why, and the functions
- * below return NULL, none, 0 or false. */
+/* Empty unless no header will do. It then holds the first errors that say why, with a warning if
+ * the module's version is newer than this release knows, and the functions below return NULL, none,
+ * 0 or false. */
 PTX_API const ptx_diagnostics *ptx_requirements_errors(const ptx_requirements *requirements);
 
 /* Such as "7.8", or "sm_90a". */
