@@ -5,9 +5,9 @@
 DWARF_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags libdwarf 2>/dev/null || echo -I/usr/include/libdwarf)
 DWARF_LIBS ?= $(shell $(PKG_CONFIG) --libs libdwarf 2>/dev/null || echo -ldwarf)
 
-ELF_OBJECTS := $(call objects_of,$(wildcard src/dwarf/*.c src/dwarf/*/*.c) \
+ELF_OBJECTS := $(call objects_of,$(wildcard $(foreach folder,dwarf elf,src/$(folder)/*.c src/$(folder)/*/*.c)) \
     $(patsubst %,src/support/%.c,arena atoms buffer map options vector))
-ELF_LIBS = $(DWARF_LIBS) -lelf -pthread
+ELF_LIBS = $(DWARF_LIBS) -lelf $(BINARY_LIBS) -pthread
 
 $(BUILD)/libdwarf.stamp: FORCE
 	$(call stamp,$(DWARF_CFLAGS) $(DWARF_LIBS))
