@@ -33,8 +33,9 @@ variant = --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
 
 # The layers of libptx, lowest first. Areas add their generated C files to GENERATED_SOURCES, and
 # the generated headers that sources include to GENERATED_HEADERS.
-LAYERS := support ast lexer parser emit isa sema edit analysis lint inspect
-SOURCES := $(wildcard $(LAYERS:%=src/%/*.c))
+LAYERS := support ast lexer parser emit isa resolve ir check edit analysis lint inspect
+SOURCES := $(filter-out src/isa/generator/%, \
+    $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c)))
 GENERATED_SOURCES :=
 GENERATED_HEADERS :=
 TOOLS := $(filter-out common,$(notdir $(wildcard src/tools/*)))
@@ -69,7 +70,7 @@ $(BUILD)/flags.stamp: FORCE
 	$(call stamp,$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LDLIBS))
 
 $(BUILD)/sources.stamp: FORCE
-	$(call stamp,$(wildcard src/*/*.c src/tools/*/*.c))
+	$(call stamp,$(wildcard src/*/*.c src/*/*/*.c))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
 	$(call step,CC) $(COMPILE)

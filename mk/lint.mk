@@ -1,6 +1,4 @@
-# The lint rules, and their reference.
-
-SOURCES += $(wildcard src/lint/rules/*.c)
+# The reference of the lint rules.
 
 # Rewrites the reference from the rules' own texts. A test fails while it is out of date.
 .PHONY: rule-reference

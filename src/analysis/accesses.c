@@ -112,13 +112,13 @@ const flow_accesses *flow_accesses_of(flow_function *flow)
 
 bool flow_is_out_of_bounds(const flow_function *flow, const flow_access *access)
 {
-    const sema_symbol *variable = flow_variable_of(flow, &access->address);
+    const symbol_entry *variable = flow_variable_of(flow, &access->address);
 
     if (!variable || access->size == 0 || access->address.known != FLOW_ALL_BITS ||
         flow_is_wrong_space(flow, &access->address, access->space))
         return false;
 
-    const sema_declaration *declared = variable->declared;
+    const symbol_facts *declared = variable->declared;
 
     /* The launch decides how much shared memory lies behind an external name. */
     if (declared->size == 0 ||

@@ -17,33 +17,33 @@ typedef struct splitter {
 } splitter;
 
 /* The instruction at a label; FLOW_NONE for any other symbol. */
-static uint32_t place_of(const splitter *split, const sema_symbol *label)
+static uint32_t place_of(const splitter *split, const symbol_entry *label)
 {
     const flow_function *flow = split->flow;
 
     if (!label || label->declared->kind != PTX_SYMBOL_LABEL ||
-        label->declared->function != sema_symbol_id(flow->symbols, flow->symbol))
+        label->declared->function != symbol_id(flow->symbols, flow->symbol))
         return FLOW_NONE;
 
-    const uint32_t place = split->numbers[sema_symbol_id(flow->symbols, label)];
+    const uint32_t place = split->numbers[symbol_id(flow->symbols, label)];
 
     /* A function that is wrongly defined twice has labels outside this body. */
     return place <= flow->instruction_count ? place : FLOW_NONE;
 }
 
-static const sema_symbol *branch_target(const flow_function *flow, const flow_instruction *branch)
+static const symbol_entry *branch_target(const flow_function *flow, const flow_instruction *branch)
 {
     if (branch->is_described && !isa_has_effect(branch->spelling, ISA_EFFECT_branches))
         return NULL;
-    return sema_symbol_of(flow->symbols, node_last_child(flow->module, branch->node));
+    return symbol_of(flow->symbols, node_last_child(flow->module, branch->node));
 }
 
-static bool is_table(const sema_symbol *symbol)
+static bool is_table(const symbol_entry *symbol)
 {
     return symbol && symbol->declared->kind == PTX_SYMBOL_BRANCH_TARGETS;
 }
 
-static void add_table_entry(splitter *split, const sema_symbol *label)
+static void add_table_entry(splitter *split, const symbol_entry *label)
 {
     const flow_edge entry = {(uint32_t)split->tables.count, place_of(split, label)};
 
@@ -61,17 +61,17 @@ static void add_table(splitter *split, ptx_node table)
         return;
     FOR_EACH_CHILD(entry, flow->module, table) {
         if (node_kind(flow->module, entry) != PTX_NODE_NAME_RANGE) {
-            add_table_entry(split, sema_symbol_of(flow->symbols, entry));
+            add_table_entry(split, symbol_of(flow->symbols, entry));
             continue;
         }
         for (uint32_t i = 0; i < flow->symbols->bindings[entry.id]; i++)
-            add_table_entry(split, sema_range_target(flow->symbols, entry, i));
+            add_table_entry(split, range_target(flow->symbols, entry, i));
     }
     VECTOR_PUSH(flow->memory, &split->tables, table);
     *map_slot(flow->memory, &split->table_numbers, table.id) = (uint32_t)split->tables.count;
 }
 
-static bool is_noreturn(splitter *split, const sema_symbol *callee)
+static bool is_noreturn(splitter *split, const symbol_entry *callee)
 {
     enum {
         NOT_ASKED,
@@ -79,7 +79,7 @@ static bool is_noreturn(splitter *split, const sema_symbol *callee)
         NEVER_RETURNS
     };
     const flow_function *flow = split->flow;
-    uint32_t *answer = &split->numbers[sema_symbol_id(flow->symbols, callee)];
+    uint32_t *answer = &split->numbers[symbol_id(flow->symbols, callee)];
 
     if (*answer == NOT_ASKED)
         *answer = flow_directive(flow->module, callee, ".noreturn").id ? NEVER_RETURNS : RETURNS;
@@ -95,7 +95,7 @@ static bool diverts(splitter *split, const flow_instruction *instruction)
         return isa_has_effect(instruction->spelling,
                               ISA_EFFECT_branches | ISA_EFFECT_returns | ISA_EFFECT_exits);
     FOR_EACH_FIELD(operand, flow->module, instruction->node, PTX_FIELD_OPERAND) {
-        const sema_symbol *callee = sema_symbol_of(flow->symbols, operand);
+        const symbol_entry *callee = symbol_of(flow->symbols, operand);
 
         if (callee && (callee->declared->kind == PTX_SYMBOL_FUNCTION ||
                        callee->declared->kind == PTX_SYMBOL_CALL_PROTOTYPE))
@@ -110,7 +110,7 @@ static void find_starts(splitter *split)
 
     split->starts_block[0] = split->starts_block[flow->instruction_count] = true;
     for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const sema_symbol *target = branch_target(flow, &split->instructions[i]);
+        const symbol_entry *target = branch_target(flow, &split->instructions[i]);
 
         if (is_table(target))
             add_table(split, target->declared->node);
@@ -157,7 +157,7 @@ static void link_block(splitter *split, uint32_t block)
 {
     const flow_function *flow = split->flow;
     const flow_instruction *last = &split->instructions[flow_last_instruction(flow, block)];
-    const sema_symbol *target = branch_target(flow, last);
+    const symbol_entry *target = branch_target(flow, last);
 
     if (last->is_guarded || !diverts(split, last))
         add_edge(split, block, block + 1);

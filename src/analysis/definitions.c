@@ -39,10 +39,10 @@ typedef struct builder {
 static void find_writers(builder *build)
 {
     const flow_function *flow = build->flow;
-    const uint32_t function = sema_symbol_id(flow->symbols, flow->symbol);
+    const uint32_t function = symbol_id(flow->symbols, flow->symbol);
 
     for (uint32_t reg = 0; reg < flow->register_count; reg++) {
-        const sema_declaration *declared = reg ? flow->registers[reg]->declared : NULL;
+        const symbol_facts *declared = reg ? flow->registers[reg]->declared : NULL;
         const bool is_shared = declared && declared->function != function;
         const bool is_given = declared && declared->kind == PTX_SYMBOL_PARAMETER;
 

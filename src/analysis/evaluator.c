@@ -136,7 +136,7 @@ static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
     spread sources[FLOW_MAX_SOURCES];
 
     if (at->spelling->opcode == ISA_OP_elect) {
-        const sema_symbol *reg = run->flow->registers[run->flow->references[write->reference].reg];
+        const symbol_entry *reg = run->flow->registers[run->flow->references[write->reference].reg];
 
         /* Which lane is elected does not matter. All learn its number. */
         return reg->declared->type == ISA_TYPE_pred

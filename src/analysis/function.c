@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "analysis/blocks.h"
-#include "sema/literal.h"
+#include "resolve/literal.h"
 
 typedef struct lister {
     flow_function *flow;
     uint32_t *numbers; /* of a register, its index; of a label, that of the next instruction */
     VECTOR(flow_instruction) instructions;
     VECTOR(flow_reference) references;
-    VECTOR(const sema_symbol *) registers;
+    VECTOR(const symbol_entry *) registers;
     bool is_guarded;
 } lister;
 
@@ -19,9 +19,9 @@ flow_module flow_module_new(arena *memory, const ptx_symbols *symbols, sema_deco
     return (flow_module){symbols, decoder, ARENA_ARRAY(memory, uint32_t, symbols->symbols.count)};
 }
 
-static uint32_t register_index(lister *list, const sema_symbol *symbol)
+static uint32_t register_index(lister *list, const symbol_entry *symbol)
 {
-    uint32_t *number = &list->numbers[sema_symbol_id(list->flow->symbols, symbol)];
+    uint32_t *number = &list->numbers[symbol_id(list->flow->symbols, symbol)];
 
     /* What another function left there fails this test, so nothing needs clearing. */
     if (*number >= list->registers.count || list->registers.items[*number] != symbol) {
@@ -51,9 +51,9 @@ static void add_name(void *context, ptx_node name, const isa_operand *operand, i
 {
     lister *list = context;
     const ptx_module *module = list->flow->module;
-    const sema_symbol *symbol = sema_symbol_of(list->flow->symbols, name);
+    const symbol_entry *symbol = symbol_of(list->flow->symbols, name);
 
-    if (!symbol || !sema_is_register(symbol))
+    if (!symbol || !symbol_is_register(symbol))
         return;
 
     flow_reference reference = {.name = name,
@@ -132,7 +132,7 @@ static void add_statements(lister *list, ptx_node body)
     }
 }
 
-static flow_launch read_launch(const ptx_module *module, const sema_symbol *function)
+static flow_launch read_launch(const ptx_module *module, const symbol_entry *function)
 {
     const ptx_node required = flow_directive(module, function, ".reqntid");
     flow_launch launch = {.threads = 1,
@@ -145,7 +145,7 @@ static flow_launch read_launch(const ptx_module *module, const sema_symbol *func
         return (flow_launch){0};
     for (size_t i = 0; i < COUNT_OF(launch.size); i++) {
         const uint64_t size =
-            node_kind(module, operand) == PTX_NODE_INTEGER ? sema_integer(module, operand) : 1;
+            node_kind(module, operand) == PTX_NODE_INTEGER ? literal_integer(module, operand) : 1;
 
         if (size == 0 || size > FLOW_MAX_THREADS / launch.threads)
             return (flow_launch){0};
@@ -156,7 +156,7 @@ static flow_launch read_launch(const ptx_module *module, const sema_symbol *func
     return launch;
 }
 
-flow_function *flow_function_new(arena *memory, flow_module *module, const sema_symbol *function)
+flow_function *flow_function_new(arena *memory, flow_module *module, const symbol_entry *function)
 {
     flow_function *flow = ARENA_NEW(memory, flow_function);
     lister list = {.flow = flow, .numbers = module->numbers};
@@ -197,9 +197,9 @@ const flow_reference *flow_reference_at(const flow_function *flow, uint32_t inst
     return NULL;
 }
 
-ptx_node flow_directive(const ptx_module *module, const sema_symbol *function, const char *name)
+ptx_node flow_directive(const ptx_module *module, const symbol_entry *function, const char *name)
 {
-    const sema_declaration *declared = function->declared;
+    const symbol_facts *declared = function->declared;
     const ptx_node node = declared->definition.id ? declared->definition : declared->node;
 
     FOR_EACH_FIELD(directive, module, node, PTX_FIELD_DIRECTIVE) {

@@ -7,8 +7,8 @@
 #define PTX_ANALYSIS_FUNCTION_H
 
 #include "analysis/dominance.h"
-#include "sema/decoder.h"
-#include "sema/symbols.h"
+#include "ir/decoder.h"
+#include "resolve/symbols.h"
 
 /* What the functions of a module share. One thread uses it at a time. */
 typedef struct flow_module {
@@ -72,14 +72,14 @@ typedef struct flow_function {
     const ptx_module *module;
     const ptx_symbols *symbols;
     sema_decoder *decoder;
-    const sema_symbol *symbol;
+    const symbol_entry *symbol;
     flow_launch launch;
 
     const flow_instruction *instructions; /* in source order, through nested scopes */
     uint32_t instruction_count;
     const flow_reference *references;
     uint32_t reference_count;
-    const sema_symbol *const *registers; /* those that are named, but no special ones */
+    const symbol_entry *const *registers; /* those that are named, but no special ones */
     uint32_t register_count;
 
     /* The blocks from 1 up to `closing_brace` hold the instructions, in source order. The rest are
@@ -102,7 +102,7 @@ typedef struct flow_function {
 } flow_function;
 
 /* `function` is a kernel or function that has a body. All results live in `memory`. */
-flow_function *flow_function_new(arena *memory, flow_module *module, const sema_symbol *function);
+flow_function *flow_function_new(arena *memory, flow_module *module, const symbol_entry *function);
 
 /* `reference` points to each of an instruction's references, in source order. */
 #define FOR_EACH_REFERENCE(reference, flow, instruction)                                           \
@@ -162,6 +162,6 @@ static inline size_t flow_work_limit(const flow_function *flow)
 }
 
 /* A directive of a function, such as ".reqntid"; NO_NODE if it has none. */
-ptx_node flow_directive(const ptx_module *module, const sema_symbol *function, const char *name);
+ptx_node flow_directive(const ptx_module *module, const symbol_entry *function, const char *name);
 
 #endif

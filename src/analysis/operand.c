@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "analysis/values.h"
-#include "sema/constant.h"
-#include "sema/declaration.h"
+#include "resolve/constant.h"
+#include "resolve/declaration.h"
 
 /* 0, 1 or 2 for the x, y or z of a vector; else FLOW_NONE. */
 static uint32_t axis_of(const ptx_module *module, ptx_node member)
@@ -33,7 +33,7 @@ static flow_value special_value(const flow_function *flow, const isa_special *sp
     return value;
 }
 
-static bool is_in_memory(const sema_symbol *symbol)
+static bool is_in_memory(const symbol_entry *symbol)
 {
     const isa_space space = symbol->declared->space;
 
@@ -43,14 +43,14 @@ static bool is_in_memory(const sema_symbol *symbol)
 
 /* Sets the offset of `array[index]`. ptxas counts in scalars, even in an array of vectors or rows.
  */
-static void apply_index(flow_function *flow, const sema_symbol *array, ptx_node term,
+static void apply_index(flow_function *flow, const symbol_entry *array, ptx_node term,
                         flow_value *address)
 {
-    const unsigned size = sema_type_size(array->declared->type);
-    const sema_value index =
-        sema_evaluate(flow->memory, flow->module, node_last_child(flow->module, term));
+    const unsigned size = scalar_size(array->declared->type);
+    const constant_value index =
+        constant_evaluate(flow->memory, flow->module, node_last_child(flow->module, term));
 
-    if (sema_is_constant(index) && sema_is_integer(index)) {
+    if (constant_is_plain(index) && constant_is_integer(index)) {
         address->bits = index.bits * size;
         address->known = FLOW_ALL_BITS;
     } else if (size > 0) {
@@ -69,7 +69,7 @@ static flow_value term_value(flow_function *flow, uint32_t instruction, ptx_node
         return is_plain ? *flow_value_of(flow, flow_definition_at(flow, reference))
                         : (flow_value){0};
 
-    const sema_symbol *symbol = sema_symbol_of(flow->symbols, name);
+    const symbol_entry *symbol = symbol_of(flow->symbols, name);
 
     if (symbol && symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
         return special_value(flow, symbol->declared->special, term);
@@ -78,7 +78,7 @@ static flow_value term_value(flow_function *flow, uint32_t instruction, ptx_node
 
     flow_value address = {.form = FLOW_RAW,
                           .space = symbol->declared->space,
-                          .base = sema_symbol_id(flow->symbols, symbol),
+                          .base = symbol_id(flow->symbols, symbol),
                           .origin = flow->instructions[instruction].node,
                           .known = is_plain ? FLOW_ALL_BITS : 0};
 
@@ -104,9 +104,9 @@ flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_nod
         return value;
     }
 
-    const sema_value written = sema_evaluate(flow->memory, flow->module, operand);
+    const constant_value written = constant_evaluate(flow->memory, flow->module, operand);
 
-    if (written.fault != SEMA_NO_FAULT || !sema_is_integer(written))
+    if (written.fault != CONSTANT_VALID || !constant_is_integer(written))
         return (flow_value){0};
     if (!written.base.id)
         return (flow_value){.form = FLOW_NUMBER, .bits = written.bits, .known = FLOW_ALL_BITS};
@@ -117,14 +117,14 @@ flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_nod
     return value;
 }
 
-const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address)
+const symbol_entry *flow_variable_of(const flow_function *flow, const flow_value *address)
 {
-    return address->is_pointee ? NULL : sema_symbol_at(flow->symbols, address->base);
+    return address->is_pointee ? NULL : symbol_at(flow->symbols, address->base);
 }
 
 uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address)
 {
-    const sema_symbol *base = sema_symbol_at(flow->symbols, address->base);
+    const symbol_entry *base = symbol_at(flow->symbols, address->base);
 
     if (!base)
         return 0;
@@ -145,9 +145,9 @@ bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, i
         return space != ISA_SPACE_GENERIC;
     /* Taking the address of a function's parameter copies it to the stack. */
     if (address->space == ISA_SPACE_PARAM && space == ISA_SPACE_LOCAL) {
-        const sema_symbol *parameter = flow_variable_of(flow, address);
+        const symbol_entry *parameter = flow_variable_of(flow, address);
 
-        return parameter && sema_is_kernel_parameter(flow->symbols, parameter);
+        return parameter && symbol_is_kernel_parameter(flow->symbols, parameter);
     }
     return space != address->space;
 }

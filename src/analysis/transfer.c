@@ -247,12 +247,12 @@ static flow_value load_parameter(flow_function *flow, uint32_t instruction)
     const unsigned width = isa_type_bits(at->spelling->types[0]);
     const flow_value address = flow_operand_value(
         flow, instruction, node_first_child(flow->module, node_last_child(flow->module, at->node)));
-    const sema_symbol *parameter = flow_variable_of(flow, &address);
+    const symbol_entry *parameter = flow_variable_of(flow, &address);
 
-    if (!parameter || !sema_is_kernel_parameter(flow->symbols, parameter))
+    if (!parameter || !symbol_is_kernel_parameter(flow->symbols, parameter))
         return (flow_value){0};
 
-    const sema_declaration *declared = parameter->declared;
+    const symbol_facts *declared = parameter->declared;
     flow_value value = {.form = FLOW_ARGUMENT, .origin = at->node};
 
     if (declared->size * 8 != width)
@@ -304,7 +304,7 @@ static flow_value written_value(flow_function *flow, const flow_definition *writ
 
 flow_value flow_transfer(flow_function *flow, const flow_definition *write)
 {
-    const sema_symbol *reg = flow->registers[flow->references[write->reference].reg];
+    const symbol_entry *reg = flow->registers[flow->references[write->reference].reg];
 
     if (!reg || reg->declared->vector_length || reg->declared->is_array ||
         !flow->instructions[write->instruction].is_described)

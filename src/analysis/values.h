@@ -66,7 +66,7 @@ static inline bool flow_is_constant(const flow_value *value)
 }
 
 /* The variable or parameter that the address lies in or near; NULL if it is not known. */
-const sema_symbol *flow_variable_of(const flow_function *flow, const flow_value *address);
+const symbol_entry *flow_variable_of(const flow_function *flow, const flow_value *address);
 
 /* The alignment that the declaration of its base promises; 0 if there is none. */
 uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address);

@@ -25,7 +25,7 @@ typedef struct extraction {
     map files; /* the indexes that the needed `.loc`s have */
 } extraction;
 
-static bool is_function(const sema_symbol *symbol)
+static bool is_function(const symbol_entry *symbol)
 {
     return symbol->declared->kind == PTX_SYMBOL_KERNEL ||
            symbol->declared->kind == PTX_SYMBOL_FUNCTION;
@@ -37,8 +37,8 @@ static size_t note_names(const extraction *job, ptx_diagnostic *error, const cha
     size_t count = 0;
 
     for (uint32_t id = 1; id < job->table->symbols.count && count < MAX_NEAR_NAMES; id++) {
-        const sema_symbol *symbol = sema_symbol_at(job->table, id);
-        const char *name = sema_symbol_name(job->table, symbol);
+        const symbol_entry *symbol = symbol_at(job->table, id);
+        const char *name = symbol_name(job->table, symbol);
         suggestion search = suggestion_for(wanted, strlen(wanted));
 
         if (!is_function(symbol) || !(strstr(name, wanted) || suggestion_offer(&search, name)))
@@ -53,8 +53,8 @@ static size_t note_names(const extraction *job, ptx_diagnostic *error, const cha
 static uint32_t find_function(const extraction *job, const char *name)
 {
     for (uint32_t id = 1; id < job->table->symbols.count; id++) {
-        const sema_symbol *symbol = sema_symbol_at(job->table, id);
-        if (is_function(symbol) && strcmp(sema_symbol_name(job->table, symbol), name) == 0)
+        const symbol_entry *symbol = symbol_at(job->table, id);
+        if (is_function(symbol) && strcmp(symbol_name(job->table, symbol), name) == 0)
             return id;
     }
     ptx_diagnostic *error = report(job->module->edit_errors, PTX_ERROR, job->module, NO_NODE,
@@ -67,7 +67,7 @@ static uint32_t find_function(const extraction *job, const char *name)
 /* The id of the symbol whose parts hold the declaration of what `node` names; 0 if none does. */
 static uint32_t owner_of(const extraction *job, ptx_node node)
 {
-    const sema_symbol *symbol = sema_symbol_of(job->table, node);
+    const symbol_entry *symbol = symbol_of(job->table, node);
 
     if (!symbol || symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
         return 0;
@@ -75,7 +75,7 @@ static uint32_t owner_of(const extraction *job, ptx_node node)
         return job->table->bindings[node_parent(job->module, symbol->declared->node).id];
     if (symbol->declared->function)
         return symbol->declared->function;
-    return symbol->declared->range ? symbol->declared->range : sema_symbol_id(job->table, symbol);
+    return symbol->declared->range ? symbol->declared->range : symbol_id(job->table, symbol);
 }
 
 static void add_part(extraction *job, ptx_node part, ptx_node name)
@@ -136,7 +136,7 @@ static bool debug_data_dangles(const extraction *job)
         FOR_EACH_DESCENDANT(node, module, data) {
             const uint32_t owner = owner_of(job, node);
             if (owner && !job->needed[owner] &&
-                sema_symbol_at(job->table, owner)->declared->kind != PTX_SYMBOL_SECTION)
+                symbol_at(job->table, owner)->declared->kind != PTX_SYMBOL_SECTION)
                 return true;
         }
     }
@@ -157,7 +157,7 @@ static void doom_unneeded(const extraction *job, bool *doomed)
 {
     const ptx_module *module = job->module;
     const bool dangles = debug_data_dangles(job);
-    const bool keeps_dies = !dangles && job->table->target_options & SEMA_DEBUG;
+    const bool keeps_dies = !dangles && job->table->target_options & TARGET_DEBUG;
 
     FOR_EACH_DESCENDANT(node, module, module->root) {
         const ptx_node_kind kind = node_kind(module, node);
@@ -182,7 +182,8 @@ static void keep_only(editor *edit, void *context)
 {
     const char *const *name = context;
     const ptx_module *module = edit->module;
-    extraction job = {.edit = edit, .module = module, .table = sema_resolve(edit->scratch, module)};
+    extraction job = {
+        .edit = edit, .module = module, .table = resolve_module(edit->scratch, module)};
     bool *doomed = ARENA_ARRAY(edit->scratch, bool, module->nodes.count);
 
     job.last_part = ARENA_ARRAY(edit->scratch, ptx_node, job.table->symbols.count);

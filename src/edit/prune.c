@@ -59,9 +59,9 @@ static void doom_labels(editor *edit, const ptx_symbols *table, bool *doomed)
     const bool *used = find_surviving_uses(edit, table, doomed);
 
     for (uint32_t id = 1; id < table->symbols.count; id++) {
-        const sema_symbol *symbol = sema_symbol_at(table, id);
+        const symbol_entry *symbol = symbol_at(table, id);
         if (symbol->declared->kind == PTX_SYMBOL_LABEL && !used[id] &&
-            (symbol->use_count > 0 || is_debug_label(sema_symbol_name(table, symbol))))
+            (symbol->use_count > 0 || is_debug_label(symbol_name(table, symbol))))
             doomed[symbol->declared->node.id] = true;
     }
 }

@@ -3,7 +3,7 @@
 #define PTX_EDIT_PRUNE_H
 
 #include "edit/editor.h"
-#include "sema/symbols.h"
+#include "resolve/symbols.h"
 
 /* Removes the nodes for which `doomed`, indexed by id, is set, and the labels that served only
  * them. `table` describes the module as it is. */

@@ -1,9 +1,9 @@
 /* Renaming symbols. A renaming is sound if resolving the module again binds every name as before,
- * so the rules of scope are written only once, in src/sema. */
+ * so the rules of scope are written only once, in src/resolve. */
 #include "ast/schema.h"
 #include "edit/editor.h"
 #include "lexer/lexer.h"
-#include "sema/symbols.h"
+#include "resolve/symbols.h"
 #include "support/buffer.h"
 
 typedef struct renaming {
@@ -24,22 +24,22 @@ static uint32_t symbol_to_rename(editor *edit, const ptx_symbols *table, ptx_nod
                                  const char *name)
 {
     edit_require_node(edit, node);
-    const sema_symbol *symbol = sema_symbol_of(table, node);
+    const symbol_entry *symbol = symbol_of(table, node);
 
     if (!symbol)
         edit_refuse(edit, PTX_ERROR_NOT_FOUND, node, "the node names no symbol of the module");
-    const char *old_name = sema_symbol_name(table, symbol);
+    const char *old_name = symbol_name(table, symbol);
     const bool is_section = symbol->declared->kind == PTX_SYMBOL_SECTION;
 
     if (symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
         edit_refuse(edit, PTX_ERROR_ARGUMENT, node, "'%s' is a special register", old_name);
-    if (symbol->declared->range && !sema_is_range(table, symbol))
+    if (symbol->declared->range && !symbol_is_range(table, symbol))
         edit_refuse(edit, PTX_ERROR_ARGUMENT, node,
                     "'%s' is one of a range; rename the range through its declaration", old_name);
     if (!is_one_token(name, is_section ? TOKEN_DOT_WORD : TOKEN_NAME))
         edit_refuse(edit, PTX_ERROR_MALFORMED, node, "'%s' cannot be the name of a %s", name,
                     is_section ? "section" : "symbol");
-    return sema_symbol_id(table, symbol);
+    return symbol_id(table, symbol);
 }
 
 static void apply(editor *edit, const ptx_symbols *table, const char *const *new_names)
@@ -48,10 +48,10 @@ static void apply(editor *edit, const ptx_symbols *table, const char *const *new
     buffer element = {.memory = edit->scratch};
 
     FOR_EACH_DESCENDANT(node, module, module->root) {
-        const sema_symbol *symbol = sema_symbol_of(table, node);
+        const symbol_entry *symbol = symbol_of(table, node);
         if (!symbol || schema_of(node_kind(module, node))->text != TEXT_NAME)
             continue;
-        const uint32_t id = sema_symbol_id(table, symbol), range = symbol->declared->range;
+        const uint32_t id = symbol_id(table, symbol), range = symbol->declared->range;
         if (new_names[id]) {
             edit_set_text(edit, node, new_names[id]);
         } else if (new_names[range]) {
@@ -92,7 +92,7 @@ static void require_same_meaning(editor *edit, const ptx_symbols *before, const 
 static void rename_symbols(editor *edit, void *context)
 {
     const renaming *asked = context;
-    const ptx_symbols *before = sema_resolve(edit->scratch, edit->module);
+    const ptx_symbols *before = resolve_module(edit->scratch, edit->module);
     const char **new_names = ARENA_ARRAY(edit->scratch, const char *, before->symbols.count);
 
     for (size_t index = 0; index < asked->count; index++) {
@@ -103,7 +103,7 @@ static void rename_symbols(editor *edit, void *context)
         new_names[symbol] = asked->names[index];
     }
     apply(edit, before, new_names);
-    require_same_meaning(edit, before, sema_resolve(edit->scratch, edit->module));
+    require_same_meaning(edit, before, resolve_module(edit->scratch, edit->module));
 }
 
 ptx_status ptx_rename_all(ptx_module *module, const ptx_node *nodes, const char *const *names,

@@ -17,7 +17,7 @@ static void strip_debug(editor *edit, void *context)
         else if (node_kind(module, node) == PTX_NODE_TARGET)
             doom_debug_option(module, node, doomed);
     }
-    prune(edit, sema_resolve(edit->scratch, module), doomed);
+    prune(edit, resolve_module(edit->scratch, module), doomed);
 }
 
 ptx_status ptx_strip_debug(ptx_module *module)

@@ -48,18 +48,18 @@ static void observe_gate(void *context, ptx_node node, const isa_gate *gate, con
 void demands_observe(demands *all, isa_header header, bool optix, ptx_diagnostics *errors)
 {
     const isa_target_name target = isa_target_spell(header.target);
-    sema_checker checker = {.memory = arena_child(all->memory),
-                            .symbols = all->symbols,
-                            .diagnostics = errors,
-                            .options = {.size = sizeof checker.options,
-                                        .target = target.text,
-                                        .ptx_version = version_text(all->memory, header.version),
-                                        .optix = optix,
-                                        .max_errors = MAX_ERRORS},
-                            .observe_gate = observe_gate,
-                            .observer = all};
+    check_context checker = {.memory = arena_child(all->memory),
+                             .symbols = all->symbols,
+                             .diagnostics = errors,
+                             .options = {.size = sizeof checker.options,
+                                         .target = target.text,
+                                         .ptx_version = version_text(all->memory, header.version),
+                                         .optix = optix,
+                                         .max_errors = MAX_ERRORS},
+                             .observe_gate = observe_gate,
+                             .observer = all};
 
-    sema_check(&checker);
+    check_run(&checker);
     arena_free(checker.memory);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PTX_INSPECT_DEMANDS_H
 #define PTX_INSPECT_DEMANDS_H
 
-#include "sema/checker.h"
+#include "check/context.h"
 
 typedef struct demand {
     isa_gate gate;

@@ -49,12 +49,12 @@ static const char **new_spellings(const comparison *job)
         const uint32_t partner = job->found.names[PTX_DIFF_NEW][name];
 
         if (partner) {
-            spellings[partner - 1] = sema_symbol_name(new->symbols, new->names.items[name]);
+            spellings[partner - 1] = symbol_name(new->symbols, new->names.items[name]);
             *map_slot(job->scratch, &taken, new->names.items[name]->name) = 1;
         }
     }
     for (size_t name = 0; name < old->names.count; name++) {
-        const char *own = sema_symbol_name(old->symbols, old->names.items[name]);
+        const char *own = symbol_name(old->symbols, old->names.items[name]);
 
         if (!spellings[name] &&
             map_get(&taken, atom_find(&new->symbols->module->atoms, own, strlen(own))))

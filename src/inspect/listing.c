@@ -15,7 +15,7 @@ typedef struct lister {
     uint16_t depth;
 } lister;
 
-const register_declaration *listed_register(const listing *list, const sema_symbol *symbol)
+const register_declaration *listed_register(const listing *list, const symbol_entry *symbol)
 {
     const ptx_node declaration = node_parent(list->symbols->module, symbol->declared->node);
     const uint32_t index = map_get(&list->register_index, declaration.id);
@@ -75,10 +75,10 @@ static bool declares_plain_registers(const lister *pass, ptx_node declaration)
     const ptx_node first = node_child(module, declaration, PTX_FIELD_VARIABLE);
 
     for (ptx_node variable = first; variable.id; variable = node_next(module, variable)) {
-        const sema_symbol *symbol = sema_symbol_of(pass->symbols, variable);
+        const symbol_entry *symbol = symbol_of(pass->symbols, variable);
         const ptx_node last = node_last_child(module, variable);
 
-        if (!symbol || !sema_is_register(symbol) || !symbol->declared->function ||
+        if (!symbol || !symbol_is_register(symbol) || !symbol->declared->function ||
             symbol->declared->is_faulty || map_get(&pass->symbols->conflicts, variable.id) ||
             (last.id && node_field(module, last) != PTX_FIELD_COUNT))
             return false;
@@ -193,7 +193,7 @@ static void start_listing(lister *pass, listing *list, ptx_node node)
 
 module_listing list_module(arena *memory, const ptx_module *module, atom_table *shapes)
 {
-    const ptx_symbols *symbols = sema_resolve(memory, module);
+    const ptx_symbols *symbols = resolve_module(memory, module);
     lister pass = {memory, module, symbols, shaper_new(memory, symbols, shapes), NULL, 0};
     module_listing result = {0};
 

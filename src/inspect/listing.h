@@ -2,7 +2,7 @@
 #ifndef PTX_INSPECT_LISTING_H
 #define PTX_INSPECT_LISTING_H
 
-#include "sema/symbols.h"
+#include "resolve/symbols.h"
 
 /* How much of its node a line shows. */
 typedef enum line_extent {
@@ -34,7 +34,7 @@ typedef struct listing {
     ptx_node node;
     VECTOR(listed_line) lines;
     VECTOR(uint32_t) mentions;
-    VECTOR(const sema_symbol *) names;
+    VECTOR(const symbol_entry *) names;
     VECTOR(register_declaration) registers;
     map register_index; /* from a DECLARATION to 1 + its index */
 } listing;
@@ -48,7 +48,7 @@ typedef struct module_listing {
 module_listing list_module(arena *memory, const ptx_module *module, atom_table *shapes);
 
 /* NULL unless the symbol is a register from one of `registers`. */
-const register_declaration *listed_register(const listing *list, const sema_symbol *symbol);
+const register_declaration *listed_register(const listing *list, const symbol_entry *symbol);
 
 /* The first element of the row after the one that starts at `first`. */
 ptx_node row_end(const ptx_module *module, ptx_node first);

@@ -48,7 +48,7 @@ static line_pair pair_at(const matcher *job, const matching *found, uint32_t old
 
 static const char *spelling_of(const listing *list, uint32_t name)
 {
-    return sema_symbol_name(list->symbols, list->names.items[name]);
+    return symbol_name(list->symbols, list->names.items[name]);
 }
 
 static int compare_claims(const void *left, const void *right)

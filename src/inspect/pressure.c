@@ -37,7 +37,7 @@ typedef struct liveness {
     register_count *changes;  /* by instruction, modulo 2^64 */
 } liveness;
 
-register_count register_weight(const sema_symbol *symbol)
+register_count register_weight(const symbol_entry *symbol)
 {
     const uint64_t size = symbol->declared->size;
 
@@ -112,9 +112,9 @@ static uint32_t block_of(const liveness *job, const mention *at)
 }
 
 /* A caller writes the parameters, and reads the results. */
-static void seed_register(liveness *job, const sema_symbol *symbol, uint64_t bit)
+static void seed_register(liveness *job, const symbol_entry *symbol, uint64_t bit)
 {
-    const sema_declaration *declared = symbol->declared;
+    const symbol_facts *declared = symbol->declared;
 
     if (declared->kind == PTX_SYMBOL_PARAMETER || !declared->function)
         touch(job, FLOW_ENTRY)->leaving[FORWARD] |= bit;

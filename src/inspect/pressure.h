@@ -10,7 +10,7 @@ typedef struct register_count {
 } register_count;
 
 /* What one register takes; one element, for a range. */
-register_count register_weight(const sema_symbol *symbol);
+register_count register_weight(const symbol_entry *symbol);
 
 /* By instruction, the greater of the counts before and after it. A register is live where a write
  * may lie behind and a read ahead. Past a limit on the work, the remaining registers are estimated.

@@ -196,7 +196,7 @@ static void find_requirements(arena *memory, void *context)
 
     job->result = ARENA_NEW(memory, ptx_requirements);
     *job->result = (ptx_requirements){.memory = memory, .errors = diagnostics_new(memory)};
-    job->all = (demands){.memory = scratch, .symbols = sema_resolve(scratch, job->module)};
+    job->all = (demands){.memory = scratch, .symbols = resolve_module(scratch, job->module)};
 
     const isa_header lowest = settle_header(job);
 

@@ -4,7 +4,7 @@
 #include "analysis/loops.h"
 #include "inspect/counters.h"
 #include "inspect/pressure.h"
-#include "sema/declaration.h"
+#include "resolve/declaration.h"
 
 enum {
     FIRST_VERSION_WITH_PARAMETER_LISTS = ISA_VERSION(1, 4)
@@ -37,7 +37,7 @@ typedef struct opening {
 static void open_session(arena *memory, void *context)
 {
     opening *job = context;
-    const ptx_symbols *symbols = sema_resolve(memory, job->module);
+    const ptx_symbols *symbols = resolve_module(memory, job->module);
     ptx_counter_session *session = job->session = ARENA_NEW(memory, ptx_counter_session);
 
     *session =
@@ -78,7 +78,7 @@ static void analyse_function(arena *memory, void *context)
     const analysis_job *job = context;
     ptx_counter_session *session = job->session;
     flow_function *flow = flow_function_new(arena_child(memory), &session->flow,
-                                            sema_symbol_of(session->symbols, job->function));
+                                            symbol_of(session->symbols, job->function));
     const flow_loops *loops = flow_loops_of(flow);
     const register_count *live = register_pressure(flow);
 
@@ -121,14 +121,13 @@ static void raise_to(ptx_counter_session *session, counter_id counter, uint64_t 
         session->values[counter] = value;
 }
 
-static uint64_t element_count(const ptx_counter_session *session, const sema_symbol *symbol)
+static uint64_t element_count(const ptx_counter_session *session, const symbol_entry *symbol)
 {
-    return sema_is_range(session->symbols, symbol) ? symbol->index : 1;
+    return symbol_is_range(session->symbols, symbol) ? symbol->index : 1;
 }
 
 /* COUNTER_COUNT for what takes no memory that is counted. */
-static counter_id memory_counter(const ptx_counter_session *session,
-                                 const sema_declaration *declared)
+static counter_id memory_counter(const ptx_counter_session *session, const symbol_facts *declared)
 {
     const isa_version version = session->symbols->header.version;
 
@@ -152,12 +151,11 @@ static counter_id memory_counter(const ptx_counter_session *session,
 }
 
 /* Lays the variable out after those counted before it. */
-static void count_memory(ptx_counter_session *session, const sema_symbol *symbol)
+static void count_memory(ptx_counter_session *session, const symbol_entry *symbol)
 {
-    const sema_declaration *declared = symbol->declared;
+    const symbol_facts *declared = symbol->declared;
     const counter_id counter = memory_counter(session, declared);
-    const uint32_t id =
-        declared->range ? declared->range : sema_symbol_id(session->symbols, symbol);
+    const uint32_t id = declared->range ? declared->range : symbol_id(session->symbols, symbol);
 
     if (counter == COUNTER_COUNT || declared->size == 0 ||
         session->counted_in[id] == session->round)
@@ -167,15 +165,15 @@ static void count_memory(ptx_counter_session *session, const sema_symbol *symbol
         add(session, counter, declared->alignment - session->values[counter] % declared->alignment);
     add(session, counter,
         saturating_product(declared->size,
-                           element_count(session, sema_symbol_at(session->symbols, id))));
+                           element_count(session, symbol_at(session->symbols, id))));
 }
 
 static void count_declaration(ptx_counter_session *session, ptx_node declaration)
 {
     FOR_EACH_FIELD(variable, session->module, declaration, PTX_FIELD_VARIABLE) {
-        const sema_symbol *symbol = sema_symbol_of(session->symbols, variable);
+        const symbol_entry *symbol = symbol_of(session->symbols, variable);
         const register_count weight =
-            sema_is_register(symbol) ? register_weight(symbol) : (register_count){0};
+            symbol_is_register(symbol) ? register_weight(symbol) : (register_count){0};
 
         count_memory(session, symbol);
         add(session, COUNTER_REGISTERS_DECLARED,
@@ -195,7 +193,7 @@ static void count_operation(ptx_counter_session *session, ptx_node instruction)
     raise_to(session, COUNTER_REGISTERS_LIVE, facts->live.words);
     raise_to(session, COUNTER_PREDICATES_LIVE, facts->live.predicates);
     FOR_EACH_DESCENDANT(node, session->module, instruction) {
-        const sema_symbol *symbol = sema_symbol_of(session->symbols, node);
+        const symbol_entry *symbol = symbol_of(session->symbols, node);
 
         if (symbol)
             count_memory(session, symbol);

@@ -2,7 +2,7 @@
 
 #include "ast/literal.h"
 #include "inspect/name_scan.h"
-#include "sema/declaration.h"
+#include "resolve/declaration.h"
 
 /* Marks in a shape. No kind of node has these values. */
 enum {
@@ -59,10 +59,10 @@ static void pin_names_in(shaper *state, const char *text)
 static void use_label_range(shaper *state, ptx_node range)
 {
     for (uint32_t index = 0; index < state->symbols->bindings[range.id]; index++) {
-        const sema_symbol *label = sema_range_target(state->symbols, range, index);
+        const symbol_entry *label = range_target(state->symbols, range, index);
 
         if (label)
-            state->is_used[sema_symbol_id(state->symbols, label)] = true;
+            state->is_used[symbol_id(state->symbols, label)] = true;
     }
 }
 
@@ -129,26 +129,26 @@ static void add_text(shaper *state, const char *text, size_t length)
 }
 
 /* Whether the name of a function's own symbol means anything beyond telling it from others. */
-static bool spelling_matters(const shaper *state, const sema_symbol *symbol)
+static bool spelling_matters(const shaper *state, const symbol_entry *symbol)
 {
-    const sema_declaration *declared = symbol->declared;
+    const symbol_facts *declared = symbol->declared;
 
     if (state->is_pinned[symbol->name] || declared->linkage != PTX_LINKAGE_NONE)
         return true;
-    if (declared->range || (sema_is_register(symbol) && declared->kind == PTX_SYMBOL_VARIABLE))
+    if (declared->range || (symbol_is_register(symbol) && declared->kind == PTX_SYMBOL_VARIABLE))
         return !listed_register(state->list, symbol);
     return declared->space == ISA_SPACE_GLOBAL || declared->space == ISA_SPACE_CONST ||
            declared->space == ISA_SPACE_TEX;
 }
 
-static void add_private_name(shaper *state, const sema_symbol *symbol)
+static void add_private_name(shaper *state, const symbol_entry *symbol)
 {
     listing *list = state->list;
-    name_number *known = &state->numbers[sema_symbol_id(state->symbols, symbol)];
+    name_number *known = &state->numbers[symbol_id(state->symbols, symbol)];
     const char marks[] = {PRIVATE_NAME, (char)symbol->declared->kind,
                           (char)symbol->declared->space};
     const char *spelling =
-        spelling_matters(state, symbol) ? sema_symbol_name(state->symbols, symbol) : "";
+        spelling_matters(state, symbol) ? symbol_name(state->symbols, symbol) : "";
 
     if (known->listing != list->node.id) {
         *known = (name_number){list->node.id, (uint32_t)list->names.count};
@@ -172,7 +172,7 @@ static bool add_label_range(shaper *state, ptx_node range)
     const uint64_t count = node_integer(module, node_first_child(module, range)).value;
 
     for (uint64_t index = 0; index < count; index++) {
-        const sema_symbol *label = sema_range_target(state->symbols, range, index);
+        const symbol_entry *label = range_target(state->symbols, range, index);
 
         if (!label || !label->declared->function)
             return false;
@@ -195,7 +195,7 @@ static void add_node(shaper *state, ptx_node node)
 {
     const ptx_module *module = state->symbols->module;
     const ptx_node_kind kind = node_kind(module, node);
-    const sema_symbol *symbol = sema_symbol_of(state->symbols, node);
+    const symbol_entry *symbol = symbol_of(state->symbols, node);
 
     add_kind(state, kind, node_field(module, node));
     if (kind == PTX_NODE_UNKNOWN)

@@ -15,7 +15,7 @@ bool lint_takes_address(const isa_spelling *spelling)
 
 void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node user)
 {
-    const sema_symbol *base = sema_symbol_at(lint->symbols, address->base);
+    const symbol_entry *base = symbol_at(lint->symbols, address->base);
 
     if (!address->origin.id || address->origin.id == user.id)
         return;
@@ -26,7 +26,7 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
         lint_note(lint, address->origin,
                   address->is_pointee ? "the address is loaded from '%s' here"
                                       : "the address of '%s' is taken here",
-                  sema_symbol_name(lint->symbols, base));
+                  symbol_name(lint->symbols, base));
 }
 
 void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)

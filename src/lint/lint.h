@@ -5,8 +5,8 @@
 #include <ptx/lint.h>
 #include <string.h>
 
-#include "sema/decoder.h"
-#include "sema/symbols.h"
+#include "ir/decoder.h"
+#include "resolve/symbols.h"
 
 typedef struct lint_context {
     const ptx_module *module;
@@ -15,7 +15,7 @@ typedef struct lint_context {
     arena *memory; /* freed when the rules are done with the function, or with the module */
 
     /* The function being checked, in which the checker found no error. Not for check_module. */
-    const sema_symbol *function;
+    const symbol_entry *function;
     struct flow_function *flow;
 
     struct lint_run *run; /* belongs to the framework */
@@ -73,7 +73,7 @@ static inline bool lint_is_named(const isa_spelling *spelling, const char *name)
 
 static inline bool lint_is_debug_build(const lint_context *lint)
 {
-    return (lint->symbols->target_options & SEMA_DEBUG) != 0;
+    return (lint->symbols->target_options & TARGET_DEBUG) != 0;
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "lint/paths.h"
 
-#include "sema/constant.h"
+#include "resolve/constant.h"
 
 const bool *lint_mark_followers(const flow_function *flow, const bool *marked)
 {
@@ -62,7 +62,7 @@ struct lint_paths {
 
 static uint8_t groups_left_by(const flow_function *flow, uint32_t wait)
 {
-    const sema_value count = sema_evaluate(
+    const constant_value count = constant_evaluate(
         flow->memory, flow->module, node_last_child(flow->module, flow->instructions[wait].node));
 
     return count.bits < MAX_GROUPS ? (uint8_t)count.bits : MAX_GROUPS;

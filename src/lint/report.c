@@ -1,8 +1,8 @@
 /* Turns what rules say into diagnostics. */
 #include "ast/report.h"
 
+#include "check/context.h"
 #include "lint/run.h"
-#include "sema/checker.h"
 #include "support/buffer.h"
 
 void lint_end_report(lint_context *lint)
@@ -10,7 +10,7 @@ void lint_end_report(lint_context *lint)
     lint_run *run = lint->run;
 
     if (run->latest && run->latest->node.id)
-        sema_note_source(lint->symbols, run->list, run->latest, run->latest->node);
+        check_note_source(lint->symbols, run->list, run->latest, run->latest->node);
     run->latest = NULL;
 }
 

@@ -1,7 +1,7 @@
 /* ptx_lint(): the checker, and then each rule on what the checker found sound. */
 #include "lint/run.h"
 
-#include "sema/checker.h"
+#include "check/context.h"
 
 void *lint_module_state(lint_context *lint, size_t size)
 {
@@ -61,7 +61,7 @@ static void check_function(lint_context *lint, ptx_node function, lint_mask enab
                            lint_mask unconditional)
 {
     lint->memory = arena_child(lint->run->memory);
-    lint->function = sema_symbol_of(lint->symbols, function);
+    lint->function = symbol_of(lint->symbols, function);
     lint->flow = flow_function_new(lint->memory, &lint->run->flow, lint->function);
     run_rules(lint, enabled & (unconditional | concerned_by_function(lint)));
     arena_free(lint->memory);
@@ -121,7 +121,7 @@ static void check_module(lint_context *lint)
     run_rules(lint, rules & lint->run->enabled);
 }
 
-static void apply_rules(const sema_checker *checker, ptx_rule_set levels)
+static void apply_rules(const check_context *checker, ptx_rule_set levels)
 {
     const ptx_module *module = checker->symbols->module;
     sema_decoder decoder = sema_decoder_new(checker->memory, module);
@@ -144,18 +144,18 @@ static void apply_rules(const sema_checker *checker, ptx_rule_set levels)
 typedef struct lint_job {
     const ptx_module *module;
     ptx_rule_set levels;
-    sema_checker checker;
+    check_context checker;
 } lint_job;
 
 static void lint_module(arena *memory, void *context)
 {
     lint_job *job = context;
-    sema_checker *checker = &job->checker;
+    check_context *checker = &job->checker;
 
     checker->diagnostics = diagnostics_new(memory);
     checker->memory = arena_child(memory);
-    checker->symbols = sema_resolve(checker->memory, job->module);
-    sema_check(checker);
+    checker->symbols = resolve_module(checker->memory, job->module);
+    check_run(checker);
     if (job->levels.enabled && job->module->syntax_errors->entries.count == 0)
         apply_rules(checker, job->levels);
     arena_free(checker->memory);
@@ -166,7 +166,7 @@ ptx_status ptx_lint(const ptx_module *module, const ptx_check_options *options,
 {
     lint_job job = {.module = module,
                     .levels = rules ? *rules : (ptx_rule_set){.enabled = lint_default_rules()}};
-    ptx_status status = sema_read_options(&job.checker.options, options);
+    ptx_status status = check_read_options(&job.checker.options, options);
 
     *out = NULL;
     if (status == PTX_OK)

@@ -1,7 +1,7 @@
 /* The grammar of PTX 1.0 to 9.2.
  *
  * It takes more than ptxas does: any opcode, qualifiers in any order, any expression as an
- * operand. So a file from a later ISA still parses, and src/sema says what is wrong in better
+ * operand. So a file from a later ISA still parses, and src/check says what is wrong in better
  * words than a parser could.
  *
  * A rule's value is its node. Lists are left-recursive, and add to the node that owns them. The

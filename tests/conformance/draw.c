@@ -1,6 +1,6 @@
 /* Drawing instructions that the description allows. */
+#include "check/instruction/operand.h"
 #include "conformance.h"
-#include "sema/operand.h"
 
 #include <inttypes.h>
 

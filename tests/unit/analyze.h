@@ -25,12 +25,12 @@ typedef struct analysis_job {
 static inline void run_analysis_job(arena *memory, void *context)
 {
     const analysis_job *job = context;
-    const ptx_symbols *symbols = sema_resolve(memory, job->module);
+    const ptx_symbols *symbols = resolve_module(memory, job->module);
     const ptx_node function = find_node(job->module, PTX_NODE_FUNCTION, 0);
     sema_decoder decoder = sema_decoder_new(memory, job->module);
     flow_module module = flow_module_new(memory, symbols, &decoder);
 
-    job->check(flow_function_new(memory, &module, sema_symbol_of(symbols, function)), job->context);
+    job->check(flow_function_new(memory, &module, symbol_of(symbols, function)), job->context);
 }
 
 /* Checks the module's first function, and frees the module. */

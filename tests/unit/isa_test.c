@@ -1,6 +1,6 @@
+#include "ir/decoder.h"
 #include "isa/special.h"
 #include "isa/wording.h"
-#include "sema/decoder.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "isa";

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "inspect/demands.h"
-#include "sema/declaration.h"
+#include "resolve/declaration.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "requirements";
@@ -107,7 +107,7 @@ static void assert_checker_agrees(ptx_module *module, const char *name)
     for (size_t index = 0; index < ptx_requirements_header_count(needs); index++) {
         const char *version = ptx_requirements_header_at(needs, index, PTX_REQUIRED_VERSION);
         const char *target = ptx_requirements_header_at(needs, index, PTX_REQUIRED_TARGET);
-        const isa_version before = version_before(sema_version_named(version));
+        const isa_version before = version_before(version_named(version));
         char earlier[16];
 
         snprintf(earlier, sizeof earlier, "%u.%u", ISA_VERSION_MAJOR(before),

@@ -34,7 +34,7 @@ static void check_conversion(lint_context *lint, uint32_t instruction, bool test
     const flow_instruction *at = &lint->flow->instructions[instruction];
     const ptx_node operand = node_last_child(lint->module, at->node);
     const flow_value address = flow_operand_value(lint->flow, instruction, operand);
-    const sema_symbol *variable = flow_variable_of(lint->flow, &address);
+    const symbol_entry *variable = flow_variable_of(lint->flow, &address);
     const isa_space space = at->spelling->spaces[0];
     const bool is_to_raw = isa_has(at->spelling, ISA_MOD_to);
     const isa_space expected = is_to_raw ? ISA_SPACE_GENERIC : space;
@@ -47,9 +47,9 @@ static void check_conversion(lint_context *lint, uint32_t instruction, bool test
                     at->spelling->text, isa_space_name(address.space));
         lint_note_origin(lint, &address, at->node);
     } else if (expected == ISA_SPACE_PARAM && variable &&
-               !sema_is_kernel_parameter(lint->symbols, variable)) {
+               !symbol_is_kernel_parameter(lint->symbols, variable)) {
         lint_report(lint, operand, "'%s' is for the parameters of kernels, and '%s' is not one",
-                    at->spelling->text, sema_symbol_name(lint->symbols, variable));
+                    at->spelling->text, symbol_name(lint->symbols, variable));
         lint_note_origin(lint, &address, at->node);
         lint_note(lint, NO_NODE, "the address of a function's parameter needs 'cvta.local'");
     }

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "lint/lint.h"
-#include "sema/declaration.h"
-#include "sema/literal.h"
+#include "resolve/declaration.h"
+#include "resolve/literal.h"
 #include "support/buffer.h"
 
 /* DWARF 5, 7.4, 7.5.1, 7.19 and 7.21: offsets in the header of a unit. */
@@ -42,9 +42,9 @@ static void append_data(lint_context *lint, section *into, ptx_node data)
         uint64_t value = 0;
 
         if (node_kind(module, datum) == PTX_NODE_INTEGER)
-            value = sema_integer(module, datum);
+            value = literal_integer(module, datum);
         else if (node_kind(module, datum) == PTX_NODE_UNARY)
-            value = -sema_integer(module, node_first_child(module, datum));
+            value = -literal_integer(module, node_first_child(module, datum));
         else if (size == LENGTH_SIZE)
             *map_slot(lint->memory, &into->symbolic, into->bytes.length) = datum.id;
         for (size_t i = 0; i < size; i++)

@@ -27,10 +27,10 @@ static bool writes(const flow_access *access)
 
 /* All `.extern .shared` arrays start at one address. */
 static bool may_touch(const flow_function *flow, const flow_access *access,
-                      const sema_symbol *variable)
+                      const symbol_entry *variable)
 {
     const flow_value *address = &access->address;
-    const sema_symbol *other = flow_variable_of(flow, address);
+    const symbol_entry *other = flow_variable_of(flow, address);
 
     if (access->space != ISA_SPACE_SHARED && access->space != ISA_SPACE_GENERIC)
         return false;
@@ -43,8 +43,8 @@ static bool may_touch(const flow_function *flow, const flow_access *access,
 }
 
 typedef struct loads {
-    const sema_symbol **variables; /* by instruction: what an `ld` or `ldmatrix` reads */
-    const sema_symbol *wanted;
+    const symbol_entry **variables; /* by instruction: what an `ld` or `ldmatrix` reads */
+    const symbol_entry *wanted;
 } loads;
 
 static bool loads_variable(const void *context, uint32_t instruction)
@@ -54,7 +54,7 @@ static bool loads_variable(const void *context, uint32_t instruction)
     return all->variables[instruction] == all->wanted;
 }
 
-static void sort_writes(lint_context *lint, path_query *query, const sema_symbol *variable)
+static void sort_writes(lint_context *lint, path_query *query, const symbol_entry *variable)
 {
     const flow_accesses *accesses = flow_accesses_of(lint->flow);
 
@@ -73,11 +73,11 @@ static void sort_writes(lint_context *lint, path_query *query, const sema_symbol
     }
 }
 
-static void report_load(lint_context *lint, const path_finding *path, const sema_symbol *variable)
+static void report_load(lint_context *lint, const path_finding *path, const symbol_entry *variable)
 {
     lint_report(lint, lint->flow->instructions[path->hazard].node,
                 "'%s' is read before any 'cp.async' into it has been waited for",
-                sema_symbol_name(lint->symbols, variable));
+                symbol_name(lint->symbols, variable));
     lint_note(lint, lint->flow->instructions[path->cause].node, "this copy is still in flight");
     lint_note_wait(lint, path, "cp.async");
 }
@@ -88,7 +88,7 @@ static void check(lint_context *lint)
     const flow_accesses *accesses = flow_accesses_of(flow);
     lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
     loads all = {.variables =
-                     ARENA_ARRAY(lint->memory, const sema_symbol *, flow->instruction_count)};
+                     ARENA_ARRAY(lint->memory, const symbol_entry *, flow->instruction_count)};
     path_query query = {.is_hazard = loads_variable, .context = &all};
     flow_indices copied = {0};
     map seen = {0};
@@ -96,7 +96,7 @@ static void check(lint_context *lint)
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
         const isa_spelling *spelling = flow->instructions[access->instruction].spelling;
-        const sema_symbol *variable = flow_variable_of(flow, &access->address);
+        const symbol_entry *variable = flow_variable_of(flow, &access->address);
 
         if (!variable || variable->declared->space != ISA_SPACE_SHARED)
             continue;
@@ -106,7 +106,7 @@ static void check(lint_context *lint)
             VECTOR_PUSH(lint->memory, &copied, access->address.base);
     }
     for (size_t i = 0; i < copied.count && lint_paths_spend(paths, accesses->count); i++) {
-        all.wanted = sema_symbol_at(lint->symbols, copied.items[i]);
+        all.wanted = symbol_at(lint->symbols, copied.items[i]);
         sort_writes(lint, &query, all.wanted);
 
         const path_findings found = lint_find_hazards(paths, &query);

@@ -21,7 +21,7 @@ static bool is_arithmetic(const isa_spelling *spelling)
 static bool keeps_precision(const flow_function *flow, const flow_definition *write)
 {
     const isa_spelling *spelling = flow->instructions[write->instruction].spelling;
-    const sema_symbol *target = flow->registers[flow->references[write->reference].reg];
+    const symbol_entry *target = flow->registers[flow->references[write->reference].reg];
 
     if (!target || target->declared->type == ISA_TYPE_pred || spelling->opcode == ISA_OP_set)
         return false;
@@ -88,7 +88,7 @@ static const uint32_t *trace_escapes(flow_function *flow)
         if (isa_has_effect(flow->instructions[i].spelling, ISA_EFFECT_writes_memory))
             mark_sources(&back, i, i);
         FOR_EACH_REFERENCE(reference, flow, i) {
-            const sema_symbol *target = flow->registers[reference->reg];
+            const symbol_entry *target = flow->registers[reference->reg];
 
             if (reference->is_write && target && target->declared->kind == PTX_SYMBOL_RESULT)
                 mark(&back, flow_definition_at(flow, reference), i);

@@ -11,7 +11,7 @@ static void check(lint_context *lint)
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
-        const sema_symbol *variable = flow_variable_of(lint->flow, &access->address);
+        const symbol_entry *variable = flow_variable_of(lint->flow, &access->address);
 
         if (!variable || variable->declared->space != ISA_SPACE_LOCAL ||
             access->address.known == FLOW_ALL_BITS ||
@@ -19,7 +19,7 @@ static void check(lint_context *lint)
             continue;
         lint_report(lint, variable->declared->node,
                     "'%s' is indexed at run time, so it cannot be kept in registers",
-                    sema_symbol_name(lint->symbols, variable));
+                    symbol_name(lint->symbols, variable));
         lint_note(lint, access->operand, "this offset is not a constant");
     }
 }

@@ -5,13 +5,13 @@
 
 static void note_base(lint_context *lint, const flow_access *access, uint32_t alignment)
 {
-    const sema_symbol *base = sema_symbol_at(lint->symbols, access->address.base);
+    const symbol_entry *base = symbol_at(lint->symbols, access->address.base);
 
     lint_note_origin(lint, &access->address, lint->flow->instructions[access->instruction].node);
     lint_note(lint, base->declared->node,
               access->address.is_pointee ? "'%s' points to a multiple of %" PRIu32
                                          : "'%s' is declared with an alignment of %" PRIu32,
-              sema_symbol_name(lint->symbols, base), alignment);
+              symbol_name(lint->symbols, base), alignment);
 }
 
 /* The variables whose addresses' bits the function looks at, as to choose a width at run time. */
@@ -47,7 +47,7 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
         return;
 
     const char *opcode = flow->instructions[access->instruction].spelling->text;
-    const sema_symbol *variable = flow_variable_of(flow, address);
+    const symbol_entry *variable = flow_variable_of(flow, address);
     const unsigned needed_bits = flow_trailing_zeros(needed);
     const unsigned sure_bits =
         flow_fewer(needed_bits, flow_fewer(address->known, flow_trailing_zeros(promised)));
@@ -65,7 +65,7 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
         lint_report(lint, access->operand,
                     "'%s' needs an address that is a multiple of %" PRIu32
                     ", but '%s' may lie at any multiple of %" PRIu32,
-                    opcode, needed, sema_symbol_name(lint->symbols, variable), promised);
+                    opcode, needed, symbol_name(lint->symbols, variable), promised);
         note_base(lint, access, promised);
     }
 }

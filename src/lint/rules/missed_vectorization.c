@@ -1,6 +1,6 @@
 #include "analysis/accesses.h"
 #include "lint/lint.h"
-#include "sema/constant.h"
+#include "resolve/constant.h"
 
 enum {
     VECTOR_SIZE = 16,
@@ -81,8 +81,8 @@ static bool locate(flow_function *flow, candidate *out)
 
     out->key[KEY_REGISTER] = FLOW_NONE;
     if (access->address.known < FLOW_ALL_BITS) {
-        const sema_value written = sema_evaluate(flow->memory, flow->module,
-                                                 node_first_child(flow->module, access->operand));
+        const constant_value written = constant_evaluate(
+            flow->memory, flow->module, node_first_child(flow->module, access->operand));
         const flow_reference *base = flow_reference_at(flow, access->instruction, written.base);
 
         if (!base || node_kind(flow->module, access->operand) != PTX_NODE_ADDRESS)
@@ -104,7 +104,7 @@ static int compare_keys(const void *left, const void *right)
 static void check_set(lint_context *lint, const candidate *set, size_t count)
 {
     const flow_instruction *first = &lint->flow->instructions[set->access->instruction];
-    const sema_symbol *base = sema_symbol_at(lint->symbols, set->access->address.base);
+    const symbol_entry *base = symbol_at(lint->symbols, set->access->address.base);
     unsigned covered = 0;
 
     for (size_t i = 0; i < count; i++)
@@ -116,7 +116,7 @@ static void check_set(lint_context *lint, const candidate *set, size_t count)
     lint_note(lint, lint->flow->instructions[set[count - 1].access->instruction].node,
               "this is the last of them");
     lint_note(lint, base->declared->node, "the alignment of '%s' allows it",
-              sema_symbol_name(lint->symbols, base));
+              symbol_name(lint->symbols, base));
 }
 
 static void check(lint_context *lint)

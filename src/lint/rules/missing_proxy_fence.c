@@ -21,7 +21,7 @@ static bool is_plain_store(const isa_spelling *spelling)
            (spelling->opcode == ISA_OP_st && !isa_has_effect(spelling, ISA_EFFECT_async));
 }
 
-static const sema_symbol *shared_variable(const flow_function *flow, const flow_access *access)
+static const symbol_entry *shared_variable(const flow_function *flow, const flow_access *access)
 {
     return access->address.space == ISA_SPACE_SHARED ? flow_variable_of(flow, &access->address)
                                                      : NULL;
@@ -59,7 +59,7 @@ static void check_copy(lint_context *lint, lint_paths *paths, const stores *all)
     lint_report(lint, flow->instructions[copy].node,
                 "this copy may read stale data from '%s': no 'fence.proxy.async' follows the store "
                 "to it",
-                sema_symbol_name(lint->symbols, shared_variable(flow, all->copy)));
+                symbol_name(lint->symbols, shared_variable(flow, all->copy)));
     lint_note(lint, flow->instructions[found.items[0].hazard].node,
               "this store goes through the generic proxy");
 }

@@ -10,7 +10,7 @@ typedef struct module_reads {
 static bool is_named_again(const lint_context *lint, ptx_node operand)
 {
     FOR_EACH_DESCENDANT(node, lint->module, operand) {
-        const sema_symbol *symbol = sema_symbol_of(lint->symbols, node);
+        const symbol_entry *symbol = symbol_of(lint->symbols, node);
 
         if (symbol && (symbol->use_count > 1 || symbol->declared->kind == PTX_SYMBOL_RESULT))
             return true;
@@ -28,10 +28,10 @@ static void mark_read_parameters(const lint_context *lint, ptx_node instruction,
         return;
     for (ptx_node node = walk_skip(module, instruction, destination); node.id;
          node = walk_next(module, instruction, node)) {
-        const sema_symbol *symbol = sema_symbol_of(lint->symbols, node);
+        const symbol_entry *symbol = symbol_of(lint->symbols, node);
 
         if (symbol && symbol->declared->space == ISA_SPACE_PARAM)
-            is_read[sema_symbol_id(lint->symbols, symbol)] = true;
+            is_read[symbol_id(lint->symbols, symbol)] = true;
     }
 }
 
@@ -39,17 +39,17 @@ static void mark_read_callee(const lint_context *lint, ptx_node instruction, boo
 {
     const ptx_module *module = lint->module;
     const ptx_node results = node_child(module, instruction, PTX_FIELD_OPERAND);
-    const sema_symbol *callee = sema_symbol_of(lint->symbols, node_next(module, results));
+    const symbol_entry *callee = symbol_of(lint->symbols, node_next(module, results));
 
     if (sema_spelling_of(lint->decoder, instruction)->opcode != ISA_OP_call || !callee)
         return;
     FOR_EACH_CHILD(result, module, results) {
-        const sema_symbol *symbol = sema_symbol_of(lint->symbols, result);
+        const symbol_entry *symbol = symbol_of(lint->symbols, result);
 
         if (symbol && (symbol->declared->kind == PTX_SYMBOL_RESULT ||
-                       (sema_is_register(symbol) ? symbol->use_count > 1
-                                                 : is_read[sema_symbol_id(lint->symbols, symbol)])))
-            is_read[sema_symbol_id(lint->symbols, callee)] = true;
+                       (symbol_is_register(symbol) ? symbol->use_count > 1
+                                                   : is_read[symbol_id(lint->symbols, symbol)])))
+            is_read[symbol_id(lint->symbols, callee)] = true;
     }
 }
 
@@ -74,15 +74,15 @@ static bool result_matters(lint_context *lint)
         visit_instructions(lint, mark_read_parameters, reads->is_read);
         visit_instructions(lint, mark_read_callee, reads->is_read);
     }
-    return reads->is_read[sema_symbol_id(lint->symbols, lint->function)];
+    return reads->is_read[symbol_id(lint->symbols, lint->function)];
 }
 
 /* Taking the address of a `.param` result counts as writing it. */
-static bool may_write(const flow_function *flow, uint32_t index, const sema_symbol *result)
+static bool may_write(const flow_function *flow, uint32_t index, const symbol_entry *result)
 {
     const flow_instruction *instruction = &flow->instructions[index];
 
-    if (sema_is_register(result) && instruction->spelling->signature_count > 0) {
+    if (symbol_is_register(result) && instruction->spelling->signature_count > 0) {
         FOR_EACH_REFERENCE(reference, flow, index) {
             if (reference->is_write && flow->registers[reference->reg] == result)
                 return true;
@@ -92,7 +92,7 @@ static bool may_write(const flow_function *flow, uint32_t index, const sema_symb
     if (instruction->spelling->opcode == ISA_OP_ld)
         return false;
     FOR_EACH_DESCENDANT(node, flow->module, instruction->node) {
-        if (sema_symbol_of(flow->symbols, node) == result)
+        if (symbol_of(flow->symbols, node) == result)
             return true;
     }
     return false;
@@ -115,10 +115,10 @@ static bool can_return_at(flow_function *flow, uint32_t at)
 
 #define MESSAGE "'%s' returns here without writing its result '%s'"
 
-static void report_return(lint_context *lint, uint32_t at, const sema_symbol *result)
+static void report_return(lint_context *lint, uint32_t at, const symbol_entry *result)
 {
-    const char *function = sema_symbol_name(lint->symbols, lint->function);
-    const char *name = sema_symbol_name(lint->symbols, result);
+    const char *function = symbol_name(lint->symbols, lint->function);
+    const char *name = symbol_name(lint->symbols, result);
     const ptx_node body = node_last_child(lint->module, lint->function->declared->definition);
     ptx_span span;
 
@@ -132,14 +132,14 @@ static void report_return(lint_context *lint, uint32_t at, const sema_symbol *re
 }
 
 /* An empty C++ struct is an array of one byte, which compilers need not write. */
-static bool holds_data(const lint_context *lint, const sema_symbol *result)
+static bool holds_data(const lint_context *lint, const symbol_entry *result)
 {
-    return !sema_is_range(lint->symbols, result) &&
+    return !symbol_is_range(lint->symbols, result) &&
            !(result->declared->is_array && result->declared->size <= 1);
 }
 
 /* Returns whether it found a fault. */
-static bool check_result(lint_context *lint, const sema_symbol *result)
+static bool check_result(lint_context *lint, const symbol_entry *result)
 {
     flow_function *flow = lint->flow;
     bool *writes = ARENA_ARRAY(lint->memory, bool, flow->instruction_count);
@@ -167,7 +167,7 @@ static void check(lint_context *lint)
     size_t work = 0;
 
     FOR_EACH_CHILD(result, module, results) {
-        const sema_symbol *symbol = sema_symbol_of(lint->symbols, result);
+        const symbol_entry *symbol = symbol_of(lint->symbols, result);
 
         if (holds_data(lint, symbol) && check_result(lint, symbol))
             return;

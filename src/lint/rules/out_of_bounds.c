@@ -11,8 +11,8 @@ static const char *plural(uint64_t count)
 static void report(lint_context *lint, const flow_access *access)
 {
     const flow_instruction *at = &lint->flow->instructions[access->instruction];
-    const sema_symbol *variable = flow_variable_of(lint->flow, &access->address);
-    const char *name = sema_symbol_name(lint->symbols, variable);
+    const symbol_entry *variable = flow_variable_of(lint->flow, &access->address);
+    const char *name = symbol_name(lint->symbols, variable);
 
     lint_report(lint, access->operand,
                 "'%s' %s %" PRIu32 " byte%s at offset %" PRId64 " of '%s', which has %" PRIu64

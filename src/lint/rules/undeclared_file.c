@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
 #include "lint/lint.h"
-#include "sema/literal.h"
+#include "resolve/literal.h"
 
 static void check_file(lint_context *lint, ptx_node file)
 {
-    const uint64_t index = sema_integer(lint->module, file);
+    const uint64_t index = literal_integer(lint->module, file);
     map *reported = lint_module_state(lint, sizeof *reported);
 
     if (!ptx_symbols_file(lint->symbols, index).id &&

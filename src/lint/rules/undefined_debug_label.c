@@ -1,5 +1,5 @@
 #include "lint/lint.h"
-#include "sema/literal.h"
+#include "resolve/literal.h"
 
 /* The names that are declared somewhere, although a section cannot refer to them: the parameters
  * of prototypes, and the elements of ranges inside functions. */
@@ -12,8 +12,8 @@ typedef struct declared_names {
 static void collect_names(lint_context *lint, declared_names *names)
 {
     for (uint32_t id = 1; id < lint->symbols->symbols.count; id++) {
-        const sema_symbol *symbol = sema_symbol_at(lint->symbols, id);
-        const bool is_range = sema_is_range(lint->symbols, symbol);
+        const symbol_entry *symbol = symbol_at(lint->symbols, id);
+        const bool is_range = symbol_is_range(lint->symbols, symbol);
         const uint32_t count = is_range ? symbol->index : 1;
         uint32_t *slot =
             map_slot(lint->memory, is_range ? &names->ranges : &names->plain, symbol->name);
@@ -44,7 +44,7 @@ static bool is_declared(lint_context *lint, declared_names *names, ptx_node name
 static void check_data(lint_context *lint, declared_names *names, ptx_node data)
 {
     FOR_EACH_DESCENDANT(node, lint->module, data) {
-        if (node_kind(lint->module, node) != PTX_NODE_NAME || sema_symbol_of(lint->symbols, node))
+        if (node_kind(lint->module, node) != PTX_NODE_NAME || symbol_of(lint->symbols, node))
             continue;
 
         const char *name = node_text(lint->module, node);

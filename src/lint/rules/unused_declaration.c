@@ -1,12 +1,12 @@
+#include "check/context.h"
 #include "lint/lint.h"
-#include "sema/checker.h"
 
 /* NULL for what has a use besides being named: parameters, kernels and debug data. */
-static const char *noun_for(const sema_symbol *symbol)
+static const char *noun_for(const symbol_entry *symbol)
 {
     switch (symbol->declared->kind) {
     case PTX_SYMBOL_VARIABLE:
-        return sema_is_register(symbol) ? "register" : "variable";
+        return symbol_is_register(symbol) ? "register" : "variable";
     case PTX_SYMBOL_FUNCTION:
         return "function";
     case PTX_SYMBOL_LABEL:
@@ -24,19 +24,19 @@ static const char *noun_for(const sema_symbol *symbol)
 static void check(lint_context *lint)
 {
     for (uint32_t id = 1; id < lint->symbols->symbols.count; id++) {
-        const sema_symbol *symbol = sema_symbol_at(lint->symbols, id);
-        const sema_declaration *declared = symbol->declared;
-        const char *noun = noun_for(symbol), *name = sema_symbol_name(lint->symbols, symbol);
+        const symbol_entry *symbol = symbol_at(lint->symbols, id);
+        const symbol_facts *declared = symbol->declared;
+        const char *noun = noun_for(symbol), *name = symbol_name(lint->symbols, symbol);
 
         if (symbol->use_count > 0 || !noun || declared->is_faulty ||
             (declared->linkage != PTX_LINKAGE_NONE && declared->linkage != PTX_LINKAGE_EXTERN) ||
             map_get(&lint->symbols->conflicts, declared->node.id))
             continue;
-        if (sema_is_range(lint->symbols, symbol))
+        if (symbol_is_range(lint->symbols, symbol))
             lint_report(lint, declared->node, "no %s of '%s<%u>' is ever used", noun, name,
                         symbol->index);
         else
-            lint_report(lint, sema_name_node(lint->module, declared->node), "%s '%s' is never used",
+            lint_report(lint, name_node_of(lint->module, declared->node), "%s '%s' is never used",
                         noun, name);
     }
 }

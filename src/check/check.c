@@ -1,0 +1,228 @@
+/* One pass over a resolved module, in the order of the text, that hands each statement to its
+ * check. */
+#include "check/instruction/instruction.h"
+#include "check/module/checks.h"
+#include "support/options.h"
+
+bool ptx_target_is_known(const char *target)
+{
+    return isa_target_since(target_named(target)) != 0;
+}
+
+bool ptx_version_is_known(const char *version)
+{
+    return isa_version_is_known(version_named(version));
+}
+
+ptx_status check_read_options(ptx_check_options *known, const ptx_check_options *given)
+{
+    const bool is_valid = options_read(known, sizeof *known, given) &&
+                          (!known->target || ptx_target_is_known(known->target)) &&
+                          (!known->ptx_version || ptx_version_is_known(known->ptx_version));
+
+    return is_valid ? PTX_OK : PTX_ERROR_ARGUMENT;
+}
+
+static ptx_diagnostic *copy_diagnostic(arena *memory, const ptx_diagnostic *original)
+{
+    ptx_diagnostic *copy = ARENA_NEW(memory, ptx_diagnostic);
+
+    *copy = *original;
+    copy->message = arena_string(memory, original->message, strlen(original->message));
+    if (original->line.text)
+        copy->line.text = arena_string(memory, original->line.text, original->line.length);
+    return copy;
+}
+
+static void copy_syntax_errors(check_context *checker)
+{
+    const ptx_diagnostics *errors = checker->module->syntax_errors;
+    ptx_diagnostics *list = checker->diagnostics;
+
+    for (size_t i = 0; i < errors->entries.count && !check_is_capped(checker); i++) {
+        ptx_diagnostic *copy = copy_diagnostic(list->memory, errors->entries.items[i]);
+
+        VECTOR_PUSH(list->memory, &list->entries, copy);
+        for (; copy->next_note; copy = copy->next_note)
+            copy->next_note = copy_diagnostic(list->memory, copy->next_note);
+        checker->error_count++;
+    }
+    checker->dropped = errors->entries.count - checker->error_count;
+    checker->error_count = errors->entries.count;
+}
+
+/* A later ISA may have operands of new shapes for its new instructions. */
+static void check_instruction(check_context *checker, ptx_node instruction)
+{
+    if (checker->is_newer && sema_spelling(checker, instruction)->signature_count == 0)
+        return;
+    if (check_opcode_spacing(checker, instruction))
+        check_against_forms(checker, instruction, check_operand_syntax(checker, instruction));
+}
+
+static void check_statement(check_context *checker, ptx_node statement)
+{
+    switch (node_kind(checker->module, statement)) {
+    case PTX_NODE_INSTRUCTION:
+        check_instruction(checker, statement);
+        break;
+    case PTX_NODE_LOC:
+        check_loc(checker, statement);
+        break;
+    case PTX_NODE_LABEL:
+        check_name_is_free(checker, statement);
+        break;
+    case PTX_NODE_DECLARATION:
+        check_declaration(checker, statement);
+        break;
+    case PTX_NODE_FUNCTION:
+        check_function(checker, statement);
+        break;
+    case PTX_NODE_CALL_PROTOTYPE:
+        check_call_prototype(checker, statement);
+        break;
+    case PTX_NODE_CALL_TARGETS:
+        check_call_targets(checker, statement);
+        break;
+    case PTX_NODE_BRANCH_TARGETS:
+        check_branch_targets(checker, statement);
+        break;
+    case PTX_NODE_ALIAS:
+        check_alias(checker, statement);
+        break;
+    case PTX_NODE_PRAGMA:
+        check_pragma(checker, statement, checker->function ? PRAGMA_IN_BODY : PRAGMA_IN_MODULE);
+        break;
+    case PTX_NODE_FILE:
+        check_file(checker, statement);
+        break;
+    case PTX_NODE_SECTION:
+        check_section(checker, statement);
+        break;
+    case PTX_NODE_DWARF:
+        check_dwarf_line(checker, statement);
+        break;
+    case PTX_NODE_VERSION:
+        check_version(checker, statement);
+        break;
+    case PTX_NODE_TARGET:
+        check_target(checker, statement);
+        break;
+    case PTX_NODE_ADDRESS_SIZE:
+        check_address_size(checker, statement);
+        break;
+    case PTX_NODE_ERROR: /* copied from a module with syntax errors */
+        check_error(checker, statement, "this statement did not parse");
+        break;
+    case PTX_NODE_UNKNOWN:
+        check_unknown_directive(checker, statement);
+        break;
+    default:
+        break;
+    }
+}
+
+static void check_body(check_context *checker, ptx_node function, ptx_node body)
+{
+    checker->function = symbol_of(checker->symbols, function);
+    for (ptx_node node = body; node.id;) {
+        if (node_kind(checker->module, node) == PTX_NODE_BLOCK) {
+            node = walk_next(checker->module, body, node);
+        } else {
+            check_statement(checker, node);
+            node = walk_skip(checker->module, body, node);
+        }
+    }
+    checker->function = NULL;
+}
+
+/* Notes what a check needs to know of the statements after its own. */
+static void survey(const ptx_module *module, ptx_node statement, module_state *state)
+{
+    const ptx_node_kind kind = node_kind(module, statement);
+    const ptx_node first = node_first_child(module, statement);
+
+    if (kind == PTX_NODE_VERSION && !state->version.id)
+        state->version = statement;
+    if (kind == PTX_NODE_TARGET && !state->target.id)
+        state->target = statement;
+    if (kind == PTX_NODE_ADDRESS_SIZE && !state->address_size.id)
+        state->address_size = statement;
+    if (kind == PTX_NODE_SECTION || kind == PTX_NODE_DWARF)
+        state->has_section = true;
+    if (kind == PTX_NODE_SECTION && node_is(module, first, ".debug_str"))
+        state->has_strings |= node_next_sibling(module, first).id != 0;
+    if (kind == PTX_NODE_FUNCTION)
+        state->uses_abi &= node_count_in(module, node_child(module, statement, PTX_FIELD_RESULTS),
+                                         PTX_FIELD_ELEMENT) <= 1;
+}
+
+static void check_statements(check_context *checker)
+{
+    const ptx_module *module = checker->module;
+    module_state state = {.uses_abi = true};
+
+    checker->state = &state;
+    FOR_EACH_CHILD(statement, module, module->root)
+        survey(module, statement, &state);
+    check_encoding(checker);
+    check_header(checker);
+    FOR_EACH_CHILD(statement, module, module->root) {
+        const ptx_node last = node_last_child(module, statement);
+
+        check_statement(checker, statement);
+        if (node_kind(module, last) == PTX_NODE_BLOCK)
+            check_body(checker, statement, last);
+    }
+    check_functions_are_defined(checker);
+    check_end_report(checker);
+    checker->state = NULL;
+}
+
+void check_run(check_context *checker)
+{
+    arena *const lasting = checker->memory;
+
+    checker->module = checker->symbols->module;
+    if (checker->module->syntax_errors->entries.count > 0) {
+        copy_syntax_errors(checker);
+        return;
+    }
+    checker->memory = arena_child(lasting);
+    check_statements(checker);
+    arena_free(checker->memory);
+    checker->memory = lasting;
+    checker->instructions = NULL;
+    diagnostics_sort(checker->diagnostics);
+}
+
+typedef struct check_job {
+    const ptx_module *module;
+    check_context checker;
+} check_job;
+
+static void check_module(arena *memory, void *context)
+{
+    check_job *job = context;
+    check_context *checker = &job->checker;
+
+    checker->diagnostics = diagnostics_new(memory);
+    checker->memory = arena_child(memory);
+    checker->symbols = resolve_module(checker->memory, job->module);
+    check_run(checker);
+    arena_free(checker->memory);
+}
+
+ptx_status ptx_check(const ptx_module *module, const ptx_check_options *options,
+                     ptx_diagnostics **out, size_t *dropped)
+{
+    check_job job = {.module = module};
+    ptx_status status = check_read_options(&job.checker.options, options);
+
+    if (status == PTX_OK)
+        status = arena_build(ptx_module_allocator(module), check_module, &job);
+    *out = status == PTX_OK ? job.checker.diagnostics : NULL;
+    if (dropped && status == PTX_OK)
+        *dropped = job.checker.dropped;
+    return status;
+}

@@ -1,0 +1,268 @@
+/* Calls: `call (results), function, (arguments), prototype`, of which only the function is
+ * required, against what the callee takes and returns. */
+#include "check/instruction/instruction.h"
+#include "check/module/signature.h"
+
+typedef struct call {
+    check_context *checker;
+    ptx_node node;
+    ptx_node results, function, arguments, prototype;
+    const symbol_entry *callee; /* a function or a call prototype */
+} call;
+
+static const char *callee_name(const call *site)
+{
+    return symbol_name(site->checker->symbols, site->callee);
+}
+
+/* Takes the next operand if it is of that kind. */
+static ptx_node take(const ptx_module *module, ptx_node *next, ptx_node_kind kind)
+{
+    const ptx_node taken = node_kind(module, *next) == kind ? *next : NO_NODE;
+
+    if (taken.id)
+        *next = node_next_sibling(module, taken);
+    return taken;
+}
+
+static bool read_call(call *site)
+{
+    const ptx_module *module = site->checker->module;
+    ptx_node next = node_child(module, site->node, PTX_FIELD_OPERAND);
+
+    site->results = take(module, &next, PTX_NODE_LIST);
+    site->function = take(module, &next, PTX_NODE_NAME);
+    if (site->function.id) {
+        site->arguments = take(module, &next, PTX_NODE_LIST);
+        site->prototype = take(module, &next, PTX_NODE_NAME);
+    }
+    if (site->function.id && !next.id)
+        return true;
+    check_error(site->checker, next.id ? next : site->node, "%s",
+                site->function.id ? "unexpected operand of 'call'"
+                                  : "expected the name of a function, or a register");
+    check_note(site->checker, NO_NODE,
+               "the form is 'call {(results),} function {, (arguments)} {, prototype}'");
+    return false;
+}
+
+static bool constant_fits(constant_value value, const symbol_facts *formal)
+{
+    const isa_type type = formal->type;
+
+    if (formal->is_array)
+        return false;
+    if (formal->vector_length || isa_type_kind_of(type) == ISA_KIND_BITS)
+        return true;
+    return constant_is_integer(value)
+               ? isa_type_is_integer(type)
+               : isa_type_kind_of(type) == ISA_KIND_FLOAT && type != ISA_TYPE_f16x2;
+}
+
+/* Vectors and packed halves are passed as plain bits. */
+static bool is_untyped(const symbol_facts *facts)
+{
+    return isa_type_kind_of(facts->type) == ISA_KIND_BITS || facts->vector_length ||
+           facts->type == ISA_TYPE_f16x2;
+}
+
+static bool variable_fits(const symbol_facts *actual, const symbol_facts *formal)
+{
+    if (actual->is_array != formal->is_array ||
+        (actual->size != formal->size && !is_open_array(formal)))
+        return false;
+    if (actual->type == ISA_TYPE_pred || formal->type == ISA_TYPE_pred)
+        return actual->type == formal->type;
+    return actual->type == formal->type || is_untyped(actual) || is_untyped(formal) ||
+           (!formal->is_array && isa_type_is_integer(actual->type) &&
+            isa_type_is_integer(formal->type));
+}
+
+/* One argument or result, beside its formal parameter. */
+typedef struct binding {
+    const call *site;
+    ptx_node actual;
+    const symbol_facts *formal;
+    size_t number;
+} binding;
+
+static bool report_binding(const binding *pair, const char *wanted, const char *found)
+{
+    check_context *checker = pair->site->checker;
+    const bool is_result = pair->formal->kind == PTX_SYMBOL_RESULT;
+    const symbol_entry *symbol = symbol_of(checker->symbols, pair->actual);
+
+    check_error(checker, pair->actual, "%s %zu of '%s' must be %s, but %s%s%s is %s",
+                is_result ? "result" : "argument", pair->number, callee_name(pair->site), wanted,
+                symbol ? "'" : "", symbol ? text_of(checker, pair->actual) : "it",
+                symbol ? "'" : "", found);
+    if (symbol)
+        check_note_declaration(checker, symbol);
+    check_note(checker, pair->formal->node, "the %s is declared here",
+               is_result ? "result" : "parameter");
+    return false;
+}
+
+static bool report_type(const binding *pair, const char *found)
+{
+    check_context *checker = pair->site->checker;
+
+    return report_binding(
+        pair, arena_format(checker->memory, "a %s", describe_type(checker, pair->formal)), found);
+}
+
+static bool check_variable(const binding *pair, const symbol_entry *symbol)
+{
+    check_context *checker = pair->site->checker;
+    const symbol_facts *actual = symbol->declared, *formal = pair->formal;
+
+    if (actual->space != ISA_SPACE_REG && actual->space != ISA_SPACE_PARAM)
+        return report_binding(pair, "in .reg or .param", describe_symbol(checker, symbol));
+    if (actual->space == ISA_SPACE_PARAM && actual->kind != PTX_SYMBOL_VARIABLE)
+        return report_binding(pair, "a register or a .param of the body",
+                              "one of the caller's own parameters");
+    if (!variable_fits(actual, formal))
+        return report_type(pair, describe_symbol(checker, symbol));
+    if (actual->alignment != formal->alignment)
+        return report_binding(pair,
+                              arena_format(checker->memory, "aligned to %u", formal->alignment),
+                              arena_format(checker->memory, "aligned to %u", actual->alignment));
+    return true;
+}
+
+static bool check_binding(const binding *pair)
+{
+    check_context *checker = pair->site->checker;
+    const symbol_entry *symbol = symbol_of(checker->symbols, pair->actual);
+    const bool is_result = pair->formal->kind == PTX_SYMBOL_RESULT;
+
+    if (symbol)
+        return check_variable(pair, symbol);
+    if (node_kind(checker->module, pair->actual) == PTX_NODE_SINK)
+        return is_result || report_type(pair, "'_'");
+    if (is_result)
+        return report_binding(pair, "in .reg or .param", "a constant");
+
+    const constant_value value = constant_evaluate(checker->memory, checker->module, pair->actual);
+
+    return constant_fits(value, pair->formal) ||
+           report_type(pair, constant_is_integer(value) ? "an integer constant"
+                                                        : "a floating-point constant");
+}
+
+static bool check_count(const call *site, ptx_node list, formals wanted, const char *verb,
+                        const char *noun)
+{
+    check_context *checker = site->checker;
+    const size_t given = node_count_in(checker->module, list, PTX_FIELD_ELEMENT);
+
+    if (given == wanted.count ||
+        (list.id && wanted.ends_in_open_array && given + 1 == wanted.count))
+        return true;
+    check_error(checker, list.id ? list : site->function, "'%s' %s %zu %s%s, but the call has %zu",
+                callee_name(site), verb, wanted.count, noun, wanted.count == 1 ? "" : "s", given);
+    check_note_declaration(checker, site->callee);
+    return false;
+}
+
+static bool check_list(const call *site, ptx_node list, formals wanted)
+{
+    check_context *checker = site->checker;
+    /* A definition has had its own error. */
+    const bool is_defined =
+        node_kind(checker->module, site->callee->declared->definition) == PTX_NODE_FUNCTION;
+    ptx_node parameter = wanted.first;
+    size_t number = 0;
+
+    FOR_EACH_CHILD(actual, checker->module, list) {
+        const binding pair = {site, actual, formal_facts(checker->symbols, parameter), ++number};
+
+        if (is_trusted(checker, pair.formal) &&
+            (!check_binding(&pair) ||
+             (!is_defined && !check_abi_passes(checker, actual, pair.formal))))
+            return false;
+        parameter = node_next_sibling(checker->module, parameter);
+    }
+    return true;
+}
+
+/* Accepts NULL. */
+static bool check_against(call *site, const symbol_entry *callee)
+{
+    if (!callee)
+        return true;
+
+    const signature *wanted = signature_of(site->checker, callee);
+
+    site->callee = callee;
+    return check_count(site, site->results, wanted->results, "returns", "value") &&
+           check_count(site, site->arguments, wanted->parameters, "takes", "argument") &&
+           check_list(site, site->results, wanted->results) &&
+           check_list(site, site->arguments, wanted->parameters);
+}
+
+/* The function that starts an array's initialiser, or NULL. */
+static const symbol_entry *first_in_table(const check_context *checker, const symbol_facts *table)
+{
+    const ptx_module *module = checker->module;
+    const ptx_node first = node_first_child(module, node_last_child(module, table->definition));
+    const ptx_node name =
+        node_kind(module, first) == PTX_NODE_APPLY ? node_last_child(module, first) : first;
+    const symbol_entry *symbol = table->is_array ? symbol_of(checker->symbols, name) : NULL;
+
+    return symbol && symbol->declared->kind == PTX_SYMBOL_FUNCTION ? symbol : NULL;
+}
+
+static void check_indirect(call *site)
+{
+    check_context *checker = site->checker;
+    const symbol_entry *prototype = symbol_of(checker->symbols, site->prototype);
+    const symbol_facts *facts = prototype->declared;
+
+    if (facts->kind == PTX_SYMBOL_CALL_PROTOTYPE)
+        check_against(site, prototype);
+    else if (facts->kind == PTX_SYMBOL_CALL_TARGETS) {
+        if (check_against(site, first_call_target(checker, facts->node)))
+            check_against(site, symbol_at(checker->symbols,
+                                          map_get(&checker->state->odd_callees, facts->node.id)));
+    } else if (first_in_table(checker, facts))
+        check_against(site, first_in_table(checker, facts));
+    else
+        report_wrong_symbol(checker, site->prototype, prototype,
+                            "the last operand of an indirect call",
+                            "a '.callprototype', a '.calltargets' or an array of functions");
+}
+
+static bool holds_address(const symbol_entry *symbol)
+{
+    const symbol_facts *facts = symbol->declared;
+    const unsigned bits = isa_type_bits(facts->type);
+
+    return symbol_is_register(symbol) && isa_type_is_integer(facts->type) &&
+           !facts->vector_length && (bits == 32 || bits == 64);
+}
+
+void check_hook_call(const instruction_check *instruction)
+{
+    static const isa_gate indirect = ISA_GATE(21, 20);
+    check_context *checker = instruction->checker;
+    call site = {.checker = checker, .node = instruction->node};
+
+    if (!read_call(&site))
+        return;
+
+    const symbol_entry *function = symbol_of(checker->symbols, site.function);
+
+    if (function->declared->kind == PTX_SYMBOL_FUNCTION && site.prototype.id)
+        check_error(checker, site.prototype, "only a call through a register takes a prototype");
+    else if (function->declared->kind == PTX_SYMBOL_FUNCTION)
+        check_against(&site, function);
+    else if (!holds_address(function))
+        report_wrong_symbol(checker, site.function, function, "the callee",
+                            "a '.func' or a register with an address");
+    else if (!site.prototype.id)
+        check_error(checker, site.function,
+                    "a call through a register must end in a '.callprototype' or '.calltargets'");
+    else if (check_require(checker, site.function, &indirect, "a call through a register"))
+        check_indirect(&site);
+}

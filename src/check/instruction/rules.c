@@ -1,0 +1,144 @@
+#include "check/instruction/rules.h"
+
+#include "check/instruction/operand.h"
+#include "check/instruction/spelling.h"
+#include "isa/wording.h"
+
+static bool has_sink(const ptx_module *module, ptx_node operand)
+{
+    FOR_EACH_DESCENDANT(node, module, operand) {
+        if (node_kind(module, node) == PTX_NODE_SINK)
+            return true;
+    }
+    return false;
+}
+
+static bool answer(const void *context, isa_operator fact, const char *name, int64_t *value)
+{
+    const instruction_check *instruction = context;
+    check_context *checker = instruction->checker;
+
+    if (fact == ISA_EXPR_INDEPENDENT) {
+        *value = (checker->symbols->target_options & TARGET_TEXMODE_INDEPENDENT) != 0;
+        return true;
+    }
+
+    const ptx_node node = sema_operand_named(checker->module, &instruction->operands, name);
+    const sema_term term = sema_term_of(checker, node);
+
+    switch (fact) {
+    case ISA_EXPR_GIVEN:
+        *value = node.id != 0;
+        return true;
+    case ISA_EXPR_CONSTANT:
+        *value = term.kind == TERM_INTEGER || term.kind == TERM_FLOAT;
+        return true;
+    case ISA_EXPR_NEGATED:
+        *value = term.prefix == ATOM_MINUS;
+        return true;
+    case ISA_EXPR_SELECTED:
+        *value = term.suffix.id != 0;
+        return true;
+    case ISA_EXPR_DISCARDS:
+        *value = has_sink(checker->module, node);
+        return true;
+    case ISA_EXPR_VALUE:
+        *value = (int64_t)term.value.bits;
+        return term.kind == TERM_INTEGER;
+    default:
+        *value = isa_type_bits(term.type);
+        return term.kind == TERM_REGISTER;
+    }
+}
+
+static isa_scope scope_of(const instruction_check *instruction)
+{
+    return (isa_scope){.spelling = instruction->operands.spelling,
+                       .filling = instruction->operands.signature->filling,
+                       .facts = answer,
+                       .context = instruction};
+}
+
+/* The operand that a rule is about, or failing that the instruction. */
+static ptx_node subject_of(const instruction_check *instruction, const isa_rule_row *rule)
+{
+    const char *name = isa_rule_operand(rule);
+    const ptx_node operand =
+        name ? sema_operand_named(instruction->checker->module, &instruction->operands, name)
+             : NO_NODE;
+
+    return operand.id ? operand : instruction->node;
+}
+
+static bool require_rule(const instruction_check *instruction, const isa_rule_row *rule)
+{
+    check_context *checker = instruction->checker;
+    arena *scratch = arena_child(checker->memory);
+    const size_t errors = checker->error_count;
+
+    check_require(checker, instruction->node, &isa_gates[rule->what], "%s",
+                  isa_rule_feature(scratch, scope_of(instruction),
+                                   instruction->operands.signature->form, rule));
+    arena_free(scratch);
+    if (checker->error_count > errors)
+        instruction_point_at_opcode(instruction);
+    return checker->error_count == errors;
+}
+
+/* Orders closed gates, so that the one reported is the one that asks the most. */
+static unsigned severity_of(const isa_rule_row *rule)
+{
+    const isa_gate *gate = &isa_gates[rule->what];
+
+    return gate->ranges[0].targets[0].number + 2U * gate->ranges[0].since + gate->removed.since;
+}
+
+bool instruction_check_gates(const instruction_check *instruction, const isa_rule_list *rules)
+{
+    const check_context *checker = instruction->checker;
+    const isa_rule_row *worst = NULL;
+    bool passes = true;
+
+    for (size_t i = 0; i < rules->count; i++) {
+        const isa_rule_row *rule = rules->items[i];
+
+        if (rule->kind != ISA_RULE_NEEDS)
+            continue;
+        if (!checker->observe_gate && isa_gate_allows(&isa_gates[rule->what], checker->header))
+            continue;
+        if (!isa_rule_applies(scope_of(instruction), rule))
+            continue;
+        if (checker->observe_gate)
+            passes &= require_rule(instruction, rule);
+        else if (!worst || severity_of(rule) > severity_of(worst))
+            worst = rule;
+    }
+    return worst ? require_rule(instruction, worst) : passes;
+}
+
+const isa_rule_row *instruction_broken_rule(const instruction_check *instruction)
+{
+    const isa_rule_list *rules = &instruction->operands.signature->rules_per_use;
+
+    for (size_t i = 0; i < rules->count; i++)
+        if (isa_rule_is_broken(scope_of(instruction), rules->items[i]))
+            return rules->items[i];
+    return NULL;
+}
+
+bool instruction_check_rules(const instruction_check *instruction)
+{
+    const isa_rule_row *rule = instruction_broken_rule(instruction);
+
+    if (!rule)
+        return instruction_check_gates(instruction,
+                                       &instruction->operands.signature->rules_per_use);
+
+    arena *scratch = arena_child(instruction->checker->memory);
+
+    check_error(instruction->checker, subject_of(instruction, rule), "%s",
+                isa_rule_complaint(scratch, scope_of(instruction),
+                                   instruction->operands.signature->form, rule));
+    arena_free(scratch);
+    return false;
+}

@@ -1,0 +1,244 @@
+/* Names that mean nothing, and names that are taken. */
+#include "check/module/checks.h"
+#include "support/suggest.h"
+
+enum {
+    /* Symbols to search for hints in one run. Past it, messages come without them. */
+    SEARCH_BUDGET = 2000000
+};
+
+static size_t stem_length(const char *name, size_t length)
+{
+    while (length > 0 && is_digit(name[length - 1]))
+        length--;
+    return length;
+}
+
+/* Without the final digits, so that `%r<4>` stands for `%r1`. */
+static uint64_t stem_hash(const char *name, size_t length)
+{
+    uint64_t hash = 1;
+
+    length = stem_length(name, length);
+    for (size_t i = 0; i < length; i++)
+        hash = hash_mix(hash, (unsigned char)name[i]);
+    return hash;
+}
+
+static bool is_name_character(char byte)
+{
+    return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '_' ||
+           byte == '$' || byte == '%';
+}
+
+void excuse_names_in(check_context *checker, ptx_node unknown)
+{
+    for (const char *text = text_of(checker, unknown); *text != '\0';) {
+        size_t length = 0;
+
+        while (is_name_character(text[length]))
+            length++;
+        if (length > 0)
+            is_first_time(checker, &checker->state->excused_names, stem_hash(text, length));
+        text += length > 0 ? length : 1;
+    }
+}
+
+const char *describe_symbol(check_context *checker, const symbol_entry *symbol)
+{
+    static const char phrases[][28] = {
+        [PTX_SYMBOL_SPECIAL_REGISTER] = "a special register",
+        [PTX_SYMBOL_KERNEL] = "a kernel",
+        [PTX_SYMBOL_FUNCTION] = "a function",
+        [PTX_SYMBOL_LABEL] = "a label",
+        [PTX_SYMBOL_DATA_LABEL] = "a label in a section",
+        [PTX_SYMBOL_SECTION] = "a section",
+        [PTX_SYMBOL_CALL_PROTOTYPE] = "a call prototype",
+        [PTX_SYMBOL_CALL_TARGETS] = "a list of call targets",
+        [PTX_SYMBOL_BRANCH_TARGETS] = "a list of branch targets",
+    };
+    const symbol_facts *facts = symbol->declared;
+
+    if (phrases[facts->kind][0])
+        return phrases[facts->kind];
+    if (facts->is_faulty)
+        return "a variable";
+    if (symbol_is_register(symbol))
+        return arena_format(checker->memory, "a %s register", describe_type(checker, facts));
+    return arena_format(checker->memory, "a %s %s %s", isa_space_name(facts->space),
+                        describe_type(checker, facts),
+                        facts->kind == PTX_SYMBOL_VARIABLE ? "variable" : "parameter");
+}
+
+void report_wrong_symbol(check_context *checker, ptx_node node, const symbol_entry *symbol,
+                         const char *what, const char *wanted)
+{
+    check_error(checker, node, "%s must be %s, but '%s' is %s", what, wanted,
+                symbol_name(checker->symbols, symbol), describe_symbol(checker, symbol));
+    check_note_declaration(checker, symbol);
+}
+
+/* What may explain an undeclared name. */
+typedef struct hints {
+    const symbol_entry *namesake; /* declared, but out of sight */
+    const symbol_entry *range;    /* with the name's prefix */
+    suggestion typo;
+} hints;
+
+static void consider(const check_context *checker, const symbol_entry *symbol, hints *found)
+{
+    const ptx_symbols *table = checker->symbols;
+    const symbol_facts *facts = symbol->declared;
+    const char *name = symbol_name(table, symbol), *wanted = found->typo.typo;
+    const bool is_here = symbol_at(table, facts->function) == checker->function;
+
+    if (facts->function && (!is_here || !facts->definition.id))
+        return;
+    if (symbol_is_range(table, symbol)) {
+        const size_t stem = stem_length(wanted, found->typo.typo_length);
+
+        if (strncmp(name, wanted, stem) == 0 && name[stem] == '\0' && (is_here || !found->range))
+            found->range = symbol;
+    } else if (strcmp(name, wanted) == 0) {
+        found->namesake = symbol;
+    } else if (facts->kind != PTX_SYMBOL_DATA_LABEL && facts->kind != PTX_SYMBOL_SECTION) {
+        suggestion_offer(&found->typo, name);
+    }
+}
+
+static hints find_hints(check_context *checker, const char *name, size_t length)
+{
+    const ptx_symbols *table = checker->symbols;
+    hints found = {.typo = suggestion_for(name, length)};
+
+    if (check_is_capped(checker) || checker->suggestion_work > SEARCH_BUDGET)
+        return found;
+    checker->suggestion_work += (table->symbols.count + isa_special_count()) * (1 + length / 32);
+    for (size_t id = 1; id < table->symbols.count; id++)
+        consider(checker, &table->symbols.items[id], &found);
+    for (size_t i = 0; i < isa_special_count(); i++)
+        suggestion_offer(&found.typo, isa_special_at(i)->name);
+    /* Any name of one or two characters is near any other. */
+    if (length <= 2)
+        found.typo.best = NULL;
+    return found;
+}
+
+static void note_range(check_context *checker, const symbol_entry *range, const char *name)
+{
+    const char *prefix = symbol_name(checker->symbols, range);
+    const char *digits = name + strlen(prefix);
+    uint64_t number = 0;
+
+    for (const char *digit = digits; *digit != '\0'; digit++)
+        number = saturating_sum(saturating_product(number, 10), (uint64_t)(*digit - '0'));
+    if (*digits != '\0' && number < range->index)
+        check_note(checker, range->declared->node,
+                   "'%s<%u>' is declared here, which is later or in another block", prefix,
+                   range->index);
+    else if (range->index == 0)
+        check_note(checker, range->declared->node, "'%s<0>' declares nothing", prefix);
+    else
+        check_note(checker, range->declared->node, "'%s<%u>' declares '%s0' to '%s%u'", prefix,
+                   range->index, prefix, prefix, range->index - 1);
+}
+
+static bool is_optix_name(const char *name)
+{
+    return strncmp(name, "_optix_", strlen("_optix_")) == 0 ||
+           strncmp(name, "_rt_", strlen("_rt_")) == 0;
+}
+
+/* A later ISA may have added special registers, but not such as `%r9` beside `%r<4>`. */
+static bool may_be_new_register(const check_context *checker, const char *name, size_t length)
+{
+    const size_t stem = stem_length(name, length);
+
+    return checker->is_newer && name[0] == '%' &&
+           (stem == length || !atom_find(&checker->module->atoms, name, stem));
+}
+
+static void report_undeclared(check_context *checker, ptx_node node)
+{
+    const char *name = text_of(checker, node);
+    const size_t length = node_text_length(checker->module, node);
+    const bool is_from_optix = is_optix_name(name);
+
+    if ((is_from_optix && checker->options.optix) || may_be_new_register(checker, name, length) ||
+        map_get(&checker->state->excused_names, stem_hash(name, length)))
+        return;
+
+    const hints found = find_hints(checker, name, length);
+    const bool is_explained = found.namesake || found.range;
+
+    check_error(checker, node, "'%s' is not declared%s", name,
+                did_you_mean(checker, is_explained || is_from_optix ? NULL : found.typo.best));
+    if (found.namesake)
+        check_note(checker, found.namesake->declared->node,
+                   "%s of that name is declared here, out of this scope",
+                   describe_symbol(checker, found.namesake));
+    else if (found.range)
+        note_range(checker, found.range, name);
+    else if (is_from_optix)
+        check_note(checker, NO_NODE, "OptiX supplies such functions; --optix allows calls to them");
+}
+
+void report_unbound_name(check_context *checker, ptx_node name)
+{
+    const ptx_symbols *table = checker->symbols;
+    const symbol_entry *later = symbol_of(table, name);
+    const uint32_t function = checker->function ? symbol_id(table, checker->function) : 0;
+
+    if (!is_first_time(checker, &checker->state->reported_names,
+                       map_pair(function, node_atom(checker->module, name))))
+        return;
+    if (!later) {
+        report_undeclared(checker, name);
+        return;
+    }
+    check_error(checker, name, "'%s' is used before it is declared", text_of(checker, name));
+    check_note_declaration(checker, later);
+}
+
+void distrust(check_context *checker, ptx_node declaration)
+{
+    const symbol_entry *symbol = symbol_of(checker->symbols, declaration);
+
+    if (symbol)
+        is_first_time(checker, &checker->state->distrusted, symbol->declared->node.id);
+}
+
+bool check_name_is_free(check_context *checker, ptx_node declaration)
+{
+    const ptx_symbols *table = checker->symbols;
+    const uint32_t id = map_get(&table->conflicts, declaration.id);
+
+    if (!id)
+        return true;
+
+    const symbol_entry *earlier = symbol_at(table, id);
+    const symbol_facts *first = earlier->declared;
+    const symbol_entry *symbol = symbol_of(table, declaration);
+    const ptx_node node = name_node_of(checker->module, declaration);
+    const char *name = text_of(checker, node);
+
+    /* Nobody can tell which of the two a later use means. */
+    distrust(checker, declaration);
+    distrust(checker, first->node);
+    if (symbol_is_range(table, symbol) && !symbol_is_range(table, earlier))
+        check_error(checker, node, "'%s<%u>' declares '%s' again", name, symbol->index,
+                    symbol_name(table, earlier));
+    else if (symbol->declared->kind != first->kind)
+        check_error(checker, node, "'%s' is already the name of %s", name,
+                    describe_symbol(checker, earlier));
+    else if (symbol_is_range(table, symbol))
+        check_error(checker, node, "redefinition of '%s<%u>'", name, symbol->index);
+    else
+        check_error(checker, node, "redefinition of '%s'", name);
+    if (first->definition.id && first->definition.id != first->node.id)
+        check_note(checker, name_node_of(checker->module, first->definition),
+                   "'%s' is defined here", name);
+    else
+        check_note_declaration(checker, earlier);
+    return false;
+}

@@ -1,0 +1,110 @@
+/* `.calltargets` and `.branchtargets`. */
+#include "check/module/signature.h"
+
+typedef struct target_list {
+    check_context *checker;
+    ptx_node node;
+    bool is_of_calls;
+} target_list;
+
+static bool is_callable(const symbol_entry *symbol)
+{
+    return symbol && (symbol->declared->kind == PTX_SYMBOL_FUNCTION ||
+                      symbol->declared->kind == PTX_SYMBOL_KERNEL);
+}
+
+const symbol_entry *first_call_target(const check_context *checker, ptx_node list)
+{
+    const ptx_node first = node_first_child(checker->module, list);
+    const symbol_entry *symbol = node_kind(checker->module, first) == PTX_NODE_NAME
+                                     ? symbol_of(checker->symbols, first)
+                                     : range_target(checker->symbols, first, 0);
+
+    return is_callable(symbol) ? symbol : NULL;
+}
+
+/* Each call is then checked against two of the functions, however many there are. */
+static void note_odd_callee(const target_list *list, const symbol_entry *callee)
+{
+    check_context *checker = list->checker;
+    const symbol_entry *first = first_call_target(checker, list->node);
+    map *odd_callees = &checker->state->odd_callees;
+
+    if (!first || first == callee || map_get(odd_callees, list->node.id))
+        return;
+
+    const signature *own = signature_of(checker, callee), *usual = signature_of(checker, first);
+
+    if (own->results.hash != usual->results.hash || own->parameters.hash != usual->parameters.hash)
+        *map_slot(checker->memory, odd_callees, list->node.id) =
+            symbol_id(checker->symbols, callee);
+}
+
+static bool check_listed(const target_list *list, ptx_node node, const symbol_entry *symbol)
+{
+    if (list->is_of_calls && is_callable(symbol)) {
+        note_odd_callee(list, symbol);
+        return true;
+    }
+    if (!list->is_of_calls && symbol->declared->kind == PTX_SYMBOL_LABEL)
+        return true;
+    report_wrong_symbol(list->checker, node, symbol,
+                        list->is_of_calls ? "a call target" : "a branch target",
+                        list->is_of_calls ? "a function" : "a label");
+    return false;
+}
+
+static void check_name_range(const target_list *list, ptx_node range)
+{
+    check_context *checker = list->checker;
+    const ptx_node count = node_first_child(checker->module, range);
+
+    if (!check_literal(checker, count, 32))
+        return;
+    for (uint32_t index = 0; index < literal_integer(checker->module, count); index++) {
+        const symbol_entry *symbol = range_target(checker->symbols, range, index);
+
+        if (!symbol || (is_callable(symbol) && map_get(&checker->symbols->premature, range.id))) {
+            check_error(checker, range, "'%s<%s>' stands for '%s%u', which is not declared%s",
+                        text_of(checker, range), text_of(checker, count), text_of(checker, range),
+                        index, symbol ? " yet" : "");
+            return;
+        }
+        if (!check_listed(list, range, symbol))
+            return;
+    }
+}
+
+static void check_list(const target_list *list)
+{
+    check_context *checker = list->checker;
+
+    check_name_is_free(checker, list->node);
+    FOR_EACH_CHILD(entry, checker->module, list->node) {
+        if (node_kind(checker->module, entry) == PTX_NODE_NAME_RANGE) {
+            check_name_range(list, entry);
+            continue;
+        }
+
+        const symbol_entry *symbol = check_name(checker, entry);
+
+        if (symbol)
+            check_listed(list, entry, symbol);
+    }
+}
+
+void check_call_targets(check_context *checker, ptx_node list)
+{
+    static const isa_gate gate = ISA_GATE(21, 20);
+
+    if (check_require(checker, list, &gate, "'.calltargets'"))
+        check_list(&(target_list){checker, list, true});
+}
+
+void check_branch_targets(check_context *checker, ptx_node list)
+{
+    static const isa_gate gate = ISA_GATE(60, 30);
+
+    if (check_require(checker, list, &gate, "'.branchtargets'"))
+        check_list(&(target_list){checker, list, false});
+}

@@ -1,0 +1,130 @@
+/* Resolving `.file`, `.loc` and the names in debug data. */
+#include "resolve/literal.h"
+#include "resolve/resolver.h"
+
+static uint32_t *data_symbols(resolver *pass)
+{
+    if (!pass->data_symbols)
+        pass->data_symbols =
+            ARENA_ARRAY(pass->scopes.memory, uint32_t, atom_limit(&pass->module->atoms));
+    return pass->data_symbols;
+}
+
+/* Sections and their labels share a name space of their own. A section may come in parts. */
+static void declare_data(resolver *pass, ptx_node node, ptx_node name, ptx_symbol_kind kind)
+{
+    const atom spelling = node_atom(pass->module, name);
+    uint32_t *first = &data_symbols(pass)[spelling];
+    uint32_t symbol = *first;
+
+    if (symbol && kind == PTX_SYMBOL_DATA_LABEL)
+        record_conflict(pass, node, symbol);
+    if (!symbol || kind == PTX_SYMBOL_DATA_LABEL)
+        symbol =
+            symbol_create(pass->table, spelling,
+                          (symbol_facts){.kind = (uint8_t)kind, .node = node, .definition = node});
+    if (!*first)
+        *first = symbol;
+    pass->table->bindings[node.id] = pass->table->bindings[name.id] = symbol;
+}
+
+static void defer_names(resolver *pass, ptx_node root)
+{
+    FOR_EACH_DESCENDANT(node, pass->module, root) {
+        if (node_kind(pass->module, node) == PTX_NODE_NAME)
+            VECTOR_PUSH(pass->scopes.memory, &pass->data_names, node);
+    }
+}
+
+void resolve_section(resolver *pass, ptx_node section)
+{
+    declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
+    FOR_EACH_FIELD(statement, pass->module, section, PTX_FIELD_STATEMENT) {
+        if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
+            declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
+        else if (node_kind(pass->module, statement) == PTX_NODE_DATA)
+            defer_names(pass, statement);
+    }
+}
+
+void resolve_dwarf_line(resolver *pass, ptx_node line)
+{
+    const ptx_node value = node_first_child(pass->module, line);
+    const ptx_node name = node_first_child(pass->module, value);
+
+    if (node_kind(pass->module, value) == PTX_NODE_DATA)
+        defer_names(pass, value);
+    else if (node_kind(pass->module, name) == PTX_NODE_NAME)
+        declare_data(pass, line, name, PTX_SYMBOL_SECTION);
+}
+
+/* Lets a name that no section declares mean the first symbol of that name in any function. */
+static void expose_local_symbols(resolver *pass)
+{
+    uint32_t *meanings = data_symbols(pass);
+
+    for (uint32_t id = 1; id < pass->table->symbols.count; id++) {
+        const symbol_entry *symbol = symbol_at(pass->table, id);
+        const symbol_facts *facts = symbol->declared;
+
+        if (facts->function && facts->definition.id && facts->range != id &&
+            !meanings[symbol->name])
+            meanings[symbol->name] = id;
+    }
+}
+
+void resolve_data_names(resolver *pass)
+{
+    if (pass->data_names.count > 0)
+        expose_local_symbols(pass);
+    for (size_t i = 0; i < pass->data_names.count; i++) {
+        const ptx_node node = pass->data_names.items[i];
+        const atom name = node_atom(pass->module, node);
+        const uint32_t known = pass->data_symbols[name];
+        const bool is_data = known && !symbol_at(pass->table, known)->declared->function;
+        const uint32_t global = is_data ? 0 : scope_find(&pass->scopes, name);
+
+        if (global || known)
+            symbol_bind(pass->table, global ? global : known, node, 0);
+    }
+}
+
+/* Where the latest `.loc` with the file, line and column of `node` is kept. */
+static uint32_t *position_slot(resolver *pass, ptx_node node)
+{
+    const ptx_module *module = pass->module;
+    const ptx_node file = node_first_child(module, node), line = node_next_sibling(module, file);
+    const uint32_t column = (uint32_t)literal_integer(module, node_next_sibling(module, line));
+    uint32_t *number = map_slot(
+        pass->scopes.memory, &pass->lines,
+        map_pair((uint32_t)literal_integer(module, file), (uint32_t)literal_integer(module, line)));
+
+    if (!*number)
+        *number = (uint32_t)pass->lines.count;
+    return map_slot(pass->scopes.memory, &pass->positions, map_pair(*number, column));
+}
+
+void resolve_loc(resolver *pass, ptx_node loc)
+{
+    const ptx_node last = node_last_child(pass->module, loc);
+
+    if (node_kind(pass->module, last) == PTX_NODE_INLINED_AT) {
+        for (size_t i = 0; i < pass->new_locs.count; i++)
+            *position_slot(pass, pass->new_locs.items[i]) = pass->new_locs.items[i].id;
+        pass->new_locs.count = 0;
+        pass->table->bindings[last.id] = *position_slot(pass, last);
+        defer_names(pass, node_child(pass->module, loc, PTX_FIELD_FUNCTION_NAME));
+    }
+    VECTOR_PUSH(pass->scopes.memory, &pass->new_locs, loc);
+    pass->table->bindings[loc.id] = loc.id;
+    pass->loc = loc;
+}
+
+void resolve_file(resolver *pass, ptx_node file)
+{
+    const uint64_t index = literal_integer(pass->module, node_first_child(pass->module, file));
+    uint32_t *first = map_slot(pass->table->memory, &pass->table->files, index);
+
+    if (!*first)
+        *first = file.id;
+}

@@ -1,0 +1,148 @@
+/* The inside of the side table of <ptx/symbols.h>, for the checker and the analyses.
+ *
+ * Resolving reports nothing and accepts any tree. It records what it finds, faults included, and
+ * the checker turns those into messages. */
+#ifndef PTX_RESOLVE_SYMBOLS_H
+#define PTX_RESOLVE_SYMBOLS_H
+
+#include <ptx/symbols.h>
+
+#include "ast/node.h"
+#include "isa/special.h"
+
+/* What a declaration says. The elements of a range share one. */
+typedef struct symbol_facts {
+    uint8_t kind;          /* ptx_symbol_kind; a range's own symbol is told by symbol_is_range() */
+    uint8_t linkage;       /* ptx_linkage */
+    uint8_t space;         /* isa_space; ISA_SPACE_GENERIC for all but data */
+    uint8_t type;          /* isa_type of each scalar */
+    uint8_t vector_length; /* 0 for a scalar */
+    uint8_t pointee_space; /* isa_space after `.ptr` */
+    bool is_array : 1;
+    bool is_pointer : 1; /* a parameter with `.ptr` */
+    bool is_unified : 1; /* with `.attribute(.unified(...))` */
+    bool is_faulty : 1;  /* its space or type is missing or wrong: don't complain about its uses */
+    ptx_node node;       /* the first VARIABLE, FUNCTION, LABEL... that declares it */
+    ptx_node definition; /* none for what is only declared */
+    uint32_t function;   /* the id of the symbol that it is declared in, or 0 */
+    uint32_t range;      /* the id of the range's own symbol, or 0 */
+    uint32_t alignment;
+    uint32_t pointee_alignment; /* after `.ptr`; 0 if it is not given */
+    union {
+        uint64_t size;              /* of data, in bytes; 0 if unknown, UINT64_MAX if past that */
+        const isa_special *special; /* of a special register */
+        ptx_node loc;               /* of a label, call prototype or list of targets */
+    };
+} symbol_facts;
+
+enum {
+    SYMBOL_NAME_BITS = 30,
+    SYMBOL_MANY_USES = 3
+};
+
+/* Each element of `%r<N>` that is used has a symbol of its own, so these are many, and small. */
+typedef struct symbol_entry {
+    const symbol_facts *declared;
+    atom name : SYMBOL_NAME_BITS; /* as first spelled; the prefix for a range */
+    /* In code, initialisers and sections, up to SYMBOL_MANY_USES. A range counts its elements'. */
+    unsigned use_count : 2;
+    uint32_t index; /* of an element in its range; for a range, N */
+} symbol_entry;
+
+enum target_option {
+    TARGET_TEXMODE_UNIFIED = 1 << 0,
+    TARGET_TEXMODE_INDEPENDENT = 1 << 1,
+    TARGET_DEBUG = 1 << 2,
+    TARGET_MAP_F64_TO_F32 = 1 << 3
+};
+
+struct ptx_symbols {
+    arena *memory;
+    const ptx_module *module;
+    uint64_t revision;
+
+    isa_header header;       /* zeroes for what is missing or malformed */
+    atom target_name;        /* as spelled */
+    unsigned target_options; /* target_option */
+    unsigned address_size;   /* 0 if the module does not say */
+
+    VECTOR(symbol_entry)
+    symbols; /* by id; the first stands for none, and has a zeroed declaration */
+    /* By node id. For a node that names or declares a symbol, its id; for another statement of a
+     * body, the `.loc` that covers it; for an INLINED_AT, the `.loc` that it refers to; for a
+     * NAME_RANGE, how many of its names were looked up. */
+    uint32_t *bindings;
+    uint32_t node_limit;
+    map conflicts;     /* a declaring node to the earlier symbol whose name it takes */
+    map premature;     /* the NAMEs that stand before the declaration that they are bound to */
+    map range_targets; /* a NAME_RANGE and an index to a symbol */
+    map files;         /* an index to its first FILE node */
+
+    /* Only after resolve_uses(): */
+    ptx_node *uses;
+    uint32_t *first_use; /* by symbol id, in `uses`; one more ends the last symbol's */
+    map by_name;         /* function id and name to symbol id */
+};
+
+/* The table lives in `memory`. Fails like ptx_symbols_new(). */
+ptx_symbols *resolve_module(arena *memory, const ptx_module *module);
+
+/* Adds what ptx_symbol_uses() and ptx_symbols_find() need. */
+void resolve_uses(ptx_symbols *table);
+
+static inline const symbol_entry *symbol_at(const ptx_symbols *table, uint32_t id)
+{
+    return id ? &table->symbols.items[id] : NULL;
+}
+
+/* Dense, from 1 to `table->symbols.count - 1`. */
+static inline uint32_t symbol_id(const ptx_symbols *table, const symbol_entry *symbol)
+{
+    return (uint32_t)(symbol - table->symbols.items);
+}
+
+/* The symbol of a NAME, VARIABLE, PARAMETER, FUNCTION, LABEL, SECTION, CALL_PROTOTYPE,
+ * CALL_TARGETS or BRANCH_TARGETS. NULL for an undeclared name and for a node of any other kind. */
+static inline const symbol_entry *symbol_of(const ptx_symbols *table, ptx_node node)
+{
+    const uint64_t named = UINT64_C(1) << PTX_NODE_NAME | UINT64_C(1) << PTX_NODE_VARIABLE |
+                           UINT64_C(1) << PTX_NODE_PARAMETER | UINT64_C(1) << PTX_NODE_FUNCTION |
+                           UINT64_C(1) << PTX_NODE_LABEL | UINT64_C(1) << PTX_NODE_SECTION |
+                           UINT64_C(1) << PTX_NODE_CALL_PROTOTYPE |
+                           UINT64_C(1) << PTX_NODE_CALL_TARGETS |
+                           UINT64_C(1) << PTX_NODE_BRANCH_TARGETS;
+
+    return named >> node_kind(table->module, node) & 1 ? symbol_at(table, table->bindings[node.id])
+                                                       : NULL;
+}
+
+static inline const char *symbol_name(const ptx_symbols *table, const symbol_entry *symbol)
+{
+    return atom_text(&table->module->atoms, symbol->name);
+}
+
+static inline bool symbol_is_range(const ptx_symbols *table, const symbol_entry *symbol)
+{
+    return symbol->declared->range != 0 && symbol->declared->range == symbol_id(table, symbol);
+}
+
+/* A variable, parameter or result in `.reg`. */
+static inline bool symbol_is_register(const symbol_entry *symbol)
+{
+    return symbol->declared->space == ISA_SPACE_REG;
+}
+
+/* A parameter of a kernel, as opposed to one of a function. */
+static inline bool symbol_is_kernel_parameter(const ptx_symbols *table, const symbol_entry *symbol)
+{
+    return symbol->declared->kind == PTX_SYMBOL_PARAMETER &&
+           table->symbols.items[symbol->declared->function].declared->kind == PTX_SYMBOL_KERNEL;
+}
+
+/* The label `index` of a NAME_RANGE such as `L<4>`; NULL if there is none. */
+const symbol_entry *range_target(const ptx_symbols *table, ptx_node range, uint64_t index);
+
+/* The `.loc` that covers a statement or any node inside one. Linear in the node's depth in it. */
+ptx_node covering_loc(const ptx_symbols *table, ptx_node node);
+
+#endif
