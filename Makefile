@@ -98,10 +98,18 @@ $(BUILD)/lib/%.so.$(VERSION): $(BUILD)/sources.stamp
 $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(VERSION)
 	@ln -sf $(<F) $@.$(ABI_VERSION) && ln -sf $(@F).$(ABI_VERSION) $@
 
+# From an archive, a tool takes only the common objects that it uses, and so only their libraries.
+$(BUILD)/obj/tools-common.a: $(TOOL_COMMON_OBJECTS) $(BUILD)/sources.stamp
+	$(call step,AR) rm -f $@ && $(AR) rcsD $@ $(filter %.o,$^)
+
+$(BUILD)/obj/src/tools/%.o $(BUILD)/tidy/src/tools/%.ok: \
+    private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)
+TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs jansson) -liberty -pthread
+
 # A tool is the files of its folder. It can add archives with TOOL_ARCHIVES_<name>.
 tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c))
-$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call tool_objects,$$*) $(TOOL_COMMON_OBJECTS) \
+$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call tool_objects,$$*) $(BUILD)/obj/tools-common.a \
         $$(TOOL_ARCHIVES_$$*) $(BUILD)/lib/libptx.a
-	$(call step,LINK) $(LINK) -pthread
+	$(call step,LINK) $(LINK) $(TOOL_LIBS)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

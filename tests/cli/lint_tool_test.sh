@@ -57,9 +57,9 @@ test_a_directory_stands_for_its_ptx_files() {
     printf '%s\n' tree/a.ptx tree/b.ptx tree/inner/c.ptx | same - names
 }
 
-test_a_directory_without_ptx_files_is_mentioned() {
+test_a_directory_without_ptx_files_is_an_error() {
     mkdir none
-    run 0 ptx-lint none
+    run 2 ptx-lint none
     has err 'found no *.ptx files'
 }
 

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for vasprintf() */
 #include "tools/common/cli.h"
 
 #include <errno.h>
@@ -100,6 +101,17 @@ void *cli_allocated(void *block)
         exit(EXIT_TROUBLE);
     }
     return block;
+}
+
+char *cli_format(const char *format, ...)
+{
+    va_list arguments;
+    char *text;
+
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return cli_allocated(length < 0 ? NULL : text);
 }
 
 bool cli_has_color(FILE *stream)

@@ -54,6 +54,9 @@ exit_status cli_status(FILE *stream, const char *path, ptx_status status);
 /* Returns `block`, and exits if it is NULL. */
 void *cli_allocated(void *block);
 
+/* A formatted string, to free(). Exits when memory runs out. */
+char *cli_format(const char *format, ...) CLI_PRINTF(1);
+
 /* Whether output to standard output or standard error should have colour. */
 bool cli_has_color(FILE *stream);
 

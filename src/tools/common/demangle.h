@@ -1,20 +1,20 @@
-/* Readable function names, by libiberty. It is inline so that only the tools that include it link
- * that library. */
+/* Readable function names, by libiberty. */
 #ifndef TOOLS_DEMANGLE_H
 #define TOOLS_DEMANGLE_H
 
-#define HAVE_DECL_BASENAME 1 /* else libiberty declares its own */
-#include <libiberty/demangle.h>
-#include <string.h>
-
 #include "tools/common/cli.h"
 
-/* A C++ or Rust name as its source spells it, or a copy of any other name. To free(). */
-static inline char *demangled(const char *name)
-{
-    char *readable = cplus_demangle(name, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+/* A C++ or Rust name as its source spells it, or a copy of any other name. A name that would grow
+ * out of proportion is given without its parameters, or else left as it is. To free(). */
+char *demangled(const char *name);
 
-    return cli_allocated(readable ? readable : strdup(name));
-}
+/* The same without return type and parameters: `ns::k<1>` for `void ns::k<1>(int*)`. */
+char *demangled_without_parameters(const char *name);
+
+/* Whether a user's name, or pattern with `*` and `?`, means the function called `name` in PTX. It
+ * may be spelled as in PTX, or as `void ns::k<1>(int*)`, `ns::k<1>(int*)`, `ns::k<1>` or `ns::k`,
+ * with or without `(anonymous namespace)::`. Spaces do not count. The `*` of a pointer in a
+ * parameter list stands for itself. */
+bool function_name_matches(const char *pattern, const char *name);
 
 #endif

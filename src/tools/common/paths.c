@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for FNM_LEADING_DIR */
 #include "tools/common/paths.h"
 
 #include <errno.h>
@@ -18,6 +19,91 @@ static void add(path_list *list, const char *path)
     list->paths[list->count++] = cli_allocated(strdup(path));
 }
 
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The path from the root, without `.`, `..` or repeated slashes. It need not exist. To free(). */
+static char *from_root(const char *path)
+{
+    char *directory = path[0] == '/' ? NULL : realpath(".", NULL);
+    char *joined = cli_format("%s/%s", directory ? directory : "", path);
+    char *end = joined;
+
+    for (const char *part = joined; *(part += strspn(part, "/"));) {
+        const size_t length = strcspn(part, "/");
+        if (length == 2 && starts_with(part, "..")) {
+            while (end > joined && *--end != '/')
+                continue;
+        } else if (length > 1 || *part != '.') {
+            *end++ = '/';
+            end = (char *)memmove(end, part, length) + length;
+        }
+        part += length;
+    }
+    *end = '\0';
+    free(directory);
+    return joined;
+}
+
+bool path_matches(const char *pattern, const char *path)
+{
+    const bool is_anchored =
+        pattern[0] == '/' || starts_with(pattern, "./") || starts_with(pattern, "../");
+    char *glob = is_anchored ? from_root(pattern) : cli_format("*/%s", pattern);
+    char *subject = is_anchored ? from_root(path) : cli_format("/%s", path);
+
+    for (size_t length = strlen(glob); length > 0 && glob[length - 1] == '/';)
+        glob[--length] = '\0';
+    const bool matches = pattern[0] && fnmatch(glob, subject, FNM_LEADING_DIR) == 0;
+    free(glob);
+    free(subject);
+    return matches;
+}
+
+static bool is_excluded(const path_search *search, const char *path)
+{
+    for (size_t index = 0; index < search->excluded_count; index++) {
+        if (path_matches(search->excluded[index], path))
+            return true;
+    }
+    return false;
+}
+
+/* CMake identifies a compiler in CMakeFiles/VERSION, and runs try_compile() in the other two. */
+static bool is_cmake_probe(const FTSENT *folder)
+{
+    const char *name = folder->fts_name;
+    const bool is_version =
+        fnmatch("[0-9]*.[0-9]*.[0-9]*", name, 0) == 0 && fnmatch("*.dir", name, 0) != 0;
+
+    return (is_version || strcmp(name, "CMakeScratch") == 0 || strcmp(name, "CMakeTmp") == 0) &&
+           fnmatch("*CMakeFiles", folder->fts_parent->fts_name, 0) == 0;
+}
+
+static bool is_passed_over(const path_search *search, const FTSENT *entry)
+{
+    const bool is_folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DNR;
+
+    return entry->fts_level > 0 &&
+           ((is_folder && (entry->fts_name[0] == '.' || is_cmake_probe(entry))) ||
+            is_excluded(search, entry->fts_path));
+}
+
+/* A broken link named *.ptx counts, so that it is reported. A pipe or a device would block. */
+static bool is_input(const path_search *search, const FTSENT *entry)
+{
+    const bool is_named_ptx = fnmatch("*.ptx", entry->fts_name, FNM_PERIOD) == 0;
+    struct stat target;
+
+    if (!is_named_ptx && (!search->is_wanted || entry->fts_name[0] == '.'))
+        return false;
+    if (stat(entry->fts_path, &target) != 0)
+        return is_named_ptx;
+    return S_ISREG(target.st_mode) && (is_named_ptx || search->is_wanted(entry->fts_path));
+}
+
 static int compare_names(const FTSENT **a, const FTSENT **b)
 {
     return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -29,36 +115,37 @@ static exit_status unreadable(const char *path, int error)
     return EXIT_TROUBLE;
 }
 
-/* A broken link counts, so that it is reported. A pipe or a device would block the run. */
-static bool is_ptx_file(const FTSENT *entry)
-{
-    struct stat target;
-
-    return fnmatch("*.ptx", entry->fts_name, FNM_PERIOD) == 0 &&
-           (stat(entry->fts_path, &target) != 0 || S_ISREG(target.st_mode));
-}
-
-static exit_status add_directory(path_list *list, char *directory)
+static exit_status add_directory(path_list *list, char *directory, const path_search *search)
 {
     char *const roots[] = {directory, NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_names);
+    const size_t earlier = list->count;
     exit_status status = EXIT_CLEAN;
 
     if (!walk)
         return unreadable(directory, errno);
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-            status = unreadable(entry->fts_path, entry->fts_errno);
-        else if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
+    for (FTSENT *entry; errno = 0, (entry = fts_read(walk));) {
+        const int kind = entry->fts_info;
+        if (is_passed_over(search, entry))
             fts_set(walk, entry, FTS_SKIP);
-        else if (is_ptx_file(entry))
+        else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
+            status = unreadable(entry->fts_path, entry->fts_errno);
+        else if (kind != FTS_D && kind != FTS_DP && is_input(search, entry))
             add(list, entry->fts_path);
     }
+    if (errno != 0)
+        status = unreadable(directory, errno);
     fts_close(walk);
-    return status;
+    if (status != EXIT_CLEAN || list->count > earlier)
+        return status;
+    cli_error(stderr, "%s: found no *.ptx files%s%s", directory,
+              search->is_wanted ? " and no binaries that hold PTX" : "",
+              search->excluded_count > 0 ? ", other than what is excluded" : "");
+    return EXIT_TROUBLE;
 }
 
-exit_status paths_collect(path_list *list, char *const *arguments, size_t count)
+exit_status paths_search(path_list *list, char *const *arguments, size_t count,
+                         const path_search *search)
 {
     exit_status status = EXIT_CLEAN;
 
@@ -66,12 +153,19 @@ exit_status paths_collect(path_list *list, char *const *arguments, size_t count)
     for (size_t index = 0; index < count; index++) {
         char *const path = arguments[index];
         struct stat file;
-        if (!is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode))
-            status = worse(status, add_directory(list, path));
-        else
+        if (is_standard_input(path))
+            add(list, path);
+        else if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+            status = worse(status, add_directory(list, path, search));
+        else if (!is_excluded(search, path))
             add(list, path);
     }
     return status;
+}
+
+exit_status paths_collect(path_list *list, char *const *arguments, size_t count)
+{
+    return paths_search(list, arguments, count, &(path_search){0});
 }
 
 void paths_free(path_list *list)

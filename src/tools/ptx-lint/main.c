@@ -71,8 +71,6 @@ static exit_status lint_files(config_cache *configs)
     lint_run run = {.options = *configs->options, .directory = realpath(".", NULL)};
     exit_status status = paths_collect(&run.files, run.options.paths, run.options.path_count);
 
-    if (run.files.count == 0 && status == EXIT_CLEAN)
-        cli_error(stderr, "found no *.ptx files");
     run.chosen = cli_allocated(calloc(run.files.count + 1, sizeof(settings *)));
     for (size_t index = 0; index < run.files.count; index++)
         run.chosen[index] = config_for(configs, run.files.paths[index]);
