@@ -1,6 +1,6 @@
-#include "inspect/diff_part.h"
+#include "inspect/diff/diff_part.h"
 
-#include "inspect/line_text.h"
+#include "inspect/diff/line_text.h"
 
 typedef struct side_state {
     const listing *list;

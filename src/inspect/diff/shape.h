@@ -2,7 +2,7 @@
 #ifndef PTX_INSPECT_SHAPE_H
 #define PTX_INSPECT_SHAPE_H
 
-#include "inspect/listing.h"
+#include "inspect/diff/listing.h"
 #include "support/buffer.h"
 
 typedef struct shaper {

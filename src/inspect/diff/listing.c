@@ -1,6 +1,6 @@
-#include "inspect/listing.h"
+#include "inspect/diff/listing.h"
 
-#include "inspect/shape.h"
+#include "inspect/diff/shape.h"
 
 enum {
     ROW_LENGTH = 16

@@ -2,7 +2,7 @@
 #ifndef PTX_INSPECT_DIFF_PART_H
 #define PTX_INSPECT_DIFF_PART_H
 
-#include "inspect/matching.h"
+#include "inspect/diff/matching.h"
 
 struct ptx_diff_line {
     const char *text;

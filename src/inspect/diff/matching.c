@@ -3,11 +3,11 @@
  *
  * Shapes alone align unrolled code badly, so other alignments are tried too. They can only improve
  * the result: whether two lines are equal is decided by keep_consistent() alone. */
-#include "inspect/matching.h"
+#include "inspect/diff/matching.h"
 
 #include <string.h>
 
-#include "inspect/align.h"
+#include "inspect/diff/align.h"
 
 enum {
     CONTEXT_DEPTH = 3,

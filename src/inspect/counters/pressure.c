@@ -1,6 +1,6 @@
 /* Registers go through the dataflow 64 at a time, a bit each, and visit only the blocks in which
  * one of them is live. So no block needs a set of all registers. */
-#include "inspect/pressure.h"
+#include "inspect/counters/pressure.h"
 
 enum {
     WORD_BYTES = 4,

@@ -2,7 +2,7 @@
 #include <ptx/requirements.h>
 
 #include "ast/report.h"
-#include "inspect/demands.h"
+#include "inspect/requirements/demands.h"
 #include "support/buffer.h"
 #include "support/options.h"
 

@@ -1,5 +1,5 @@
 /* The list of counters. */
-#include "inspect/counters.h"
+#include "inspect/counters/counters.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ struct ptx_counter {
 
 static const ptx_counter counters[COUNTER_COUNT] = {
 #define COUNTER(id, name, unit, description) {name, description, PTX_UNIT_##unit},
-#include "inspect/counters.def"
+#include "inspect/counters/counters.def"
 #undef COUNTER
 };
 

@@ -1,7 +1,7 @@
 /* The entry points of <ptx/diff.h>, and which function is compared with which. */
 #include <string.h>
 
-#include "inspect/diff_part.h"
+#include "inspect/diff/diff_part.h"
 
 struct ptx_diff {
     arena *memory;

@@ -3,7 +3,7 @@
 #define PTX_INSPECT_LINE_TEXT_H
 
 #include "emit/printer.h"
-#include "inspect/listing.h"
+#include "inspect/diff/listing.h"
 
 typedef struct line_writer {
     const listing *list;

@@ -1,5 +1,5 @@
 /* Which counters an instruction adds to. */
-#include "inspect/counters.h"
+#include "inspect/counters/counters.h"
 
 enum {
     NARROWEST_BITS = 8,

@@ -1,8 +1,8 @@
-#include "inspect/line_text.h"
+#include "inspect/diff/line_text.h"
 
 #include "emit/phrase.h"
 #include "emit/statement.h"
-#include "inspect/name_scan.h"
+#include "inspect/diff/name_scan.h"
 
 line_writer line_writer_new(arena *memory, const listing *list)
 {

@@ -1,6 +1,6 @@
 /* Myers's greedy algorithm, cut off at a fixed number of differences. A gap that has more is first
  * split at the keys that occur once on each side, as in patience diff. */
-#include "inspect/align.h"
+#include "inspect/diff/align.h"
 
 #include "support/map.h"
 #include "support/vector.h"

@@ -8,7 +8,7 @@
 
 typedef enum counter_id {
 #define COUNTER(id, name, unit, description) COUNTER_##id,
-#include "inspect/counters.def"
+#include "inspect/counters/counters.def"
 #undef COUNTER
     COUNTER_COUNT
 } counter_id;

@@ -1,4 +1,4 @@
-#include "inspect/demands.h"
+#include "inspect/requirements/demands.h"
 
 #include "support/buffer.h"
 

@@ -4,7 +4,7 @@
 
 #include <ptx/diff.h>
 
-#include "inspect/listing.h"
+#include "inspect/diff/listing.h"
 
 enum {
     SIDE_COUNT = 2

@@ -1,7 +1,7 @@
-#include "inspect/shape.h"
+#include "inspect/diff/shape.h"
 
 #include "ast/literal.h"
-#include "inspect/name_scan.h"
+#include "inspect/diff/name_scan.h"
 #include "resolve/declaration.h"
 
 /* Marks in a shape. No kind of node has these values. */

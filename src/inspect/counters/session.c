@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "analysis/loops.h"
-#include "inspect/counters.h"
-#include "inspect/pressure.h"
+#include "inspect/counters/counters.h"
+#include "inspect/counters/pressure.h"
 #include "resolve/declaration.h"
 
 enum {
