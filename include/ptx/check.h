@@ -17,6 +17,9 @@ typedef struct ptx_check_options {
     bool optix;
     /* Errors after this many are only counted. 0 keeps them all. */
     size_t max_errors;
+    /* Also asks whether the module assembles for this device, such as "sm_80", as the -arch of
+     * ptxas does. */
+    const char *arch;
 } ptx_check_options;
 
 /* Checks a parsed, built or edited module, which is valid if the list holds no error. A module with
@@ -27,7 +30,7 @@ typedef struct ptx_check_options {
 PTX_API ptx_status ptx_check(const ptx_module *module, const ptx_check_options *options,
                              ptx_diagnostics **out, size_t *dropped);
 
-/* Whether the options may hold this `target`, or this `ptx_version`. */
+/* Whether the options may hold this `target` or `arch`, or this `ptx_version`. */
 PTX_API bool ptx_target_is_known(const char *target);
 PTX_API bool ptx_version_is_known(const char *version);
 

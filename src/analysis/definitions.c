@@ -24,7 +24,7 @@ typedef struct shadowed {
 } shadowed;
 
 typedef struct builder {
-    const flow_function *flow;
+    flow_function *flow;
     arena *scratch;
     register_state *registers;
     VECTOR(merge) merges;
@@ -152,10 +152,12 @@ static void place_merges(builder *build)
     for (uint32_t reg = 0; reg < flow->register_count; reg++) {
         if (!build->registers[reg].needs_merges)
             continue;
-        if (has_frontiers && place.work <= limit)
+        if (has_frontiers && place.work <= limit) {
             place_register(build, &place, reg);
-        else
+        } else {
             build->registers[reg].is_untracked = true;
+            build->flow->shortfall = "too many registers are written on too many paths";
+        }
     }
     build->merges_by_block = flow_graph_new(build->scratch, flow->block_count, &place.placed);
 }

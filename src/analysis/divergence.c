@@ -141,8 +141,10 @@ static void find_causes(finder *find)
 {
     flow_function *flow = find->flow;
 
-    if (!flow_control_among(flow, find_kept_blocks(find), &find->control))
+    if (!flow_control_among(flow, find_kept_blocks(find), &find->control)) {
+        flow->shortfall = "too many blocks depend on too many branches";
         return;
+    }
 
     /* Evaluating a guard is costly, so only those that bear on a chosen instruction are. */
     flow_graph_flood(flow->memory, &find->control.controllers, find->is_wanted);

@@ -70,6 +70,12 @@ static spread shared_value(const flow_value *value)
                                       : spread_shared(0, 0);
 }
 
+static spread give_up(flow_evaluator *run)
+{
+    run->flow->shortfall = "a guard is computed from the thread's index in too many steps";
+    return (spread){.kind = SPREAD_UNKNOWN};
+}
+
 static spread equals_zero(flow_evaluator *run, spread value)
 {
     const flow_type word = {WORD_BITS, false};
@@ -211,7 +217,7 @@ static spread evaluate_merge(flow_evaluator *run, uint32_t merge)
     bool is_conditional = false;
 
     if (flow_degree(inputs, merge) > MOST_DEFINITIONS)
-        return result;
+        return give_up(run);
     FOR_EACH_TARGET(input, inputs, merge) {
         const bool is_decided = is_constant_predicate(run->flow, *input);
 
@@ -281,7 +287,7 @@ static spread evaluate(flow_evaluator *run, uint32_t definition)
     if (known)
         return run->results.items[known - 1];
     if (slot == run->limit)
-        return unknown;
+        return give_up(run);
     VECTOR_PUSH(run->context.memory, &run->results, unknown);
     *map_slot(run->context.memory, &run->slots, definition) = slot + 1;
 

@@ -93,6 +93,9 @@ typedef struct flow_function {
     flow_graph successors, predecessors;
     flow_dominators dominators; /* its `order` lists the reachable blocks */
 
+    /* What an analysis left out because it would have cost too much, in words; else NULL. */
+    const char *shortfall;
+
     /* Each belongs to the analysis of that name. */
     const struct flow_loops *loops;
     const struct flow_definitions *definitions;

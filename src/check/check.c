@@ -18,6 +18,7 @@ ptx_status check_read_options(ptx_check_options *known, const ptx_check_options 
 {
     const bool is_valid = options_read(known, sizeof *known, given) &&
                           (!known->target || ptx_target_is_known(known->target)) &&
+                          (!known->arch || ptx_target_is_known(known->arch)) &&
                           (!known->ptx_version || ptx_version_is_known(known->ptx_version));
 
     return is_valid ? PTX_OK : PTX_ERROR_ARGUMENT;
@@ -51,11 +52,8 @@ static void copy_syntax_errors(check_context *checker)
     checker->error_count = errors->entries.count;
 }
 
-/* A later ISA may have operands of new shapes for its new instructions. */
 static void check_instruction(check_context *checker, ptx_node instruction)
 {
-    if (checker->is_newer && sema_spelling(checker, instruction)->signature_count == 0)
-        return;
     if (check_opcode_spacing(checker, instruction))
         check_against_forms(checker, instruction, check_operand_syntax(checker, instruction));
 }

@@ -23,9 +23,8 @@ typedef struct check_context {
     /* At the statement being checked, after the options. A missing or unknown part has been
      * reported, and is replaced by the newest. */
     isa_header header;
-    bool is_newer;         /* `.version` is past those we know: unknown words are not errors */
-    bool header_is_sure;   /* if not, closed gates are not reported */
-    unsigned address_size; /* 32 or 64 */
+    bool header_is_sure;          /* if not, closed gates are not reported */
+    unsigned address_size;        /* 32 or 64 */
     const symbol_entry *function; /* the one being checked, or NULL */
 
     size_t error_count;     /* the dropped ones too */

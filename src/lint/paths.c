@@ -99,6 +99,8 @@ path_event lint_path_event(const lint_paths *paths, uint32_t instruction)
 bool lint_paths_spend(lint_paths *paths, size_t work)
 {
     paths->budget -= work < paths->budget ? work : paths->budget;
+    if (paths->budget == 0)
+        paths->flow->shortfall = "too much asynchronous work is in flight on too many paths";
     return paths->budget > 0;
 }
 

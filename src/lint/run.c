@@ -43,9 +43,24 @@ static lint_mask concerned_by_function(const lint_context *lint)
     return rules;
 }
 
+/* Says so if an analysis gave up, in the name of the gravest of the rules that may have needed it.
+ */
+static void report_shortfall(lint_context *lint, lint_mask affected)
+{
+    lint_run *run = lint->run;
+    const lint_mask denied = affected & run->denied;
+
+    run->rule = (size_t)__builtin_ctzll(denied ? denied : affected);
+    lint_report(lint, name_node_of(lint->module, lint->function->declared->definition),
+                "'%s' was not fully checked: %s", symbol_name(lint->symbols, lint->function),
+                lint->flow->shortfall);
+    lint_end_report(lint);
+}
+
 static void run_rules(lint_context *lint, lint_mask rules)
 {
     lint_run *run = lint->run;
+    lint_mask affected = 0;
 
     for (run->rule = 0; run->rule < LINT_RULE_COUNT; run->rule++) {
         const lint_rule *rule = lint_rules[run->rule];
@@ -53,8 +68,11 @@ static void run_rules(lint_context *lint, lint_mask rules)
         if (rules & lint_bit(run->rule)) {
             (lint->function ? rule->check_function : rule->check_module)(lint);
             lint_end_report(lint);
+            affected |= lint->flow && lint->flow->shortfall ? lint_bit(run->rule) : 0;
         }
     }
+    if (affected)
+        report_shortfall(lint, affected);
 }
 
 static void check_function(lint_context *lint, ptx_node function, lint_mask enabled,
@@ -67,15 +85,30 @@ static void check_function(lint_context *lint, ptx_node function, lint_mask enab
     arena_free(lint->memory);
 }
 
-/* The ids of the module's statements that hold an error. */
-static map find_faulty(arena *memory, const ptx_module *module, const ptx_diagnostics *list)
+/* An instruction that a later ISA may have added is an error, but no reason to stop the rules. */
+static bool may_be_new(const lint_context *lint, ptx_node node)
 {
+    sema_operands operands;
+
+    if (lint->symbols->header.version <= isa_version_newest() ||
+        node_kind(lint->module, node) != PTX_NODE_INSTRUCTION)
+        return false;
+    sema_operands_of(lint->decoder, node, &operands);
+    return !operands.signature;
+}
+
+/* The ids of the module's statements that hold an error. */
+static map find_faulty(const lint_context *lint)
+{
+    arena *memory = lint->run->memory;
+    const ptx_module *module = lint->module;
+    const ptx_diagnostics *list = lint->run->list;
     map faulty = {0};
 
     for (size_t index = 0; index < list->entries.count; index++) {
         ptx_node node = list->entries.items[index]->node;
 
-        if (list->entries.items[index]->severity != PTX_ERROR)
+        if (list->entries.items[index]->severity != PTX_ERROR || may_be_new(lint, node))
             continue;
         for (; node.id && !map_get(&faulty, node.id); node = node_parent(module, node))
             *map_slot(memory, &faulty, node.id) = true;
@@ -96,7 +129,7 @@ static void check_functions(lint_context *lint)
     if (!enabled)
         return;
 
-    const map faulty = find_faulty(run->memory, module, run->list);
+    const map faulty = find_faulty(lint);
 
     run->flow = flow_module_new(run->memory, lint->symbols, lint->decoder);
     run->concerned = ARENA_ARRAY(run->memory, lint_mask, atom_limit(&module->atoms));

@@ -355,7 +355,7 @@ END
     golden checker/inlining.txt out
 }
 
-test_newer_version_gives_one_warning() {
+test_what_a_newer_version_adds_does_not_pass() {
     cat >a.ptx <<'END'
 .version 9.9
 .target sm_130a, turbo
@@ -373,11 +373,17 @@ test_newer_version_gives_one_warning() {
     mov.b32 r, tiny;
 }
 END
-    run 0 check a.ptx
-    golden checker/newer.txt out
-    sed -i 's/mov.u32 r, fresh/mov.u32 r, stale/' a.ptx
     run 1 check a.ptx
-    has out "'stale' is not declared"
+    golden checker/newer.txt out
+}
+
+test_a_newer_version_passes_if_it_uses_nothing_new() {
+    printf '.version %s\n.target sm_90\n.entry k() { ret; }\n' 9.9 >a.ptx
+    run 0 check a.ptx
+    has out 'warning: PTX ISA 9.9 is newer'
+    sed -i 's/9\.9/92.0/' a.ptx
+    run 1 check a.ptx
+    has out 'error: there is no PTX ISA 92.0'
 }
 
 test_unknown_pragma_in_a_function_is_a_warning() {

@@ -181,11 +181,11 @@ test_a_store_to_a_parameter_needs_the_abi() {
     has out "'st' with '.param' requires sm_20 or higher"
 }
 
-test_a_newer_version_may_have_instructions_that_are_unknown_here() {
+test_unknown_instructions_fail_under_a_newer_version_too() {
     printf '%s\n' 'frobnicate.b32 %r1;' 'add.shiny.s32 %r1, %r2, %r3;' 'ret 0;' |
         module 9.9 sm_90 >a.ptx
-    run 0 ptx-lint --disable=all a.ptx
-    lacks out error
+    run 1 ptx-lint --disable=all a.ptx
+    [[ $(grep -c ': error: ' out) == 3 ]] || fail "not three errors"
 }
 
 run_tests

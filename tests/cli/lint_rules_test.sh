@@ -22,7 +22,9 @@ test_each_rule_reports_exactly_the_marked_lines() {
     local file name rule
     for file in "$ROOT"/tests/lint/*.ptx; do
         name=${file##*/} rule=${name%%.*}
-        run 0 ptx-lint --no-config --disable=all --enable="$rule" "$file"
+        # Those of a newer version have unknown instructions, which are errors.
+        run "$(grep -c '^\.version 9\.9' "$file")" \
+            ptx-lint --no-config --disable=all --enable="$rule" "$file"
         sed -n "\|// expect: $rule|=" "$file" | sed "s/^/$name:/" >>marked
         sed -nE "s/^.*\/($name:[0-9]+):[0-9]+: warning: .* \[$rule\]$/\1/p" out >>found
     done
@@ -57,6 +59,22 @@ test_default_rules_are_silent_on_compiler_output() {
 test_the_reference_is_what_explain_prints() {
     run 0 ptx-lint --explain=all
     sed -n '/^## /,$p' "$ROOT/docs/lint-rules.md" | same - out
+}
+
+test_a_function_past_the_work_bounds_is_named() {
+    {
+        printf '%s' "$HEADER" '.entry tangle(.param .u32 n) { .reg .b32 r<400>, s; .reg .pred p;
+ld.param.u32 s, [n]; setp.eq.u32 p, s, 0;'
+        seq -f 'mov.u32 r%g, 0;' 0 399
+        seq -f 'mov.u32 r%g, 1; @p bra join;' 0 399
+        echo 'join:'
+        seq -f 'add.u32 s, s, r%g;' 0 399
+        echo '}'
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    has out "warning: 'tangle' was not fully checked"
+    run 1 ptx-lint --deny=uninit-read a.ptx
+    reports error:uninit-read
 }
 
 test_options_apply_in_order() {

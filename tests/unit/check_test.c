@@ -126,7 +126,31 @@ START_TEST(the_cap_does_not_change_what_is_an_error)
                                        "mov.u32 %r2, 0; mov.u32 %r1, %novel; }\n",
                                        (ptx_check_options){.max_errors = 1}, &dropped);
 
-    ck_assert_uint_eq(dropped, 1);
+    ck_assert_uint_eq(dropped, 2);
+    ptx_diagnostics_free(list);
+}
+END_TEST
+
+/* The verdicts are those of `ptxas -arch`. */
+static const struct {
+    const char *target, *arch;
+    bool assembles;
+} devices[] = {
+    {"sm_80", "sm_80", true},      {"sm_90", "sm_80", false},    {"sm_86", "compute_80", false},
+    {"sm_80", "sm_90a", true},     {"sm_90a", "sm_90", false},   {"sm_90a", "sm_90a", true},
+    {"sm_90a", "sm_100a", false},  {"sm_100f", "sm_100", true},  {"sm_100f", "sm_103a", true},
+    {"sm_103f", "sm_100f", false}, {"sm_100f", "sm_120", false}, {"sm_101a", "sm_110a", true},
+    {"sm_101", "sm_103", true},    {"sm_100a", "sm_100f", false}};
+
+START_TEST(the_target_must_run_on_the_device)
+{
+    char text[80];
+
+    snprintf(text, sizeof text, ".version 9.0\n.target %s\n", devices[_i].target);
+
+    ptx_diagnostics *list = check_text(text, (ptx_check_options){.arch = devices[_i].arch}, NULL);
+
+    ck_assert_uint_eq(ptx_diagnostics_error_count(list), !devices[_i].assembles);
     ptx_diagnostics_free(list);
 }
 END_TEST
@@ -169,11 +193,10 @@ END_TEST
 START_TEST(options_must_name_known_targets_and_versions)
 {
     ptx_module *module = parse_body("ret;");
-    const ptx_check_options wrong[] = {{.size = sizeof *wrong, .target = "sm_74"},
-                                       {.size = sizeof *wrong, .target = ""},
-                                       {.size = sizeof *wrong, .ptx_version = "9.9"},
-                                       {.size = sizeof *wrong, .ptx_version = "8"},
-                                       {.size = 0}};
+    const ptx_check_options wrong[] = {
+        {.size = sizeof *wrong, .target = "sm_74"},  {.size = sizeof *wrong, .target = ""},
+        {.size = sizeof *wrong, .arch = "sm_74"},    {.size = sizeof *wrong, .ptx_version = "9.9"},
+        {.size = sizeof *wrong, .ptx_version = "8"}, {.size = 0}};
 
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         ptx_diagnostics *list;
@@ -290,6 +313,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, compiler_output_is_valid);
     tcase_add_loop_test(tests, errors_past_the_cap_are_counted, 0, 2);
     tcase_add_test(tests, the_cap_does_not_change_what_is_an_error);
+    tcase_add_loop_test(tests, the_target_must_run_on_the_device, 0,
+                        sizeof devices / sizeof *devices);
     tcase_add_test(tests, syntax_errors_hide_the_others_and_outlive_the_module);
     tcase_add_test(tests, errors_come_in_the_order_of_the_text);
     tcase_add_test(tests, an_undeclared_name_is_reported_once_in_each_function);

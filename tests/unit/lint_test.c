@@ -89,7 +89,6 @@ static size_t finding_count(const ptx_module *module, const ptx_rule_set *rules)
     size_t count = 0;
 
     assert_ok(ptx_lint(module, NULL, rules, &list, NULL));
-    ck_assert_msg(ptx_diagnostics_error_count(list) == 0, "%s", render_diagnostics(list));
     for (size_t i = 0; i < ptx_diagnostics_count(list); i++)
         count += ptx_diagnostic_rule(ptx_diagnostics_at(list, i)) != NULL;
     ptx_diagnostics_free(list);
@@ -108,7 +107,7 @@ static void assert_no_new_findings(const ptx_rule *rule, const char *example)
     const ptx_node root = ptx_module_root(module);
     const size_t before = finding_count(module, rules);
 
-    assert_ok(ptx_retarget(module, "99.0", NULL));
+    assert_ok(ptx_retarget(module, "9.9", NULL));
     for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
         if (ptx_node_kind_of(module, node) != PTX_NODE_INSTRUCTION)
             continue;

@@ -117,9 +117,6 @@ void check_against_forms(check_context *checker, ptx_node instruction, bool oper
     it.cta_group = &state_of(checker)->cta_group;
     sema_operands_of(&state_of(checker)->decoder, instruction, &it.operands);
 
-    /* A newer ISA may have added the opcode, the modifier or the operand. */
-    if (!it.operands.signature && checker->is_newer)
-        return;
     if (it.operands.spelling->signature_count == 0) {
         instruction_report_spelling(&it);
     } else if (operands_are_valid && !it.operands.signature) {

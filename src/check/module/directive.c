@@ -80,8 +80,6 @@ static void report_unknown(check_context *checker, ptx_node node, const char *wo
         ".file",    ".section", ".calltargets",  ".loc",    ".callprototype", ".branchtargets"};
     suggestion search = suggestion_for(word, strlen(word));
 
-    if (checker->is_newer)
-        return;
     for (size_t i = 0; i < COUNT_OF(others); i++)
         suggestion_offer(&search, others[i]);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
@@ -104,7 +102,7 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
     else if (isa_type_find(word, length) || vector_length_named(word))
         check_error(checker, unknown, "a declaration must start with a state space, such as '%s'",
                     checker->function ? ".reg" : ".global");
-    else if (space && !checker->is_newer)
+    else if (space)
         check_error(checker, unknown, "a variable cannot be declared in '%s'%s", word,
                     did_you_mean(checker, strchr(word, ':') ? isa_space_name(space) : NULL));
     else

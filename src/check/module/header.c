@@ -3,7 +3,6 @@
 #include "support/suggest.h"
 
 enum {
-
     FIRST_TARGET_WITHOUT_32_BITS = 90,
     TEXTURE_MODES = TARGET_TEXMODE_UNIFIED | TARGET_TEXMODE_INDEPENDENT
 };
@@ -13,6 +12,14 @@ static bool is_unknown(const check_context *checker, ptx_node statement)
     return node_kind(checker->module, statement) == PTX_NODE_UNKNOWN;
 }
 
+/* Whether a release of CUDA after this one may well have the version. One further off is a typo. */
+static bool is_newer(isa_version version)
+{
+    const isa_version newest = isa_version_newest();
+
+    return version > newest && ISA_VERSION_MAJOR(version) <= ISA_VERSION_MAJOR(newest) + 1;
+}
+
 static void report_missing(check_context *checker, ptx_node after, const char *message)
 {
     const ptx_module *module = checker->module;
@@ -20,8 +27,7 @@ static void report_missing(check_context *checker, ptx_node after, const char *m
     const uint32_t start = module->input.pieces.items[0].start;
 
     /* An unknown directive in that place is most likely a typo for it, and gets its own error. */
-    if (!checker->is_newer &&
-        is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
+    if (is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
         return;
     check_error(checker, place, "%s", message);
     if (!place.id && module->input.length > 0)
@@ -49,9 +55,8 @@ void check_header(check_context *checker)
     header->version = options->ptx_version ? version_named(options->ptx_version)
                                            : checker->symbols->header.version;
     header->target = options->target ? target_named(options->target) : first_architecture(checker);
-    checker->is_newer = header->version > isa_version_newest();
 
-    const bool knows_version = checker->is_newer || isa_version_is_known(header->version);
+    const bool knows_version = is_newer(header->version) || isa_version_is_known(header->version);
     const bool knows_target = isa_target_since(header->target) != 0;
     const bool lacks_target = !state->target.id && !options->target;
 
@@ -108,10 +113,10 @@ void check_version(check_context *checker, ptx_node version)
     if (named == 0)
         check_error(checker, number, "'%s' is not a version, such as 8.5",
                     text_of(checker, number));
-    else if (checker->is_newer)
+    else if (is_newer(named))
         check_warning(checker, number,
-                      "PTX ISA %s is newer than %u.%u, the newest that is known; unknown "
-                      "instructions and directives are not checked",
+                      "PTX ISA %s is newer than %u.%u, the newest that is known; what it "
+                      "adds cannot be checked, and is reported as an error",
                       text_of(checker, number), ISA_VERSION_MAJOR(newest),
                       ISA_VERSION_MINOR(newest));
     else if (!isa_version_is_known(named))
@@ -143,6 +148,33 @@ static void report_unknown_target(check_context *checker, ptx_node word)
     check_error(checker, word, "unknown target '%s'%s", text, did_you_mean(checker, search.best));
 }
 
+/* Why ptxas cannot compile code for `target` to run on `device`; NULL if it can. */
+static const char *portability_fault(isa_target target, isa_target device)
+{
+    /* Code for a family runs on its later members, whatever suffix the device is given. */
+    const isa_target in_family = {device.number, ISA_FAMILY};
+
+    if (target.kind == ISA_ARCHITECTURE)
+        return isa_target_includes(device, target) ? NULL : "on that architecture alone";
+    if (target.kind == ISA_FAMILY)
+        return isa_target_includes(in_family, target)
+                   ? NULL
+                   : "only on it and later members of its family";
+    return device.number >= target.number || isa_target_includes(device, target)
+               ? NULL
+               : "only on that architecture and later ones";
+}
+
+static void check_device(check_context *checker, ptx_node word, isa_target target)
+{
+    const char *device = checker->options.arch;
+    const char *fault = device ? portability_fault(target, target_named(device)) : NULL;
+
+    if (fault)
+        check_error(checker, word, "the module does not assemble for %s: code for '%s' runs %s",
+                    device, isa_target_spell(target).text, fault);
+}
+
 static void check_architecture(check_context *checker, ptx_node word, isa_target target)
 {
     const ptx_check_options *options = &checker->options;
@@ -150,11 +182,11 @@ static void check_architecture(check_context *checker, ptx_node word, isa_target
 
     if (!isa_target_since(target)) {
         checker->header_is_sure = false;
-        if (!checker->is_newer)
-            report_unknown_target(checker, word);
+        report_unknown_target(checker, word);
         return;
     }
     checker->header.target = target;
+    check_device(checker, word, target);
     if (isa_gate_allows(&gate, checker->header))
         return;
     check_error(checker, word, "target '%s' %s", isa_target_spell(target).text,
@@ -242,6 +274,7 @@ void check_address_size(check_context *checker, ptx_node directive)
     const ptx_module *module = checker->module;
     const ptx_node value = node_first_child(module, directive);
     const uint64_t bits = literal_integer(module, value);
+    const isa_target device = target_named(checker->options.arch ? checker->options.arch : "");
 
     if (directive.id != checker->state->address_size.id)
         report_repeat(checker, directive, checker->state->address_size, ".address_size");
@@ -249,7 +282,8 @@ void check_address_size(check_context *checker, ptx_node directive)
         check_error(checker, directive, "'.address_size' must come right after '.target'");
     else if (bits != 32 && bits != 64)
         check_error(checker, value, "the address size must be 32 or 64");
-    else if (bits == 32 && !check_allows(checker, value, &narrow, "32-bit addressing"))
+    else if (bits == 32 && (!check_allows(checker, value, &narrow, "32-bit addressing") ||
+                            device.number >= FIRST_TARGET_WITHOUT_32_BITS))
         check_error(checker, value, "sm_90 and later targets have no 32-bit addressing");
     else
         check_require(checker, directive, &gate, "'.address_size'");

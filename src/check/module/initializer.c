@@ -53,9 +53,8 @@ static bool check_field_name(check_context *checker, ptx_node name, isa_type typ
             return check_require(checker, name, &field->gate, "the field '%s'", text);
         suggestion_offer(&search, field->name);
     }
-    if (!checker->is_newer)
-        check_error(checker, name, "a '%s' has no field '%s'%s", isa_type_name(type), text,
-                    did_you_mean(checker, search.best));
+    check_error(checker, name, "a '%s' has no field '%s'%s", isa_type_name(type), text,
+                did_you_mean(checker, search.best));
     return false;
 }
 

@@ -149,22 +149,13 @@ static bool is_optix_name(const char *name)
            strncmp(name, "_rt_", strlen("_rt_")) == 0;
 }
 
-/* A later ISA may have added special registers, but not such as `%r9` beside `%r<4>`. */
-static bool may_be_new_register(const check_context *checker, const char *name, size_t length)
-{
-    const size_t stem = stem_length(name, length);
-
-    return checker->is_newer && name[0] == '%' &&
-           (stem == length || !atom_find(&checker->module->atoms, name, stem));
-}
-
 static void report_undeclared(check_context *checker, ptx_node node)
 {
     const char *name = text_of(checker, node);
     const size_t length = node_text_length(checker->module, node);
     const bool is_from_optix = is_optix_name(name);
 
-    if ((is_from_optix && checker->options.optix) || may_be_new_register(checker, name, length) ||
+    if ((is_from_optix && checker->options.optix) ||
         map_get(&checker->state->excused_names, stem_hash(name, length)))
         return;
 

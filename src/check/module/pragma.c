@@ -94,8 +94,7 @@ static void check_pragma_string(check_context *checker, ptx_node string, pragma_
             check_argument(checker, string, row);
         return;
     }
-    if (!checker->is_newer)
-        report_unknown(checker, string, place);
+    report_unknown(checker, string, place);
 }
 
 void check_pragma(check_context *checker, ptx_node pragma, pragma_place place)

@@ -116,9 +116,8 @@ static bool check_attribute(check_context *checker, ptx_node attribute, bool is_
     const size_t given = node_count_in(module, attribute, PTX_FIELD_OPERAND);
 
     if (!is_unified && strcmp(word, ".managed") != 0) {
-        if (!checker->is_newer)
-            check_error(checker, attribute,
-                        "unknown attribute '%s'; there are '.managed' and '.unified'", word);
+        check_error(checker, attribute,
+                    "unknown attribute '%s'; there are '.managed' and '.unified'", word);
         return false;
     }
     if (is_of_function && !is_unified) {
@@ -207,8 +206,6 @@ static bool check_type(reading *state, ptx_node qualifier)
         check_require(checker, qualifier, gate, "the type '%s'", word);
     if (isa_type_is_declarable(type))
         return true;
-    if (checker->is_newer)
-        return false;
 
     const unsigned bits = isa_type_bits(type);
     const isa_type holder = isa_type_with(ISA_KIND_BITS, bits < 8 ? 8 : bits);
@@ -223,7 +220,7 @@ static bool check_vector_length(check_context *checker, ptx_node qualifier)
 {
     const unsigned length = vector_length_named(text_of(checker, qualifier));
 
-    if (length != 2 && length != 4 && !checker->is_newer)
+    if (length != 2 && length != 4)
         check_error(checker, qualifier, "a vector variable must be '.v2' or '.v4'");
     return length == 2 || length == 4;
 }
@@ -294,10 +291,11 @@ bool check_data_qualifiers(check_context *checker, ptx_node owner, bool is_kerne
     FOR_EACH_FIELD(qualifier, checker->module, owner, PTX_FIELD_QUALIFIER) {
         const role part = role_of(&state, qualifier);
 
-        if (part == ROLE_UNKNOWN && !checker->is_newer)
+        if (part == ROLE_UNKNOWN) {
             report_unknown(checker, qualifier);
-        if (part == ROLE_UNKNOWN || !check_place(&state, qualifier, part) ||
-            !check_role(&state, qualifier, part))
+            return false;
+        }
+        if (!check_place(&state, qualifier, part) || !check_role(&state, qualifier, part))
             return false;
         state.reached = part;
         state.previous = qualifier;
@@ -340,7 +338,7 @@ bool check_function_qualifiers(check_context *checker, ptx_node function)
             return false;
         next = another.id ? another : node_next(module, next);
     }
-    if (next.id && !checker->is_newer)
+    if (next.id)
         check_error(checker, next, "a %s cannot have '%s' here",
                     node_has_qualifier(module, function, ".entry") ? "kernel" : "function",
                     text_of(checker, next));

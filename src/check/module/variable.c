@@ -52,7 +52,7 @@ static const char *storage_fault(const check_context *checker, const symbol_fact
         return "a register cannot be an array";
     if (is_opaque(facts) && facts->vector_length)
         return "a texture, sampler or surface cannot be a vector";
-    if (isa_type_bits(facts->type) * facts->vector_length > MAX_VECTOR_BITS && !checker->is_newer)
+    if (isa_type_bits(facts->type) * facts->vector_length > MAX_VECTOR_BITS)
         return "a vector can have at most 128 bits";
     if (is_opaque(facts) && !is_of_kernel && (facts->function || facts->space != ISA_SPACE_GLOBAL))
         return "a texture, sampler or surface must be a '.global' of the module's scope, or a "

@@ -169,11 +169,13 @@ static void check(lint_context *lint)
     FOR_EACH_CHILD(result, module, results) {
         const symbol_entry *symbol = symbol_of(lint->symbols, result);
 
+        if (work > flow_work_limit(lint->flow)) {
+            lint->flow->shortfall = "it has too many results";
+            return;
+        }
         if (holds_data(lint, symbol) && check_result(lint, symbol))
             return;
         work += (size_t)lint->flow->instruction_count + lint->flow->reference_count;
-        if (work > flow_work_limit(lint->flow))
-            return;
     }
 }
 
