@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/align.h"
+#include "inspect/diff/align.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "diff properties";

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/demands.h"
+#include "inspect/requirements/demands.h"
 #include "resolve/declaration.h"
 #include "support/harness.h"
 
