@@ -14,7 +14,7 @@ GENERATED_SOURCES += $(ISA_TABLES)
 GENERATED_HEADERS += $(ISA_WORDS)
 
 $(ISA_GENERATOR): $(wildcard src/isa/generator/*.[ch] src/isa/*.def) \
-        $(addprefix src/isa/,gate.h schema.h target.c target.h type.c type.h)
+        $(addprefix src/isa/,gate.h property.h schema.h target.c target.h type.c type.h)
 	$(call step,CC) $(BUILD_CC) -Isrc -std=c11 $(WARNINGS) $(BUILD_CFLAGS) -o $@ $(filter %.c,$^)
 
 $(ISA_TABLES): $(ISA_GENERATOR) $(ISA_COMMON) $(ISA_FAMILIES) src/isa/description

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "isa/decode.h"
+
 sema_decoder sema_decoder_new(arena *memory, const ptx_module *module)
 {
     return (sema_decoder){.memory = memory,

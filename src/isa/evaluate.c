@@ -1,4 +1,4 @@
-#include "isa/match.h"
+#include "isa/evaluate.h"
 
 static isa_run members_of(const isa_expr_row *row)
 {

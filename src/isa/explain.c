@@ -1,5 +1,6 @@
 #include "isa/explain.h"
 
+#include "isa/decode.h"
 #include "isa/wording.h"
 #include "support/suggest.h"
 

@@ -1,13 +1,5 @@
 #include "isa/match.h"
 
-bool isa_members_include(isa_run members, isa_modifier modifier)
-{
-    for (size_t i = 0; i < members.count; i++)
-        if (isa_members[members.first + i] == modifier)
-            return true;
-    return false;
-}
-
 /* An ordered modifier must go after every slot that holds one of its kind. */
 static size_t first_open_slot(const isa_match *match, isa_modifier modifier)
 {

@@ -85,6 +85,8 @@ typedef enum {
     ISA_RULE_REQUIRES,
     ISA_RULE_FORBIDS,
     ISA_RULE_EFFECTS,
+    ISA_RULE_HAS,
+    ISA_RULE_OPERAND_HAS,
 } isa_rule_kind;
 
 /* An expression has an operator and three arguments, a, b and c. */

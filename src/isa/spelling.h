@@ -1,4 +1,4 @@
-/* What a dotted opcode such as "ld.global.v2.f32" means. Decode each spelling once. */
+/* What a dotted opcode such as "ld.global.v2.f32" means. isa/decode.h makes these. */
 #ifndef PTX_ISA_SPELLING_H
 #define PTX_ISA_SPELLING_H
 
@@ -16,6 +16,22 @@ typedef struct {
     int64_t low, high;
 } isa_interval;
 
+/* How an instruction touches the memory at an address. The size is in `bytes`, or in the operand
+ * named `size_operand`, or neither tells it, as for a texture or a tensor. */
+typedef struct {
+    uint32_t bytes;                /* that one thread touches; 0 if the spelling does not tell */
+    uint32_t alignment;            /* that the manual demands; 1 if it demands none */
+    const char *size_operand;      /* or NULL */
+    const char *alignment_operand; /* or NULL; the address must be a multiple of its value too */
+    bool is_partial;               /* other operands may leave out some or all of the bytes */
+    uint8_t lanes; /* only this many first lanes' addresses are used; 0 if all are */
+    isa_proxy proxy;
+
+    /* ISA_COMPLETION_NONE if the access is over when the next instruction starts. Registers that
+     * an asynchronous instruction goes on using have this too, and so has a matrix descriptor. */
+    isa_completion completion;
+} isa_access;
+
 /* An operand, with all that depends on the modifiers worked out. */
 typedef struct isa_operand {
     const char *name; /* as in the description; equal names are equal pointers */
@@ -31,6 +47,9 @@ typedef struct isa_operand {
     const char *selectors;           /* patterns of the suffixes it may have, or "" */
     const struct isa_operand *parts; /* of a pair or a list */
     size_t part_count;
+    isa_purpose purpose;
+    isa_spread spread; /* of a result */
+    isa_access access;
 } isa_operand;
 
 /* The modifier in each slot of a form; ISA_MOD_NONE for an empty slot. */
@@ -70,17 +89,32 @@ typedef struct {
 
     isa_class work_class;
     unsigned effects; /* isa_effect */
+    isa_participants participants;
+
+    isa_operation operation;
+    bool clamps;       /* the result of the operation is then saturated, or cut off at 0 */
+    unsigned outcomes; /* isa_outcome: those for which a comparison is true */
+    isa_combiner combiner;
+
+    /* With the manual's defaults where no modifier says. A volatile access is relaxed, at the scope
+     * of the system. An asynchronous operation's signal on its mbarrier is not covered by these: it
+     * is a release at the scope of the cluster. */
+    isa_ordering ordering;
+    isa_memory_scope scope;
+    isa_proxy fenced_proxy; /* the one that a proxy fence orders with the generic proxy */
+    isa_space fenced_space; /* the only one that a fence covers; ISA_SPACE_GENERIC for all */
+
+    /* Its part in asynchronous operations. Each is a kind of them, or ISA_COMPLETION_NONE. */
+    isa_completion issues;     /* it starts one */
+    isa_completion commits;    /* it makes a group of the thread's earlier ones, before any wait */
+    isa_completion signals;    /* its mbarrier gets an arrival when the earlier ones are complete */
+    isa_completion waits;      /* it waits for them; on an mbarrier, its result says if it has */
+    bool waits_for_reads_only; /* after the wait their writes may still be in flight */
 
     /* None if no form takes these modifiers; then see isa/explain.h. */
     const isa_signature *signatures;
     size_t signature_count;
 } isa_spelling;
-
-/* Never NULL. The result refers to `text`. */
-const isa_spelling *isa_decode(arena *memory, const char *text, size_t length);
-
-/* ISA_MOD_NONE if no instruction has the modifier, which is spelled with its dot. */
-isa_modifier isa_modifier_find(const char *text, size_t length);
 
 static inline bool isa_has(const isa_spelling *spelling, isa_modifier modifier)
 {
@@ -111,11 +145,37 @@ static inline bool isa_role_reads(isa_role role)
     return role != ISA_ROLE_OUT;
 }
 
+static inline bool isa_role_touches_memory(isa_role role)
+{
+    return role == ISA_ROLE_LOAD || role == ISA_ROLE_STORE || role == ISA_ROLE_UPDATE;
+}
+
 /* The bytes that a load, a store or an atomic moves, where its type and vector length say so.
  * Else 0. */
-unsigned isa_moved_bytes(const isa_spelling *spelling);
+static inline unsigned isa_moved_bytes(const isa_spelling *spelling)
+{
+    switch (spelling->opcode) {
+    case ISA_OP_ld:
+    case ISA_OP_ldu:
+    case ISA_OP_st:
+    case ISA_OP_atom:
+    case ISA_OP_red:
+    case ISA_OP_multimem:
+    case ISA_OP_mbarrier:
+        return isa_type_bits(spelling->types[0]) * spelling->vector_length / 8;
+    default:
+        return 0;
+    }
+}
 
-/* The class's name in traits.def, such as "integer". */
-const char *isa_class_name(isa_class work_class);
+/* The index of the first operand with that purpose, or `operand_count` if there is none. */
+static inline size_t isa_operand_for(const isa_signature *signature, isa_purpose purpose)
+{
+    size_t index = 0;
+
+    while (index < signature->operand_count && signature->operands[index].purpose != purpose)
+        index++;
+    return index;
+}
 
 #endif

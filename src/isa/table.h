@@ -4,6 +4,7 @@
 #define PTX_ISA_TABLE_H
 
 #include "isa/gate.h"
+#include "isa/property.h"
 #include "isa/schema.h"
 #include "isa/type.h"
 #include "isa/words.h" /* generated: isa_opcode, isa_modifier, isa_hook, ISA_NAME_COUNT */
@@ -59,18 +60,19 @@ typedef struct {
 } isa_operand_row;
 
 typedef struct {
-    uint8_t kind; /* isa_rule_kind */
-    bool per_use; /* it asks about operands or the module, not only the spelling */
+    uint8_t kind;     /* isa_rule_kind */
+    uint8_t property; /* isa_property, for the two kinds that set one */
+    bool per_use;     /* it asks about operands or the module, not only the spelling */
     isa_expr when;
-    uint32_t what; /* a gate, an expression or effects, by kind */
-    isa_string text;
+    uint32_t what;   /* an index of isa_gates for `needs`, flags for `effects`, else an isa_expr */
+    isa_string text; /* the message or the feature; for ISA_RULE_OPERAND_HAS, the operand's name */
 } isa_rule_row;
 
 typedef struct {
     isa_run slots;
     isa_run operands;
     isa_run rules;
-    uint16_t effects;
+    uint32_t effects;   /* isa_effect */
     uint8_t work_class; /* isa_class */
     uint8_t hook;       /* isa_hook */
 } isa_form_row;
@@ -92,5 +94,13 @@ extern const isa_rule_row isa_rules[];
 extern const isa_expr_row isa_exprs[];
 extern const isa_gate isa_gates[];
 extern const char *const isa_strings[];
+
+static inline bool isa_members_include(isa_run members, isa_modifier modifier)
+{
+    for (size_t i = 0; i < members.count; i++)
+        if (isa_members[members.first + i] == modifier)
+            return true;
+    return false;
+}
 
 #endif

@@ -1,6 +1,7 @@
 /* Drawing instructions that the description allows. */
 #include "check/instruction/operand.h"
 #include "conformance.h"
+#include "isa/decode.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,5 @@
 #include "ir/decoder.h"
+#include "isa/decode.h"
 #include "isa/special.h"
 #include "isa/wording.h"
 #include "support/harness.h"
@@ -123,7 +124,7 @@ START_TEST(a_spelling_tells_its_parts)
     ck_assert_int_eq(load->opcode, ISA_OP_ld);
     ck_assert_int_eq(load->spaces[0], ISA_SPACE_SHARED);
     ck_assert_int_eq(load->vector_length, 4);
-    ck_assert_str_eq(isa_class_name(load->work_class), "load");
+    ck_assert_int_eq(load->work_class, ISA_CLASS_load);
     ck_assert_int_eq(convert->rounding, ISA_MOD_rzi);
     ck_assert_int_eq(convert->types[0], ISA_TYPE_s32);
     ck_assert_int_eq(convert->types[1], ISA_TYPE_f64);

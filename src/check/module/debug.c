@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/module/checks.h"
+#include "isa/decode.h"
 
 static bool check_is_in_module(check_context *checker, ptx_node statement, const char *word)
 {

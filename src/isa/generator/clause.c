@@ -1,7 +1,13 @@
+#include "isa/generator/clause.h"
+
 #include "isa/gate.h"
-#include "isa/generator/generator.h"
+#include "isa/generator/modifier.h"
+#include "isa/generator/output.h"
+#include "isa/generator/property.h"
 
 #include <string.h>
+
+list rule_sets;
 
 static const char *read_targets(cursor *in)
 {
@@ -62,19 +68,36 @@ static unsigned read_effect(cursor *in)
     fail(in, "expected an effect of traits.def");
 }
 
+/* The fields of an isa_rule_row. */
+typedef struct {
+    isa_rule_kind kind;
+    isa_property property;
+    bool per_use;
+    const expr *when;
+    size_t what;
+    const char *text;
+} rule;
+
+static void append_rule(form *owner, rule it)
+{
+    if (is_false(it.when))
+        return;
+
+    size_t condition = add_expression(it.when);
+
+    append(&owner->rules,
+           formatted("{%d, %d, %d, %zu, %zu, %zu}", (int)it.kind, (int)it.property,
+                     it.per_use || is_per_use(it.when), condition, it.what, add_string(it.text)));
+}
+
 static void add_rule(cursor *in, form *owner, isa_rule_kind kind, const expr *when, size_t what,
                      bool per_use)
 {
-    const char *text = read_optional_string(in);
-
-    if (is_false(when))
-        return;
-
-    size_t condition = add_expression(when);
-
-    append(&owner->rules,
-           formatted("{%d, %d, %zu, %zu, %zu}", (int)kind, per_use || is_per_use(when), condition,
-                     what, add_string(text)));
+    append_rule(owner, (rule){.kind = kind,
+                              .per_use = per_use,
+                              .when = when,
+                              .what = what,
+                              .text = read_optional_string(in)});
 }
 
 static void read_constraint(cursor *in, form *owner, isa_rule_kind kind, const expr *when)
@@ -97,6 +120,49 @@ static void read_effects(cursor *in, form *owner, const expr *when)
     add_rule(in, owner, ISA_RULE_EFFECTS, when, effects, false);
 }
 
+static void add_setting(form *owner, const expr *when, const char *operand, setting it)
+{
+    const bool is_size =
+        it.property == ISA_PROPERTY_bytes || it.property == ISA_PROPERTY_size_operand;
+
+    if (is_size && is_true(when))
+        append(&owner->sized, operand);
+    append_rule(owner, (rule){.kind = operand[0] ? ISA_RULE_OPERAND_HAS : ISA_RULE_HAS,
+                              .property = it.property,
+                              .when = when,
+                              .what = is_false(when) ? 0 : add_expression(it.value),
+                              .text = operand});
+}
+
+static void read_properties(cursor *in, form *owner, const expr *when)
+{
+    if (is_per_use(when))
+        fail(in, "these properties can depend on modifiers only");
+    do
+        add_setting(owner, when, "", read_setting(in, owner, false));
+    while (take(in, ","));
+}
+
+static void read_operand_properties(cursor *in, form *owner, const expr *when)
+{
+    const list names = read_names(in);
+    list operands = {0};
+
+    for (size_t i = 0; i < names.count; i++) {
+        if (contains(owner->operand_names, names.items[i]))
+            append(&operands, names.items[i]);
+        else
+            absent(in, owner, names.items[i]);
+    }
+    expect(in, "has");
+    do {
+        const setting it = read_setting(in, owner, true);
+
+        for (size_t i = 0; i < operands.count; i++)
+            add_setting(owner, when, operands.items[i], it);
+    } while (take(in, ","));
+}
+
 static void read_rule(cursor *in, form *owner)
 {
     const expr *when = take(in, "when") ? read_condition(in, owner) : number(1);
@@ -112,6 +178,10 @@ static void read_rule(cursor *in, form *owner)
         read_constraint(in, owner, ISA_RULE_FORBIDS, when);
     else if (take(in, "effects"))
         read_effects(in, owner, when);
+    else if (take(in, "has"))
+        read_properties(in, owner, when);
+    else if (take(in, "operand"))
+        read_operand_properties(in, owner, when);
     else
         fail(in, "expected a clause");
 }

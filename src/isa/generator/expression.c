@@ -1,6 +1,9 @@
 /* Reads expressions, folding away what cannot hold for the form at hand. That is what makes the
  * clauses of groups and of `everywhere` free for the forms they do not concern. */
-#include "isa/generator/generator.h"
+#include "isa/generator/expression.h"
+
+#include "isa/generator/modifier.h"
+#include "isa/generator/output.h"
 #include "isa/type.h"
 
 #include <ctype.h>
@@ -26,7 +29,7 @@ bool is_false(const expr *tree)
     return tree->op == ISA_EXPR_NUMBER && tree->a == 0;
 }
 
-static bool is_true(const expr *tree)
+bool is_true(const expr *tree)
 {
     return tree->op == ISA_EXPR_NUMBER && tree->a != 0;
 }
@@ -67,7 +70,7 @@ static const expr *one_of(expr test, list members, list possible)
     return test.members.count ? make(test) : number(0);
 }
 
-static const expr *absent(cursor *in, const form *scope, const char *name)
+const expr *absent(cursor *in, const form *scope, const char *name)
 {
     if (!scope->lenient)
         fail(in, "the form has nothing named '%s'", name);
@@ -161,7 +164,7 @@ const expr *read_primary(cursor *in, const form *scope)
     if (peek(in) == '.')
         return one_of((expr){.op = ISA_EXPR_HAS}, read_alternatives(in), scope->possible);
     if (take(in, "named"))
-        return number(read_until(in, " )") == scope->name);
+        return number(contains(read_names(in), scope->name));
     if (take(in, "independent"))
         return make((expr){.op = ISA_EXPR_INDEPENDENT});
     return read_name(in, scope);
@@ -275,7 +278,7 @@ const expr *read_space(cursor *in, const form *scope)
     if (take(in, "tmem"))
         return number(ISA_SPACE_TMEM);
 
-    const char *name = read_until(in, "]");
+    const char *name = read_until(in, "],");
     int index = find_slot(scope, name);
     isa_space space = isa_space_find(name, strlen(name));
 

@@ -1,5 +1,12 @@
-/* Usage: isa-generator WORDS.h TABLES.c COMMON.isa FAMILY.isa... */
-#include "isa/generator/generator.h"
+/* The build-time compiler from the instruction description to C tables. It is a short-lived
+ * program, not part of the library: it keeps global tables and exits at the first error.
+ *
+ * Usage: isa-generator WORDS.h TABLES.c COMMON.isa FAMILY.isa... */
+#include "isa/generator/clause.h"
+#include "isa/generator/compile.h"
+#include "isa/generator/expression.h"
+#include "isa/generator/modifier.h"
+#include "isa/generator/output.h"
 
 #include <stdlib.h>
 
@@ -141,7 +148,10 @@ int main(int argc, char **argv)
 {
     if (argc < 4)
         die("usage: isa-generator WORDS.h TABLES.c COMMON.isa FAMILY.isa...");
-    start_tables();
+
+    /* Index 0 of these two tables stands for nothing. */
+    add_string("");
+    add_expression(number(0));
 
     list all_lines = read_lines(argv[3]);
 

@@ -1,4 +1,6 @@
-#include "isa/generator/generator.h"
+#include "isa/generator/modifier.h"
+
+#include "isa/schema.h"
 #include "isa/type.h"
 
 #include <string.h>

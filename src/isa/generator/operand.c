@@ -1,4 +1,8 @@
-#include "isa/generator/generator.h"
+#include "isa/generator/operand.h"
+
+#include "isa/generator/expression.h"
+#include "isa/generator/modifier.h"
+#include "isa/generator/output.h"
 #include "isa/type.h"
 
 #include <string.h>
@@ -84,6 +88,8 @@ static void read_brackets(cursor *in, form *owner, operand *it)
     expect(in, "]");
     if (it->role == ISA_ROLE_OUT || it->role == ISA_ROLE_INOUT)
         fail(in, "the role of an address is 'load', 'store' or 'update'");
+    if (it->role != ISA_ROLE_IN)
+        append(&owner->accessed, it->name);
     if (it->role == ISA_ROLE_LOAD || it->role == ISA_ROLE_UPDATE)
         owner->effects |= ISA_EFFECT_reads_memory;
     if (it->role == ISA_ROLE_STORE || it->role == ISA_ROLE_UPDATE)

@@ -1,4 +1,7 @@
-#include "isa/generator/generator.h"
+#include "isa/generator/output.h"
+
+#include "isa/generator/modifier.h"
+#include "isa/schema.h"
 #include "isa/type.h"
 
 #include <ctype.h>
@@ -9,12 +12,6 @@
 static list tables[TABLE_COUNT];
 static list names; /* definitions whose items are the rows of forms */
 static list hooks;
-
-void start_tables(void)
-{
-    add_string("");
-    add_expression(number(0));
-}
 
 /* Equal runs of rows are stored once. */
 size_t add_rows(table to, list rows)

@@ -1,6 +1,7 @@
-#include "isa/generator/generator.h"
+#include "isa/generator/pool.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,8 @@
-#include "isa/generator/generator.h"
+#include "isa/generator/reader.h"
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,6 +134,16 @@ const char *read_until(cursor *in, const char *stops)
         fail(in, "expected more");
     in->at += length;
     return intern(in->at - length, length);
+}
+
+list read_names(cursor *in)
+{
+    list names = {0};
+
+    do
+        append(&names, read_until(in, " |),"));
+    while (take_adjacent(in, '|'));
+    return names;
 }
 
 const char *read_optional_string(cursor *in)

@@ -1,9 +1,9 @@
-#include "isa/spelling.h"
+#include "isa/decode.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "isa/match.h"
+#include "isa/signature.h"
 
 typedef struct {
     const char *text;
@@ -115,33 +115,4 @@ const isa_spelling *isa_decode(arena *memory, const char *text, size_t length)
     spelling->work_class =
         spelling->signature_count ? spelling->signatures->form->work_class : forms->work_class;
     return spelling;
-}
-
-unsigned isa_moved_bytes(const isa_spelling *spelling)
-{
-    switch (spelling->opcode) {
-    case ISA_OP_ld:
-    case ISA_OP_ldu:
-    case ISA_OP_st:
-    case ISA_OP_atom:
-    case ISA_OP_red:
-    case ISA_OP_multimem:
-    case ISA_OP_mbarrier:
-        return isa_type_bits(spelling->types[0]) * spelling->vector_length / 8;
-    default:
-        return 0;
-    }
-}
-
-const char *isa_class_name(isa_class work_class)
-{
-    static const char names[ISA_CLASS_COUNT][12] = {
-#define CLASS(name) #name,
-#define EFFECT(name)
-#include "isa/traits.def"
-#undef CLASS
-#undef EFFECT
-    };
-
-    return names[work_class];
 }
