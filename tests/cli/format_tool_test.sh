@@ -1,41 +1,7 @@
 #!/usr/bin/env bash
 # ptxfmt's inputs and modes, and what it does when the system fails it.
-# shellcheck source=harness.sh
-. "$(dirname "$0")/harness.sh"
-
-UNTIDY=$'.entry k(){ret;}\n'
-TIDY=$'.entry k()\n{\n    ret;\n}\n'
-LARGE=$CORPUS/nvcc-calls-debug.ptx
-
-# write TEXT FILE...
-write() {
-    printf '%s' "$1" | tee "${@:2}" >/dev/null
-}
-
-# reads TEXT FILE...
-reads() {
-    local file
-    for file in "${@:2}"; do printf '%s' "$1" | same - "$file"; done
-}
-
-no_temporaries() {
-    find . -name '.*' -type f >temporaries
-    empty temporaries
-}
-
-# Root's right to ignore modes would hide what other users meet.
-as_plain_user() {
-    if [[ $EUID == 0 ]]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
-}
-
-# injecting CALLS:FAULT ARGUMENT...: runs strace, which makes those system calls go wrong.
-injecting() {
-    strace -o trace -e inject="$1" "${@:2}"
-}
-
-need_strace() {
-    strace -o /dev/null true || skip "strace cannot run here"
-}
+# shellcheck source=format_harness.sh
+. "$(dirname "$0")/format_harness.sh"
 
 test_files_and_standard_input_are_printed_in_order() {
     write "$UNTIDY" a.ptx
@@ -81,6 +47,26 @@ test_the_diff_is_a_patch_that_formats_the_file() {
     ptxfmt "$CORPUS/hand-inline-asm.ptx" | same - folder/a.ptx
     run 0 ptxfmt --diff folder/a.ptx
     empty out
+}
+
+# The patch must apply however the file is called, reached or saved.
+test_the_diff_applies_to_any_file() {
+    local apply names=('a b.ptx' ' a.ptx' 'é ü.ptx' $'tab\t.ptx' '"q".ptx' "$HOSTILE_NAME" -.ptx)
+    need patch git
+    mkdir -p tree/{'my folder',.hidden}
+    cd tree
+    git init -q
+    ln -s .hidden/linked.ptx link.ptx
+    for apply in 'patch -f' 'git apply'; do
+        write "$UNTIDY" "${names[@]/#/./}" 'my folder/a.ptx' .hidden/{linked,absolute,above}.ptx
+        write $'\xef\xbb\xbf.entry k()\r\n{\r\nret;\r\n}' windows.ptx
+        printf '%s\0' "$UNTIDY" >nul.ptx
+        run 1 ptxfmt --diff . "$PWD/.hidden/absolute.ptx" ../tree/.hidden/above.ptx
+        grep -a '^+++' out >headers
+        is_plain headers
+        $apply -p0 <out
+        reads "$TIDY" ./*.ptx ./*/a.ptx .hidden/*.ptx
+    done
 }
 
 test_a_directory_stands_for_the_ptx_files_under_it() {
@@ -131,70 +117,6 @@ test_a_file_past_the_limit_is_refused_by_name() {
     has err 'huge.ptx: larger than the limit of 1024 MiB'
 }
 
-test_in_place_keeps_the_mode_and_follows_links() {
-    mkdir real
-    write "$UNTIDY" real/a.ptx
-    chmod 751 real/a.ptx
-    ln -s real/a.ptx link.ptx
-    run 0 ptxfmt -i link.ptx
-    empty out
-    reads "$TIDY" real/a.ptx
-    [[ -L link.ptx && $(stat -c %a real/a.ptx) == 751 ]]
-    no_temporaries
-}
-
-test_in_place_leaves_a_tidy_or_broken_file_alone() {
-    write "$TIDY" tidy.ptx
-    write '.entry k( {' broken.ptx
-    write "$UNTIDY" untidy.ptx
-    stat -c '%i %y' tidy.ptx broken.ptx >before
-    run 1 ptxfmt -i .
-    stat -c '%i %y' tidy.ptx broken.ptx | same - before
-    reads "$TIDY" untidy.ptx
-}
-
-test_in_place_keeps_the_original_when_part_of_it_fits() {
-    cp "$LARGE" a.ptx
-    (ulimit -f 4 && run 2 ptxfmt -i a.ptx)
-    has err 'cannot write a.ptx: File too large'
-    same "$LARGE" a.ptx
-    no_temporaries
-}
-
-test_in_place_keeps_the_original_on_a_full_disk() {
-    local call
-    need_strace
-    write "$UNTIDY" a.ptx
-    for call in write fsync /^rename; do
-        run 2 injecting "$call:error=ENOSPC:when=1" ptxfmt -i a.ptx
-        has err 'cannot write a.ptx: No space left on device'
-        reads "$UNTIDY" a.ptx
-        no_temporaries
-    done
-}
-
-test_in_place_keeps_the_original_when_it_is_killed() {
-    local call
-    need_strace
-    write "$UNTIDY" a.ptx
-    for call in write fchmod fsync; do
-        run 137 injecting "$call:signal=KILL" ptxfmt -i a.ptx
-        reads "$UNTIDY" a.ptx
-    done
-    run 1 ptxfmt --check .
-    reads $'./a.ptx\n' out
-}
-
-test_in_place_reports_a_read_only_folder() {
-    mkdir locked
-    write "$UNTIDY" locked/a.ptx z.ptx
-    chmod a-w locked
-    run 2 as_plain_user ptxfmt -i locked z.ptx
-    has err 'cannot write locked/a.ptx: Permission denied'
-    reads "$UNTIDY" locked/a.ptx
-    reads "$TIDY" z.ptx
-}
-
 test_an_unreadable_folder_is_reported() {
     mkdir -p tree/closed
     write "$UNTIDY" tree/z.ptx
@@ -216,10 +138,9 @@ test_a_loop_of_links_is_reported() {
 test_a_file_that_shrinks_is_read_as_it_then_is() {
     need_strace
     cp "$LARGE" a.ptx
-    injecting %fstat:signal=STOP:when=1 -f -P "$(pwd -P)/a.ptx" ptxfmt "$(pwd -P)/a.ptx" >out &
-    timeout 60 sh -c 'until grep -qs "stopped by SIGSTOP" trace; do sleep 0.05; done'
+    stopped_at %fstat:when=1 -P "$(pwd -P)/a.ptx" ptxfmt "$(pwd -P)/a.ptx" >out
     write "$UNTIDY" a.ptx
-    kill -CONT "$(awk 'NR == 1 { print $1 }' trace)"
+    kill -CONT "$STOPPED"
     wait $!
     reads "$TIDY" out
 }

@@ -2,114 +2,194 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct staged_file {
-    char *target;    /* with links resolved */
-    char *temporary; /* NULL unless it exists */
-} staged_file;
+#include "tools/common/file_lock.h"
+#include "tools/common/interruption.h"
+#include "tools/common/staged_file.h"
 
-/* The functions that return an int return an errno value. */
+static const char changed_meanwhile[] = "it has changed since it was read";
 
-/* Not mkstemp(): a new file's mode should come from the umask. */
-static int create_temporary(staged_file *staged, mode_t mode, int *descriptor)
+static exit_status refuse(const new_file *file, const char *reason, FILE *errors)
 {
-    static atomic_uint serial;
-    const char *slash = strrchr(staged->target, '/');
-    const int folder_length = slash ? (int)(slash + 1 - staged->target) : 0;
-    const size_t size = (size_t)folder_length + 64;
-    char *path = cli_allocated(malloc(size));
-
-    do {
-        snprintf(path, size, "%.*s.%s-%ld-%u.tmp", folder_length, staged->target, tool_name,
-                 (long)getpid(), atomic_fetch_add(&serial, 1));
-        *descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    } while (*descriptor < 0 && errno == EEXIST);
-    if (*descriptor < 0) {
-        const int error = errno;
-        free(path);
-        return error;
-    }
-    staged->temporary = path;
-    return 0;
+    cli_error(errors, "cannot write %s: %s", file->path, reason);
+    return EXIT_TROUBLE;
 }
 
-static int fill(int descriptor, const new_file *file, const struct stat *old)
-{
-    for (size_t done = 0; done < file->length;) {
-        const ssize_t wrote =
-            write(descriptor, (const char *)file->bytes + done, file->length - done);
-        if (wrote < 0)
-            return errno;
-        done += (size_t)wrote;
-    }
-    /* Only root may give a file away. */
-    if (old && fchown(descriptor, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
-        errno != EINVAL)
-        return errno;
-    /* Without the sync, a power cut could leave the old name on an empty file. */
-    if (old && (fchmod(descriptor, old->st_mode & ALLPERMS) != 0 || fsync(descriptor) != 0))
-        return errno;
-    return 0;
-}
-
-static int stage(staged_file *staged, const new_file *file)
-{
-    struct stat old;
-    const bool exists = stat(file->path, &old) == 0;
-    int descriptor;
-
-    if (!exists && errno != ENOENT)
-        return errno;
-    if (exists && !S_ISREG(old.st_mode))
-        return S_ISDIR(old.st_mode) ? EISDIR : ENOTSUP;
-    staged->target = exists ? realpath(file->path, NULL) : strdup(file->path);
-    if (!staged->target)
-        return errno;
-    int error = create_temporary(staged, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE, &descriptor);
-    if (error != 0)
-        return error;
-    error = fill(descriptor, file, exists ? &old : NULL);
-    return close(descriptor) != 0 && error == 0 ? errno : error;
-}
-
-static int commit(staged_file *staged)
-{
-    if (rename(staged->temporary, staged->target) != 0)
-        return errno;
-    free(staged->temporary);
-    staged->temporary = NULL;
-    return 0;
-}
-
+/* Whether to go on after a step that gave the errno value `error`. */
 static exit_status outcome(int error, const new_file *file, FILE *errors)
 {
+    if (interruption_is_waiting())
+        return EXIT_TROUBLE;
     if (error == 0)
         return EXIT_CLEAN;
-    cli_error(errors, "cannot write %s: %s", file->path,
-              error == ENOTSUP ? "not a regular file" : strerror(error));
-    return EXIT_TROUBLE;
+    return refuse(file, error == ENOTSUP ? "not a regular file" : strerror(error), errors);
+}
+
+/* An old file that cannot get its name back is kept under the one that it has. */
+static void swap_back(staged_file *staged, FILE *errors)
+{
+    const int error = staged_file_swap_back(staged);
+
+    if (error == 0)
+        return;
+    cli_error(errors, "cannot restore %s: %s%s%s", staged->target, strerror(error),
+              staged->spare ? "; the old file is " : "", staged->spare ? staged->spare : "");
+    free(staged->spare);
+    staged->spare = NULL;
+}
+
+static exit_status swap_all(staged_file *staged, const new_file *files, size_t count, FILE *errors)
+{
+    for (size_t index = 0; index < count; index++) {
+        const int error = staged_file_swap(&staged[index]);
+
+        if (error == 0)
+            continue;
+        refuse(&files[index], strerror(error), errors);
+        while (index > 0)
+            swap_back(&staged[--index], errors);
+        return EXIT_TROUBLE;
+    }
+    return EXIT_CLEAN;
+}
+
+/* The lock is a file of our own: the user's build may itself hold one on the folder. */
+static exit_status swap_all_in_turn(staged_file *staged, const new_file *files, size_t count,
+                                    FILE *errors)
+{
+    char *path = staged_file_sibling(staged, ".libptx.lock");
+    const int lock = path ? file_lock_take(path) : -1;
+    const exit_status status =
+        lock < 0 ? outcome(errno, files, errors) : swap_all(staged, files, count, errors);
+
+    if (lock >= 0)
+        file_lock_release(path, lock);
+    free(path);
+    return status;
 }
 
 exit_status replace_files(const new_file *files, size_t count, FILE *errors)
 {
+    if (count == 0)
+        return EXIT_CLEAN;
     staged_file *staged = cli_allocated(calloc(count, sizeof *staged));
     exit_status status = EXIT_CLEAN;
 
-    for (size_t index = 0; index < count && status == EXIT_CLEAN; index++)
-        status = outcome(stage(&staged[index], &files[index]), &files[index], errors);
-    for (size_t index = 0; index < count && status == EXIT_CLEAN; index++)
-        status = outcome(commit(&staged[index]), &files[index], errors);
-    for (size_t index = 0; index < count; index++) {
-        if (staged[index].temporary)
-            unlink(staged[index].temporary);
-        free(staged[index].temporary);
-        free(staged[index].target);
+    interruption_defer();
+    for (size_t index = 0; index < count && status == EXIT_CLEAN; index++) {
+        int error = staged_file_find(&staged[index], files[index].path);
+
+        if (error == 0)
+            error = staged_file_write(&staged[index], files[index].bytes, files[index].length);
+        status = outcome(error, &files[index], errors);
     }
+    if (status == EXIT_CLEAN)
+        status = swap_all_in_turn(staged, files, count, errors);
+    for (size_t index = 0; index < count; index++)
+        staged_file_close(&staged[index]);
+    interruption_allow();
     free(staged);
+    return status;
+}
+
+static bool holds(const char *path, const char *bytes, size_t length)
+{
+    const int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    char block[64 * 1024];
+    size_t done = 0;
+    ssize_t got;
+
+    if (descriptor < 0)
+        return false;
+    while ((got = read(descriptor, block, sizeof block)) > 0 && (size_t)got <= length - done &&
+           memcmp(block, bytes + done, (size_t)got) == 0)
+        done += (size_t)got;
+    close(descriptor);
+    return got == 0 && done == length;
+}
+
+typedef struct rewriting {
+    const new_file *file;
+    const void *old_bytes;
+    size_t old_length;
+    staged_file staged;
+} rewriting;
+
+/* Whether nothing is lost with the file at `path`. It has the new contents already if it was named
+ * twice, or another run came first. */
+static bool is_expendable(const rewriting *job, const char *path)
+{
+    const struct stat *old = &job->staged.old;
+    struct stat now;
+
+    return lstat(path, &now) == 0 && now.st_mode == old->st_mode && now.st_uid == old->st_uid &&
+           now.st_gid == old->st_gid &&
+           (holds(path, job->old_bytes, job->old_length) ||
+            holds(path, job->file->bytes, job->file->length));
+}
+
+/* Why the file must not be replaced by another, or NULL. */
+static const char *objection(const staged_file *staged)
+{
+    if (!staged->exists)
+        return changed_meanwhile;
+    /* The second test alone would let root through. */
+    if (!(staged->old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+        return "it is read-only";
+    if (faccessat(AT_FDCWD, staged->target, W_OK, AT_EACCESS) != 0)
+        return strerror(errno);
+    return staged->old.st_nlink > 1 ? "its other hard links would keep the old text" : NULL;
+}
+
+static exit_status stage_rewriting(rewriting *job, FILE *errors)
+{
+    const new_file *file = job->file;
+    staged_file *staged = &job->staged;
+
+    if (outcome(staged_file_find(staged, file->path), file, errors) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
+    const char *reason = objection(staged);
+
+    if (reason)
+        return refuse(file, reason, errors);
+    if (outcome(staged_file_write(staged, file->bytes, file->length), file, errors) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
+    if (!staged->lost_metadata)
+        return EXIT_CLEAN;
+    cli_error(errors, "cannot write %s: cannot keep its %s: %s", file->path, staged->lost_metadata,
+              strerror(staged->metadata_error));
+    return EXIT_TROUBLE;
+}
+
+/* A save can come between the look at the old file and the swap, so look again after it. */
+static exit_status swap_if_unchanged(rewriting *job, FILE *errors)
+{
+    staged_file *staged = &job->staged;
+
+    if (!is_expendable(job, staged->target))
+        return refuse(job->file, changed_meanwhile, errors);
+    if (swap_all(staged, job->file, 1, errors) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
+    if (!staged->spare || is_expendable(job, staged->spare))
+        return EXIT_CLEAN;
+    swap_back(staged, errors);
+    return refuse(job->file, changed_meanwhile, errors);
+}
+
+exit_status rewrite_file(const new_file *file, const void *old_bytes, size_t old_length,
+                         FILE *errors)
+{
+    rewriting job = {.file = file, .old_bytes = old_bytes, .old_length = old_length};
+
+    interruption_defer();
+    exit_status status = stage_rewriting(&job, errors);
+
+    if (status == EXIT_CLEAN)
+        status = swap_if_unchanged(&job, errors);
+    staged_file_close(&job.staged);
+    interruption_allow();
     return status;
 }

@@ -1,4 +1,7 @@
-/* Writing files so that a reader sees the old contents or the new, and never a part. */
+/* Writing files so that a reader sees the old contents or the new, and never a part.
+ *
+ * Each file is written beside its place and then renamed. A symbolic link is followed. No temporary
+ * file outlasts a failure, or a signal that can be caught. Trouble is reported to `errors`. */
 #ifndef TOOLS_REPLACE_H
 #define TOOLS_REPLACE_H
 
@@ -10,9 +13,13 @@ typedef struct new_file {
     size_t length;
 } new_file;
 
-/* Writes every file beside its place, and only then renames them all. A symbolic link is
- * followed, and a file that exists keeps its mode and, where we may, its owner. Reports trouble
- * to `errors`. */
+/* Writes a tool's output: all of the files or none, and never mixed with those of another run. A
+ * file that exists keeps as much of its metadata as we may set. */
 exit_status replace_files(const new_file *files, size_t count, FILE *errors);
+
+/* Changes a user's own file, which was read as `old_bytes`. Refuses if it has changed since, is
+ * read-only, or would lose a hard link or any of its metadata. */
+exit_status rewrite_file(const new_file *file, const void *old_bytes, size_t old_length,
+                         FILE *errors);
 
 #endif

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tools/ptxfmt/patch_name.h"
+
 extern char **environ;
 
 /* Unnamed files, and the descriptors under which `diff` finds them. */
@@ -30,22 +32,11 @@ static FILE *temporary_with(const char *text, size_t length)
     return file;
 }
 
-/* The name as it can stand in a diff's header. To free(). */
-static char *label_for(const char *name)
-{
-    char *label;
-    size_t length;
-    FILE *text = cli_allocated(open_memstream(&label, &length));
-
-    cli_write_escaped(text, name);
-    return cli_allocated(fclose(text) == 0 ? label : NULL);
-}
-
 /* Returns an errno value. */
 static int run_diff(FILE *const files[FILE_COUNT], const char *name)
 {
     char program[] = "diff", options[] = "-au", label_option[] = "--label";
-    char old_path[] = "/dev/fd/3", new_path[] = "-", *label = label_for(name);
+    char old_path[] = "/dev/fd/3", new_path[] = "-", *label = patch_name(name);
     char *const arguments[] = {program, options,  label_option, label, label_option,
                                label,   old_path, new_path,     NULL};
     posix_spawn_file_actions_t actions;

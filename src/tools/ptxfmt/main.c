@@ -109,7 +109,7 @@ static exit_status deliver_change(const request *asked, const input *file,
                                   const new_file *formatted, FILE *out, FILE *errors)
 {
     if (asked->mode == MODE_IN_PLACE)
-        return replace_files(formatted, 1, errors);
+        return rewrite_file(formatted, file->text, file->length, errors);
     if (asked->mode == MODE_DIFF)
         return write_diff(file, formatted->bytes, formatted->length, out, errors);
     cli_write_escaped(out, file->name);
