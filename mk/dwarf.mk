@@ -12,9 +12,9 @@ ELF_LIBS = $(DWARF_LIBS) -lelf $(BINARY_LIBS) -pthread
 $(BUILD)/libdwarf.stamp: FORCE
 	$(call stamp,$(DWARF_CFLAGS) $(DWARF_LIBS))
 
-$(filter $(BUILD)/obj/src/dwarf/%,$(ELF_OBJECTS)): $(BUILD)/libdwarf.stamp
+$(filter $(BUILD)/obj/src/dwarf/% $(BUILD)/obj/src/elf/%,$(ELF_OBJECTS)): $(BUILD)/libdwarf.stamp
 $(BUILD)/lib/libptx-elf.a: $(ELF_OBJECTS)
-$(foreach files,src/dwarf/% tests/elf/% tests/unit/elf_%,$(BUILD)/obj/$(files).o $(BUILD)/tidy/$(files).ok): \
+$(foreach files,src/dwarf/% src/elf/% tests/elf/% tests/unit/elf_%,$(BUILD)/obj/$(files).o $(BUILD)/tidy/$(files).ok): \
     private AREA_CPPFLAGS += $(patsubst -I%,-isystem %,$(DWARF_CFLAGS))
 
 TOOL_ARCHIVES_ptx-elf := $(BUILD)/lib/libptx-elf.a

@@ -1,4 +1,4 @@
-/* Writing and reading the little-endian integers and LEB128 numbers of ELF and DWARF. */
+/* Writing and reading the little-endian integers, LEB128 numbers and strings of DWARF. */
 #ifndef PTX_DWARF_BYTES_H
 #define PTX_DWARF_BYTES_H
 
@@ -88,5 +88,10 @@ uint64_t read_uleb(cursor *in);
 int64_t read_sleb(cursor *in);
 
 const char *read_string(cursor *in);
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 #endif

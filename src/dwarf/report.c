@@ -1,7 +1,5 @@
 #include "dwarf/report.h"
 
-#include <ptx/elf.h>
-
 #include "support/buffer.h"
 
 static void add(reporter *faults, ptx_severity severity, ptx_node node, buffer *message)
@@ -41,13 +39,4 @@ void refuse(reporter *faults, const char *format, ...)
     va_end(arguments);
     add(faults, PTX_ERROR, NO_NODE, &message);
     arena_fail(faults->memory, PTX_ERROR_INPUT);
-}
-
-void require_image_size(reporter *faults, ptx_node node, uint64_t size)
-{
-    if (size <= PTX_MAX_IMAGE_SIZE)
-        return;
-    report(faults, PTX_ERROR, node, "this takes the image past its limit of %u MiB",
-           PTX_MAX_IMAGE_SIZE >> 20);
-    arena_fail(faults->memory, PTX_ERROR_LIMIT);
 }

@@ -24,7 +24,4 @@ void stop_on_errors(const reporter *faults);
 /* Reports an error that has no place, and fails with PTX_ERROR_INPUT. */
 _Noreturn void refuse(reporter *faults, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Reports an error and fails with PTX_ERROR_LIMIT if an image of that size is too large. */
-void require_image_size(reporter *faults, ptx_node node, uint64_t size);
-
 #endif

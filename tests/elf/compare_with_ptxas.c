@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "dwarf/builder.h"
-#include "dwarf/patch.h"
+#include "elf/image/build.h"
+#include "elf/patch.h"
 #include "program.h"
 
 const char program_usage[] = "PTX CUBIN SM";

@@ -5,7 +5,7 @@
 #include <ptx/elf.h>
 
 #include "../unit/support/harness.h"
-#include "dwarf/cubin.h"
+#include "elf/cubin/cubin.h"
 
 #define PARTICLES "tests/ptx-corpus/nvcc-particles-debug.ptx"
 #define REDUCE "tests/ptx-corpus/nvcc-reduce-lineinfo.ptx"

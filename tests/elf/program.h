@@ -2,7 +2,7 @@
 #ifndef TESTS_ELF_PROGRAM_H
 #define TESTS_ELF_PROGRAM_H
 
-#include "dwarf/cubin.h"
+#include "elf/cubin/cubin.h"
 
 /* `arguments` ends with NULL, and has at least `program_least_arguments` before that. An error
  * that is reported makes the program fail. */

@@ -2,7 +2,8 @@
 #ifndef TESTS_ELF_REGISTER_MAP_H
 #define TESTS_ELF_REGISTER_MAP_H
 
-#include "dwarf/cubin.h"
+#include "dwarf/cuda.h"
+#include "elf/cubin/cubin.h"
 
 /* The first place of a piece of a register, or 0. */
 static inline uint32_t register_place(const cubin *file, const char *function, const char *name,

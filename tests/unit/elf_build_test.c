@@ -268,12 +268,15 @@ END_TEST
 /* "OFFSET FILE:LINE:COLUMN" for each row of the first unit. */
 static const char *rows_by_libdwarf(const cubin *image)
 {
-    static const char *const sections[] = {".debug_info", ".debug_abbrev", ".debug_str",
-                                           ".debug_line"};
+    const dwarf_sections all = cubin_dwarf(image);
+    const session_section sections[] = {{".debug_info", all.info},
+                                        {".debug_abbrev", all.abbrev},
+                                        {".debug_str", all.str},
+                                        {".debug_line", cubin_contents(image, ".debug_line")}};
     buffer text = {.memory = test_memory()};
     arena *session = arena_child(test_memory());
     uint8_t *info;
-    Dwarf_Debug debug = session_open(session, image, sections, &info);
+    Dwarf_Debug debug = session_open(session, sections, image->size, &info);
     Dwarf_Error error;
     Dwarf_Die unit;
     Dwarf_Unsigned version, line, column;

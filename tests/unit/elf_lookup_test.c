@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "../elf/images.h"
+#include "dwarf/cuda.h"
 #include "dwarf/read/intervals.h"
 
 const char test_suite_name[] = "elf_lookup";

@@ -1,8 +1,10 @@
-/* What the attributes of one DIE must satisfy. */
+#include "dwarf/check/attributes.h"
+
 #include <dwarf.h>
 #include <inttypes.h>
 
-#include "dwarf/check/checker.h"
+#include "dwarf/check/expression.h"
+#include "dwarf/check/ranges.h"
 #include "dwarf/read/names.h"
 
 enum {
@@ -39,38 +41,38 @@ static void check_reference(checker *state, const attribute *value)
 
     if (value->name == DW_AT_sibling) {
         if (die->end != 0 && value->number != die->end)
-            input_fault(&state->input, where,
+            input_fault(state->input, where,
                         "DW_AT_sibling points to 0x%" PRIx64 ", but the DIE ends at 0x%x",
                         value->number, die->end);
     } else if (!target) {
         if (shape->is_whole || value->number < shape->measured)
-            input_fault(&state->input, where, "%s points to 0x%" PRIx64 ", where no DIE starts",
+            input_fault(state->input, where, "%s points to 0x%" PRIx64 ", where no DIE starts",
                         attribute_name(value->name), value->number);
     } else if (target == die && value->name != DW_AT_containing_type) {
-        input_fault(&state->input, where, "%s points to its own DIE", attribute_name(value->name));
+        input_fault(state->input, where, "%s points to its own DIE", attribute_name(value->name));
     } else if (value->name == DW_AT_type && is_no_type(target->tag)) {
-        input_fault(&state->input, where, "DW_AT_type points to %s at 0x%x, which is not a type",
+        input_fault(state->input, where, "DW_AT_type points to %s at 0x%x, which is not a type",
                     tag_name(target->tag), target->offset);
     }
 }
 
 static void check_number(checker *state, const attribute *value)
 {
-    const builder *build = &state->build;
+    const checked_module *subject = state->subject;
     const byte_place where = in_info(value->offset);
 
     if (value->name == DW_AT_decl_file || value->name == DW_AT_call_file) {
-        if (value->number != 0 && !build->has_own_lines &&
-            ptx_symbols_file(build->symbols, value->number).id == 0)
-            input_fault(&state->input, where, "%s is %" PRIu64 ", but no .file has that index",
+        if (value->number != 0 && !subject->has_own_lines &&
+            ptx_symbols_file(subject->symbols, value->number).id == 0)
+            input_fault(state->input, where, "%s is %" PRIu64 ", but no .file has that index",
                         attribute_name(value->name), value->number);
     } else if (value->name == DW_AT_stmt_list) {
-        if (value->number != 0 && !build->has_own_lines)
-            input_fault(&state->input, where,
+        if (value->number != 0 && !subject->has_own_lines)
+            input_fault(state->input, where,
                         "DW_AT_stmt_list is 0x%" PRIx64 ", but the lines from .loc start at 0",
                         value->number);
     } else if (value->name == DW_AT_address_class && value->number > LAST_ADDRESS_CLASS) {
-        input_fault(&state->input, where, "%" PRIu64 " is not an address class; they run to %d",
+        input_fault(state->input, where, "%" PRIu64 " is not an address class; they run to %d",
                     value->number, LAST_ADDRESS_CLASS);
     }
 }
@@ -102,7 +104,7 @@ void check_die(checker *state)
     const uint32_t owner = check_code(state);
 
     state->owners.count = state->dies.die->depth;
-    VECTOR_PUSH(state->build.memory, &state->owners, owner);
+    VECTOR_PUSH(state->input->faults->memory, &state->owners, owner);
     for (size_t index = 0; index < state->dies.attributes.count; index++) {
         const attribute *value = &state->dies.attributes.items[index];
         if (value->class == VALUE_REFERENCE)

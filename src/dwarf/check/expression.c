@@ -1,8 +1,9 @@
-/* Location expressions. libdwarf does not say which operation of a bad one is at fault. */
+#include "dwarf/check/expression.h"
+
 #include <dwarf.h>
 #include <inttypes.h>
 
-#include "dwarf/check/checker.h"
+#include "dwarf/cuda.h"
 
 /* A letter for each operand: a digit for that many bytes, `a` for an address, `o` for an offset,
  * `l` for a LEB128 number, and `b` for one that is followed by that many bytes. NULL if DWARF 4 has
@@ -41,35 +42,36 @@ static void skip_operand(const unit_outline *unit, char shape, cursor *in)
 }
 
 /* A register without a use has no symbol, but may still be an element of `%r<N>`. */
-static bool is_declared(const builder *build, const function *owner, const char *name)
+static bool is_declared(const checked_module *subject, const checked_function *owner,
+                        const char *name)
 {
     char prefix[REGISTER_NAME_SIZE];
     size_t length = strlen(name);
     uint64_t index = 0;
 
-    if (ptx_symbols_find(build->symbols, owner->symbol, name).id != 0)
+    if (ptx_symbols_find(subject->symbols, owner->symbol, name).id != 0)
         return true;
     for (uint64_t scale = 1; name[length - 1] >= '0' && name[length - 1] <= '9'; scale *= 10)
         index += scale * (uint64_t)(name[--length] - '0');
     memcpy(prefix, name, length);
     prefix[length] = '\0';
 
-    const ptx_symbol range = ptx_symbols_find(build->symbols, owner->symbol, prefix);
+    const ptx_symbol range = ptx_symbols_find(subject->symbols, owner->symbol, prefix);
     const ptx_node count = ptx_node_child(
-        build->module, ptx_symbol_declaration(build->symbols, range), PTX_FIELD_COUNT);
-    return index < ptx_node_integer(build->module, count);
+        subject->module, ptx_symbol_declaration(subject->symbols, range), PTX_FIELD_COUNT);
+    return index < ptx_node_integer(subject->module, count);
 }
 
 static void check_register(checker *state, const char *section_name, cursor operand, uint32_t owner)
 {
-    const function *inside = &state->build.functions.items[owner - 1];
+    const checked_function *inside = function_numbered(state, owner);
     const byte_place where = {section_name, operand.at};
     char spelling[REGISTER_NAME_SIZE];
     const char *name = register_name(read_uleb(&operand), spelling);
 
-    if (name[0] == '%' && !is_declared(&state->build, inside, name))
-        input_fault(&state->input, where,
-                    "the location is register %s, which '%s' does not declare", name, inside->name);
+    if (name[0] == '%' && !is_declared(state->subject, inside, name))
+        input_fault(state->input, where, "the location is register %s, which '%s' does not declare",
+                    name, inside->name);
 }
 
 void check_expression(checker *state, const char *section_name, cursor bytes, uint32_t owner)
@@ -80,13 +82,13 @@ void check_expression(checker *state, const char *section_name, cursor bytes, ui
         const char *shape = operands_of(opcode), *name;
         const cursor operands = bytes;
         if (dwarf_get_OP_name(opcode, &name) != DW_DLV_OK || (!shape && opcode < DW_OP_dup))
-            input_fault(&state->input, where, "0x%02x is not an operation", opcode);
+            input_fault(state->input, where, "0x%02x is not an operation", opcode);
         if (!shape)
             return; /* of a vendor or a later DWARF, with operands that we don't know */
         for (; *shape; shape++)
             skip_operand(state->dies.unit, *shape, &bytes);
         if (bytes.overrun)
-            input_fault(&state->input, where, "%s runs past the end of its location", name);
+            input_fault(state->input, where, "%s runs past the end of its location", name);
         else if (owner != 0 && (opcode == DW_OP_regx || opcode == DW_OP_bregx))
             check_register(state, section_name, operands, owner);
     }

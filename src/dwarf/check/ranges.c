@@ -1,20 +1,21 @@
-/* Ranges of code, and the location lists that are made of them. */
+#include "dwarf/check/ranges.h"
+
 #include <inttypes.h>
 
-#include "dwarf/check/checker.h"
+#include "dwarf/check/expression.h"
 #include "dwarf/read/names.h"
 
 static const char *name_of(const checker *state, uint32_t number)
 {
-    return state->build.functions.items[number - 1].name;
+    return function_numbered(state, number)->name;
 }
 
-/* The end of its code counts too. */
+/* The address just past the function's code counts too, as a range may end there. */
 static bool holds(const checker *state, uint32_t number, uint64_t address)
 {
-    const Elf64_Shdr *code = code_of(state, number);
+    const checked_function *code = function_numbered(state, number);
 
-    return address - code->sh_addr <= code->sh_size;
+    return address - code->address <= code->size;
 }
 
 uint32_t check_range(checker *state, const code_range *range, uint32_t owner)
@@ -25,15 +26,15 @@ uint32_t check_range(checker *state, const code_range *range, uint32_t owner)
     if (range->start == range->end)
         return 0;
     if (number == 0)
-        input_fault(&state->input, range->start_place, "the range does not start in a function");
+        input_fault(state->input, range->start_place, "the range does not start in a function");
     else if (!holds(state, number, range->start))
-        input_fault(&state->input, range->start_place,
+        input_fault(state->input, range->start_place,
                     "the range belongs to '%s' but does not start there", name_of(state, number));
     else if (!holds(state, number, range->end))
-        input_fault(&state->input, range->end_place,
+        input_fault(state->input, range->end_place,
                     "the range starts in '%s' but does not end there", name_of(state, number));
     else if (range->end < range->start)
-        input_fault(&state->input, range->end_place, "the range ends before it starts");
+        input_fault(state->input, range->end_place, "the range ends before it starts");
     else
         return number;
     return 0;
@@ -48,20 +49,20 @@ static byte_place in_locations(size_t offset)
 void check_location_list(checker *state, const attribute *list, uint32_t owner)
 {
     const size_t width = state->dies.unit->address_size;
-    cursor in = cursor_at(state->locations, list->number);
+    cursor in = cursor_at(state->input->sections.loc, list->number);
     uint64_t base = state->dies.base_address;
 
     if (!cursor_has_more(&in)) {
-        input_fault(&state->input, in_info(list->offset),
+        input_fault(state->input, in_info(list->offset),
                     "%s is 0x%" PRIx64 ", but .debug_loc has %zu bytes", attribute_name(list->name),
                     list->number, in.end);
         return;
     }
-    for (const size_t errors = state->input.fault_count; state->input.fault_count == errors;) {
+    for (const size_t errors = state->input->fault_count; state->input->fault_count == errors;) {
         const size_t entry = in.at;
         const uint64_t start = read_integer(&in, width), end = read_integer(&in, width);
         if (in.overrun)
-            input_fault(&state->input, in_locations(in.end - 1),
+            input_fault(state->input, in_locations(in.end - 1),
                         "the location list at 0x%" PRIx64 " does not end with two zeros",
                         list->number);
         if (in.overrun || (start == 0 && end == 0))
@@ -74,11 +75,11 @@ void check_location_list(checker *state, const attribute *list, uint32_t owner)
             const cursor expression = cursor_take(&in, read_integer(&in, 2));
             check_range(state, &range, owner);
             if (in.overrun)
-                input_fault(&state->input, in_locations(entry + 2 * width),
+                input_fault(state->input, in_locations(entry + 2 * width),
                             "the location runs past the end of the section");
             else
                 check_expression(state, ".debug_loc", expression, owner);
         }
-        input_spend(&state->input, in.at - entry);
+        input_spend(state->input, in.at - entry);
     }
 }

@@ -161,14 +161,16 @@ static bool enter_unit(die_reader *reader)
 
 void dies_open(die_reader *reader, dwarf_input *input)
 {
-    static const char *const sections[] = {".debug_info", ".debug_abbrev", ".debug_str",
-                                           ".debug_ranges"};
+    const dwarf_sections *all = &input->sections;
+    const session_section shown[] = {{".debug_info", all->info},
+                                     {".debug_abbrev", all->abbrev},
+                                     {".debug_str", all->str},
+                                     {".debug_ranges", all->ranges}};
 
-    *reader = (die_reader){input, .shape = outline_read(input),
-                           .ranges_size = cubin_contents(input->file, ".debug_ranges").end};
+    *reader = (die_reader){input, .shape = outline_read(input)};
     if (reader->shape.dies.count == 0)
         return;
-    reader->debug = session_open(input->faults->memory, input->file, sections, &reader->info);
+    reader->debug = session_open(input->faults->memory, shown, all->file_size, &reader->info);
 
     /* libdwarf would refuse all of a unit whose length is wrong, and only the last can be. */
     const unit_outline *last = &VECTOR_LAST(&reader->shape.units);
@@ -223,7 +225,7 @@ static void add_listed_ranges(die_reader *reader, const Dwarf_Ranges *entries, s
 
 static void read_range_list(die_reader *reader, const attribute *list)
 {
-    const size_t size = reader->ranges_size;
+    const size_t size = reader->input->sections.ranges.end;
     Dwarf_Ranges *entries;
     Dwarf_Signed count;
     Dwarf_Off start;

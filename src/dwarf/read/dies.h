@@ -1,6 +1,6 @@
-/* The DIEs of an image, in order, as libdwarf decodes them. */
-#ifndef PTX_DWARF_DIES_H
-#define PTX_DWARF_DIES_H
+/* The DIEs of .debug_info, in order, as libdwarf decodes them. */
+#ifndef PTX_DWARF_READ_DIES_H
+#define PTX_DWARF_READ_DIES_H
 
 #include "dwarf/read/outline.h"
 #include "dwarf/read/session.h"
@@ -33,8 +33,8 @@ typedef struct die_reader {
     dwarf_input *input;
     outline shape;
     Dwarf_Debug debug;
-    uint8_t *info;
-    size_t ranges_size, next_die, next_unit;
+    uint8_t *info; /* libdwarf's copy of .debug_info */
+    size_t next_die, next_unit;
     Dwarf_Die handle;
     /* The current DIE: */
     const die_outline *die;

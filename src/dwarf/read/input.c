@@ -22,7 +22,7 @@ bool input_fault(dwarf_input *input, byte_place where, const char *format, ...)
 void input_spend(dwarf_input *input, uint64_t bytes)
 {
     input->work += bytes;
-    if (input->work <= FREE_WORK + (uint64_t)WORK_PER_BYTE * input->file->size)
+    if (input->work <= FREE_WORK + (uint64_t)WORK_PER_BYTE * input->sections.file_size)
         return;
     report(input->faults, PTX_ERROR, NO_NODE,
            "the DIEs share so much that they stand for over %d times the image's size",

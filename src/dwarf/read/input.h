@@ -1,8 +1,9 @@
-/* What the readers of DIEs share: the image, a way to report a bad byte, and a bound on work. */
-#ifndef PTX_DWARF_INPUT_H
-#define PTX_DWARF_INPUT_H
+/* What the readers of DIEs share: the sections, a way to report a bad byte, and a bound on work. */
+#ifndef PTX_DWARF_READ_INPUT_H
+#define PTX_DWARF_READ_INPUT_H
 
-#include "dwarf/cubin.h"
+#include "dwarf/read/sections.h"
+#include "dwarf/report.h"
 
 typedef struct byte_place {
     const char *section;
@@ -13,10 +14,10 @@ typedef void fault_fn(void *context, ptx_severity severity, byte_place where, co
 
 typedef struct dwarf_input {
     reporter *faults;
-    const cubin *file;
+    dwarf_sections sections;
     fault_fn *receive;
     void *context;
-    uint64_t work;
+    uint64_t work; /* what input_spend() has counted */
     size_t fault_count;
 } dwarf_input;
 

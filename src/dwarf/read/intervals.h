@@ -1,6 +1,6 @@
 /* Which of many ranges an address lies in. A zeroed map is empty; value 0 means none. */
-#ifndef PTX_DWARF_INTERVALS_H
-#define PTX_DWARF_INTERVALS_H
+#ifndef PTX_DWARF_READ_INTERVALS_H
+#define PTX_DWARF_READ_INTERVALS_H
 
 #include "support/vector.h"
 

@@ -2,6 +2,14 @@
 
 #include <dwarf.h>
 
+#include "dwarf/cuda.h"
+
+enum {
+    /* Each path repeats its directory, so a small table can stand for vast ones. */
+    MAX_PATH_MIB = 1024
+};
+
+/* The registers of DWARF's line state machine, and the two that NVIDIA adds. */
 typedef struct machine {
     uint64_t address, file, line, column;
     uint64_t call, name;
@@ -20,7 +28,7 @@ typedef struct program_reader {
     int64_t line_base;
     cursor operand_counts;
     machine now;
-    size_t sequence; /* the index of its first row */
+    size_t sequence; /* the index of the current sequence's first row */
 } program_reader;
 
 static const machine initial = {.file = 1, .line = 1};
@@ -34,7 +42,11 @@ static void add_file(program_reader *state, const char *path, cursor *in)
     if (*path != '/' && directory - 1 < state->directories.count) {
         path = arena_format(state->memory, "%s/%s", state->directories.items[directory - 1], path);
         state->path_bytes += strlen(path);
-        require_image_size(state->faults, NO_NODE, state->path_bytes);
+        if (state->path_bytes > (uint64_t)MAX_PATH_MIB << 20) {
+            report(state->faults, PTX_ERROR, NO_NODE,
+                   "the paths of the source files take over %d MiB", MAX_PATH_MIB);
+            arena_fail(state->memory, PTX_ERROR_LIMIT);
+        }
     }
     VECTOR_PUSH(state->memory, &state->table->paths, path);
     VECTOR_LAST(&state->table->programs).count++;
@@ -184,15 +196,15 @@ static void read_program(program_reader *state, cursor *section, const char *sec
                section_name, state->offset);
 }
 
-line_table line_table_read(reporter *faults, arena *memory, const cubin *file,
-                           const char *section_name)
+line_table line_table_read(reporter *faults, arena *memory, const char *section_name,
+                           cursor section, cursor strings)
 {
     line_table table = {0};
-    program_reader state = {faults, memory, &table, .names = cubin_contents(file, ".debug_str")};
+    program_reader state = {faults, memory, &table, .names = strings};
 
     while (state.names.end > 0 && state.names.bytes[state.names.end - 1] != 0)
         state.names.end--;
-    for (cursor section = cubin_contents(file, section_name); cursor_has_more(&section);)
+    while (cursor_has_more(&section))
         read_program(&state, &section, section_name);
 
     for (size_t number = table.rows.count; number > 0; number--) {

@@ -1,19 +1,19 @@
 /* The rows of every line program in a section. libdwarf cannot read these: it refuses NVIDIA's
  * header, skips the opcodes for inlining, and finds a program only through a compile unit. */
-#ifndef PTX_DWARF_LINE_TABLE_H
-#define PTX_DWARF_LINE_TABLE_H
+#ifndef PTX_DWARF_READ_LINE_TABLE_H
+#define PTX_DWARF_READ_LINE_TABLE_H
 
-#include <ptx/elf_lookup.h>
-
-#include "dwarf/cubin.h"
+#include "dwarf/bytes.h"
 #include "dwarf/read/intervals.h"
+#include "dwarf/report.h"
 #include "support/map.h"
 
-struct ptx_frame {
+/* A position in a source function, and the call by which that function is inlined, if it is. */
+typedef struct ptx_frame {
     const char *function, *file;
     ptx_position position;
-    const ptx_frame *caller;
-};
+    const struct ptx_frame *caller;
+} ptx_frame;
 
 typedef struct table_row {
     uint64_t address;
@@ -34,9 +34,10 @@ typedef struct line_table {
     map program_numbers; /* offset in the section -> index + 1 */
 } line_table;
 
-/* Refuses a damaged program. The table, in `memory`, points into the file. */
-line_table line_table_read(reporter *faults, arena *memory, const cubin *file,
-                           const char *section_name);
+/* Refuses a damaged program. The table, in `memory`, points into both sections. `strings` is
+ * .debug_str, which has the names of inlined functions. */
+line_table line_table_read(reporter *faults, arena *memory, const char *section_name,
+                           cursor section, cursor strings);
 
 /* NULL if no row covers the address. If several programs do, the first one counts. */
 const table_row *line_table_row(const line_table *table, uint64_t address);

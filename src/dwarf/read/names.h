@@ -1,6 +1,6 @@
 /* DWARF's names for its numbers, for messages. */
-#ifndef PTX_DWARF_NAMES_H
-#define PTX_DWARF_NAMES_H
+#ifndef PTX_DWARF_READ_NAMES_H
+#define PTX_DWARF_READ_NAMES_H
 
 #include <libdwarf.h>
 #include <stdint.h>

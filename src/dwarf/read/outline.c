@@ -14,7 +14,7 @@ typedef struct measurer {
     /* Of the current unit: */
     unit_outline unit;
     map codes;           /* the code of an abbreviation -> the offset of its tag */
-    map users;           /* an attribute -> the same of the last abbreviation that has it */
+    map users;           /* an attribute -> the tag's offset in the last abbreviation with it */
     VECTOR(size_t) open; /* the DIEs whose children have not ended */
 } measurer;
 
@@ -250,8 +250,8 @@ static bool measure_unit(measurer *state, cursor *section)
 
 outline outline_read(dwarf_input *input)
 {
-    measurer state = {input, .abbreviations = cubin_contents(input->file, ".debug_abbrev")};
-    cursor section = cubin_contents(input->file, ".debug_info");
+    measurer state = {input, .abbreviations = input->sections.abbrev};
+    cursor section = input->sections.info;
 
     state.shape.is_whole = true;
     while (state.shape.is_whole && cursor_has_more(&section))

@@ -1,8 +1,8 @@
 /* Where each unit and DIE of .debug_info starts and ends. libdwarf decodes a DIE, but of a bad one
  * it says only that it is bad, and it passes over a missing end. So it is given only DIEs that have
  * been measured here. */
-#ifndef PTX_DWARF_OUTLINE_H
-#define PTX_DWARF_OUTLINE_H
+#ifndef PTX_DWARF_READ_OUTLINE_H
+#define PTX_DWARF_READ_OUTLINE_H
 
 #include "dwarf/read/input.h"
 #include "support/vector.h"

@@ -125,11 +125,12 @@ static void link_scopes(const scope_reader *state)
     }
 }
 
-scope_table scopes_read(reporter *faults, arena *memory, const cubin *file, const line_table *lines)
+scope_table scopes_read(reporter *faults, arena *memory, const dwarf_sections *sections,
+                        const line_table *lines)
 {
     scope_reader state = {
         {.memory = arena_child(faults->memory), .list = faults->list}, memory, .lines = lines};
-    dwarf_input input = {&state.faults, file, warn_once, .context = &state};
+    dwarf_input input = {&state.faults, *sections, warn_once, .context = &state};
 
     dies_open(&state.dies, &input);
     while (dies_next(&state.dies, is_scope))

@@ -1,8 +1,9 @@
-/* The functions and inlined calls that an image's DIEs describe. */
-#ifndef PTX_DWARF_SCOPES_H
-#define PTX_DWARF_SCOPES_H
+/* The functions and inlined calls that the DIEs describe. */
+#ifndef PTX_DWARF_READ_SCOPES_H
+#define PTX_DWARF_READ_SCOPES_H
 
 #include "dwarf/read/line_table.h"
+#include "dwarf/read/sections.h"
 
 typedef struct scope {
     const char *function; /* NULL if it has no name */
@@ -17,7 +18,7 @@ typedef struct scope_table {
 } scope_table;
 
 /* Lines are of use without DIEs, so a fault in the DIEs is only a warning. */
-scope_table scopes_read(reporter *faults, arena *memory, const cubin *file,
+scope_table scopes_read(reporter *faults, arena *memory, const dwarf_sections *sections,
                         const line_table *lines);
 
 /* The innermost scope, or NULL. */

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 enum {
-    SECTION_COUNT = 1 + SESSION_SECTIONS, /* as in an ELF file, section 0 is empty */
+    SECTION_COUNT = 1 + SESSION_SECTIONS, /* libdwarf passes over section 0, so that one is empty */
     /* libdwarf 20210528 looks at the byte after a unit. */
     PADDING = 16
 };
@@ -27,19 +27,19 @@ typedef struct session {
     size_t sizes[SECTION_COUNT], file_size;
 } session;
 
-/* Its manual promises nothing of calls from several threads, even on separate files. */
+/* libdwarf's manual promises nothing of calls from several threads, even on separate files. */
 static pthread_mutex_t libdwarf_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static Dwarf_Small length_size(void *object)
 {
     (void)object;
-    return sizeof(Elf64_Word);
+    return sizeof(uint32_t);
 }
 
 static Dwarf_Small pointer_size(void *object)
 {
     (void)object;
-    return sizeof(Elf64_Addr);
+    return sizeof(uint64_t);
 }
 
 static Dwarf_Unsigned section_count(void *object)
@@ -64,9 +64,9 @@ static int describe_section(void *object, section_number index, section_descript
 
     (void)error;
 #ifdef DW_LIBDWARF_VERSION_MAJOR
-    *out = (section_description){.as_name = name, .as_type = SHT_PROGBITS, .as_size = size};
+    *out = (section_description){.as_name = name, .as_size = size};
 #else
-    *out = (section_description){.name = name, .type = SHT_PROGBITS, .size = size};
+    *out = (section_description){.name = name, .size = size};
 #endif
     return DW_DLV_OK;
 }
@@ -80,7 +80,7 @@ static Dwarf_Small byte_order(void *object)
     return DW_END_little;
 }
 
-static Dwarf_Unsigned file_size(void *object)
+static Dwarf_Unsigned size_of_file(void *object)
 {
     return ((const session *)object)->file_size;
 }
@@ -89,7 +89,7 @@ static const Dwarf_Obj_Access_Methods_a methods = {.om_get_section_info = descri
                                                    .om_get_byte_order = byte_order,
                                                    .om_get_length_size = length_size,
                                                    .om_get_pointer_size = pointer_size,
-                                                   .om_get_filesize = file_size,
+                                                   .om_get_filesize = size_of_file,
                                                    .om_get_section_count = section_count,
                                                    .om_load_section = load_section};
 
@@ -141,22 +141,22 @@ static void close_session(void *resource)
     pthread_mutex_unlock(&libdwarf_lock);
 }
 
-Dwarf_Debug session_open(arena *memory, const cubin *file,
-                         const char *const names[SESSION_SECTIONS], uint8_t **first)
+Dwarf_Debug session_open(arena *memory, const session_section sections[SESSION_SECTIONS],
+                         size_t file_size, uint8_t **first)
 {
     session *opened = ARENA_NEW(memory, session);
     Dwarf_Error error = NULL;
 
     opened->names[0] = "";
     for (size_t index = 1; index < SECTION_COUNT; index++) {
-        const cursor contents = cubin_contents(file, names[index - 1]);
-        opened->names[index] = names[index - 1];
+        const cursor contents = sections[index - 1].contents;
+        opened->names[index] = sections[index - 1].name;
         opened->sizes[index] = contents.end;
         opened->bytes[index] = ARENA_ARRAY(memory, Dwarf_Small, contents.end + PADDING);
         if (contents.end > 0)
             memcpy(opened->bytes[index], contents.bytes, contents.end);
     }
-    opened->file_size = file->size;
+    opened->file_size = file_size;
     opened->access = (access_interface){opened, &methods};
     pthread_mutex_lock(&libdwarf_lock);
     arena_defer(memory, close_session, opened);

@@ -1,0 +1,52 @@
+/* What NVIDIA adds to DWARF: line opcodes for inlining, and numbers for registers. */
+#ifndef PTX_DWARF_CUDA_H
+#define PTX_DWARF_CUDA_H
+
+#include <stdint.h>
+
+enum {
+    /* Says that the rows that follow are inlined. Its operands are the number of the call's row in
+     * this sequence, or 0 to end inlining, and the offset of the callee's name in .debug_str. */
+    LNE_INLINED_CALL = 0x90,
+    LNE_SET_FUNCTION_NAME = 0x91
+};
+
+/* The top byte of a register's number in .debug_frame and .nv_debug_info_reg_sass. */
+typedef enum register_class {
+    CLASS_PREDICATE = 2,
+    CLASS_REGISTER = 5,
+    CLASS_REGISTER_AND_OFFSET = 7,
+    CLASS_UNIFORM_PREDICATE = 9,
+    CLASS_UNIFORM_REGISTER = 11
+} register_class;
+
+enum {
+    STACK_POINTER = 1,
+    FIRST_REGISTER = 2,
+    MAX_FRAME_OFFSET = 0xffff,
+    CODE_ALIGNMENT = 4, /* the unit in which .debug_frame counts code */
+    REGISTER_NAME_SIZE = sizeof(uint64_t) + 1
+};
+
+/* The operand of DW_OP_regx is the name of a PTX register, read as a big-endian number. */
+static inline const char *register_name(uint64_t number, char spelling[REGISTER_NAME_SIZE])
+{
+    char *start = spelling + REGISTER_NAME_SIZE - 1;
+
+    for (*start = '\0'; number != 0; number >>= 8)
+        *--start = (char)(number & 0xff);
+    return start;
+}
+
+static inline uint32_t machine_register(register_class class, uint32_t number)
+{
+    return (uint32_t) class << 24 | number;
+}
+
+/* The place that lies `offset` bytes above the stack pointer. */
+static inline uint32_t frame_slot(uint32_t offset)
+{
+    return machine_register(CLASS_REGISTER_AND_OFFSET, STACK_POINTER << 16 | offset);
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* A small compile unit for a module without DIEs. Debuggers reach lines only through one. */
+#ifndef PTX_DWARF_WRITE_UNIT_H
+#define PTX_DWARF_WRITE_UNIT_H
+
+#include "dwarf/write/line_program.h"
+
+typedef struct unit_function {
+    const char *name;
+    bool is_external;
+    line_sequence code;
+} unit_function;
+
+typedef struct compile_unit {
+    dwarf_output info, ranges;
+    buffer *abbreviations;
+    const char *producer, *name;
+    size_t lines; /* the offset of its program in .debug_line */
+    const unit_function *functions;
+    size_t function_count;
+    /* Called after each function's DIEs, so that the caller can stop a unit that grows too large.
+     */
+    void (*on_progress)(void *context, size_t function_index, size_t unit_size);
+    void *context;
+} compile_unit;
+
+/* Describes the functions, and the inlined calls in their rows. */
+void put_compile_unit(arena *memory, const compile_unit *unit);
+
+#endif

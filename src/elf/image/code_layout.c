@@ -1,0 +1,162 @@
+#include "elf/image/code_layout.h"
+
+#include "elf/limit.h"
+
+enum {
+    TEXT_ALIGNMENT = 128
+};
+
+typedef struct surveyor {
+    builder *build;
+    function *current;         /* NULL between functions */
+    VECTOR(ptx_symbol) labels; /* those that wait for an instruction */
+    uint64_t code_size;        /* of the module */
+} surveyor;
+
+static void place_labels(surveyor *state, uint32_t offset)
+{
+    const bool stand_first = state->current->sites.count == 0;
+
+    for (size_t index = 0; index < state->labels.count; index++)
+        state->build->places[state->labels.items[index].id].offset = stand_first ? 0 : offset;
+    state->labels.count = 0;
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    return COMPARE(((const site *)a)->offset, ((const site *)b)->offset);
+}
+
+static void end_function(surveyor *state)
+{
+    function *current = state->current;
+
+    if (!current)
+        return;
+    place_labels(state, current->size);
+    if (current->given->code && current->sites.count > 0)
+        sort_items(state->build->memory, state->build->sites.items + current->sites.first,
+                   current->sites.count, sizeof(site), compare_offsets);
+    if (current->prologue_size > current->size)
+        report(state->build->faults, PTX_ERROR, current->node,
+               "the layout gives '%s' a prologue that is longer than its code", current->name);
+    state->code_size += current->size;
+    require_image_size(state->build->faults, current->node, state->code_size);
+    state->current = NULL;
+}
+
+static void begin_function(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_symbol symbol = ptx_symbol_of(build->symbols, node);
+    const function_layout *given = layout_of_function(build->options->layout, node);
+    const char *name = ptx_node_name(build->module, node);
+
+    if (!claim_name(build, node))
+        stop_on_errors(build->faults);
+    section *text =
+        object_add_section(&build->output, arena_format(build->memory, ".text.%s", name),
+                           SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
+    text->alignment = TEXT_ALIGNMENT;
+    VECTOR_PUSH(build->memory, &build->functions,
+                (function){
+                    .node = node,
+                    .symbol = symbol,
+                    .name = name,
+                    .is_kernel = ptx_symbol_kind_of(build->symbols, symbol) == PTX_SYMBOL_KERNEL,
+                    .given = given,
+                    .text = text,
+                    .size = given->code ? given->code_size : SLOT_SIZE,
+                    .prologue_size = given->has_frame ? given->prologue_size
+                                     : given->code    ? 0
+                                                      : SLOT_SIZE,
+                    .sites.first = (uint32_t)build->sites.count,
+                    .locs.first = (uint32_t)build->locs.count,
+                });
+    state->current = &VECTOR_LAST(&build->functions);
+    build->places[symbol.id] = (place){.home = text, .function = (uint32_t)build->functions.count};
+}
+
+/* False if the layout gives the node no offset, or one past `limit`. */
+static bool given_offset(const surveyor *state, ptx_node node, uint32_t limit, uint32_t *offset)
+{
+    if (!layout_offset(state->build->options->layout, node, offset))
+        return false;
+    if (state->current->given->code && *offset <= limit)
+        return true;
+    report(state->build->faults, PTX_ERROR, node,
+           "the layout puts this at offset %u, but gives '%s' %u bytes of code", *offset,
+           state->current->name, state->current->given->code_size);
+    return false;
+}
+
+static void add_instruction(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    function *current = state->current;
+    uint32_t offset;
+
+    if (!given_offset(state, node, current->size - 1, &offset)) {
+        if (current->given->code)
+            return;
+        offset = current->size;
+        current->size += SLOT_SIZE;
+        require_image_size(build->faults, node, current->size);
+    }
+    place_labels(state, offset);
+    VECTOR_PUSH(build->memory, &build->sites,
+                (site){offset, listing_line(&build->text, node), current->locs.count});
+    current->sites.count++;
+}
+
+static void add_label(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_symbol label = ptx_symbol_of(build->symbols, node);
+    uint32_t offset;
+
+    if (ptx_symbol_kind_of(build->symbols, label) != PTX_SYMBOL_LABEL)
+        return;
+    build->places[label.id].function = (uint32_t)build->functions.count;
+    if (given_offset(state, node, state->current->size, &offset))
+        build->places[label.id].offset = offset;
+    else
+        VECTOR_PUSH(build->memory, &state->labels, label);
+}
+
+static void survey(surveyor *state, ptx_node node)
+{
+    builder *build = state->build;
+    const ptx_node_kind kind = ptx_node_kind_of(build->module, node);
+
+    if (kind == PTX_NODE_INSTRUCTION && state->current) {
+        add_instruction(state, node);
+    } else if (kind == PTX_NODE_LABEL && state->current) {
+        add_label(state, node);
+    } else if (kind == PTX_NODE_LOC && state->current) {
+        VECTOR_PUSH(build->memory, &build->locs, node);
+        state->current->locs.count++;
+    } else if (kind == PTX_NODE_FILE) {
+        VECTOR_PUSH(build->memory, &build->files, node);
+    } else if (kind == PTX_NODE_ALIAS) {
+        VECTOR_PUSH(build->memory, &build->aliases, node);
+    } else if (kind == PTX_NODE_SECTION || kind == PTX_NODE_DWARF) {
+        VECTOR_PUSH(build->memory, &build->section_statements, node);
+    }
+}
+
+void lay_out_code(builder *build)
+{
+    const ptx_module *module = build->module;
+    surveyor state = {.build = build};
+
+    PTX_FOR_EACH(statement, module, ptx_module_root(module), PTX_FIELD_STATEMENT) {
+        const ptx_node after = ptx_node_next_sibling(module, statement);
+        if (ptx_node_kind_of(module, statement) == PTX_NODE_FUNCTION &&
+            ptx_node_child(module, statement, PTX_FIELD_BODY).id != 0)
+            begin_function(&state, statement);
+        for (ptx_node node = statement; node.id != after.id; node = next_statement(module, node))
+            survey(&state, node);
+        end_function(&state);
+    }
+}

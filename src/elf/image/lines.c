@@ -1,0 +1,130 @@
+#include "elf/image/lines.h"
+
+#include "dwarf/write/unit.h"
+#include "elf/image/rows.h"
+#include "elf/image/sections.h"
+#include "elf/limit.h"
+
+enum {
+    ADDRESS_SIZE_AT = 10 /* in the header of a unit of DWARF 2 to 4 */
+};
+
+static line_sequence sequence_of(const builder *build, const function *owner)
+{
+    return (line_sequence){owner->elf_symbol, owner->size, &build->rows.items[owner->rows.first],
+                           owner->rows.count};
+}
+
+static void put_program(const builder *build, line_program program, const char *tables,
+                        size_t tables_length)
+{
+    line_program_begin(&program, tables, tables_length);
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function *each = &build->functions.items[index];
+        if (each->rows.count == 0)
+            continue;
+        const line_sequence code = sequence_of(build, each);
+        line_program_add(&program, &code);
+    }
+    line_program_end(&program);
+}
+
+static void add_ptx_lines(builder *build)
+{
+    static const char no_files[2] = {0};
+    section *target = object_add_section(&build->output, ".nv_debug_line_sass", SHT_PROGBITS, 0);
+
+    make_ptx_rows(build, 0);
+    put_program(build, (line_program){section_output(target), .address_size = 8}, no_files,
+                sizeof no_files);
+}
+
+static bool has_inlining(const builder *build)
+{
+    for (size_t index = 0; index < build->rows.count; index++) {
+        if (build->rows.items[index].call != 0)
+            return true;
+    }
+    return false;
+}
+
+/* NULL if the module has no DIEs. */
+static const buffer *supplied_dies(const builder *build)
+{
+    const supplied_section *info = find_supplied(build, ".debug_info");
+
+    return info && info->output->data.length > 0 ? &info->output->data : NULL;
+}
+
+/* A line program has the address size of the unit that refers to it. */
+static size_t address_size_of(const buffer *dies)
+{
+    return dies && dies->length > ADDRESS_SIZE_AT && dies->bytes[ADDRESS_SIZE_AT] == 4 ? 4 : 8;
+}
+
+static void limit_unit(void *context, size_t function_index, size_t unit_size)
+{
+    const builder *build = context;
+
+    require_image_size(build->faults, build->functions.items[function_index].node, unit_size);
+}
+
+/* `lines` is the offset of the unit's program in .debug_line. */
+static void add_compile_unit(builder *build, const char *name, size_t lines)
+{
+    unit_function *functions = ARENA_ARRAY(build->memory, unit_function, build->functions.count);
+    compile_unit unit = {.producer = "libptx-elf " PTX_LIBRARY_VERSION,
+                         .name = name,
+                         .lines = lines,
+                         .functions = functions,
+                         .function_count = build->functions.count,
+                         .on_progress = limit_unit,
+                         .context = build};
+
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function *each = &build->functions.items[index];
+        functions[index] = (unit_function){
+            each->name, ptx_symbol_linkage(build->symbols, each->symbol) != PTX_LINKAGE_NONE,
+            sequence_of(build, each)};
+    }
+    unit.info = section_output(debug_section(build, ".debug_info"));
+    unit.abbreviations = &debug_section(build, ".debug_abbrev")->data;
+    unit.ranges = section_output(debug_section(build, ".debug_ranges"));
+    put_compile_unit(build->memory, &unit);
+}
+
+void add_lines(builder *build)
+{
+    const buffer *dies = supplied_dies(build);
+    section *target = debug_section(build, ".debug_line");
+    line_program program = {section_output(target), .address_size = address_size_of(dies)};
+    const source_files sources = number_source_files(build);
+    file_table files = sources.table;
+
+    add_ptx_lines(build);
+    make_source_rows(build, &sources);
+    build->has_own_dies = dies != NULL;
+    build->has_own_lines = build->rows.count == 0 && target->data.length > 0;
+    if (build->has_own_lines)
+        return;
+    if (build->rows.count == 0 && !dies) {
+        const char *name = build->options->ptx_name;
+        const file_entry ptx_file[] = {{0}, {.path = name ? name : "module.ptx"}};
+        files = file_table_encode(build->memory, ptx_file, 1);
+        make_ptx_rows(build, 1);
+    }
+    target->data.length = target->relocations.count = 0;
+    program.has_inlining = has_inlining(build);
+    put_program(build, program, files.encoded.bytes, files.encoded.length);
+    if (dies || build->rows.count == 0)
+        return;
+
+    /* GNU addr2line gives up on a program with NVIDIA's opcodes. So our own unit says in DIEs what
+     * was inlined, and refers to a second program without them. */
+    const size_t plain_program = program.has_inlining ? target->data.length : 0;
+    if (program.has_inlining) {
+        program.has_inlining = false;
+        put_program(build, program, files.encoded.bytes, files.encoded.length);
+    }
+    add_compile_unit(build, files.paths[build->rows.items[0].file], plain_program);
+}

@@ -1,0 +1,219 @@
+#include "elf/image/registers.h"
+
+#include <dwarf.h>
+
+#include "dwarf/cuda.h"
+#include "elf/image/sections.h"
+#include "elf/limit.h"
+
+enum {
+    PIECE_SIZE = 4,
+    FRAME_ALIGNMENT = 8,
+    REGISTER_LIMIT = 255,
+    PREDICATE_LIMIT = 7,
+    LONGEST_ULEB = 10
+};
+
+typedef enum type_code {
+    TYPE_B32 = 2,
+    TYPE_PREDICATE = 16,
+    TYPE_VECTOR_OF_2 = 0x40,
+    TYPE_VECTOR_OF_4 = 0x80
+} type_code;
+
+typedef struct mapper {
+    const builder *build;
+    buffer *places, *types;
+    map type_codes; /* the address of a type's name -> one more than its code */
+    map name_users; /* the address of a name -> the last function that has such a register */
+    /* Of the current function: */
+    function *owner;
+    uint32_t entry_count, next_register, next_predicate;
+    uint64_t next_slot, slot_limit;
+} mapper;
+
+static void mark_name(const builder *build, const function *owner, uint64_t number)
+{
+    char spelling[REGISTER_NAME_SIZE];
+    const ptx_symbol named =
+        ptx_symbols_find(build->symbols, owner->symbol, register_name(number, spelling));
+
+    build->places[named.id].is_named_by_dies = true;
+}
+
+static void mark_names_in(const builder *build, const function *owner, cursor bytes)
+{
+    for (size_t at = bytes.at; owner && at < bytes.end; at++) {
+        if (bytes.bytes[at] != DW_OP_regx && bytes.bytes[at] != DW_OP_bregx)
+            continue;
+        cursor operand = cursor_at(bytes, at + 1);
+        if (operand.end - operand.at > LONGEST_ULEB)
+            operand.end = operand.at + LONGEST_ULEB;
+        mark_name(build, owner, read_uleb(&operand));
+    }
+}
+
+/* Finds the registers that a debugger will ask for, so that they get their places first. The bytes
+ * are searched for DW_OP_regx, not parsed, and belong to the function whose address came last. A
+ * false match is harmless: that register only gets its place sooner. */
+static void mark_named_registers(const builder *build, const char *section_name)
+{
+    const supplied_section *supplied = find_supplied(build, section_name);
+    const function *owner = NULL;
+
+    if (!supplied)
+        return;
+    const uint8_t *bytes = (const uint8_t *)supplied->output->data.bytes;
+    size_t at = 0;
+    for (size_t index = 0; index < supplied->references.count; index++) {
+        const reference *use = &supplied->references.items[index];
+        const function *named = function_of(build, use->symbol);
+        mark_names_in(build, owner, (cursor){bytes, at, use->offset, false});
+        owner = named ? named : owner;
+        at = use->offset + use->width;
+    }
+    mark_names_in(build, owner, (cursor){bytes, at, supplied->output->data.length, false});
+}
+
+static unsigned type_code_of(mapper *state, ptx_symbol variable)
+{
+    static const char *const types[] = {".b8",  ".b16",   ".b32", ".b64", ".u8",  ".u16",
+                                        ".u32", ".u64",   ".s8",  ".s16", ".s32", ".s64",
+                                        ".f16", ".f16x2", ".f32", ".f64", ".pred"};
+    const char *type = ptx_symbol_type(state->build->symbols, variable);
+    const unsigned length = ptx_symbol_vector_length(state->build->symbols, variable);
+    uint32_t *known = map_slot(state->build->memory, &state->type_codes, (uintptr_t)type);
+
+    if (*known == 0) {
+        *known = TYPE_B32 + 1;
+        for (unsigned code = 0; type && code < COUNT_OF(types); code++) {
+            if (strcmp(type, types[code]) == 0)
+                *known = code + 1;
+        }
+    }
+    return (*known - 1) | (length == 2 ? TYPE_VECTOR_OF_2 : length == 4 ? TYPE_VECTOR_OF_4 : 0);
+}
+
+static void put_entry(mapper *state, const register_piece *entry, unsigned type)
+{
+    put_integer(state->places, entry->piece, 4);
+    put_string(state->places, entry->name);
+    put_integer(state->places, entry->location, 4);
+    put_integer(state->places, entry->start, 4);
+    put_integer(state->places, entry->end, 4);
+    put_byte(state->types, type);
+    state->entry_count++;
+}
+
+static void map_given_registers(mapper *state)
+{
+    const function *owner = state->owner;
+
+    for (size_t index = 0; index < owner->given->registers.count; index++) {
+        const register_piece *entry = &owner->given->registers.items[index];
+        if (entry->end > owner->given->code_size)
+            report(state->build->faults, PTX_ERROR, owner->node,
+                   "the layout places %s up to offset %u, but gives '%s' %u bytes of code",
+                   entry->name, entry->end, owner->name, owner->given->code_size);
+        put_entry(state, entry,
+                  type_code_of(
+                      state, ptx_symbols_find(state->build->symbols, owner->symbol, entry->name)));
+    }
+}
+
+/* Leaves out a register for which there is no more room. */
+static void map_register(mapper *state, ptx_symbol variable)
+{
+    const ptx_symbols *symbols = state->build->symbols;
+    const uint64_t size = ptx_symbol_size(symbols, variable);
+    const uint64_t pieces = size / PIECE_SIZE + (size % PIECE_SIZE != 0);
+    const unsigned type = type_code_of(state, variable);
+    register_piece entry = {ptx_symbol_name(symbols, variable), .end = state->owner->size};
+    uint32_t step = 1;
+
+    /* The map goes by name, so registers of one name in several blocks share a place. */
+    uint32_t *last_user = map_slot(state->build->memory, &state->name_users, (uintptr_t)entry.name);
+    if (*last_user == state->owner->symbol.id)
+        return;
+    *last_user = state->owner->symbol.id;
+    if (type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
+        entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
+    } else if (pieces <= REGISTER_LIMIT - state->next_register) {
+        entry.location = machine_register(CLASS_REGISTER, state->next_register);
+        state->next_register += (uint32_t)pieces;
+    } else if (state->next_slot < state->slot_limit &&
+               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE) {
+        entry.location = frame_slot((uint32_t)state->next_slot);
+        state->next_slot += pieces * PIECE_SIZE;
+        step = PIECE_SIZE;
+    } else {
+        return;
+    }
+    for (; entry.piece < pieces; entry.piece++, entry.location += step)
+        put_entry(state, &entry, type);
+}
+
+static void map_registers(mapper *state, bool named_by_dies)
+{
+    const place *places = state->build->places;
+
+    for (ptx_symbol variable = state->owner->first_register; variable.id != 0;
+         variable = places[variable.id].next_register) {
+        if (places[variable.id].is_named_by_dies == named_by_dies)
+            map_register(state, variable);
+    }
+}
+
+/* Registers that overflow the machine's lie in the frame, after the local variables. */
+static void map_function(mapper *state, function *owner)
+{
+    const function_layout *given = owner->given;
+
+    state->owner = owner;
+    state->entry_count = state->next_predicate = 0;
+    state->next_register = FIRST_REGISTER;
+    state->next_slot = align_up(owner->locals.end, FRAME_ALIGNMENT);
+    state->slot_limit = given->has_frame && given->frame_size <= MAX_FRAME_OFFSET
+                            ? given->frame_size
+                            : MAX_FRAME_OFFSET + 1;
+    map_given_registers(state);
+    if (!given->code) {
+        map_registers(state, true);
+        map_registers(state, false);
+    }
+    owner->register_limit = state->next_register;
+    owner->frame_size =
+        given->has_frame ? given->frame_size : align_up(state->next_slot, FRAME_ALIGNMENT);
+    if (owner->frame_size < owner->locals.end)
+        report(state->build->faults, PTX_ERROR, owner->node,
+               "the layout gives '%s' a frame that is too small for its variables", owner->name);
+}
+
+/* Returns where the count of entries goes. */
+static size_t begin_function(buffer *out, const function *owner)
+{
+    put_string(out, owner->name);
+    return begin_length(out, 4);
+}
+
+void add_register_maps(builder *build)
+{
+    mapper state = {
+        .build = build,
+        .places =
+            &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
+
+    state.types =
+        &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
+    mark_named_registers(build, ".debug_info");
+    mark_named_registers(build, ".debug_loc");
+    for (size_t index = 0; index < build->functions.count; index++) {
+        function *each = &build->functions.items[index];
+        const size_t place_count = begin_function(state.places, each);
+        const size_t type_count = begin_function(state.types, each);
+        map_function(&state, each);
+        store_integer(state.places->bytes + place_count, state.entry_count, 4);
+        store_integer(state.types->bytes + type_count, state.entry_count, 4);
+        require_image_size(build->faults, each->node, state.places->length);
+    }
+}

@@ -1,0 +1,195 @@
+#include "elf/image/sections.h"
+
+#include <inttypes.h>
+
+#include "elf/image/references.h"
+#include "elf/limit.h"
+
+static bool is_reserved(const char *name)
+{
+    static const char *const prefixes[] = {".text.", ".rela.", ".nv.", ".note.nv."};
+    static const char *const names[] = {".shstrtab",
+                                        ".strtab",
+                                        ".symtab",
+                                        ".symtab_shndx",
+                                        ".nv_debug.shared",
+                                        ".nv_debug_ptx_txt",
+                                        ".nv_debug_line_sass",
+                                        ".nv_debug_info_reg_sass",
+                                        ".nv_debug_info_reg_type"};
+    bool found = false;
+
+    for (size_t index = 0; index < COUNT_OF(prefixes); index++)
+        found |= starts_with(name, prefixes[index]);
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        found |= strcmp(name, names[index]) == 0;
+    return found;
+}
+
+/* A section that is named again goes on where it stopped. */
+static supplied_section *open_section(builder *build, ptx_node name_node)
+{
+    const char *name = ptx_node_text(build->module, name_node);
+    uint32_t *number = map_slot(build->memory, &build->supplied_numbers, (uintptr_t)name);
+
+    if (*number == 0) {
+        if (is_reserved(name))
+            report(build->faults, PTX_ERROR, name_node, "the image needs the name '%s' for itself",
+                   name);
+        VECTOR_PUSH(build->memory, &build->supplied,
+                    (supplied_section){
+                        .output = object_add_section(&build->output, name, SHT_PROGBITS, 0),
+                        .node = name_node,
+                    });
+        *number = (uint32_t)build->supplied.count;
+    }
+    return &build->supplied.items[*number - 1];
+}
+
+supplied_section *find_supplied(const builder *build, const char *name)
+{
+    for (size_t index = 0; index < build->supplied.count; index++) {
+        if (strcmp(build->supplied.items[index].output->name, name) == 0)
+            return &build->supplied.items[index];
+    }
+    return NULL;
+}
+
+section *debug_section(builder *build, const char *name)
+{
+    const supplied_section *supplied = find_supplied(build, name);
+
+    return supplied ? supplied->output : object_add_section(&build->output, name, SHT_PROGBITS, 0);
+}
+
+static void note_origin(const builder *build, supplied_section *target, ptx_node node)
+{
+    if (build->keeps_origins)
+        VECTOR_PUSH(build->memory, &target->origins,
+                    (origin){(uint32_t)target->output->data.length, node});
+}
+
+/* 0 for a directive that is not one of these. */
+static uint32_t width_of(const char *directive)
+{
+    static const struct {
+        char name[7];
+        uint8_t width;
+    } widths[] = {{".b64", 8},   {".b32", 4},   {".b8", 1},    {".b16", 2}, {".byte", 1},
+                  {".2byte", 2}, {".4byte", 4}, {".8byte", 8}, {".quad", 8}};
+
+    for (size_t index = 0; index < COUNT_OF(widths); index++) {
+        if (strcmp(directive, widths[index].name) == 0)
+            return widths[index].width;
+    }
+    return 0;
+}
+
+static uint64_t integer_of(const builder *build, ptx_node operand)
+{
+    ptx_constant_kind kind;
+    uint64_t value = 0;
+
+    if (ptx_node_kind_of(build->module, operand) == PTX_NODE_INTEGER)
+        return ptx_node_integer(build->module, operand);
+    const ptx_status status = ptx_evaluate(build->module, operand, &kind, &value);
+    if (status != PTX_ERROR_INPUT)
+        arena_require(build->memory, status);
+    if (status == PTX_OK && (kind == PTX_CONSTANT_S64 || kind == PTX_CONSTANT_U64))
+        return value;
+    report(build->faults, PTX_ERROR, operand,
+           "expected an integer, a label, 'label+N' or 'label-label'");
+    return 0;
+}
+
+static void add_integer(const builder *build, buffer *out, ptx_node operand, const char *directive,
+                        uint32_t width)
+{
+    const uint64_t value = integer_of(build, operand);
+
+    /* ptxas cuts a `.4byte` down. */
+    if (!fits_signed_or_unsigned(value, width) && strcmp(directive, ".4byte") != 0)
+        report(build->faults, PTX_ERROR, operand, "%" PRId64 " does not fit in %s", (int64_t)value,
+               directive);
+    put_integer(out, value, width);
+}
+
+static void add_data(const builder *build, supplied_section *target, ptx_node statement)
+{
+    const char *directive = ptx_node_text(build->module, statement);
+    const uint32_t width = width_of(directive);
+    buffer *out = &target->output->data;
+
+    if (width == 0) {
+        report(build->faults, PTX_ERROR, statement, "a section cannot hold %s", directive);
+        return;
+    }
+    PTX_FOR_EACH(operand, build->module, statement, PTX_FIELD_OPERAND) {
+        note_origin(build, target, operand);
+        reference use = reference_in(build, operand);
+        if (use.name.id == 0) {
+            add_integer(build, out, operand, directive, width);
+        } else {
+            use.offset = (uint32_t)out->length;
+            use.width = width;
+            VECTOR_PUSH(build->memory, &target->references, use);
+            put_integer(out, 0, width);
+        }
+        require_image_size(build->faults, operand, out->length);
+    }
+}
+
+static void add_statement(builder *build, supplied_section *target, ptx_node statement)
+{
+    const ptx_node_kind kind = ptx_node_kind_of(build->module, statement);
+
+    if (kind == PTX_NODE_BYTES) {
+        size_t count;
+        const uint8_t *bytes = ptx_node_bytes(build->module, statement, &count);
+        note_origin(build, target, statement);
+        buffer_append(&target->output->data, bytes, count);
+    } else if (kind == PTX_NODE_DATA) {
+        add_data(build, target, statement);
+    } else if (kind == PTX_NODE_LABEL) {
+        const ptx_symbol label = ptx_symbol_of(build->symbols, statement);
+        if (claim_name(build, statement))
+            build->places[label.id] =
+                (place){.offset = target->output->data.length, .home = target->output};
+    } else {
+        report(build->faults, PTX_ERROR, statement, "the bytes of this statement are not known");
+    }
+}
+
+/* `@@DWARF .section` stays in force until the next one. Returns the name that is in force. */
+static ptx_node add_dwarf_line(builder *build, ptx_node line, ptx_node name)
+{
+    const ptx_node value = ptx_node_child(build->module, line, PTX_FIELD_VALUE);
+
+    if (ptx_node_kind_of(build->module, value) == PTX_NODE_DIRECTIVE) {
+        name = ptx_node_child(build->module, value, PTX_FIELD_OPERAND);
+        open_section(build, name);
+    } else if (name.id == 0) {
+        report(build->faults, PTX_ERROR, line, "data before the first '@@DWARF .section'");
+    } else {
+        add_statement(build, open_section(build, name), value);
+    }
+    return name;
+}
+
+void assemble_sections(builder *build)
+{
+    const ptx_module *module = build->module;
+    ptx_node dwarf_section = NO_NODE;
+
+    for (size_t index = 0; index < build->section_statements.count; index++) {
+        const ptx_node node = build->section_statements.items[index];
+        if (ptx_node_kind_of(module, node) == PTX_NODE_DWARF) {
+            dwarf_section = add_dwarf_line(build, node, dwarf_section);
+            continue;
+        }
+        supplied_section *target =
+            open_section(build, ptx_node_child(module, node, PTX_FIELD_NAME));
+        PTX_FOR_EACH(statement, module, node, PTX_FIELD_STATEMENT)
+            add_statement(build, target, statement);
+    }
+}

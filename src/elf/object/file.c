@@ -1,0 +1,177 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create() */
+
+#include "elf/object/file.h"
+
+#include <errno.h>
+#include <ptx/elf.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "elf/libelf.h"
+#include "elf/limit.h"
+
+static uint64_t size_of(const section *part)
+{
+    return part->borrowed || part->type == SHT_NOBITS ? part->size : part->data.length;
+}
+
+static void add_table(object *file, const char *name, uint32_t type, const void *entries,
+                      size_t count, size_t entry_size)
+{
+    section *table = object_add_section(file, name, type, 0);
+
+    table->link = file->symbol_table->index;
+    table->alignment = type == SHT_RELA ? sizeof(Elf64_Xword) : sizeof(Elf64_Word);
+    table->entry_size = entry_size;
+    table->borrowed = entries;
+    table->size = count * entry_size;
+}
+
+static void add_tables(object *file)
+{
+    const size_t count = file->sections.count;
+
+    file->symbol_table->borrowed = file->symbols.items;
+    file->symbol_table->size = file->symbols.count * sizeof(Elf64_Sym);
+    for (size_t index = 0; index < count; index++) {
+        const section *target = file->sections.items[index];
+        if (target->relocations.count == 0)
+            continue;
+        add_table(file, arena_format(file->faults->memory, ".rela%s", target->name), SHT_RELA,
+                  target->relocations.items, target->relocations.count, sizeof(Elf64_Rela));
+        VECTOR_LAST(&file->sections)->flags = SHF_INFO_LINK;
+        VECTOR_LAST(&file->sections)->info = target->index;
+    }
+    if (count >= SHN_LORESERVE)
+        add_table(file, ".symtab_shndx", SHT_SYMTAB_SHNDX, file->symbol_sections.items,
+                  file->symbol_sections.count, sizeof(Elf64_Word));
+}
+
+/* Returns the offset of each section's name. */
+static Elf64_Word *name_sections(object *file)
+{
+    Elf64_Word *offsets = ARENA_ARRAY(file->faults->memory, Elf64_Word, file->sections.count);
+    buffer *names = &file->section_names->data;
+
+    put_byte(names, 0);
+    for (size_t index = 0; index < file->sections.count; index++) {
+        offsets[index] = (Elf64_Word)names->length;
+        put_string(names, file->sections.items[index]->name);
+    }
+    return offsets;
+}
+
+static Elf_Type data_type_of(const section *part)
+{
+    switch (part->type) {
+    case SHT_SYMTAB:
+        return ELF_T_SYM;
+    case SHT_RELA:
+        return ELF_T_RELA;
+    case SHT_SYMTAB_SHNDX:
+        return ELF_T_WORD;
+    default:
+        return ELF_T_BYTE;
+    }
+}
+
+static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
+{
+    Elf_Scn *scn = elf_newscn(elf);
+    Elf64_Shdr *header = elf64_getshdr(scn);
+    Elf_Data *data = elf_newdata(scn);
+    /* libelf only reads the bytes. */
+    const union {
+        const void *constant;
+        void *plain;
+    } bytes = {part->borrowed ? part->borrowed : part->data.bytes};
+
+    if (!header || !data)
+        return false;
+    *header = (Elf64_Shdr){.sh_name = name,
+                           .sh_type = part->type,
+                           .sh_flags = part->flags,
+                           .sh_link = part->link,
+                           .sh_info = part->info,
+                           .sh_addralign = part->alignment,
+                           .sh_entsize = part->entry_size};
+    data->d_buf = bytes.plain;
+    data->d_size = (size_t)size_of(part);
+    data->d_type = data_type_of(part);
+    data->d_align = (size_t)part->alignment;
+    return true;
+}
+
+static bool describe_file(Elf *elf, const object *file, const Elf64_Word *names)
+{
+    Elf64_Ehdr *header = elf64_newehdr(elf);
+
+    if (!header)
+        return false;
+    header->e_ident[EI_DATA] = ELFDATA2LSB;
+    header->e_ident[EI_OSABI] = CUDA_OSABI;
+    header->e_ident[EI_ABIVERSION] = CUDA_ABI_VERSION;
+    header->e_type = ET_EXEC;
+    header->e_machine = EM_CUDA;
+    header->e_version = EV_CURRENT;
+    header->e_flags = file->flags;
+    header->e_shstrndx = (Elf64_Half)file->section_names->index;
+    for (size_t index = 0; index < file->sections.count; index++) {
+        if (!describe_section(elf, file->sections.items[index], names[index]))
+            return false;
+    }
+    return true;
+}
+
+static void close_file(void *resource)
+{
+    const written_file *out = resource;
+
+    if (out->descriptor >= 0)
+        close(out->descriptor);
+}
+
+static _Noreturn void fail_to_write(reporter *faults, const char *reason)
+{
+    report(faults, PTX_ERROR, NO_NODE, "cannot write the image in memory: %s", reason);
+    arena_fail(faults->memory, PTX_ERROR_WRITE);
+}
+
+written_file *object_write(object *file, arena *holder)
+{
+    written_file *out = ARENA_NEW(holder, written_file);
+
+    add_tables(file);
+    const Elf64_Word *names = name_sections(file);
+    out->descriptor = memfd_create("ptx-image", MFD_CLOEXEC);
+    arena_defer(holder, close_file, out);
+    if (out->descriptor < 0)
+        fail_to_write(file->faults, "no file descriptor is to be had");
+
+    /* libelf first only measures the file. */
+    start_libelf();
+    Elf *elf = elf_begin(out->descriptor, ELF_C_WRITE, NULL);
+    int64_t size = elf && describe_file(elf, file, names) ? elf_update(elf, ELF_C_NULL) : -1;
+    if (size >= 0 && size <= PTX_MAX_IMAGE_SIZE)
+        size = elf_update(elf, ELF_C_WRITE);
+    elf_end(elf);
+    if (size < 0)
+        fail_to_write(file->faults, elf_errmsg(-1));
+    require_image_size(file->faults, NO_NODE, (uint64_t)size);
+    out->size = (size_t)size;
+    return out;
+}
+
+uint8_t *written_file_read(const written_file *file, reporter *faults, arena *memory)
+{
+    uint8_t *bytes = arena_resize(memory, NULL, file->size, 1);
+
+    for (size_t done = 0; done < file->size;) {
+        const ssize_t got = pread(file->descriptor, bytes + done, file->size - done, (off_t)done);
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            fail_to_write(faults, "it cannot be read back");
+    }
+    return bytes;
+}

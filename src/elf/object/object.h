@@ -1,0 +1,48 @@
+/* An ELF file in the making: sections, symbols and relocations. */
+#ifndef PTX_ELF_OBJECT_OBJECT_H
+#define PTX_ELF_OBJECT_OBJECT_H
+
+#include "dwarf/report.h"
+#include "dwarf/write/output.h"
+#include "elf/cuda_elf.h"
+#include "support/vector.h"
+
+typedef struct section {
+    const char *name;
+    uint32_t index;
+    uint32_t type, link, info;
+    uint64_t flags, alignment, entry_size;
+    /* The contents are in `data`, or else are `size` bytes at `borrowed`. A section of type
+     * SHT_NOBITS has only the size. */
+    buffer data;
+    const void *borrowed;
+    uint64_t size;
+    VECTOR(Elf64_Rela) relocations;
+} section;
+
+typedef struct object {
+    reporter *faults;
+    uint32_t flags; /* e_flags */
+    VECTOR(section *) sections;
+    section *section_names, *symbol_names, *symbol_table;
+    VECTOR(Elf64_Sym) symbols;
+    VECTOR(Elf64_Word) symbol_sections;
+} object;
+
+void object_init(object *file, reporter *faults);
+
+/* The name must outlive the object. */
+section *object_add_section(object *file, const char *name, uint32_t type, uint64_t flags);
+
+/* Returns its index. Local symbols must come first. `home` is NULL for an undefined symbol. */
+uint32_t object_add_symbol(object *file, const char *name, const section *home, Elf64_Sym symbol);
+
+/* Adds a relocation for bytes that are there already, and also stores the addend in them: without
+ * that, cuda-gdb finds nothing in the non-relocated image. */
+void section_relocate(section *target, uint64_t offset, uint32_t type, uint32_t symbol,
+                      int64_t addend);
+
+/* Lets the writers of DWARF append to the section. Each address becomes a relocation. */
+dwarf_output section_output(section *target);
+
+#endif
