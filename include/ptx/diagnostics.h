@@ -47,10 +47,12 @@ typedef struct ptx_render_options {
     size_t size;
     const char *path; /* the name of the PTX file; the default is "<ptx>" */
     bool color;       /* with ANSI escape codes */
+    /* Shown in place of the diagnostic's own message. The notes are then left to the caller. */
+    const char *message;
 } ptx_render_options;
 
 /* Writes `path:line:column: severity: message [rule]`, the source line, a caret and the notes.
- * Control characters and invalid UTF-8 from the input are written as `\xNN`. Never allocates.
+ * The input is written as ptx_print_escaped() has it. Never allocates.
  * Fails with PTX_ERROR_WRITE or PTX_ERROR_ARGUMENT. */
 PTX_API ptx_status ptx_diagnostic_render(const ptx_diagnostic *diagnostic,
                                          const ptx_render_options *options, ptx_write_fn *write,

@@ -57,7 +57,8 @@ PTX_API ptx_status ptx_print_tokens(const ptx_module *module, ptx_node node,
 PTX_API const char *ptx_token_kind_name(ptx_token_kind kind);
 
 /* Writes bytes so that a terminal shows them as text: control characters other than tab, and
- * invalid UTF-8, become `\xNN`. Never allocates. Fails with PTX_ERROR_WRITE. */
+ * invalid UTF-8, become `\xNN`. So does the first byte of a leading `::` and of any `##[`, which
+ * GitHub Actions would obey. Never allocates. Fails with PTX_ERROR_WRITE. */
 PTX_API ptx_status ptx_print_escaped(const char *text, size_t length, ptx_write_fn *write,
                                      void *context);
 

@@ -47,7 +47,7 @@ static void put_color(renderer *out, const char *code)
         put(out, code);
 }
 
-static void put_heading(renderer *out, const ptx_diagnostic *diagnostic)
+static void put_heading(renderer *out, const ptx_diagnostic *diagnostic, const char *message)
 {
     static const struct {
         const char *color, *word;
@@ -70,7 +70,7 @@ static void put_heading(renderer *out, const ptx_diagnostic *diagnostic)
     put_color(out, severities[diagnostic->severity].color);
     put(out, severities[diagnostic->severity].word);
     put_color(out, diagnostic->severity == PTX_NOTE ? PLAIN : PLAIN BOLD);
-    put_escaped(out, diagnostic->message, strlen(diagnostic->message));
+    put_escaped(out, message, strlen(message));
     put_color(out, PLAIN);
     if (diagnostic->rule) {
         put(out, " [");
@@ -81,17 +81,23 @@ static void put_heading(renderer *out, const ptx_diagnostic *diagnostic)
 }
 
 /* Writes part of a source line from `column` on, and returns the column after it. */
-static size_t put_source(renderer *out, const char *text, const char *end, size_t column)
+static size_t put_source(renderer *out, const excerpt *line, ptx_span part, size_t column)
 {
-    while (text < end) {
-        const size_t size = printable_length(text, (size_t)(end - text));
+    for (const char *text = line->text + part.start; text < line->text + part.end;) {
+        const size_t left = (size_t)(line->text + part.end - text);
+        size_t size = printable_length(text, left + (line->length - part.end));
+
+        size = size <= left ? size : 0;
         if (*text == '\t') {
             const size_t width = TAB_WIDTH - column % TAB_WIDTH;
             put_repeated(out, " ", width);
             column += width;
+        } else if (size) {
+            put_escaped(out, text, size);
+            column++;
         } else {
-            put_escaped(out, text, size ? size : 1);
-            column += size ? 1 : ESCAPE_WIDTH;
+            out->failed = out->failed || !write_escape(*text, out->write, out->context);
+            column += ESCAPE_WIDTH;
         }
         text += size ? size : 1;
     }
@@ -100,16 +106,16 @@ static size_t put_source(renderer *out, const char *text, const char *end, size_
 
 static void put_excerpt(renderer *out, const excerpt *line, uint32_t number)
 {
-    const char *const from = line->text + line->marked.start, *to = line->text + line->marked.end;
     char gutter[16];
     /* A precision of 0 prints no digits for line 0. */
     const int width = snprintf(gutter, sizeof gutter, "%5.0" PRIu32, number);
 
     put(out, gutter);
     put(out, line->cut_before ? " | " ELLIPSIS : " | ");
-    const size_t start = put_source(out, line->text, from, line->cut_before ? strlen(ELLIPSIS) : 0);
-    const size_t end = put_source(out, from, to, start);
-    put_source(out, to, line->text + line->length, end);
+    const size_t start = put_source(out, line, (ptx_span){0, line->marked.start},
+                                    line->cut_before ? strlen(ELLIPSIS) : 0);
+    const size_t end = put_source(out, line, line->marked, start);
+    put_source(out, line, (ptx_span){line->marked.end, line->length}, end);
     put(out, line->cut_after ? ELLIPSIS "\n" : "\n");
 
     put_repeated(out, " ", (size_t)width);
@@ -133,9 +139,12 @@ ptx_status ptx_diagnostic_render(const ptx_diagnostic *diagnostic,
     if (!out.options.path)
         out.options.path = "<ptx>";
     for (; diagnostic; diagnostic = diagnostic->next_note) {
-        put_heading(&out, diagnostic);
+        put_heading(&out, diagnostic,
+                    out.options.message ? out.options.message : diagnostic->message);
         if (diagnostic->line.text)
             put_excerpt(&out, &diagnostic->line, diagnostic->position.line);
+        if (out.options.message)
+            break;
     }
     return out.failed ? PTX_ERROR_WRITE : PTX_OK;
 }

@@ -118,7 +118,7 @@ static bool write_to_page(void *page, const char *bytes, size_t length)
 
 START_TEST(colour_is_an_option_and_ends_with_the_line)
 {
-    const ptx_render_options options = {sizeof options, "a.ptx", true};
+    const ptx_render_options options = {.size = sizeof options, .path = "a.ptx", .color = true};
     ptx_diagnostics *list = sample_list();
     char page[PAGE_SIZE] = "";
 

@@ -134,7 +134,8 @@ void cli_write_escaped(FILE *stream, const char *text)
 
 void cli_show_diagnostics(FILE *stream, const char *path, const ptx_diagnostics *list)
 {
-    const ptx_render_options options = {sizeof options, path, cli_has_color(stderr)};
+    const ptx_render_options options = {
+        .size = sizeof options, .path = path, .color = cli_has_color(stderr)};
     const size_t count = ptx_diagnostics_count(list);
 
     for (size_t index = 0; index < count && index < MAX_SHOWN_DIAGNOSTICS; index++)

@@ -4,7 +4,8 @@
 static void write_text(FILE *out, const file_report *file)
 {
     const size_t count = file->findings ? ptx_diagnostics_count(file->findings) : 0;
-    const ptx_render_options options = {sizeof options, file->path, cli_has_color(stdout)};
+    const ptx_render_options options = {
+        .size = sizeof options, .path = file->path, .color = cli_has_color(stdout)};
 
     for (size_t index = 0; index < count; index++)
         ptx_diagnostic_render(ptx_diagnostics_at(file->findings, index), &options, cli_write, out);
