@@ -16,7 +16,8 @@ system() {
     for program in cat dirname env getconf grep ls sort tr; do
         ln -s "$(command -v $program)" bin
     done
-    for program in apt-get bison cmake gdb jq make objcopy patch pkg-config re2c strace sudo; do
+    for program in apt-get bison cmake gdb git jq make objcopy patch pkg-config re2c setfacl \
+        setfattr strace sudo; do
         stand_in $program "echo $program \"\$*\" >>'$PWD/calls'"
     done
     stand_in id "echo $1"
