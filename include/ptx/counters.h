@@ -75,6 +75,12 @@ PTX_API ptx_status ptx_counter_session_sample_range(ptx_counter_session *session
 PTX_API uint64_t ptx_counter_session_read(const ptx_counter_session *session,
                                           const ptx_counter *counter);
 
+/* None if the result is complete. Else it is only the least that the code has, and this is a node
+ * that may add more: an instruction or a directive that this release does not know, an `alloca` for
+ * "memory.local", or the variable of dynamic shared memory for "memory.shared". */
+PTX_API ptx_node ptx_counter_session_uncounted(const ptx_counter_session *session,
+                                               const ptx_counter *counter);
+
 /* Copies the first `capacity` results, by index. Returns how many it copied. */
 PTX_API size_t ptx_counter_session_copy(const ptx_counter_session *session, uint64_t *values,
                                         size_t capacity);

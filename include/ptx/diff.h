@@ -1,7 +1,8 @@
 /* Comparing two modules as programs.
  *
- * White space, comments, debug data, the order of functions, unused labels and registers, and any
- * one-to-one renaming of what is private to a function make no difference. All else does. */
+ * White space, comments, debug data, the order of functions, unused labels and registers, any
+ * one-to-one renaming of what is private to a function, and what ptx_stable_name() takes out of a
+ * name make no difference. All else does. */
 #ifndef PTX_DIFF_H
 #define PTX_DIFF_H
 
@@ -57,6 +58,11 @@ PTX_API ptx_node ptx_diff_line_node(const ptx_diff_line *line, ptx_diff_side sid
 
 /* Its line in that side's parsed text; 0 if it has none. */
 PTX_API uint32_t ptx_diff_line_number(const ptx_diff_line *line, ptx_diff_side side);
+
+/* nvcc and clang put a hash of the source's path in the names of what is static or in an unnamed
+ * namespace. This writes the name without it, and so the same wherever the source is compiled, to
+ * `out`, which needs no more room than `name` takes. A mangled name stays one. */
+PTX_API void ptx_stable_name(const char *name, char *out);
 
 PTX_END_DECLARATIONS
 

@@ -169,6 +169,32 @@ static ptx_node instruction(const ptx_module *module, size_t index)
     return find_node(module, PTX_NODE_INSTRUCTION, index);
 }
 
+/* A body, a counter that it leaves incomplete, and one that it does not. */
+static const char *const incomplete[][3] = {
+    {"alloca.u64 %rd1, 8;", "memory.local", "loads"},
+    {"fetch.global.b32 %r1, [%rd1];", "loads.global", "instructions"},
+    {"ld.globl.b32 %r1, [%rd1];", "loads.global", "memory.shared"},
+    {".locl .b8 spill[8];", "memory.local", "stores"},
+    {".extern .shared .b8 dynamic[];", "memory.shared", "memory.local"},
+};
+
+START_TEST(what_cannot_be_counted_is_named)
+{
+    ptx_module *module = parse_body(incomplete[_i][0]);
+    ptx_counter_session *session = open_session(module);
+    const ptx_counter *open = ptx_counter_find(incomplete[_i][1]);
+
+    assert_ok(ptx_counter_session_sample(session, find_node(module, PTX_NODE_FUNCTION, 0)));
+    ck_assert_uint_ne(ptx_counter_session_uncounted(session, open).id, 0);
+    ck_assert_uint_eq(
+        ptx_counter_session_uncounted(session, ptx_counter_find(incomplete[_i][2])).id, 0);
+    ptx_counter_session_reset(session);
+    ck_assert_uint_eq(ptx_counter_session_uncounted(session, open).id, 0);
+    ptx_counter_session_free(session);
+    ptx_module_free(module);
+}
+END_TEST
+
 START_TEST(samples_add_up_until_a_reset)
 {
     ptx_module *module =
@@ -444,6 +470,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_body_has_its_known_counts, 0, COUNT_OF(bodies));
     tcase_add_loop_test(tests, a_function_has_its_known_counts, 0, COUNT_OF(modules));
     tcase_add_test(tests, each_counter_is_found_by_its_name_and_follows_its_whole);
+    tcase_add_loop_test(tests, what_cannot_be_counted_is_named, 0, COUNT_OF(incomplete));
     tcase_add_test(tests, samples_add_up_until_a_reset);
     tcase_add_test(tests, a_sample_that_is_refused_changes_nothing);
     tcase_add_test(tests, an_edit_ends_a_session_and_shows_in_the_next);

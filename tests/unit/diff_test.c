@@ -9,6 +9,12 @@
 const char test_suite_name[] = "diff";
 
 #define KERNEL(body) ".entry k() { .reg .pred %p<3>; .reg .b32 %r<9>; " body " }"
+#define HIDDEN(hash, name) "_ZN32_GLOBAL__N__" hash "_4_k_cu_main1" name
+#define UNIT(hash)                                                                                 \
+    ".global .b32 " HIDDEN(hash, "vE") "; .func " HIDDEN(                                          \
+        hash, "fEv") "() { ret; }"                                                                 \
+                     ".entry " HIDDEN(hash, "kEv") "() { call " HIDDEN(                            \
+                         hash, "fEv") "; st.b32 [" HIDDEN(hash, "vE") "], 0; }"
 #define SIXTEEN "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,"
 
 /* The changed lines, with single blanks, each followed by `|`. To free(). */
@@ -65,6 +71,7 @@ static const char *const equals[][2] = {
      ".section .debug_info { .b64 begin .b64 end }"},
     {".target sm_10", ".target sm_10 .target debug @@DWARF .byte 1"},
     {".future a,b;", ".future  a ,\n b;"},
+    {UNIT("9a76563c"), UNIT("f638e00d")},
 };
 
 static const char *const differences[][3] = {
@@ -109,6 +116,9 @@ static const char *const differences[][3] = {
      "-mov.b32 %r1, 1;|+mov.b32 %r2, 1;|"},
     {KERNEL("a: ret;") ".section .table { .b64 a }", KERNEL("ret; a:") ".section .table { .b64 a }",
      "-a:|+a:|"},
+    {UNIT("9a76563c") UNIT("f638e00d") ".entry k { call " HIDDEN("9a76563c", "fEv") "; }",
+     UNIT("9a76563c") UNIT("f638e00d") ".entry k { call " HIDDEN("f638e00d", "fEv") "; }",
+     "-call " HIDDEN("9a76563c", "fEv") ";|+call " HIDDEN("f638e00d", "fEv") ";|"},
     {".section .table { .b8 1 }", ".section .table { .b8 2 }", "-.b8 1|+.b8 2|"},
 
     {".const .b8 t[] = {" SIXTEEN SIXTEEN "1};", ".const .b8 t[] = {" SIXTEEN SIXTEEN "2};",
@@ -121,7 +131,35 @@ static const char *const differences[][3] = {
      "-.entry a(|+.entry b(|+.param .b8 y|"},
     {".entry a { ret; } .entry b { exit; }", ".entry a { ret; }", "-.entry b|-{|-exit;|-}|"},
 };
+
+static const char *const stable_names[][2] = {
+    {"_ZN35_GLOBAL__N__9a76563c_4_k_cu__Z2akPi1kEPi", "_ZN12_GLOBAL__N_11kEPi"},
+    {"_ZZN33_INTERNAL_9a76563c_4_k_cu__Z2akPi2sfEiE3cnt", "_ZZN9_INTERNAL2sfEiE3cnt"},
+    {"__nv_static_24__9a76563c_4_k_cu__Z2akPi__Z2tkIN35_GLOBAL__N__9a76563c_4_k_cu__Z2akPi1SEEvT_",
+     "_Z2tkIN12_GLOBAL__N_11SEEvT_"},
+    {"__nv_static_32__e24e8716_10_globals_cu_counters_flag", "flag"},
+    {"_ZN3__441_GLOBAL__N__0ee8a3a1_9_groups_cu_e0baab871xE", "_ZN3__412_GLOBAL__N_11xE"},
+    {"_ZN31_GLOBAL__N__9_k_cpp1_ii_0badf001kEv", "_ZN12_GLOBAL__N_11kEv"},
+    {"_ZL1sPi__intern__be7b5edda0839134", "_ZL1sPi"},
+    {"_ZL1v__static__be7b5edda0839134", "_ZL1v"},
+    {"_ZN12_GLOBAL__N_11kEPi", NULL},
+    {"_ZN99_GLOBAL__N__9a76563c_4_k_cu_", NULL},
+    {"__nv_static_24_short", NULL},
+    {"k__static__add", NULL},
+    {"", NULL},
+};
 /* clang-format on */
+
+START_TEST(a_stable_name_lacks_only_what_names_its_unit)
+{
+    const char *name = stable_names[_i][0], *expected = stable_names[_i][1];
+    char *stable = malloc(strlen(name) + 1);
+
+    ptx_stable_name(name, stable);
+    ck_assert_str_eq(stable, expected ? expected : name);
+    free(stable);
+}
+END_TEST
 
 START_TEST(the_same_program_has_no_difference)
 {
@@ -235,6 +273,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_same_program_has_no_difference, 0, COUNT_OF(equals));
     tcase_add_loop_test(tests, another_program_shows_just_what_changed, 0, COUNT_OF(differences));
+    tcase_add_loop_test(tests, a_stable_name_lacks_only_what_names_its_unit, 0,
+                        COUNT_OF(stable_names));
     tcase_add_test(tests, lines_know_their_nodes_and_places);
     tcase_add_test(tests, an_inserted_statement_has_a_text_but_no_line);
     tcase_add_test(tests, a_module_with_syntax_errors_is_not_compared);

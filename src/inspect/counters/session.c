@@ -27,6 +27,9 @@ struct ptx_counter_session {
     uint64_t *counted_in;  /* by symbol: the round in which its bytes were last added */
     uint64_t round;        /* rises with each reset */
     uint64_t values[COUNTER_COUNT];
+    struct uncounted {
+        ptx_node instruction, directive, allocation, dynamic_shared;
+    } uncounted; /* the last of each that was sampled */
 };
 
 typedef struct opening {
@@ -157,6 +160,8 @@ static void count_memory(ptx_counter_session *session, const symbol_entry *symbo
     const counter_id counter = memory_counter(session, declared);
     const uint32_t id = declared->range ? declared->range : symbol_id(session->symbols, symbol);
 
+    if (counter == COUNTER_MEMORY_SHARED && declared->size == 0)
+        session->uncounted.dynamic_shared = declared->node;
     if (counter == COUNTER_COUNT || declared->size == 0 ||
         session->counted_in[id] == session->round)
         return;
@@ -186,8 +191,13 @@ static void count_declaration(ptx_counter_session *session, ptx_node declaration
 static void count_operation(ptx_counter_session *session, ptx_node instruction)
 {
     const instruction_facts *facts = &session->facts.items[session->facts_index[instruction.id]];
+    const isa_spelling *spelling = sema_spelling_of(&session->decoder, instruction);
 
-    count_instruction(sema_spelling_of(&session->decoder, instruction), session->values);
+    count_instruction(spelling, session->values);
+    if (spelling->signature_count == 0)
+        session->uncounted.instruction = instruction;
+    if (spelling->opcode == ISA_OP_alloca)
+        session->uncounted.allocation = instruction;
     add(session, COUNTER_BLOCKS, facts->starts_block);
     add(session, COUNTER_LOOPS, facts->starts_loop);
     raise_to(session, COUNTER_REGISTERS_LIVE, facts->live.words);
@@ -217,6 +227,8 @@ static void count_statements(ptx_counter_session *session, ptx_node function, pt
             count_operation(session, at);
         else if (node_kind(module, at) == PTX_NODE_DECLARATION)
             count_declaration(session, at);
+        else if (node_kind(module, at) == PTX_NODE_UNKNOWN)
+            session->uncounted.directive = at;
     }
 }
 
@@ -262,6 +274,34 @@ uint64_t ptx_counter_session_read(const ptx_counter_session *session, const ptx_
     return session->values[ptx_counter_index(counter)];
 }
 
+static ptx_node either(ptx_node first, ptx_node second)
+{
+    return first.id ? first : second;
+}
+
+ptx_node ptx_counter_session_uncounted(const ptx_counter_session *session,
+                                       const ptx_counter *counter)
+{
+    const struct uncounted *met = &session->uncounted;
+
+    switch (ptx_counter_index(counter)) {
+    case COUNTER_INSTRUCTIONS:
+    case COUNTER_UNKNOWN:
+    case COUNTER_MEMORY_PARAM:
+        return NO_NODE;
+    case COUNTER_REGISTERS_DECLARED:
+    case COUNTER_PREDICATES_DECLARED:
+    case COUNTER_MEMORY_CONST:
+        return met->directive;
+    case COUNTER_MEMORY_SHARED:
+        return either(met->directive, met->dynamic_shared);
+    case COUNTER_MEMORY_LOCAL:
+        return either(met->allocation, either(met->directive, met->instruction));
+    default:
+        return met->instruction;
+    }
+}
+
 size_t ptx_counter_session_copy(const ptx_counter_session *session, uint64_t *values,
                                 size_t capacity)
 {
@@ -274,5 +314,6 @@ size_t ptx_counter_session_copy(const ptx_counter_session *session, uint64_t *va
 void ptx_counter_session_reset(ptx_counter_session *session)
 {
     memset(session->values, 0, sizeof session->values);
+    session->uncounted = (struct uncounted){0};
     session->round++;
 }

@@ -1,6 +1,4 @@
 /* The entry points of <ptx/diff.h>, and which function is compared with which. */
-#include <string.h>
-
 #include "inspect/diff/diff_part.h"
 
 struct ptx_diff {
@@ -18,29 +16,25 @@ typedef struct diff_job {
     ptx_diff *diff;
 } diff_job;
 
-typedef uint64_t function_key(diff_job *job, const listing *function);
+typedef uint64_t function_key(const listing *function);
 
-static uint64_t name_key(diff_job *job, const listing *function)
+static uint64_t name_key(const listing *function)
 {
-    const char *name = ptx_node_name(function->symbols->module, function->node);
-
-    return atom_intern(&job->shapes, name, strlen(name));
+    return function->name;
 }
 
 /* Of all lines but the first, which has the name. */
-static uint64_t content_key(diff_job *job, const listing *function)
+static uint64_t content_key(const listing *function)
 {
     uint64_t key = 0;
 
-    (void)job;
     for (size_t line = 1; line < function->lines.count; line++)
         key = hash_mix(key, function->lines.items[line].shape);
     return key;
 }
 
-static uint64_t same_key(diff_job *job, const listing *function)
+static uint64_t same_key(const listing *function)
 {
-    (void)job;
     (void)function;
     return 0;
 }
@@ -55,16 +49,14 @@ static void pair_functions(diff_job *job, function_key *key_of)
     for (size_t index = old->functions.count; index-- > 0;) {
         if (job->partners[PTX_DIFF_OLD][index])
             continue;
-        uint32_t *first =
-            map_slot(job->scratch, &waiting, key_of(job, &old->functions.items[index]));
+        uint32_t *first = map_slot(job->scratch, &waiting, key_of(&old->functions.items[index]));
         next[index] = *first;
         *first = (uint32_t)index + 1;
     }
     for (size_t index = 0; index < new->functions.count; index++) {
         if (job->partners[PTX_DIFF_NEW][index])
             continue;
-        uint32_t *first =
-            map_slot(job->scratch, &waiting, key_of(job, &new->functions.items[index]));
+        uint32_t *first = map_slot(job->scratch, &waiting, key_of(&new->functions.items[index]));
         if (!*first)
             continue;
         job->partners[PTX_DIFF_NEW][index] = *first;

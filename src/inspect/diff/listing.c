@@ -1,5 +1,7 @@
 #include "inspect/diff/listing.h"
 
+#include <string.h>
+
 #include "inspect/diff/shape.h"
 
 enum {
@@ -209,6 +211,9 @@ module_listing list_module(arena *memory, const ptx_module *module, atom_table *
         if (!body.id)
             continue;
         start_listing(&pass, &function, statement);
+        const char *name = shape_name(
+            &pass.shapes, node_atom(module, node_child(module, statement, PTX_FIELD_NAME)));
+        function.name = atom_intern(shapes, name, strlen(name));
         add_head(&pass, statement);
         add_body(&pass, body);
         VECTOR_PUSH(memory, &result.functions, function);

@@ -32,6 +32,7 @@ typedef struct register_declaration {
 typedef struct listing {
     const ptx_symbols *symbols;
     ptx_node node;
+    atom name; /* of a function, among the shapes */
     VECTOR(listed_line) lines;
     VECTOR(uint32_t) mentions;
     VECTOR(const symbol_entry *) names;

@@ -1,5 +1,7 @@
 #include "inspect/diff/shape.h"
 
+#include <ptx/diff.h>
+
 #include "ast/literal.h"
 #include "inspect/diff/name_scan.h"
 #include "resolve/declaration.h"
@@ -91,6 +93,39 @@ static void find_uses(shaper *state, ptx_node statement)
     }
 }
 
+/* Where two names of a module differ only in their hashes, those are all that tells them apart. */
+static void find_stable_names(shaper *state)
+{
+    const ptx_symbols *symbols = state->symbols;
+    arena *memory = state->shape.memory;
+    map owners = {0}; /* from a stable name to the first name that has it */
+
+    for (uint32_t id = 1; id < symbols->symbols.count; id++) {
+        const symbol_entry *symbol = symbol_at(symbols, id);
+        const char *name = symbol_name(symbols, symbol);
+
+        if (symbol_is_register(symbol) || symbol->declared->kind == PTX_SYMBOL_LABEL)
+            continue;
+        char *text = ARENA_ARRAY(memory, char, strlen(name) + 1);
+        ptx_stable_name(name, text);
+        if (atom_find(&symbols->module->atoms, text, strlen(text)))
+            continue;
+        const atom stable = atom_intern(state->shapes, text, strlen(text));
+        uint32_t *owner = map_slot(memory, &owners, stable);
+        if (!*owner)
+            *owner = symbol->name;
+        *map_slot(memory, &state->stable_names, *owner) = *owner == symbol->name ? stable : 0;
+    }
+}
+
+const char *shape_name(const shaper *state, atom name)
+{
+    const atom stable = map_get(&state->stable_names, name);
+
+    return stable ? atom_text(state->shapes, stable)
+                  : atom_text(&state->symbols->module->atoms, name);
+}
+
 shaper shaper_new(arena *memory, const ptx_symbols *symbols, atom_table *shapes)
 {
     const ptx_module *module = symbols->module;
@@ -103,6 +138,7 @@ shaper shaper_new(arena *memory, const ptx_symbols *symbols, atom_table *shapes)
 
     FOR_EACH_CHILD(statement, module, module->root)
         find_uses(&state, statement);
+    find_stable_names(&state);
     return state;
 }
 
@@ -128,6 +164,11 @@ static void add_text(shaper *state, const char *text, size_t length)
     buffer_append(&state->shape, text, length);
 }
 
+static void add_string(shaper *state, const char *text)
+{
+    add_text(state, text, strlen(text));
+}
+
 /* Whether the name of a function's own symbol means anything beyond telling it from others. */
 static bool spelling_matters(const shaper *state, const symbol_entry *symbol)
 {
@@ -147,8 +188,7 @@ static void add_private_name(shaper *state, const symbol_entry *symbol)
     name_number *known = &state->numbers[symbol_id(state->symbols, symbol)];
     const char marks[] = {PRIVATE_NAME, (char)symbol->declared->kind,
                           (char)symbol->declared->space};
-    const char *spelling =
-        spelling_matters(state, symbol) ? symbol_name(state->symbols, symbol) : "";
+    const char *spelling = spelling_matters(state, symbol) ? shape_name(state, symbol->name) : "";
 
     if (known->listing != list->node.id) {
         *known = (name_number){list->node.id, (uint32_t)list->names.count};
@@ -156,7 +196,7 @@ static void add_private_name(shaper *state, const symbol_entry *symbol)
     }
     VECTOR_PUSH(state->shape.memory, &list->mentions, known->number);
     buffer_append(&state->shape, marks, sizeof marks);
-    add_text(state, spelling, strlen(spelling));
+    add_string(state, spelling);
 }
 
 static void add_kind(shaper *state, ptx_node_kind kind, ptx_field field)
@@ -202,6 +242,8 @@ static void add_node(shaper *state, ptx_node node)
         add_tokens(state, node_text(module, node));
     else if (symbol && symbol->declared->function && kind != PTX_NODE_PARAMETER)
         add_private_name(state, symbol);
+    else if (symbol && map_get(&state->stable_names, node_atom(module, node)))
+        add_string(state, shape_name(state, node_atom(module, node)));
     else
         add_text(state, node_text(module, node), node_text_length(module, node));
 }

@@ -14,6 +14,7 @@ typedef struct shaper {
     struct name_number *numbers; /* by symbol */
     bool *is_used;               /* by symbol: named by anything but debug data */
     bool *is_pinned;             /* by atom: spelled where we cannot follow a renaming */
+    map stable_names; /* from a name with a hash in it to the same without, in `shapes` */
 } shaper;
 
 shaper shaper_new(arena *memory, const ptx_symbols *symbols, atom_table *shapes);
@@ -26,6 +27,9 @@ void shape_add(shaper *state, ptx_node root, ptx_node rest);
 
 /* Sets the shape and the names of the line, and starts the next. */
 void shape_finish(shaper *state, listed_line *line);
+
+/* A name of the module as shapes spell it. */
+const char *shape_name(const shaper *state, atom name);
 
 bool shape_label_is_used(const shaper *state, ptx_node label);
 
