@@ -21,6 +21,9 @@ typedef struct ptx_module_options {
     /* Saves the copy of the text. It must then stay unchanged until the module is freed, and
      * `text[length]` must be a NUL. */
     bool borrow_text;
+    /* The number of the text's first line, if it is part of a longer file. 0 means 1, and more than
+     * PTX_MAX_TEXT_LENGTH is PTX_ERROR_LIMIT. */
+    size_t first_line;
 } ptx_module_options;
 
 /* Parses `text`, which may start with a byte-order mark and end in a NUL. Syntax errors still give

@@ -72,6 +72,7 @@ typedef struct parse_job {
     const char *text;
     size_t length;
     bool borrows;
+    uint32_t first_line;
     ptx_module *module;
 } parse_job;
 
@@ -88,6 +89,8 @@ static void parse_module(arena *memory, void *context)
                       .takes_shortcuts = true,
                       .holder = module->root};
 
+    if (job->first_line > 1)
+        source_number_from(&module->input, job->first_line);
     if (!parse_piece(p, piece)) {
         const ptx_node last = node_last_child(module, module->root);
         const ptx_span rest = {last.id ? node_span(module, last).end : piece->start, piece->end};
@@ -109,12 +112,12 @@ ptx_status ptx_parse(const char *text, size_t length, const ptx_module_options *
     *out = NULL;
     if (!options_read(&known, sizeof known, options))
         return PTX_ERROR_ARGUMENT;
-    if (length > PTX_MAX_TEXT_LENGTH)
+    if (length > PTX_MAX_TEXT_LENGTH || known.first_line > PTX_MAX_TEXT_LENGTH)
         return PTX_ERROR_LIMIT;
     if (known.borrow_text && text[length] != '\0')
         return PTX_ERROR_ARGUMENT;
 
-    parse_job job = {text, length, known.borrow_text, NULL};
+    parse_job job = {text, length, known.borrow_text, (uint32_t)known.first_line, NULL};
     const ptx_status status = arena_build(known.allocator, parse_module, &job);
     *out = job.module;
     return status;

@@ -59,6 +59,12 @@ void source_init(source *input, arena *memory, const char *text, size_t length)
     mark_lines(input, memory);
 }
 
+void source_number_from(source *input, uint32_t first_line)
+{
+    for (size_t index = 0; index <= input->length / MARK_INTERVAL; index++)
+        input->marks[index].line += first_line - 1;
+}
+
 source_piece source_append(source *input, arena *memory, const char *text, size_t length)
 {
     const uint32_t base =

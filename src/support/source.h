@@ -26,6 +26,9 @@ typedef struct source {
 /* `text` must outlive the source, and have a NUL after it. */
 void source_init(source *input, arena *memory, const char *text, size_t length);
 
+/* Makes lines count from `first_line`. Call it once, before any position is asked for. */
+void source_number_from(source *input, uint32_t first_line);
+
 /* Adds a copy of a fragment. */
 source_piece source_append(source *input, arena *memory, const char *text, size_t length);
 

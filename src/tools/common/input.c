@@ -67,16 +67,22 @@ exit_status input_read(input *file, const char *path, const char *stdin_name, FI
     return EXIT_CLEAN;
 }
 
-exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors)
+exit_status input_parse_text(input *file, FILE *errors)
 {
-    const ptx_module_options options = {
-        .size = sizeof options, .allocator = &tool_allocator, .borrow_text = true};
-    const exit_status status = input_read(file, path, stdin_name, errors);
+    const ptx_module_options options = {.size = sizeof options,
+                                        .allocator = &tool_allocator,
+                                        .borrow_text = true,
+                                        .first_line = file->first_line};
 
-    if (status != EXIT_CLEAN)
-        return status;
     return cli_status(errors, file->name,
                       ptx_parse(file->text, file->length, &options, &file->module));
+}
+
+exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors)
+{
+    const exit_status status = input_read(file, path, stdin_name, errors);
+
+    return status == EXIT_CLEAN ? input_parse_text(file, errors) : status;
 }
 
 exit_status input_parse_cleanly(input *file, const char *path, const char *stdin_name, FILE *errors)

@@ -8,6 +8,7 @@ typedef struct input {
     const char *name; /* for messages */
     char *text;       /* followed by a NUL */
     size_t length;
+    size_t first_line; /* of the text, if that is part of a file; else 0 */
     ptx_module *module;
 } input;
 
@@ -18,6 +19,9 @@ bool is_standard_input(const char *path);
 
 /* Reads the bytes, up to PTX_MAX_TEXT_LENGTH of them. */
 exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors);
+
+/* Parses the text that `file` has. Syntax errors are left in the module. */
+exit_status input_parse_text(input *file, FILE *errors);
 
 /* Reads and parses. Syntax errors are left in the module. */
 exit_status input_parse(input *file, const char *path, const char *stdin_name, FILE *errors);

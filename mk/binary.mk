@@ -1,0 +1,11 @@
+# The reader of binaries, in libptx-elf.
+
+BINARY_LIBS := -llz4 -lzstd
+
+# libptx-elf.a is one object. Taking its parts one by one, these tools need not load libdwarf.
+$(BUILD)/obj/elf-parts.a: $$(ELF_OBJECTS) $(BUILD)/sources.stamp
+	$(call step,AR) rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
+
+TOOL_ARCHIVES_ptx-lint := $(BUILD)/obj/elf-parts.a
+TOOL_ARCHIVES_ptx-inspect := $(BUILD)/obj/elf-parts.a
+$(BUILD)/bin/ptx-lint $(BUILD)/bin/ptx-inspect: private AREA_LIBS += -lelf $(BINARY_LIBS)
