@@ -1,5 +1,32 @@
 #include "ast/link.h"
 
+#include <string.h>
+
+ptx_module *module_create(arena *memory, const char *text, size_t length)
+{
+    static const char *const fixed_atoms[] = {
+#define X(name, text) text,
+        FIXED_ATOMS(X)
+#undef X
+    };
+    ptx_module *module = ARENA_NEW(memory, ptx_module);
+
+    module->memory = memory;
+    source_init(&module->input, memory, text, length);
+    atoms_init(&module->atoms, memory);
+    for (size_t index = 0; index < COUNT_OF(fixed_atoms); index++)
+        atom_intern(&module->atoms, fixed_atoms[index], strlen(fixed_atoms[index]));
+    module->syntax_errors = diagnostics_new(memory);
+    module->edit_errors = diagnostics_new(memory);
+
+    /* Compiler output has a node for every eight to twelve bytes. */
+    VECTOR_RESERVE(memory, &module->nodes, length / 8 + 2);
+    node_create(module, PTX_NODE_NONE, ATOM_EMPTY, (ptx_span){0, 0});
+    module->root =
+        node_create(module, PTX_NODE_MODULE, ATOM_EMPTY, (ptx_span){0, (uint32_t)length});
+    return module;
+}
+
 void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node sibling,
                ptx_node child)
 {
@@ -41,6 +68,11 @@ void node_unlink(ptx_module *module, ptx_node node)
 
 void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span)
 {
+    if (node_has_flag(module, node, flag)) {
+        module->side_spans.items[map_get(&module->side_span_index, map_pair(flag, node.id)) - 1] =
+            span;
+        return;
+    }
     VECTOR_PUSH(module->memory, &module->side_spans, span);
     *map_slot(module->memory, &module->side_span_index, map_pair(flag, node.id)) =
         (uint32_t)module->side_spans.count;

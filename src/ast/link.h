@@ -1,8 +1,11 @@
-/* Making and linking nodes, with no check that the tree stays well formed. */
+/* Making modules and nodes and linking them, with no check that the tree stays well formed. */
 #ifndef PTX_AST_LINK_H
 #define PTX_AST_LINK_H
 
 #include "ast/node.h"
+
+/* Makes a module with an empty root. It owns `memory`; `text` is as for source_init(). */
+ptx_module *module_create(arena *memory, const char *text, size_t length);
 
 /* The pointer lasts until the next node is made. */
 static inline node_data *node_edit(ptx_module *module, ptx_node node)
@@ -66,7 +69,8 @@ void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node si
 
 void node_unlink(ptx_module *module, ptx_node node);
 
-/* Sets NODE_SPAN_SET or NODE_TRIVIA_SET, with its span. */
+/* Sets NODE_SPAN_SET or NODE_TRIVIA_SET, with its span. If the node has the flag already, this
+ * does not allocate. */
 void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span);
 
 /* A deep copy without a parent. `from` may be `module`. */

@@ -1,34 +1,5 @@
 #include "ast/module.h"
 
-#include <string.h>
-
-#include "ast/link.h"
-
-ptx_module *module_create(arena *memory, const char *text, size_t length)
-{
-    static const char *const fixed_atoms[] = {
-#define X(name, text) text,
-        FIXED_ATOMS(X)
-#undef X
-    };
-    ptx_module *module = ARENA_NEW(memory, ptx_module);
-
-    module->memory = memory;
-    source_init(&module->input, memory, text, length);
-    atoms_init(&module->atoms, memory);
-    for (size_t index = 0; index < COUNT_OF(fixed_atoms); index++)
-        atom_intern(&module->atoms, fixed_atoms[index], strlen(fixed_atoms[index]));
-    module->syntax_errors = diagnostics_new(memory);
-    module->edit_errors = diagnostics_new(memory);
-
-    /* Compiler output has a node for every eight to twelve bytes. */
-    VECTOR_RESERVE(memory, &module->nodes, length / 8 + 2);
-    node_create(module, PTX_NODE_NONE, ATOM_EMPTY, (ptx_span){0, 0});
-    module->root =
-        node_create(module, PTX_NODE_MODULE, ATOM_EMPTY, (ptx_span){0, (uint32_t)length});
-    return module;
-}
-
 void ptx_module_free(ptx_module *module)
 {
     if (module)

@@ -90,7 +90,4 @@ struct ptx_module {
     VECTOR(ptx_span) side_spans;
 };
 
-/* Makes a module with an empty root. It owns `memory`; `text` is as for source_init(). */
-ptx_module *module_create(arena *memory, const char *text, size_t length);
-
 #endif

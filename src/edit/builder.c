@@ -1,6 +1,7 @@
 /* Building statements. */
 #include "edit/builder.h"
 
+#include "ast/literal.h"
 #include "edit/place.h"
 #include "edit/splice.h"
 #include "lexer/lexer.h"
@@ -55,6 +56,25 @@ build_step builder_run(edit_work *work, build_step step)
     if (builder->status == PTX_OK)
         builder->status = edit_run(builder->module, work, &step);
     return builder->status == PTX_OK ? step : (build_step){.name = ""};
+}
+
+uint64_t builder_file_index(const ptx_module *module, ptx_node file)
+{
+    return node_integer(module, node_child(module, file, PTX_FIELD_INDEX)).value;
+}
+
+void builder_note_file(ptx_builder *builder, ptx_node file)
+{
+    const ptx_module *module = builder->module;
+
+    if (!builder->knows_files || node_kind(module, file) != PTX_NODE_FILE ||
+        builder_file_index(module, file) >= UINT32_MAX)
+        return;
+    if (builder_file_index(module, file) >= builder->next_file)
+        builder->next_file = (uint32_t)builder_file_index(module, file) + 1;
+    if (!node_child(module, file, PTX_FIELD_DIRECTORY).id)
+        *map_slot(builder->memory, &builder->files,
+                  node_atom(module, node_child(module, file, PTX_FIELD_PATH))) = file.id;
 }
 
 static bool holds_only_comments(const char *text)

@@ -18,8 +18,8 @@ struct ptx_builder {
     map ranges;   /* a body and a prefix to the COUNT node of their declaration */
     uint32_t next_name;
 
-    bool knows_files;
-    map files; /* the atom of a path to its FILE node */
+    bool knows_files; /* the module's `.file`s are looked for only when one is first needed */
+    map files;        /* the atom of a path to its FILE node */
     uint32_t next_file;
 };
 
@@ -44,7 +44,10 @@ ptx_node builder_add(editor *edit, ptx_builder *builder, const char *text);
 /* The function around the builder's place. */
 ptx_node builder_function(editor *edit, const ptx_builder *builder);
 
-/* Makes a `.file` known, if the builder keeps track of them yet. */
+/* The number that a `.file` declares. */
+uint64_t builder_file_index(const ptx_module *module, ptx_node file);
+
+/* Enters the node in `files`, if it is a `.file` and `knows_files` is set. */
 void builder_note_file(ptx_builder *builder, ptx_node file);
 
 #endif

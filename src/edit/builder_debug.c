@@ -1,7 +1,6 @@
 /* Building debug directives. */
 #include <inttypes.h>
 
-#include "ast/literal.h"
 #include "edit/builder.h"
 #include "edit/place.h"
 #include "edit/splice.h"
@@ -9,25 +8,6 @@
 enum {
     BYTES_PER_LINE = 16
 };
-
-static uint64_t index_of(const ptx_module *module, ptx_node file)
-{
-    return node_integer(module, node_child(module, file, PTX_FIELD_INDEX)).value;
-}
-
-void builder_note_file(ptx_builder *builder, ptx_node file)
-{
-    const ptx_module *module = builder->module;
-
-    if (!builder->knows_files || node_kind(module, file) != PTX_NODE_FILE ||
-        index_of(module, file) >= UINT32_MAX)
-        return;
-    if (index_of(module, file) >= builder->next_file)
-        builder->next_file = (uint32_t)index_of(module, file) + 1;
-    if (!node_child(module, file, PTX_FIELD_DIRECTORY).id)
-        *map_slot(builder->memory, &builder->files,
-                  node_atom(module, node_child(module, file, PTX_FIELD_PATH))) = file.id;
-}
 
 static const char *escaped(arena *memory, const char *path)
 {
@@ -72,7 +52,7 @@ static uint64_t file_index(editor *edit, ptx_builder *builder, const char *path)
             arena_format(edit->scratch, ".file %" PRIu32 " \"%s\"", builder->next_file, path));
         builder_note_file(builder, file);
     }
-    return index_of(module, file);
+    return builder_file_index(module, file);
 }
 
 static void add_file(editor *edit, void *context)

@@ -10,7 +10,8 @@ static atom intern(ptx_module *module, const char *text)
     return atom_intern(&module->atoms, text, strlen(text));
 }
 
-/* The module keeps the text, and so never takes it for fresh again. */
+/* A copy that lasts as long as the module. It is interned, so is_held() is true of it from now on.
+ */
 static const char *kept(ptx_module *module, const char *text)
 {
     return atom_text(&module->atoms, intern(module, text));
@@ -51,7 +52,7 @@ static atom new_prefix(editor *edit, const char *type)
     return intern(edit->module, prefix);
 }
 
-/* Declares no register yet, and returns the count of the range. */
+/* Adds `.reg TYPE PREFIX<0>;`, and returns the node of the 0, which grows with each register. */
 static ptx_node declare_range(editor *edit, ptx_node body, const char *type, const char *prefix)
 {
     const ptx_module *module = edit->module;

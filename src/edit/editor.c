@@ -30,6 +30,11 @@ static void undo(editor *edit, size_t node_count)
 {
     ptx_module *module = edit->module;
 
+    /* First, while the nodes have their flags: then setting a span needs no memory. */
+    while (edit->span_journal.count > 0) {
+        const saved_span saved = VECTOR_POP(&edit->span_journal);
+        node_set_side_span(module, saved.node, saved.flag, saved.span);
+    }
     while (edit->journal.count > 0) {
         const saved_node saved = VECTOR_POP(&edit->journal);
         *node_edit(module, saved.node) = saved.data;
@@ -56,6 +61,7 @@ ptx_status edit_run(ptx_module *module, edit_work *work, void *context)
     else if (job.edit.journal.count > 0)
         module->revision++;
     arena_release(job.edit.journal.items);
+    arena_release(job.edit.span_journal.items);
     return status;
 }
 
@@ -80,7 +86,8 @@ void edit_require_node(editor *edit, ptx_node node)
         edit_refuse(edit, PTX_ERROR_ARGUMENT, NO_NODE, "the module has no node %u", node.id);
 }
 
-/* The journal is not in the scratch arena, which a failure frees. */
+/* Records the node for undo(), and returns it for changing. The journal is in the module's arena,
+ * because a failure frees the scratch arena before undo() runs. */
 static node_data *save(editor *edit, ptx_node node)
 {
     VECTOR_PUSH(edit->module->memory, &edit->journal,
@@ -88,7 +95,8 @@ static node_data *save(editor *edit, ptx_node node)
     return node_edit(edit->module, node);
 }
 
-/* What is above an edited node is marked already. */
+/* Gives the node `flags`, and it and its ancestors NODE_EDITED. It stops at a node that has them,
+ * whose ancestors then do too. */
 static void mark(editor *edit, ptx_node node, unsigned flags)
 {
     for (flags |= NODE_EDITED; node.id && (node_at(edit->module, node)->flags & flags) != flags;
@@ -136,12 +144,16 @@ void edit_set_text(editor *edit, ptx_node node, const char *text)
     if (interned == node_atom(edit->module, node))
         return;
     save(edit, node)->text = interned;
-    /* The exact printer can put new text in the place of a node's first token, and only there. */
+    /* The exact printer can swap a name or a literal in place. An operator is not its node's first
+     * token, and an opcode may be several, so their statement is printed anew. */
     mark(edit, node, rule == TEXT_FIXED || rule == TEXT_OPCODE ? NODE_RESHAPED : NODE_RETEXTED);
 }
 
 void edit_set_side_span(editor *edit, ptx_node node, enum node_flag flag, ptx_span span)
 {
+    if (node_has_flag(edit->module, node, flag))
+        VECTOR_PUSH(edit->module->memory, &edit->span_journal,
+                    (saved_span){node, flag, node_side_span(edit->module, node, flag)});
     save(edit, node);
     mark(edit, node, 0);
     node_set_side_span(edit->module, node, flag, span);

@@ -12,10 +12,18 @@ typedef struct saved_node {
     node_data data;
 } saved_node;
 
+typedef struct saved_span {
+    ptx_node node;
+    enum node_flag flag;
+    ptx_span span;
+} saved_span;
+
 typedef struct editor {
     ptx_module *module;
     arena *scratch; /* lasts for the edit */
+    /* What the edit has overwritten, oldest first. */
     VECTOR(saved_node) journal;
+    VECTOR(saved_span) span_journal;
 } editor;
 
 typedef void edit_work(editor *edit, void *context);

@@ -64,7 +64,8 @@ static uint32_t find_function(const extraction *job, const char *name)
     arena_fail(job->module->memory, PTX_ERROR_NOT_FOUND);
 }
 
-/* The id of the symbol whose parts hold the declaration of what `node` names; 0 if none does. */
+/* The symbol that must stay for the name at `node` to be declared: the section of a data label, the
+ * function of a local name, or else the named symbol itself. 0 if none must. */
 static uint32_t owner_of(const extraction *job, ptx_node node)
 {
     const symbol_entry *symbol = symbol_of(job->table, node);
@@ -152,7 +153,7 @@ static void doom_variables(const extraction *job, ptx_node declaration, bool *do
     }
 }
 
-/* DIEs name files by number, so every `.file` stays while they do. */
+/* The debug sections refer to files by number, so every `.file` stays if they do. */
 static void doom_unneeded(const extraction *job, bool *doomed)
 {
     const ptx_module *module = job->module;

@@ -92,7 +92,8 @@ static void bequeath(editor *edit, buffer *kept, ptx_node heir)
     const bool has_trivia = trivia_anchor(module, heir, &anchor);
 
     keep_leading(module, heir, false, kept);
-    /* Parsing them enters the comments in the source's table. */
+    /* The comments become a fragment of the source, and the heir's leading trivia are then those
+     * before the end of that fragment. */
     parse_fragment(module, FRAGMENT_BODY, kept->bytes, kept->length, module->edit_errors);
     anchor.start = VECTOR_LAST(&module->input.pieces).end;
     if (!has_trivia)

@@ -7,7 +7,7 @@ typedef struct header {
     const char *version, *target;
 } header;
 
-/* By its form, so that architectures newer than this release count too. */
+/* Judged by the prefix alone, so that architectures newer than this release count too. */
 static bool is_architecture(const char *name)
 {
     return strncmp(name, "sm_", strlen("sm_")) == 0 ||
@@ -23,7 +23,7 @@ static ptx_node first_of_kind(const ptx_module *module, ptx_node_kind kind)
     return statement;
 }
 
-/* Text that is set, and not parsed, can only ever be one word. */
+/* The user's text is set and not parsed, so that "sm_90, debug" is refused and adds no option. */
 static void set_word(editor *edit, ptx_node word, const char *text)
 {
     edit_set_text(edit, word, text);

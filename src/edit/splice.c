@@ -18,6 +18,7 @@ static bool has_comments(const ptx_module *module, ptx_node statement)
             trivia_after(&module->input, anchor.end, &hint).comment_count > 0);
 }
 
+/* Removes `old`. The statement that replaces it takes over its comments, unless it has its own. */
 static void supersede(editor *edit, ptx_node old, ptx_node heir)
 {
     ptx_span anchor;
@@ -39,7 +40,8 @@ static void put_at(editor *edit, ptx_place place, ptx_node node)
         verify_end(edit, node_previous_sibling(edit->module, node));
 }
 
-/* Verifies what a node left behind, which was after `previous`. */
+/* Verifies the place that a node has left. `gone` and `previous` are the node's data and its
+ * previous sibling from before it left. */
 static void verify_gap(editor *edit, const node_data *gone, ptx_node previous)
 {
     if (!gone->parent.id)
@@ -78,12 +80,13 @@ void splice_node(editor *edit, ptx_place place, ptx_node old, ptx_node node)
         edit_refuse(edit, PTX_ERROR_MALFORMED, node, "a node cannot be put inside itself");
     if (place.before.id == node.id)
         return;
-    /* When `a` replaces `[a]`, the brackets stay whole without it. */
+    /* When `a` replaces `[a]`, the caller can still use the old node, so that gets a copy of `a`.
+     */
     if (is_within(module, node, old)) {
         const ptx_node stand_in = node_clone(edit->module, module, node);
         edit_link(edit, ptx_place_before(module, node), stand_in);
     }
-    /* Once the node is out, it cannot be taken for the one that the place is before. */
+    /* Unlink it first, or place_among_siblings() might choose a place before the node itself. */
     edit_unlink(edit, node);
     put_at(edit, place_among_siblings(module, place), node);
     if (old.id)

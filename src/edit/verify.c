@@ -1,5 +1,6 @@
 #include "edit/verify.h"
 
+#include "ast/link.h"
 #include "ast/schema.h"
 #include "emit/statement.h"
 #include "parser/fragment.h"
@@ -60,7 +61,8 @@ void verify_count(editor *edit, ptx_node parent, ptx_field field)
                     kind_name(edit->module, parent), ptx_field_name(field));
 }
 
-/* The kind of node among whose statements this one stands, or could stand; else PTX_NODE_NONE. */
+/* For a statement, the kind of node that holds it: a module, a block or a section. For one without
+ * a parent, the first of those that could. PTX_NODE_NONE for a node that is no statement. */
 static ptx_node_kind home_of(const ptx_module *module, ptx_node node)
 {
     static const ptx_node_kind homes[] = {PTX_NODE_MODULE, PTX_NODE_BLOCK, PTX_NODE_SECTION};
@@ -77,8 +79,9 @@ static ptx_node_kind home_of(const ptx_module *module, ptx_node node)
     return PTX_NODE_NONE;
 }
 
-/* The least that can be read back on its own: a statement, or an element of its outermost list.
- * NO_NODE in a part that is in no statement, which is verified when it is put in one. */
+/* The smallest node around this one that can be printed and parsed on its own: its statement, or
+ * the element of an initialiser or a parameter list. NO_NODE if it is in no statement yet: it is
+ * verified when it is put in one. */
 static ptx_node unit_around(const ptx_module *module, ptx_node node)
 {
     ptx_node element = NO_NODE;
@@ -97,7 +100,7 @@ static bool is_in_head(const ptx_module *module, ptx_node child)
     return child.id && field != PTX_FIELD_BODY && field != PTX_FIELD_STATEMENT;
 }
 
-/* Like ptx_node_equal(), but blind to what stands between a statement's braces. */
+/* Like ptx_node_equal(), but leaves out the statements inside a function or a section. */
 static bool same_head(const ptx_module *module, ptx_node node, const ptx_module *copy,
                       ptx_node read)
 {
