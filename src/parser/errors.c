@@ -198,6 +198,7 @@ bool report_binary_input(parser *p, const source_piece *piece)
     } formats[] = {
         {"\177ELF", "this is an ELF file, such as a cubin, not PTX text"},
         {"\x50\xed\x55\xba", "this is a fatbin, not PTX text; 'cuobjdump -ptx' extracts its PTX"},
+        {"!<arch>\n", "this is an archive, such as a static library, not PTX text"},
         {"BC\xc0\xde", "this is LLVM bitcode, not PTX text"},
         {"\x1f\x8b", "this is a gzip file, not PTX text"},
         {"\xff\xfe", "this file is in UTF-16; save it as UTF-8"},

@@ -98,12 +98,26 @@ test_only_keeps_debug_data_that_does_not_dangle() {
     sed 's/spare, //; /spare_leaf/d' in.ptx | ptxfmt | same - out
 }
 
+test_only_takes_a_demangled_name_if_it_means_one_function() {
+    printf '.func %s();\n' _Z1fi _Z1fi _Z1ff _ZN2ns1gEv _Z1hv h >in.ptx
+    run 0 ptxfmt --only='f(int)' in.ptx
+    grep _Z1fi in.ptx | same - out
+    run 0 ptxfmt --only=ns::g in.ptx
+    grep _ZN2ns in.ptx | same - out
+    run 0 ptxfmt --only=h in.ptx
+    echo '.func h();' | same - out
+    run 1 ptxfmt --only=f in.ptx
+    has err "'f' names more than one function"
+    has err "'f(float)', which is _Z1ff"
+    empty out
+}
+
 test_a_wrong_name_lists_the_near_ones_and_changes_nothing() {
     write_library
     cp in.ptx before.ptx
-    run 1 ptxfmt -i --only=wanted in.ptx
+    run 1 ptxfmt -i --only=wante in.ptx
     same - err <<'END'
-in.ptx: error: no kernel or function is named 'wanted'
+in.ptx: error: no kernel or function is named 'wante'
 in.ptx: note: did you mean '_Z6wantedv'?
 END
     same before.ptx in.ptx

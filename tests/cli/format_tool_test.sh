@@ -12,9 +12,23 @@ test_files_and_standard_input_are_printed_in_order() {
     reads "$UNTIDY" a.ptx
 }
 
-test_an_empty_file_is_formatted() {
+test_checking_nothing_does_not_pass() {
+    run 2 ptxfmt --check .
     touch a.ptx
-    run 0 ptxfmt --check a.ptx
+    run 1 ptxfmt --check a.ptx
+    has err 'a.ptx: holds no PTX: it is empty'
+    run 1 ptxfmt --diff
+    run 0 ptxfmt a.ptx
+    empty out
+}
+
+test_a_binary_is_named_and_left_alone() {
+    cp "$BUILD/bin/ptxfmt" program
+    cp "$BUILD/lib/libptx.a" archive
+    run 1 ptxfmt -i program archive
+    has err 'program:1:1: error: this is an ELF file'
+    has err 'archive:1:1: error: this is an archive'
+    cmp "$BUILD/bin/ptxfmt" program
 }
 
 test_a_file_that_fails_does_not_stop_the_others() {

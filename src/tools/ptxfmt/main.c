@@ -4,6 +4,7 @@
 #include "tools/common/jobs.h"
 #include "tools/common/paths.h"
 #include "tools/common/replace.h"
+#include "tools/ptxfmt/cut.h"
 #include "tools/ptxfmt/diff.h"
 
 const char tool_name[] = "ptxfmt";
@@ -14,17 +15,20 @@ const char tool_help[] =
     "\n"
     "  -i, --in-place             rewrite the files that change\n"
     "      --check                name the files that would change, and exit 1\n"
-    "      --diff                 show how they would change, and exit 1\n"
+    "      --diff                 give a patch of the changes, and exit 1\n"
     "      --strip-comments       drop comments\n"
     "      --strip-debug          drop .loc, .file, debug sections and their labels\n"
-    "      --only=NAME            keep one function and what it needs\n"
+    "      --only=NAME            keep one function and what it needs; NAME may be\n"
+    "                             mangled or not\n"
     "      --stdin-filename=NAME  what messages call standard input\n"
     "  -j, --jobs=N               work on N files at once (default: one a core)\n"
     "  -h, --help                 show this help\n"
     "      --version              show the version\n"
     "\n"
-    "Exit status: 0 success; 1 a fault in the input, or a change found; 2 bad usage\n"
-    "or an I/O error.\n";
+    "Text from '// ptxfmt: off' to '// ptxfmt: on' keeps its layout.\n"
+    "\n"
+    "Exit status: 0 success; 1 a fault in the input, or a change found; 2 bad usage,\n"
+    "an I/O error, or a file that -i cannot rewrite without loss.\n";
 
 typedef enum mode {
     MODE_PRINT,
@@ -134,15 +138,12 @@ static exit_status format(const request *asked, const input *file, FILE *out, FI
     return status;
 }
 
-static exit_status cut_down(const request *asked, const input *file, FILE *errors)
+/* A gate that is given nothing must not pass. */
+static exit_status require_text(const request *asked, const input *file, FILE *errors)
 {
-    ptx_status status = asked->strip_debug ? ptx_strip_debug(file->module) : PTX_OK;
-
-    if (status == PTX_OK && asked->only)
-        status = ptx_keep_only(file->module, asked->only);
-    if (ptx_diagnostics_count(ptx_edit_errors(file->module)) == 0)
-        return cli_status(errors, file->name, status);
-    cli_show_diagnostics(errors, file->name, ptx_edit_errors(file->module));
+    if (file->length > 0 || (asked->mode != MODE_CHECK && asked->mode != MODE_DIFF))
+        return EXIT_CLEAN;
+    cli_error(errors, "%s: holds no PTX: it is empty", file->name);
     return EXIT_FAULT;
 }
 
@@ -154,7 +155,9 @@ static exit_status format_file(void *context, size_t index, FILE *out, FILE *err
         input_parse_cleanly(&file, asked->files.paths[index], asked->stdin_name, errors);
 
     if (status == EXIT_CLEAN)
-        status = cut_down(asked, &file, errors);
+        status = require_text(asked, &file, errors);
+    if (status == EXIT_CLEAN)
+        status = cut_down(&file, asked->strip_debug, asked->only, errors);
     if (status == EXIT_CLEAN)
         status = format(asked, &file, out, errors);
     input_close(&file);
