@@ -7,7 +7,9 @@
 PTX_BEGIN_DECLARATIONS
 
 typedef enum ptx_print_style {
-    /* The style of ptxfmt. Of parsed text, only white space changes. */
+    /* The style of ptxfmt. Of parsed text, only white space changes. Comments that keep a layout,
+     * such as `// ptxfmt: off`, count when the root of a module without syntax errors is printed.
+     */
     PTX_PRINT_CANONICAL = 0,
     /* Every byte that was not edited stays as it was; new statements are canonical. */
     PTX_PRINT_EXACT = 1

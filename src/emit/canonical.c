@@ -2,6 +2,7 @@
 
 #include "ast/schema.h"
 #include "emit/comments.h"
+#include "emit/restore.h"
 #include "emit/statement.h"
 
 static size_t indent_at(size_t depth)
@@ -50,8 +51,9 @@ void print_canonical_code(printer *to, const line *next)
     print_statement(to, next->node, inside, indent);
 }
 
-/* The stretch of the parsed text, without comments, in which the last search of them ended. */
-static ptx_span uncommented_text(const printer *to)
+/* The text between the comments around the last line printed, up to the first kept layout from the
+ * offset `first` on. */
+static ptx_span bare_text(const printer *to, uint32_t first)
 {
     const source *input = &to->module->input;
     const size_t next = to->next_comment;
@@ -59,6 +61,8 @@ static ptx_span uncommented_text(const printer *to)
 
     if (next < input->comments.count && input->comments.items[next].start < text.end)
         text.end = input->comments.items[next].start;
+    if (to->kept.is_needed && kept_layout_next(&to->kept, first) < text.end)
+        text.end = kept_layout_next(&to->kept, first);
     return text;
 }
 
@@ -66,7 +70,7 @@ ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t outpu
 {
     const ptx_module *module = to->module;
     const char *const text = module->input.pieces.items[0].text;
-    const ptx_span bare = uncommented_text(to);
+    const ptx_span bare = bare_text(to, node_at(module, node)->start);
     const size_t inner = indent_at(depth), outer = indent_at(depth - 1);
 
     while (to->out.length < output_limit) {
@@ -74,7 +78,8 @@ ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t outpu
         const uint32_t end = data->start + data->length;
         uint32_t gap_start = data->start, newlines = 0;
 
-        if (data->flags != 0 || data->length == LONG_SPAN || !data->next.id || end > bare.end ||
+        /* It must be unedited, be one line to the printer, and end its line in the source. */
+        if (data->flags != 0 || data->length == LONG_SPAN || !data->next.id || end >= bare.end ||
             kind_in(data->kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) ||
             text[end + (text[end] == '\r')] != '\n')
             break;
@@ -88,18 +93,28 @@ ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t outpu
         to->wants_blank |= newlines > 1;
         start_line(to, indent);
         print_statement(to, node, (trivia){0}, indent);
+        to->restored_end = NO_OFFSET;
         node = data->next;
     }
     return node;
 }
 
-void print_canonical_line(printer *to, const line *next)
+/* Whether the line is the tokens of one span of the source, with the comments around that. */
+static bool is_as_parsed(const ptx_module *module, const line *next)
+{
+    return next->text.end <= module->input.length && next->leading_end == next->text.start &&
+           next->trailing_start == next->text.end &&
+           !(line_flags(module, next) & (NODE_RETEXTED | NODE_RESHAPED));
+}
+
+/* Returns the span from the first of its trivia to the last. */
+static ptx_span print_with_trivia(printer *to, const line *next)
 {
     const source *input = &to->module->input;
     const size_t indent = indent_of(to->module, next);
     /* A function or a section at the top level has a blank line on each side. */
     const bool stands_apart = next->depth == 0 && next->is_first != next->is_last;
-    trivia before = {0};
+    trivia before = {0}, after = {.span = next->text};
 
     if (next->leading_end != NO_OFFSET)
         before = trivia_before(input, next->leading_end, &to->next_comment);
@@ -108,16 +123,34 @@ void print_canonical_line(printer *to, const line *next)
         put_spaces(to, indent);
     } else {
         to->wants_blank |= stands_apart;
-        /* Nor does a blank line part a head from its brace. */
+        /* No blank line goes between the head of a function and its brace. */
         to->at_list_start |= !next->is_first;
         print_leading(to, before, indent);
     }
     print_canonical_code(to, next);
     if (next->trailing_start != NO_OFFSET && next->kind != LINE_END) {
-        const trivia after = trivia_after(input, next->trailing_start, &to->next_comment);
+        after = trivia_after(input, next->trailing_start, &to->next_comment);
         if (after.comment_count > 0)
             print_trailing(to, after, next->kind == LINE_STATEMENT, indent);
     }
     to->at_list_start = next->kind == LINE_OPEN;
     to->wants_blank = stands_apart && next->is_last;
+    return (ptx_span){before.span.start, after.span.end};
+}
+
+void print_canonical_line(printer *to, const line *next)
+{
+    const size_t start = to->out.length;
+
+    if (!to->at_line_start)
+        put_char(to, '\n');
+    to->at_line_start = false;
+    const ptx_span text = print_with_trivia(to, next);
+
+    if (to->kept.is_needed && is_as_parsed(to->module, next))
+        restore_layout(
+            to, start, text,
+            hanging_indent(node_kind(to->module, next->node), indent_of(to->module, next)));
+    else
+        to->restored_end = NO_OFFSET;
 }

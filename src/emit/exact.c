@@ -34,14 +34,35 @@ static bool is_word_byte(char byte)
     return byte != '\0' && !is_space(byte) && !strchr("\"()[]{}<>,;:@!~+-*/&|^?=", byte);
 }
 
-/* The old word may have needed no space beside it, as in `.b32%r`. */
-static void put_word(printer *to, ptx_node node, bool starts_line, char next_byte)
+/* Whether the two bytes could be read as part of one token. A string of several lines is only taken
+ * for one if white space, `,` or `;` follows. */
+static bool could_join(char last, char next)
+{
+    return (is_word_byte(last) && is_word_byte(next)) || (last == '/' && next == '/') ||
+           (last == '"' && !is_space(next) && !strchr(",;", next));
+}
+
+/* Puts a space at `seam` in the output, if old text and new would else run together there. */
+static void keep_apart(printer *to, size_t seam)
+{
+    if (seam == 0 || seam == to->out.length ||
+        !could_join(to->out.bytes[seam - 1], to->out.bytes[seam]))
+        return;
+    put_char(to, ' ');
+    memmove(to->out.bytes + seam + 1, to->out.bytes + seam, to->out.length - 1 - seam);
+    to->out.bytes[seam] = ' ';
+}
+
+/* The old word may have needed no space beside it, as in `.b32%r`. A name needs none after it: the
+ * `.x` of `%r.x` is meant to join it. */
+static void put_word(printer *to, ptx_node node, char next_byte)
 {
     const ptx_node_kind kind = node_kind(to->module, node);
+    const size_t start = to->out.length;
 
-    if (!starts_line && is_word_byte(to->out.bytes[to->out.length - 1]))
-        put_char(to, ' ');
     put_text_of(to, node);
+    if (kind != PTX_NODE_STRING)
+        keep_apart(to, start);
     if ((kind == PTX_NODE_INTEGER || kind == PTX_NODE_FLOAT) && is_word_byte(next_byte))
         put_char(to, ' ');
 }
@@ -66,7 +87,7 @@ static void splice(printer *to, const line *next)
         put_source(to, at, span.start + quoted);
         /* The name in `%r.x` is only the start of a token. */
         at = (word_end < span.end ? word_end : span.end) - quoted;
-        put_word(to, node, span.start == next->text.start, *source_text_at(&module->input, at));
+        put_word(to, node, *source_text_at(&module->input, at));
     }
     put_source(to, at, next->text.end);
 }
@@ -75,8 +96,11 @@ static void print_code(printer *to, const line *next)
 {
     const unsigned flags = line_flags(to->module, next);
     const size_t start = to->out.length;
+    const bool is_new = !is_parsed(to, next->text.start) || flags & NODE_RESHAPED;
+    /* A statement that took the place of another has new neighbours. */
+    const bool is_edit = is_new || flags & (NODE_RETEXTED | NODE_TRIVIA_SET);
 
-    if (!is_parsed(to, next->text.start) || flags & NODE_RESHAPED) {
+    if (is_new) {
         print_canonical_code(to, next);
         match_line_ends(to, start);
     } else if (flags & NODE_RETEXTED) {
@@ -84,11 +108,15 @@ static void print_code(printer *to, const line *next)
     } else {
         put_source(to, next->text.start, next->text.end);
     }
+    if (is_edit || to->ends_in_edit)
+        keep_apart(to, start);
+    to->ends_in_edit = is_edit;
 }
 
 static void copy_leading(printer *to, const line *next)
 {
     const trivia before = trivia_before(&to->module->input, next->leading_end, &to->next_comment);
+    /* A text that did not end in a line feed is not given one. */
     const bool may_lack_newline =
         next->kind == LINE_END && before.comment_count == 0 && to->copied_end != NO_OFFSET;
 
@@ -101,23 +129,26 @@ static void copy_leading(printer *to, const line *next)
 static void copy_trailing(printer *to, const line *next)
 {
     const trivia after = trivia_after(&to->module->input, next->trailing_start, &to->next_comment);
+    const size_t start = to->out.length;
 
     put_source(to, after.span.start, after.span.end);
+    if (to->ends_in_edit)
+        keep_apart(to, start);
     to->copied_end = after.span.end;
     to->at_line_start = to->out.bytes[to->out.length - 1] == '\n';
 }
 
 void print_exact_line(printer *to, const line *next)
 {
-    const bool keeps_trivia =
-        (next->is_first && next->is_last && node_has_flag(to->module, next->node, NODE_TRIVIA_SET));
+    const bool took_over_trivia =
+        next->is_first && next->is_last && node_has_flag(to->module, next->node, NODE_TRIVIA_SET);
 
-    if (!keeps_trivia && !is_parsed(to, next->text.start)) {
+    /* New text gets a line of its own, unless it stands where a statement of the source stood. */
+    if (!took_over_trivia && !is_parsed(to, next->text.start)) {
         end_line(to);
         const size_t start = to->out.length;
         print_canonical_line(to, next);
         match_line_ends(to, start);
-        to->at_line_start = false;
         to->copied_end = NO_OFFSET;
         if (next->trailing_start != NO_OFFSET || !next->is_last || next->depth > 0)
             end_line(to);

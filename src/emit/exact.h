@@ -5,8 +5,7 @@
 #include "emit/lines.h"
 #include "emit/printer.h"
 
-/* Copies what it can of the line and its trivia from the source, and prints the rest canonically.
- */
+/* Copies what it can of the line and its trivia from the source. The rest is canonical. */
 void print_exact_line(printer *to, const line *next);
 
 #endif

@@ -1,6 +1,5 @@
 #include "emit/lines.h"
 
-#include "emit/trivia.h"
 #include "lexer/lexer.h"
 
 typedef struct line_walk {
@@ -17,8 +16,8 @@ static ptx_span text_of(const ptx_module *module, ptx_node node)
     return node_has_flag(module, node, NODE_UNSOURCED) ? no_text : node_span(module, node);
 }
 
-/* Splits a function or section at its brace. The source says where that was, whatever has since
- * become of the children. */
+/* The text of a function or a section before its `{`, and that brace. They are found in the source,
+ * because edits may have replaced the children. */
 static ptx_span head_of(const ptx_module *module, ptx_span whole, ptx_span *brace)
 {
     *brace = no_text;
@@ -48,7 +47,7 @@ static inline void emit(const line_walk *walk, line next, ptx_node owner)
     next.depth = walk->depth;
     next.leading_end = next.is_first ? anchor.start : next.text.start;
     next.trailing_start = next.is_last ? anchor.end : next.text.end;
-    /* What followed a prototype now follows the body that it was given. */
+    /* If an edit gave a prototype a body, its trailing comment goes after the closing brace. */
     if (!next.is_last && next.trailing_start == anchor.end)
         next.trailing_start = NO_OFFSET;
     walk->visitor.visit(walk->visitor.context, &next);

@@ -2,9 +2,7 @@
 #ifndef PTX_EMIT_LINES_H
 #define PTX_EMIT_LINES_H
 
-#include "ast/node.h"
-
-#define NO_OFFSET UINT32_MAX
+#include "emit/trivia.h"
 
 typedef enum line_kind {
     LINE_STATEMENT, /* a whole one, or the head of a function or a section */
@@ -18,9 +16,11 @@ typedef struct line {
     ptx_node node;
     size_t depth;  /* of the braces around it */
     ptx_span text; /* in the source; starts at NO_OFFSET if it has none */
-    /* Where in the source its comments and blank lines are to be found, or NO_OFFSET. */
+    /* Its comments and blank lines are before the first of these offsets in the source, and after
+     * the second. They differ from `text` if it replaced another statement, and may be NO_OFFSET.
+     */
     uint32_t leading_end, trailing_start;
-    bool is_first, is_last; /* of the lines of its outermost statement */
+    bool is_first, is_last; /* whether it starts or ends its statement: a function has many lines */
 } line;
 
 typedef struct line_visitor {

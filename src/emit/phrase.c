@@ -1,5 +1,7 @@
 #include "emit/phrase.h"
 
+#include "emit/rows.h"
+
 /* What a kind prints around its text and its children. */
 typedef struct spelling {
     const char *before_text, *after_text; /* the first is NULL if the text is not printed here */
@@ -125,6 +127,12 @@ static const char *separator(const ptx_module *module, ptx_node parent, ptx_node
     }
 }
 
+static void put_row_break(printer *to)
+{
+    put_char(to, ',');
+    put_line_break(to, to->row_indent);
+}
+
 static void enter(printer *to, ptx_node node)
 {
     const spelling *how = &spellings[node_kind(to->module, node)];
@@ -148,7 +156,7 @@ static void leave(printer *to, ptx_node node)
         put_short(to, spellings[data->kind].close);
 }
 
-NOT_INLINED static void print_any_phrase(printer *to, ptx_node node)
+NOT_INLINED void print_any_phrase(printer *to, ptx_node node)
 {
     const ptx_module *module = to->module;
 
@@ -165,6 +173,8 @@ NOT_INLINED static void print_any_phrase(printer *to, ptx_node node)
             if (node_field(module, at.node) == PTX_FIELD_RIGHT &&
                 node_kind(module, parent) == PTX_NODE_BINARY)
                 put_operator(to, parent);
+            else if (to->row_indent > 0 && starts_row(to, at.node))
+                put_row_break(to);
             else
                 put_short(to, separator(module, parent, at.node));
         }
@@ -191,7 +201,8 @@ static inline bool print_plain_sum(printer *to, ptx_node node)
     return true;
 }
 
-/* Most phrases of compiler output are a label, or have only plain sums inside. */
+/* Most phrases of compiler output are a label, or have only words and plain sums inside. Those need
+ * no walk of the tree. */
 void print_compound_phrase(printer *to, ptx_node node)
 {
     const ptx_module *module = to->module;

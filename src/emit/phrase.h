@@ -10,9 +10,13 @@ static inline bool is_word(const ptx_module *module, ptx_node node)
     return kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT));
 }
 
+/* The general way, for which the two below are fast paths. */
+void print_any_phrase(printer *to, ptx_node node);
+
 void print_compound_phrase(printer *to, ptx_node node);
 
-/* Prints a node that holds no statements on one line, without comments. */
+/* Prints a node that holds no statements without comments, and on one line but for the rows of an
+ * initialiser. */
 static inline void print_phrase(printer *to, ptx_node node)
 {
     if (is_word(to->module, node))

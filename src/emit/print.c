@@ -32,19 +32,16 @@ static void print_line(void *context, const line *next)
 {
     print_job *job = context;
     printer *to = &job->to;
+    const bool exact = to->options.style == PTX_PRINT_EXACT;
+    /* A line that the next one may join has to stay in the buffer. */
+    const bool is_complete = exact ? to->at_line_start : to->restored_end == NO_OFFSET;
 
-    if (to->options.style == PTX_PRINT_EXACT) {
-        print_exact_line(to, next);
-    } else {
-        if (!to->at_line_start)
-            put_char(to, '\n');
-        if (to->out.length >= FLUSH_LENGTH)
-            flush(job);
-        print_canonical_line(to, next);
-        to->at_line_start = false;
-    }
-    if (to->at_line_start && to->out.length >= FLUSH_LENGTH)
+    if (is_complete && to->out.length >= FLUSH_LENGTH)
         flush(job);
+    if (exact)
+        print_exact_line(to, next);
+    else
+        print_canonical_line(to, next);
 }
 
 static ptx_node print_run(void *context, ptx_node first, size_t depth)
@@ -61,11 +58,15 @@ static void print_tree(arena *memory, void *context)
     const source *input = &to->module->input;
     const source_piece *parsed = input->pieces.items;
     const bool exact = to->options.style == PTX_PRINT_EXACT;
-    const bool whole_text = exact && job->root.id == to->module->root.id;
+    const bool is_module = job->root.id == to->module->root.id, whole_text = exact && is_module;
 
     to->out.memory = to->draft.memory = memory;
     to->at_line_start = to->at_list_start = true;
     to->copied_end = parsed->start;
+    to->restored_end = NO_OFFSET;
+    if (is_module && !exact && !to->options.strip_comments &&
+        to->module->syntax_errors->entries.count == 0)
+        to->kept = kept_layout_find(memory, to->module);
     to->uses_crlf = exact && source_uses_crlf(input);
     if (whole_text && !node_has_flag(to->module, job->root, NODE_EDITED)) {
         put_source(to, 0, input->length);

@@ -4,7 +4,8 @@
 
 #include <ptx/print.h>
 
-#include "ast/node.h"
+#include "emit/kept_layout.h"
+#include "emit/trivia.h"
 #include "support/buffer.h"
 
 enum {
@@ -23,11 +24,29 @@ typedef struct printer {
     size_t next_comment; /* where the last search of the comments ended */
 
     bool at_line_start;
-    bool at_list_start; /* no blank line belongs here */
+    bool at_list_start; /* at the start of the text or after `{`, where no blank line goes */
     bool wants_blank;   /* before the next line */
+    size_t row_indent;  /* of the rows of the initialiser being printed; 0 if it keeps none */
+
+    /* For the canonical style of a whole module: see emit/restore.h. */
+    kept_layout kept;
+    uint32_t restored_end; /* in the source, of the last line if that was restored; or NO_OFFSET */
+    size_t comment_column; /* of the comment that the next one may continue */
+
+    /* For the exact style: */
     bool uses_crlf;
-    uint32_t copied_end; /* in the source, of what the exact style last copied */
+    uint32_t copied_end; /* in the source, of what was last copied; NO_OFFSET after new text */
+    bool ends_in_edit;   /* whether the output ends in code that the source does not have */
 } printer;
+
+static inline size_t count_newlines(const char *text, size_t length)
+{
+    size_t count = 0;
+
+    for (size_t at = 0; at < length; at++)
+        count += text[at] == '\n';
+    return count;
+}
 
 static inline void put(printer *to, const char *text)
 {

@@ -3,6 +3,7 @@
 #include "ast/schema.h"
 #include "emit/comments.h"
 #include "emit/phrase.h"
+#include "emit/rows.h"
 #include "emit/wrap.h"
 
 static void print_instruction(printer *to, ptx_node instruction)
@@ -30,7 +31,7 @@ static void print_instruction(printer *to, ptx_node instruction)
     put_char(to, ';');
 }
 
-/* The numbers that start with `p`, each with a comma. */
+/* The texts of the 10 or 100 numbers whose digits start with `p`, each followed by a comma. */
 #define TEN(p) p "0,", p "1,", p "2,", p "3,", p "4,", p "5,", p "6,", p "7,", p "8,", p "9,"
 #define HUNDRED(p)                                                                                 \
     TEN(p "0"), TEN(p "1"), TEN(p "2"), TEN(p "3"), TEN(p "4"), TEN(p "5"), TEN(p "6"),            \
@@ -61,23 +62,18 @@ static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width
     }
 }
 
-/* Prints the children of a list a line each, or all on one to be wrapped, between `brackets`. */
-static void print_open_list(printer *to, ptx_node list, const char brackets[2], bool line_each,
-                            size_t indent)
+static void print_parameters(printer *to, ptx_node list, size_t indent)
 {
-    put_char(to, brackets[0]);
-    FOR_EACH_CHILD(element, to->module, list) {
-        if (line_each || !node_previous_sibling(to->module, element).id)
-            put_line_break(to, indent + INDENT_WIDTH);
-        else
-            put_char(to, ' ');
-        print_phrase(to, element);
-        if (node_next_sibling(to->module, element).id)
+    put_char(to, '(');
+    FOR_EACH_CHILD(parameter, to->module, list) {
+        put_line_break(to, indent + INDENT_WIDTH);
+        print_phrase(to, parameter);
+        if (node_next_sibling(to->module, parameter).id)
             put_char(to, ',');
+        else
+            put_line_break(to, indent);
     }
-    if (node_first_child(to->module, list).id)
-        put_line_break(to, indent);
-    put_char(to, brackets[1]);
+    put_char(to, ')');
 }
 
 NOT_INLINED static void print_function_head(printer *to, ptx_node function, size_t indent)
@@ -87,7 +83,7 @@ NOT_INLINED static void print_function_head(printer *to, ptx_node function, size
         if (field == PTX_FIELD_BODY)
             return;
         if (field == PTX_FIELD_PARAMETERS) {
-            print_open_list(to, part, "()", true, indent);
+            print_parameters(to, part, indent);
             continue;
         }
         if (field == PTX_FIELD_DIRECTIVE)
@@ -119,7 +115,44 @@ NOT_INLINED static void print_call_prototype(printer *to, ptx_node prototype)
     put_char(to, ';');
 }
 
-/* An initialiser that is long or has comments gets its braces on lines of their own. */
+/* Where the last pair of braces in the output opens. */
+static size_t start_of_last_braces(const printer *to)
+{
+    size_t at = to->out.length, depth = 0;
+
+    do {
+        const char byte = to->out.bytes[--at];
+        depth = depth + (byte == '}') - (byte == '{');
+    } while (depth > 0);
+    return at;
+}
+
+/* Puts the braces that end the output on lines of their own. Inner lists get a line each, unless
+ * the source has its own rows. */
+static void open_braces(printer *to, ptx_node values, size_t indent)
+{
+    const ptx_module *module = to->module;
+    const size_t inside = start_of_last_braces(to) + 1;
+
+    to->out.length--;
+    const char *const elements = take_draft(to, inside);
+
+    if (node_kind(module, node_first_child(module, values)) == PTX_NODE_VECTOR &&
+        !strchr(elements, '\n')) {
+        FOR_EACH_CHILD(row, module, values) {
+            put_line_break(to, indent + INDENT_WIDTH);
+            print_phrase(to, row);
+            put(to, node_next_sibling(module, row).id ? "," : "");
+        }
+    } else {
+        put_line_break(to, indent + INDENT_WIDTH);
+        put(to, elements);
+    }
+    put_line_break(to, indent);
+    put_char(to, '}');
+}
+
+/* An initialiser that is long, or has rows or comments, gets its braces on lines of their own. */
 NOT_INLINED static void print_declaration(printer *to, ptx_node declaration, bool has_comments,
                                           size_t indent)
 {
@@ -127,23 +160,20 @@ NOT_INLINED static void print_declaration(printer *to, ptx_node declaration, boo
     const size_t start = to->out.length;
     const ptx_node values = node_last_child(module, node_last_child(module, declaration));
 
+    to->row_indent = may_have_rows(module, declaration) ? indent + INDENT_WIDTH : 0;
     print_phrase(to, declaration);
-    if (node_kind(module, values) != PTX_NODE_VECTOR ||
-        (!has_comments && indent + (to->out.length - start) <= LINE_WIDTH))
-        return;
-    /* Take the initialiser and the ';' off again. */
-    size_t depth = 0;
-    to->out.length--;
-    do {
-        const char byte = to->out.bytes[--to->out.length];
-        depth = depth + (byte == '}') - (byte == '{');
-    } while (depth > 0);
-    const bool has_rows = node_kind(module, node_first_child(module, values)) == PTX_NODE_VECTOR;
-    print_open_list(to, values, "{}", has_rows, indent);
-    put_char(to, ';');
+    const size_t length = to->out.length - start;
+
+    if (node_kind(module, values) == PTX_NODE_VECTOR && node_first_child(module, values).id &&
+        (has_comments || indent + length > LINE_WIDTH ||
+         memchr(to->out.bytes + start, '\n', length))) {
+        to->out.length -= strlen(";");
+        open_braces(to, values, indent);
+        put_char(to, ';');
+    }
 }
 
-/* We don't know how it should look, so it keeps its line breaks. */
+/* We don't know how an unknown directive should look, so it keeps its line breaks. */
 NOT_INLINED static void print_unknown(printer *to, ptx_node unknown, size_t indent)
 {
     bool in_string = false;
@@ -163,7 +193,7 @@ void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
                              KIND(CALL_PROTOTYPE) | KIND(CALL_TARGETS) | KIND(BRANCH_TARGETS);
     const ptx_node_kind kind = node_kind(to->module, node);
     const size_t start = to->out.length;
-    const size_t hanging = indent + (kind == PTX_NODE_INSTRUCTION ? OPCODE_WIDTH : INDENT_WIDTH);
+    const size_t hanging = hanging_indent(kind, indent);
 
     switch (kind) {
     case PTX_NODE_INSTRUCTION:
@@ -198,6 +228,7 @@ void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
     }
     if (inside.comment_count > 0)
         weave_comments(to, start, inside, hanging);
+    to->row_indent = 0;
     if (indent + (to->out.length - start) > LINE_WIDTH && kind_in(kind, wrapped))
         wrap_at_commas(to, start, indent, hanging);
 }

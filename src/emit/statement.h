@@ -10,4 +10,10 @@
  * which must be as they were parsed. */
 void print_statement(printer *to, ptx_node node, trivia inside, size_t indent);
 
+/* The column at which a statement that starts at `indent` goes on after a line break. */
+static inline size_t hanging_indent(ptx_node_kind kind, size_t indent)
+{
+    return indent + (kind == PTX_NODE_INSTRUCTION ? OPCODE_WIDTH : INDENT_WIDTH);
+}
+
 #endif

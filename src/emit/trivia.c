@@ -1,5 +1,6 @@
 #include "emit/trivia.h"
 
+/* source_comment_from(), which tries the hint and the comment after it first. */
 static inline size_t comment_from(const source *input, uint32_t offset, size_t *hint)
 {
     const ptx_span *comments = input->comments.items;

@@ -7,12 +7,15 @@
 
 #include "ast/node.h"
 
+#define NO_OFFSET UINT32_MAX
+
 typedef struct trivia {
     ptx_span span;
     size_t first_comment, comment_count; /* in the source's table */
 } trivia;
 
-/* `hint` speeds up a series of nearby calls; start it at 0. */
+/* `hint` is the index of the comment at which the last call stopped, so that calls in the order of
+ * the text need no search. Start it at 0. */
 
 /* What the token at `offset` owns before itself. */
 trivia trivia_before(const source *input, uint32_t offset, size_t *hint);
@@ -23,7 +26,8 @@ trivia trivia_after(const source *input, uint32_t offset, size_t *hint);
 /* The comments inside a span. */
 trivia trivia_within(const source *input, ptx_span span, size_t *hint);
 
-/* The text around which a statement's trivia stand. False if it has none. */
+/* The span around which a statement's trivia stand: its own text, or that of the statement whose
+ * comments it took over. False if it came from another module, and so has neither. */
 static inline bool trivia_anchor(const ptx_module *module, ptx_node statement, ptx_span *anchor)
 {
     if (node_has_flag(module, statement, NODE_TRIVIA_SET)) {

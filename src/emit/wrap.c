@@ -47,7 +47,8 @@ void wrap_at_commas(printer *to, size_t start, size_t column, size_t indent)
         }
         column += (size_t)(end - text);
         text = end;
-        /* A gap that holds a comment stays as it is, or a second run would see it differently. */
+        /* Only a single space after a comma may become a line break. Before a comment, a break
+         * would turn it into one on a line of its own, which a second run lays out differently. */
         if (!after_comma || text[0] != ' ' || text[1] == ' ' || starts_comment(text + 1))
             continue;
         if (column >= LINE_WIDTH || !item_fits(text + 1, LINE_WIDTH - column - 1)) {

@@ -24,6 +24,32 @@ test_comments_stay_where_they_belong() {
     formats_as_recorded "$GOLDEN/format/comments.ptx"
 }
 
+test_rows_continued_comments_and_marked_lines_are_kept() {
+    formats_as_recorded "$GOLDEN/format/kept.ptx"
+    sed 's/$/\r/' "$GOLDEN/format/kept.ptx" | ptxfmt | same out -
+}
+
+test_a_suppression_covers_the_same_findings_afterwards() {
+    cat >a.ptx <<END
+$HEADER.global .u32 g;
+.entry k() { .reg .b32 %r<9>;
+add.u32 %r1,%r2,1; st.global.u32 [g],%r1; // ptx-lint: disable=uninit-read
+// ptx-lint: disable=uninit-read
+mov.u32 %r6,1; add.u32 %r7,%r3,%r6;
+add.u32 %r8,%r5,%r7; st.global.u32 [g],%r8; ret; }
+END
+    ptxfmt a.ptx | run 0 ptx-lint
+    grep -F '[uninit-read]' out >findings
+    has findings '%r5'
+    [[ $(wc -l <findings) == 1 ]]
+}
+
+test_kept_layout_survives_cutting_down() {
+    local kept=$'// ptxfmt: off\n.entry k() {\n  trap;   exit;\n'
+    printf '%s' "$kept"$'  .loc 1 2 3\n  ret; }\n' | run 0 ptxfmt --strip-debug
+    printf '%s' "$kept"$'  ret; }\n' | same - out
+}
+
 test_hand_written_files() {
     local file
     for file in "$CORPUS"/hand-*.ptx; do formats_as_recorded "$file"; done

@@ -1,4 +1,5 @@
 /* What holds after any series of edits. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,17 +125,43 @@ static void assert_reads_back(const ptx_module *module, const char *text)
     ptx_module_free(again);
 }
 
+/* Fails the `countdown`th allocation from now. */
+static void *failing_reallocate(void *countdown, void *block, size_t size)
+{
+    return --*(long *)countdown == 0 ? NULL : realloc(block, size);
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+static ptx_module *parse_with_countdown(const char *text, long *countdown)
+{
+    const ptx_allocator allocator = {failing_reallocate, release, countdown};
+    const ptx_module_options options = {.size = sizeof options, .allocator = &allocator};
+    ptx_module *module;
+
+    assert_ok(ptx_parse(text, strlen(text), &options, &module));
+    return module;
+}
+
 START_TEST(print_parse_and_compare_agree_after_random_edits)
 {
     const char *path = inputs[(size_t)_i % (sizeof inputs / sizeof *inputs)];
-    ptx_module *module = parse_file(path), *other = parse_file(path);
+    long countdown = 0;
+    ptx_module *other = parse_file(path);
+    ptx_module *module = parse_with_countdown(ptx_module_text(other, NULL), &countdown);
     const ptx_node root = ptx_module_root(module);
     char *before = print_node(module, root, PTX_PRINT_EXACT);
     uint64_t state = (uint64_t)_i + 1;
     int successes = 0;
 
     for (int step = 0; step < EDITS; step++) {
+        countdown = step % 4 == 0 ? 1 + random_below(&state, 8) : 0;
         const ptx_status status = random_edit(module, other, &state);
+        countdown = 0;
         char *exact = print_node(module, root, PTX_PRINT_EXACT);
 
         if (status == PTX_OK) {
@@ -145,7 +172,8 @@ START_TEST(print_parse_and_compare_agree_after_random_edits)
             successes++;
         } else {
             ck_assert_msg(strcmp(before, exact) == 0, "failed edit %d changed the module", step);
-            ck_assert_uint_eq(ptx_diagnostics_count(ptx_edit_errors(module)), 1);
+            ck_assert_uint_eq(ptx_diagnostics_count(ptx_edit_errors(module)),
+                              status != PTX_ERROR_MEMORY);
         }
         free(before);
         before = exact;
@@ -154,6 +182,75 @@ START_TEST(print_parse_and_compare_agree_after_random_edits)
     free(before);
     ptx_module_free(module);
     ptx_module_free(other);
+}
+END_TEST
+
+/* Statements with each kind of first and last token, and the text around them in each kind of list.
+ */
+static const struct {
+    const char *open, *close, *statements[12];
+} crowds[] = {
+    {".func f(){",
+     "}",
+     {"ret;", "@p bra L;", "L:", "{}", ".loc 1 2 3", ".loc 1 2 3,function_name a,inlined_at 1 2 3",
+      ".reg.b32 a;", ".pragma\"a\";", "/**/trap;/**/"}},
+    {"",
+     "",
+     {".version 9.2", ".target a", ".file 1\"a\"", ".file 1\"a\nb\" ", ".func g", ".func h(){}",
+      ".global.b8 a;", ".future a;", ".future /\n", "@@DWARF.byte 1", ".section.s{}/**/"}},
+    {".section.s{", "}", {".b8 1", ".b32 a", ".b64 .s", "a:", ".b16 1/**/"}},
+};
+
+/* Replaces each statement of `text` in turn: by `replacement`, or if that is NULL by the last of
+ * its list. Returns how often that was allowed. */
+static int replace_each(const char *text, const char *replacement)
+{
+    int count = 0;
+
+    for (uint32_t id = 1;; id++) {
+        ptx_module *module;
+
+        assert_ok(ptx_parse(text, strlen(text), NULL, &module));
+        const ptx_node old = {id};
+        const bool is_past_end = id >= ptx_module_node_limit(module);
+
+        if (ptx_node_field(module, old) == PTX_FIELD_STATEMENT &&
+            (replacement
+                 ? ptx_replace_text(module, old, replacement, NULL)
+                 : ptx_replace(module, old,
+                               ptx_node_last_child(module, ptx_node_parent(module, old)))) ==
+                PTX_OK) {
+            char *exact = print_node(module, ptx_module_root(module), PTX_PRINT_EXACT);
+            assert_reads_back(module, exact);
+            free(exact);
+            count++;
+        }
+        ptx_module_free(module);
+        if (is_past_end)
+            return count;
+    }
+}
+
+START_TEST(a_replacement_runs_into_neither_neighbour)
+{
+    const char *const *const statements = crowds[_i].statements;
+    int count = 0;
+
+    for (const char *const *left = statements; *left; left++) {
+        for (const char *const *right = statements; *right; right++) {
+            for (const char *const *other = statements; *other; other++) {
+                char text[256];
+
+                snprintf(text, sizeof text, "%s%s%s%s", crowds[_i].open, *left, *right,
+                         crowds[_i].close);
+                count += replace_each(text, *other);
+                snprintf(text, sizeof text, "%s%s%s\n%s%s", crowds[_i].open, *left, *right, *other,
+                         crowds[_i].close);
+                count += replace_each(text, NULL);
+            }
+        }
+    }
+    ck_assert_int_gt(count, 100);
 }
 END_TEST
 
@@ -181,18 +278,6 @@ START_TEST(the_exact_printer_loses_no_byte_when_every_node_was_touched)
 }
 END_TEST
 
-/* Fails the `countdown`th allocation from now. */
-static void *failing_reallocate(void *countdown, void *block, size_t size)
-{
-    return --*(long *)countdown == 0 ? NULL : realloc(block, size);
-}
-
-static void release(void *context, void *block)
-{
-    (void)context;
-    free(block);
-}
-
 static ptx_status numbered_edit(ptx_module *module, int number)
 {
     const ptx_node instruction = find_node(module, PTX_NODE_INSTRUCTION, 0);
@@ -217,17 +302,13 @@ static ptx_status numbered_edit(ptx_module *module, int number)
 
 START_TEST(an_edit_that_runs_out_of_memory_changes_nothing)
 {
-    size_t length;
-    char *text = read_file("tests/ptx-corpus/nvcc-particles-debug.ptx", &length);
+    char *text = read_file("tests/ptx-corpus/nvcc-particles-debug.ptx", NULL);
     ptx_module *original = parse_text(text);
     long countdown = 0, failures = -1;
-    const ptx_allocator allocator = {failing_reallocate, release, &countdown};
-    const ptx_module_options options = {.size = sizeof options, .allocator = &allocator};
 
     for (ptx_status status = PTX_ERROR_MEMORY; status != PTX_OK;) {
-        ptx_module *module;
+        ptx_module *module = parse_with_countdown(text, &countdown);
 
-        assert_ok(ptx_parse(text, length, &options, &module));
         countdown = ++failures + 1;
         status = numbered_edit(module, _i);
         countdown = 0;
@@ -245,9 +326,36 @@ START_TEST(an_edit_that_runs_out_of_memory_changes_nothing)
 }
 END_TEST
 
+/* The second replacement changes whose comments a statement has, and then needs more memory. */
+START_TEST(a_replacement_that_runs_out_of_memory_moves_no_comment)
+{
+    static const char text[] = ".func f(){\nret; // one\nexit; // two\n}";
+    long countdown = 0, failures = -1;
+
+    for (ptx_status status = PTX_ERROR_MEMORY; status != PTX_OK;) {
+        ptx_module *module = parse_with_countdown(text, &countdown);
+        ptx_node trap;
+
+        assert_ok(
+            ptx_replace_text(module, find_node(module, PTX_NODE_INSTRUCTION, 0), "trap;", &trap));
+        countdown = ++failures + 1;
+        status = ptx_replace(module, find_node(module, PTX_NODE_INSTRUCTION, 1), trap);
+        countdown = 0;
+        if (status != PTX_OK)
+            assert_prints(module, ptx_module_root(module), PTX_PRINT_EXACT,
+                          ".func f(){\ntrap; // one\nexit; // two\n}");
+        ptx_module_free(module);
+    }
+    ck_assert_int_gt(failures, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_replacement_runs_into_neither_neighbour, 0,
+                        sizeof crowds / sizeof *crowds);
     tcase_add_loop_test(tests, print_parse_and_compare_agree_after_random_edits, 0, SEEDS);
     tcase_add_test(tests, the_exact_printer_loses_no_byte_when_every_node_was_touched);
     tcase_add_loop_test(tests, an_edit_that_runs_out_of_memory_changes_nothing, 0, 6);
+    tcase_add_test(tests, a_replacement_that_runs_out_of_memory_moves_no_comment);
 }
