@@ -64,8 +64,8 @@ PTX_API const char *ptx_rule_nearest_selector(const char *word);
 /* Does what ptx_check() does, and adds the findings of the rules to the same list, in the order of
  * the text. NULL `rules` stands for the defaults. Findings do not count towards `max_errors`.
  *
- * Rules leave out a module with syntax errors, the functions in which the checker finds errors, and
- * all functions once an error is dropped. They obey the module's `ptx-lint:` comments. The comments
+ * Rules leave out a module with syntax errors, and the functions in which the checker finds errors.
+ * They obey the module's `ptx-lint:` comments. The comments
  * that they see are those of the parsed text, whatever was edited since. */
 PTX_API ptx_status ptx_lint(const ptx_module *module, const ptx_check_options *options,
                             const ptx_rule_set *rules, ptx_diagnostics **out, size_t *dropped);

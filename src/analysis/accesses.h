@@ -1,14 +1,15 @@
-/* The addresses that a function's instructions use. */
+/* The addresses that a function's instructions use, with what is known of their values. */
 #ifndef PTX_ANALYSIS_ACCESSES_H
 #define PTX_ANALYSIS_ACCESSES_H
 
 #include "analysis/values.h"
+#include "ir/access.h"
 
 /* One operand in brackets. A variable that is named in a generic one has its generic address. */
 typedef struct flow_access {
     flow_value address;
+    const ir_operand *operand;
     uint32_t instruction;
-    ptx_node operand;
     uint32_t size;      /* the bytes that it surely touches; 0 if that is not known */
     uint16_t alignment; /* that it needs; at least 1 */
     uint8_t role;       /* isa_role */

@@ -6,62 +6,62 @@ static uint32_t outermost_loop(const flow_loops *loops, uint32_t block)
 {
     const uint32_t loop = loops->innermost[block];
 
-    return loop == FLOW_NONE ? FLOW_NONE : loops->items[loop].outermost;
+    return loop == NO_INDEX ? NO_INDEX : loops->items[loop].outermost;
 }
 
-/* By block: the header of the endless loop that it is in, or FLOW_NONE. */
+/* By block: the header of the endless loop that it is in, or NO_INDEX. */
 static const uint32_t *find_endless_loops(flow_function *flow, const bool *kept)
 {
     const flow_loops *loops = flow_loops_of(flow);
     bool *can_leave = ARENA_ARRAY(flow->memory, bool, loops->count);
-    uint32_t *headers = flow_none_array(flow->memory, flow->block_count);
+    uint32_t *headers = no_index_array(flow->memory, flow->code->block_count);
 
-    for (uint32_t block = 0; block < flow->block_count; block++) {
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
         const uint32_t loop = outermost_loop(loops, block);
 
-        FOR_EACH_TARGET(next, &flow->successors, block) {
-            if (loop != FLOW_NONE && kept[*next] && outermost_loop(loops, *next) != loop)
+        FOR_EACH_TARGET(next, &flow->code->successors, block) {
+            if (loop != NO_INDEX && kept[*next] && outermost_loop(loops, *next) != loop)
                 can_leave[loop] = true;
         }
     }
-    for (uint32_t block = 0; block < flow->block_count; block++) {
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
         const uint32_t loop = outermost_loop(loops, block);
 
-        if (loop != FLOW_NONE && !can_leave[loop])
+        if (loop != NO_INDEX && !can_leave[loop])
             headers[block] = loops->items[loop].header;
     }
     return headers;
 }
 
-static flow_graph kept_graph(flow_function *flow, const bool *kept)
+static digraph kept_graph(flow_function *flow, const bool *kept)
 {
     const uint32_t *endless_headers = find_endless_loops(flow, kept);
-    flow_edges edges = {0};
+    edge_list edges = {0};
 
     for (uint32_t i = 0; i < flow->dominators.count; i++) {
         const uint32_t block = flow->dominators.order[i];
         const size_t before = edges.count;
 
-        if (!kept[block] || block == flow->exit)
+        if (!kept[block] || block == flow->code->exit)
             continue;
-        FOR_EACH_TARGET(next, &flow->successors, block) {
+        FOR_EACH_TARGET(next, &flow->code->successors, block) {
             if (kept[*next])
-                VECTOR_PUSH(
-                    flow->memory, &edges,
-                    (flow_edge){block, *next == endless_headers[block] ? flow->exit : *next});
+                VECTOR_PUSH(flow->memory, &edges,
+                            (graph_edge){block, *next == endless_headers[block] ? flow->code->exit
+                                                                                : *next});
         }
         if (edges.count == before)
-            VECTOR_PUSH(flow->memory, &edges, (flow_edge){block, flow->exit});
+            VECTOR_PUSH(flow->memory, &edges, (graph_edge){block, flow->code->exit});
     }
-    return flow_graph_new(flow->memory, flow->block_count, &edges);
+    return graph_new(flow->memory, flow->code->block_count, &edges);
 }
 
 bool flow_control_among(flow_function *flow, const bool *kept, flow_control *out)
 {
-    const flow_graph forward = kept_graph(flow, kept);
-    const flow_graph backward = flow_graph_reversed(flow->memory, &forward);
+    const digraph forward = kept_graph(flow, kept);
+    const digraph backward = graph_reversed(flow->memory, &forward);
 
-    out->post_dominators = flow_dominators_new(flow->memory, &backward, &forward, flow->exit);
+    out->post_dominators = flow_dominators_new(flow->memory, &backward, &forward, flow->code->exit);
     return flow_frontiers(flow->memory, &out->post_dominators, &forward, flow_work_limit(flow),
                           &out->controllers);
 }

@@ -6,7 +6,7 @@
 
 typedef struct flow_control {
     flow_dominators post_dominators;
-    flow_graph controllers; /* from a block to those whose branches it directly depends on */
+    digraph controllers; /* from a block to those whose branches it directly depends on */
 } flow_control;
 
 /* Looks only at the blocks that are `kept`, which must include all that lead to a kept one. So a

@@ -5,7 +5,7 @@
 
 typedef struct register_state {
     uint32_t current;    /* its definition, during the walk */
-    uint32_t writer;     /* an instruction that writes it, or FLOW_NONE */
+    uint32_t writer;     /* an instruction that writes it, or NO_INDEX */
     uint32_t written_in; /* the latest block that replaced its value */
     bool has_several_writers;
     bool needs_merges;
@@ -28,36 +28,37 @@ typedef struct builder {
     arena *scratch;
     register_state *registers;
     VECTOR(merge) merges;
-    flow_graph merges_by_block;
+    digraph merges_by_block;
     VECTOR(shadowed) shadows;
     VECTOR(flow_definition) definitions;
-    uint32_t *by_reference;
-    flow_edges block_inputs; /* from an index in `merges`, which may not have its definition yet */
-    flow_edges inputs, readers;
+    uint32_t *by_operand;
+    map of_updates;
+    edge_list block_inputs; /* from an index in `merges`, which may not have its definition yet */
+    edge_list inputs, readers;
 } builder;
 
 static void find_writers(builder *build)
 {
     const flow_function *flow = build->flow;
-    const uint32_t function = symbol_id(flow->symbols, flow->symbol);
+    const uint32_t function = symbol_id(flow->symbols, flow->code->symbol);
 
-    for (uint32_t reg = 0; reg < flow->register_count; reg++) {
-        const symbol_facts *declared = reg ? flow->registers[reg]->declared : NULL;
+    for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
+        const symbol_facts *declared = reg ? flow->code->registers[reg]->declared : NULL;
         const bool is_shared = declared && declared->function != function;
         const bool is_given = declared && declared->kind == PTX_SYMBOL_PARAMETER;
 
         /* Any call may change a register of the module. */
         build->registers[reg] =
             (register_state){.current = is_given ? FLOW_UNTRACKED : FLOW_UNDEFINED,
-                             .writer = FLOW_NONE,
+                             .writer = NO_INDEX,
                              .is_untracked = is_shared};
     }
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        FOR_EACH_REFERENCE(reference, flow, i) {
-            register_state *state = &build->registers[reference->reg];
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        FOR_EACH_REGISTER(operand, flow->code, i) {
+            register_state *state = &build->registers[operand->reg];
 
-            if (reference->is_write) {
-                state->has_several_writers |= state->writer != FLOW_NONE;
+            if (operand->is_written) {
+                state->has_several_writers |= state->writer != NO_INDEX;
                 state->writer = i;
             }
         }
@@ -69,45 +70,45 @@ static bool sees_one_definition(const builder *build, const register_state *stat
 {
     const flow_function *flow = build->flow;
 
-    if (state->writer == FLOW_NONE || state->written_in == flow->instructions[reader].block)
+    if (state->writer == NO_INDEX || state->written_in == flow->code->instructions[reader].block)
         return true;
     return !state->has_several_writers && state->writer != reader &&
            flow_instruction_dominates(flow, state->writer, reader);
 }
 
 /* A graph from each register that needs merges to the blocks that write it. */
-static flow_graph find_merged_registers(builder *build)
+static digraph find_merged_registers(builder *build)
 {
     const flow_function *flow = build->flow;
-    flow_edges writes = {0};
+    edge_list writes = {0};
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        FOR_EACH_REFERENCE(reference, flow, i) {
-            register_state *state = &build->registers[reference->reg];
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        FOR_EACH_REGISTER(operand, flow->code, i) {
+            register_state *state = &build->registers[operand->reg];
 
-            if (!reference->is_write || reference->is_partial)
+            if (operand->is_read || operand->is_partial)
                 state->needs_merges |= !sees_one_definition(build, state, i);
         }
-        FOR_EACH_REFERENCE(reference, flow, i) {
-            if (reference->is_write && !reference->is_partial)
-                build->registers[reference->reg].written_in = flow->instructions[i].block;
+        FOR_EACH_REGISTER(operand, flow->code, i) {
+            if (operand->is_written && !operand->is_partial)
+                build->registers[operand->reg].written_in = flow->code->instructions[i].block;
         }
     }
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        FOR_EACH_REFERENCE(reference, flow, i) {
-            if (reference->is_write && build->registers[reference->reg].needs_merges)
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        FOR_EACH_REGISTER(operand, flow->code, i) {
+            if (operand->is_written && build->registers[operand->reg].needs_merges)
                 VECTOR_PUSH(build->scratch, &writes,
-                            (flow_edge){reference->reg, flow->instructions[i].block});
+                            (graph_edge){operand->reg, flow->code->instructions[i].block});
         }
     }
-    return flow_graph_new(build->scratch, flow->register_count, &writes);
+    return graph_new(build->scratch, flow->code->register_count, &writes);
 }
 
 typedef struct placer {
-    flow_graph writes, frontiers;
+    digraph writes, frontiers;
     uint32_t *queued_for, *merged_for; /* by block: the latest register */
-    flow_indices pending;
-    flow_edges placed; /* from a block to an index in `merges` */
+    index_list pending;
+    edge_list placed; /* from a block to an index in `merges` */
     size_t work;
 } placer;
 
@@ -127,12 +128,12 @@ static void place_register(builder *build, placer *place, uint32_t reg)
 
         FOR_EACH_TARGET(join, &place->frontiers, block) {
             place->work++;
-            if (place->merged_for[*join] == reg || *join == build->flow->exit)
+            if (place->merged_for[*join] == reg || *join == build->flow->code->exit)
                 continue;
             place->merged_for[*join] = reg;
-            place->work += flow_degree(&build->flow->predecessors, *join);
+            place->work += graph_degree(&build->flow->code->predecessors, *join);
             VECTOR_PUSH(build->scratch, &place->placed,
-                        (flow_edge){*join, (uint32_t)build->merges.count});
+                        (graph_edge){*join, (uint32_t)build->merges.count});
             VECTOR_PUSH(build->scratch, &build->merges, (merge){.reg = reg});
             queue_block(build, place, *join, reg);
         }
@@ -144,12 +145,12 @@ static void place_merges(builder *build)
     const flow_function *flow = build->flow;
     const size_t limit = flow_work_limit(flow);
     placer place = {.writes = find_merged_registers(build),
-                    .queued_for = flow_none_array(build->scratch, flow->block_count),
-                    .merged_for = flow_none_array(build->scratch, flow->block_count)};
+                    .queued_for = no_index_array(build->scratch, flow->code->block_count),
+                    .merged_for = no_index_array(build->scratch, flow->code->block_count)};
     const bool has_frontiers = flow_frontiers(build->scratch, &flow->dominators,
-                                              &flow->predecessors, limit, &place.frontiers);
+                                              &flow->code->predecessors, limit, &place.frontiers);
 
-    for (uint32_t reg = 0; reg < flow->register_count; reg++) {
+    for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
         if (!build->registers[reg].needs_merges)
             continue;
         if (has_frontiers && place.work <= limit) {
@@ -159,13 +160,12 @@ static void place_merges(builder *build)
             build->flow->shortfall = "too many registers are written on too many paths";
         }
     }
-    build->merges_by_block = flow_graph_new(build->scratch, flow->block_count, &place.placed);
+    build->merges_by_block = graph_new(build->scratch, flow->code->block_count, &place.placed);
 }
 
-static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t reference)
+static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t operand)
 {
-    VECTOR_PUSH(build->flow->memory, &build->definitions,
-                (flow_definition){instruction, reference});
+    VECTOR_PUSH(build->flow->memory, &build->definitions, (flow_definition){instruction, operand});
     return (uint32_t)build->definitions.count - 1;
 }
 
@@ -185,40 +185,43 @@ static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_
     state->current = definition;
 }
 
-static void define(builder *build, uint32_t instruction, const flow_reference *write)
+static void define(builder *build, uint32_t instruction, const ir_operand *write)
 {
     const flow_function *flow = build->flow;
-    const uint32_t reference = (uint32_t)(write - flow->references);
-    uint32_t definition = add_definition(build, instruction, reference);
+    const uint32_t operand = (uint32_t)(write - flow->code->operands);
+    uint32_t definition = add_definition(build, instruction, operand);
 
-    build->by_reference[reference] = definition;
+    if (write->is_read)
+        *map_slot(flow->memory, &build->of_updates, operand) = definition;
+    else
+        build->by_operand[operand] = definition;
     if (write->is_partial) {
-        const uint32_t both = add_definition(build, FLOW_NONE, FLOW_NONE);
+        const uint32_t both = add_definition(build, NO_INDEX, NO_INDEX);
 
         VECTOR_PUSH(build->scratch, &build->inputs,
-                    (flow_edge){both, current_definition(build, write->reg)});
-        VECTOR_PUSH(build->scratch, &build->inputs, (flow_edge){both, definition});
+                    (graph_edge){both, current_definition(build, write->reg)});
+        VECTOR_PUSH(build->scratch, &build->inputs, (graph_edge){both, definition});
         definition = both;
     }
-    set_definition(build, flow->instructions[instruction].block, write->reg, definition);
+    set_definition(build, flow->code->instructions[instruction].block, write->reg, definition);
 }
 
 static void walk_instruction(builder *build, uint32_t instruction)
 {
     const flow_function *flow = build->flow;
 
-    FOR_EACH_REFERENCE(reference, flow, instruction) {
-        if (reference->is_write)
+    FOR_EACH_REGISTER(operand, flow->code, instruction) {
+        if (!operand->is_read)
             continue;
 
-        const uint32_t definition = current_definition(build, reference->reg);
+        const uint32_t definition = current_definition(build, operand->reg);
 
-        build->by_reference[reference - flow->references] = definition;
-        VECTOR_PUSH(build->scratch, &build->readers, (flow_edge){definition, instruction});
+        build->by_operand[operand - flow->code->operands] = definition;
+        VECTOR_PUSH(build->scratch, &build->readers, (graph_edge){definition, instruction});
     }
-    FOR_EACH_REFERENCE(reference, flow, instruction) {
-        if (reference->is_write)
-            define(build, instruction, reference);
+    FOR_EACH_REGISTER(operand, flow->code, instruction) {
+        if (operand->is_written)
+            define(build, instruction, operand);
     }
 }
 
@@ -235,16 +238,16 @@ static void walk_block(builder *build, uint32_t block)
     FOR_EACH_TARGET(index, &build->merges_by_block, block) {
         merge *at = &build->merges.items[*index];
 
-        at->definition = add_definition(build, FLOW_NONE, FLOW_NONE);
+        at->definition = add_definition(build, NO_INDEX, NO_INDEX);
         set_definition(build, block, at->reg, at->definition);
     }
-    for (uint32_t i = flow->blocks[block].first; i < flow->blocks[block].end; i++)
+    for (uint32_t i = flow->code->blocks[block].first; i < flow->code->blocks[block].end; i++)
         walk_instruction(build, i);
-    FOR_EACH_TARGET(next, &flow->successors, block) {
+    FOR_EACH_TARGET(next, &flow->code->successors, block) {
         FOR_EACH_TARGET(index, &build->merges_by_block, *next) {
             const uint32_t input = current_definition(build, build->merges.items[*index].reg);
 
-            VECTOR_PUSH(build->scratch, &build->block_inputs, (flow_edge){*index, input});
+            VECTOR_PUSH(build->scratch, &build->block_inputs, (graph_edge){*index, input});
         }
     }
 }
@@ -257,28 +260,29 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
     flow_definitions *result = ARENA_NEW(flow->memory, flow_definitions);
     builder build = {.flow = flow,
                      .scratch = arena_child(flow->memory),
-                     .by_reference = ARENA_ARRAY(flow->memory, uint32_t, flow->reference_count)};
+                     .by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count)};
 
-    build.registers = ARENA_ARRAY(build.scratch, register_state, flow->register_count);
+    build.registers = ARENA_ARRAY(build.scratch, register_state, flow->code->register_count);
     find_writers(&build);
     place_merges(&build);
     while (build.definitions.count < FLOW_FIRST_DEFINITION)
-        add_definition(&build, FLOW_NONE, FLOW_NONE);
+        add_definition(&build, NO_INDEX, NO_INDEX);
     for (uint32_t i = 0; i < flow->dominators.count; i++)
         walk_block(&build, flow->dominators.order[i]);
     for (size_t i = 0; i < build.block_inputs.count; i++) {
-        const flow_edge input = build.block_inputs.items[i];
+        const graph_edge input = build.block_inputs.items[i];
 
         VECTOR_PUSH(build.scratch, &build.inputs,
-                    (flow_edge){build.merges.items[input.from].definition, input.to});
+                    (graph_edge){build.merges.items[input.from].definition, input.to});
     }
 
     result->items = build.definitions.items;
     result->count = (uint32_t)build.definitions.count;
-    result->by_reference = build.by_reference;
-    result->inputs = flow_graph_new(flow->memory, result->count, &build.inputs);
-    result->merges = flow_graph_reversed(flow->memory, &result->inputs);
-    result->readers = flow_graph_new(flow->memory, result->count, &build.readers);
+    result->by_operand = build.by_operand;
+    result->of_updates = build.of_updates;
+    result->inputs = graph_new(flow->memory, result->count, &build.inputs);
+    result->merges = graph_reversed(flow->memory, &result->inputs);
+    result->readers = graph_new(flow->memory, result->count, &build.readers);
     arena_free(build.scratch);
     return flow->definitions = result;
 }

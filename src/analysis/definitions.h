@@ -17,41 +17,57 @@ enum {
 /* A write or a merge. A merge stands at the start of a block, or right after a partial write; its
  * inputs are then the old value and that write. */
 typedef struct flow_definition {
-    uint32_t instruction; /* of a write; else FLOW_NONE */
-    uint32_t reference;   /* likewise */
+    uint32_t instruction; /* of a write; else NO_INDEX */
+    uint32_t operand;     /* likewise; an index in the function's operands */
 } flow_definition;
 
 typedef struct flow_definitions {
     const flow_definition *items; /* in the order of flow->dominators */
     uint32_t count;
-    const uint32_t *by_reference; /* what a read sees, or what a write makes */
-    flow_graph inputs;            /* from a merge to the definitions that meet in it */
-    flow_graph merges;            /* the reverse */
-    flow_graph readers;           /* from a definition to the instructions that read it directly */
+    const uint32_t *by_operand; /* what a register that is read sees; else what its write makes */
+    map of_updates;             /* from one that is both read and written to what its write makes */
+    digraph inputs;             /* from a merge to the definitions that meet in it */
+    digraph merges;             /* the reverse */
+    digraph readers;            /* from a definition to the instructions that read it directly */
 } flow_definitions;
 
 const flow_definitions *flow_definitions_of(flow_function *flow);
 
-static inline uint32_t flow_definition_at(flow_function *flow, const flow_reference *reference)
+/* The definition that an operand that is read sees; FLOW_UNTRACKED unless it is a register. */
+static inline uint32_t flow_definition_read(flow_function *flow, const ir_operand *read)
 {
     const flow_definitions *all = flow->definitions ? flow->definitions : flow_definitions_of(flow);
 
-    return all->by_reference[reference - flow->references];
+    return all->by_operand[read - flow->code->operands];
+}
+
+/* The definition that an instruction makes where it writes a register. */
+static inline uint32_t flow_definition_made(flow_function *flow, const ir_operand *write)
+{
+    const flow_definitions *all = flow_definitions_of(flow);
+    const uint32_t index = (uint32_t)(write - flow->code->operands);
+
+    return write->is_read ? map_get(&all->of_updates, index) : all->by_operand[index];
 }
 
 /* FLOW_UNTRACKED for an instruction without a guard. */
 static inline uint32_t flow_guard_definition(flow_function *flow, uint32_t instruction)
 {
-    const flow_reference *first = flow_first_reference(flow, instruction);
-    const bool has_guard = flow->instructions[instruction].is_guarded &&
-                           first != flow_first_reference(flow, instruction + 1) && first->is_guard;
+    const ir_operand *guard = ir_guard(flow->code, instruction);
 
-    return has_guard ? flow_definition_at(flow, first) : FLOW_UNTRACKED;
+    return guard ? flow_definition_read(flow, guard) : FLOW_UNTRACKED;
+}
+
+/* The register that a write is to. */
+static inline const ir_operand *flow_written(const flow_function *flow,
+                                             const flow_definition *write)
+{
+    return &flow->code->operands[write->operand];
 }
 
 static inline bool flow_is_write(const flow_definitions *definitions, uint32_t definition)
 {
-    return definitions->items[definition].instruction != FLOW_NONE;
+    return definitions->items[definition].instruction != NO_INDEX;
 }
 
 #endif

@@ -4,10 +4,11 @@
 
 #include "analysis/control.h"
 #include "analysis/values.h"
+#include "ir/call.h"
 
 /* Why only part of the group reaches a block. */
 typedef struct cause {
-    uint32_t branch;   /* a block; FLOW_ENTRY, which has none, if all reach it */
+    uint32_t branch;   /* a block; IR_ENTRY, which has none, if all reach it */
     bool is_fall_side; /* the block lies behind the branch's first edge */
 } cause;
 
@@ -21,13 +22,9 @@ typedef struct finder {
 
 bool flow_is_block_barrier(const flow_function *flow, uint32_t instruction)
 {
-    const isa_spelling *spelling = flow->instructions[instruction].spelling;
-    sema_operands operands;
-
-    if (!isa_has_effect(spelling, ISA_EFFECT_barrier) || isa_has(spelling, ISA_MOD_cluster))
-        return false;
-    flow_operands_of(flow, instruction, &operands);
-    return !sema_operand_named(flow->module, &operands, "b").id;
+    return ir_has_effect(flow->code, instruction, ISA_EFFECT_barrier) &&
+           ir_spelling(flow->code, instruction)->participants != ISA_PARTICIPANTS_cluster &&
+           !ir_operand_for(flow->code, instruction, ISA_PURPOSE_thread_count);
 }
 
 static bool splits(const finder *find, uint32_t instruction)
@@ -40,20 +37,19 @@ static bool splits(const finder *find, uint32_t instruction)
 /* The driver's handler for assert() ends the kernel, but few compilers mark it `.noreturn`. */
 static bool fails_assertion(const flow_function *flow, uint32_t instruction)
 {
-    const flow_instruction *at = &flow->instructions[instruction];
-
-    if (!isa_has_effect(at->spelling, ISA_EFFECT_calls) || at->is_guarded)
+    if (!ir_has_effect(flow->code, instruction, ISA_EFFECT_calls) ||
+        ir_guard(flow->code, instruction))
         return false;
-    FOR_EACH_CHILD(operand, flow->module, at->node) {
-        if (strcmp(node_text(flow->module, operand), "__assertfail") == 0)
-            return true;
-    }
-    return false;
+
+    const ir_call call = ir_call_of(flow->code, instruction);
+    const symbol_entry *callee = ir_direct_callee(flow->code, &call);
+
+    return callee && strcmp(symbol_name(flow->symbols, callee), "__assertfail") == 0;
 }
 
 static bool is_visible_work(const flow_function *flow, uint32_t instruction)
 {
-    const isa_spelling *spelling = flow->instructions[instruction].spelling;
+    const isa_spelling *spelling = ir_spelling(flow->code, instruction);
 
     if (isa_has_effect(spelling, ISA_EFFECT_calls) || spelling->spaces[0] == ISA_SPACE_PARAM)
         return false;
@@ -63,7 +59,7 @@ static bool is_visible_work(const flow_function *flow, uint32_t instruction)
 
 static bool block_has(const flow_function *flow, uint32_t block, flow_filter *test)
 {
-    for (uint32_t i = flow->blocks[block].first; i < flow->blocks[block].end; i++) {
+    for (uint32_t i = flow->code->blocks[block].first; i < flow->code->blocks[block].end; i++) {
         if (test(flow, i))
             return true;
     }
@@ -71,46 +67,46 @@ static bool block_has(const flow_function *flow, uint32_t block, flow_filter *te
 }
 
 /* The predecessors, without the edges that no thread takes. */
-static flow_graph possible_predecessors(flow_function *flow)
+static digraph possible_predecessors(flow_function *flow)
 {
-    flow_edges edges = {0};
+    edge_list edges = {0};
 
-    for (uint32_t block = 0; block < flow->block_count; block++) {
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
         if (block_has(flow, block, fails_assertion))
             continue;
-        FOR_EACH_TARGET(next, &flow->successors, block) {
+        FOR_EACH_TARGET(next, &flow->code->successors, block) {
             if (flow_can_take(flow, block, *next))
-                VECTOR_PUSH(flow->memory, &edges, (flow_edge){*next, block});
+                VECTOR_PUSH(flow->memory, &edges, (graph_edge){*next, block});
         }
     }
-    return flow_graph_new(flow->memory, flow->block_count, &edges);
+    return graph_new(flow->memory, flow->code->block_count, &edges);
 }
 
 /* The blocks in which the group misses a thread. */
 static const bool *find_kept_blocks(const finder *find)
 {
     flow_function *flow = find->flow;
-    const flow_graph predecessors = possible_predecessors(flow);
-    bool *kept = ARENA_ARRAY(flow->memory, bool, flow->block_count);
+    const digraph predecessors = possible_predecessors(flow);
+    bool *kept = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
 
-    memcpy(kept, find->is_wanted, flow->block_count * sizeof *kept);
-    kept[flow->exit] = true;
-    flow_graph_flood(flow->memory, &predecessors, kept);
-    for (uint32_t block = 0; block < flow->block_count; block++) {
+    memcpy(kept, find->is_wanted, flow->code->block_count * sizeof *kept);
+    kept[flow->code->exit] = true;
+    graph_flood(flow->memory, &predecessors, kept);
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
         kept[block] = kept[block] && flow_block_can_run(flow, block) &&
                       (find->group == FLOW_WHOLE_WARP || block_has(flow, block, is_visible_work));
     }
-    flow_graph_flood(flow->memory, &predecessors, kept);
+    graph_flood(flow->memory, &predecessors, kept);
     return kept;
 }
 
 /* None if the branch does not split the group. */
 static cause direct_cause(const finder *find, uint32_t block, uint32_t branch)
 {
-    const uint32_t last = flow_last_instruction(find->flow, branch);
+    const uint32_t last = ir_last_instruction(find->flow->code, branch);
 
-    if (last == FLOW_NONE || !splits(find, last))
-        return (cause){FLOW_ENTRY, false};
+    if (last == NO_INDEX || !splits(find, last))
+        return (cause){IR_ENTRY, false};
     return (cause){branch, flow_dominates(&find->control.post_dominators, block, branch + 1)};
 }
 
@@ -120,17 +116,17 @@ static cause direct_cause(const finder *find, uint32_t block, uint32_t branch)
 static cause find_cause(const finder *find, uint32_t block)
 {
     flow_function *flow = find->flow;
-    cause found = {FLOW_ENTRY, false};
+    cause found = {IR_ENTRY, false};
     bool is_on_both_sides = false;
 
     FOR_EACH_TARGET(branch, &find->control.controllers, block) {
         cause next = direct_cause(find, block, *branch);
 
-        if (next.branch == FLOW_ENTRY)
+        if (next.branch == IR_ENTRY)
             next = find->causes[*branch];
-        else if (!flow_split_of(flow, flow_last_instruction(flow, *branch)).is_conditional)
+        else if (!flow_split_of(flow, ir_last_instruction(flow->code, *branch)).is_conditional)
             return next;
-        if (found.branch == FLOW_ENTRY)
+        if (found.branch == IR_ENTRY)
             found = next;
         is_on_both_sides |= next.branch == found.branch && next.is_fall_side != found.is_fall_side;
     }
@@ -147,13 +143,13 @@ static void find_causes(finder *find)
     }
 
     /* Evaluating a guard is costly, so only those that bear on a chosen instruction are. */
-    flow_graph_flood(flow->memory, &find->control.controllers, find->is_wanted);
+    graph_flood(flow->memory, &find->control.controllers, find->is_wanted);
     /* The second pass is for the blocks that depend on the end of their loop. */
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < flow->dominators.count; i++) {
             const uint32_t block = flow->dominators.order[i];
 
-            if (find->is_wanted[block] && find->causes[block].branch == FLOW_ENTRY)
+            if (find->is_wanted[block] && find->causes[block].branch == IR_ENTRY)
                 find->causes[block] = find_cause(find, block);
         }
     }
@@ -161,9 +157,9 @@ static void find_causes(finder *find)
 
 static bool has_thread_branch(flow_function *flow)
 {
-    for (uint32_t block = FLOW_ENTRY + 1; block < flow->closing_brace; block++) {
-        if (flow_degree(&flow->successors, block) > 1 &&
-            flow_guard_may_split(flow, flow_last_instruction(flow, block)))
+    for (uint32_t block = IR_ENTRY + 1; block < flow->code->closing_brace; block++) {
+        if (graph_degree(&flow->code->successors, block) > 1 &&
+            flow_guard_may_split(flow, ir_last_instruction(flow->code, block)))
             return true;
     }
     return false;
@@ -174,26 +170,26 @@ flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
 {
     finder find = {.flow = flow,
                    .group = group,
-                   .is_wanted = ARENA_ARRAY(flow->memory, bool, flow->block_count),
-                   .causes = ARENA_ARRAY(flow->memory, cause, flow->block_count)};
-    flow_indices chosen = {0};
+                   .is_wanted = ARENA_ARRAY(flow->memory, bool, flow->code->block_count),
+                   .causes = ARENA_ARRAY(flow->memory, cause, flow->code->block_count)};
+    index_list chosen = {0};
     flow_divergences found = {0};
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (needs_group(flow, i) && flow_can_run(flow, i)) {
             VECTOR_PUSH(flow->memory, &chosen, i);
-            find.is_wanted[flow->instructions[i].block] = true;
+            find.is_wanted[flow->code->instructions[i].block] = true;
         }
     }
     if (chosen.count && has_thread_branch(flow))
         find_causes(&find);
     for (size_t i = 0; i < chosen.count; i++) {
         const uint32_t instruction = chosen.items[i];
-        const uint32_t branch = find.causes[flow->instructions[instruction].block].branch;
+        const uint32_t branch = find.causes[flow->code->instructions[instruction].block].branch;
         const uint32_t decider =
-            splits(&find, instruction) ? instruction : flow_last_instruction(flow, branch);
+            splits(&find, instruction) ? instruction : ir_last_instruction(flow->code, branch);
 
-        if (decider != FLOW_NONE)
+        if (decider != NO_INDEX)
             VECTOR_PUSH(flow->memory, &found,
                         (flow_divergence){instruction, decider, flow_split_of(flow, decider)});
     }

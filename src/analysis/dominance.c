@@ -28,21 +28,21 @@ static uint32_t discover(search *state, uint32_t vertex, uint32_t parent)
     state->visits[number] = (visit){.vertex = vertex,
                                     .parent = parent,
                                     .semidominator = number,
-                                    .ancestor = FLOW_NONE,
+                                    .ancestor = NO_INDEX,
                                     .least = number,
-                                    .bucket = FLOW_NONE,
+                                    .bucket = NO_INDEX,
                                     .size = 1};
     return number;
 }
 
 /* Takes the last edge first, so that the reverse postorder keeps the order of the edges. */
-static void search_from(search *state, const flow_graph *graph, uint32_t root)
+static void search_from(search *state, const digraph *graph, uint32_t root)
 {
     uint32_t finished = 0;
 
-    for (uint32_t number = discover(state, root, FLOW_NONE); number != FLOW_NONE;) {
+    for (uint32_t number = discover(state, root, NO_INDEX); number != NO_INDEX;) {
         visit *at = &state->visits[number];
-        const uint32_t left = flow_degree(graph, at->vertex) - at->edges_taken++;
+        const uint32_t left = graph_degree(graph, at->vertex) - at->edges_taken++;
 
         if (left == 0) {
             state->postorder[finished++] = number;
@@ -50,9 +50,9 @@ static void search_from(search *state, const flow_graph *graph, uint32_t root)
             continue;
         }
 
-        const uint32_t next = flow_targets(graph, at->vertex)[left - 1];
+        const uint32_t next = graph_targets(graph, at->vertex)[left - 1];
 
-        if (state->numbers[next] == FLOW_NONE)
+        if (state->numbers[next] == NO_INDEX)
             number = discover(state, next, number);
     }
 }
@@ -63,9 +63,9 @@ static uint32_t least_above(search *state, uint32_t number)
     visit *visits = state->visits;
     uint32_t depth = 0;
 
-    if (visits[number].ancestor == FLOW_NONE)
+    if (visits[number].ancestor == NO_INDEX)
         return number;
-    for (uint32_t at = number; visits[visits[at].ancestor].ancestor != FLOW_NONE;
+    for (uint32_t at = number; visits[visits[at].ancestor].ancestor != NO_INDEX;
          at = visits[at].ancestor)
         state->path[depth++] = at;
     while (depth > 0) {
@@ -79,7 +79,7 @@ static uint32_t least_above(search *state, uint32_t number)
     return visits[number].least;
 }
 
-static void find_dominators(search *state, const flow_graph *predecessors)
+static void find_dominators(search *state, const digraph *predecessors)
 {
     visit *visits = state->visits;
 
@@ -87,7 +87,7 @@ static void find_dominators(search *state, const flow_graph *predecessors)
         visit *at = &visits[number];
 
         FOR_EACH_TARGET(from, predecessors, at->vertex) {
-            if (state->numbers[*from] == FLOW_NONE)
+            if (state->numbers[*from] == NO_INDEX)
                 continue;
 
             const visit *least = &visits[least_above(state, state->numbers[*from])];
@@ -99,13 +99,13 @@ static void find_dominators(search *state, const flow_graph *predecessors)
         visits[at->semidominator].bucket = number;
         at->ancestor = at->parent;
 
-        for (uint32_t i = visits[at->parent].bucket; i != FLOW_NONE; i = visits[i].bucket_next) {
+        for (uint32_t i = visits[at->parent].bucket; i != NO_INDEX; i = visits[i].bucket_next) {
             const uint32_t least = least_above(state, i);
 
             visits[i].dominator =
                 visits[least].semidominator < visits[i].semidominator ? least : at->parent;
         }
-        visits[at->parent].bucket = FLOW_NONE;
+        visits[at->parent].bucket = NO_INDEX;
     }
     for (uint32_t number = 1; number < state->count; number++) {
         visit *at = &visits[number];
@@ -120,9 +120,9 @@ static flow_dominators lay_out(arena *memory, search *state, uint32_t vertex_cou
 {
     visit *visits = state->visits;
     uint32_t *order = ARENA_ARRAY(memory, uint32_t, state->count);
-    uint32_t *parent = flow_none_array(memory, vertex_count);
-    uint32_t *position = flow_none_array(memory, vertex_count);
-    uint32_t *end = flow_none_array(memory, vertex_count);
+    uint32_t *parent = no_index_array(memory, vertex_count);
+    uint32_t *position = no_index_array(memory, vertex_count);
+    uint32_t *end = no_index_array(memory, vertex_count);
 
     for (uint32_t number = state->count - 1; number > 0; number--)
         visits[visits[number].dominator].size += visits[number].size;
@@ -130,7 +130,7 @@ static flow_dominators lay_out(arena *memory, search *state, uint32_t vertex_cou
         const visit *at = &visits[state->postorder[i]];
         uint32_t place = 0;
 
-        if (at->parent != FLOW_NONE) {
+        if (at->parent != NO_INDEX) {
             parent[at->vertex] = visits[at->dominator].vertex;
             place = end[parent[at->vertex]];
             end[parent[at->vertex]] += at->size;
@@ -142,13 +142,13 @@ static flow_dominators lay_out(arena *memory, search *state, uint32_t vertex_cou
     return (flow_dominators){order, state->count, parent, position, end};
 }
 
-flow_dominators flow_dominators_new(arena *memory, const flow_graph *successors,
-                                    const flow_graph *predecessors, uint32_t root)
+flow_dominators flow_dominators_new(arena *memory, const digraph *successors,
+                                    const digraph *predecessors, uint32_t root)
 {
     const uint32_t count = successors->count;
     arena *scratch = arena_child(memory);
     search state = {.visits = ARENA_ARRAY(scratch, visit, count),
-                    .numbers = flow_none_array(scratch, count),
+                    .numbers = no_index_array(scratch, count),
                     .postorder = ARENA_ARRAY(scratch, uint32_t, count),
                     .path = ARENA_ARRAY(scratch, uint32_t, count)};
 
@@ -161,11 +161,11 @@ flow_dominators flow_dominators_new(arena *memory, const flow_graph *successors,
     return tree;
 }
 
-bool flow_frontiers(arena *memory, const flow_dominators *tree, const flow_graph *predecessors,
-                    size_t limit, flow_graph *out)
+bool flow_frontiers(arena *memory, const flow_dominators *tree, const digraph *predecessors,
+                    size_t limit, digraph *out)
 {
-    uint32_t *latest_join = flow_none_array(memory, predecessors->count);
-    flow_edges members = {0};
+    uint32_t *latest_join = no_index_array(memory, predecessors->count);
+    edge_list members = {0};
 
     for (uint32_t i = 0; i < tree->count; i++) {
         const uint32_t join = tree->order[i];
@@ -176,7 +176,7 @@ bool flow_frontiers(arena *memory, const flow_dominators *tree, const flow_graph
             for (uint32_t at = *from; at != tree->parent[join] && latest_join[at] != join;
                  at = tree->parent[at]) {
                 latest_join[at] = join;
-                VECTOR_PUSH(memory, &members, (flow_edge){at, join});
+                VECTOR_PUSH(memory, &members, (graph_edge){at, join});
             }
         }
         if (members.count > limit) {
@@ -184,6 +184,6 @@ bool flow_frontiers(arena *memory, const flow_dominators *tree, const flow_graph
             return false;
         }
     }
-    *out = flow_graph_new(memory, predecessors->count, &members);
+    *out = graph_new(memory, predecessors->count, &members);
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_DOMINANCE_H
 #define PTX_ANALYSIS_DOMINANCE_H
 
-#include "analysis/graph.h"
+#include "support/graph.h"
 
 typedef struct flow_dominators {
     /* The vertices that the root reaches, in the tree's preorder. It is also a topological order,
@@ -10,18 +10,18 @@ typedef struct flow_dominators {
     const uint32_t *order;
     uint32_t count;
 
-    /* By vertex; FLOW_NONE for one that is not reached. */
-    const uint32_t *parent;   /* the immediate dominator; FLOW_NONE for the root */
+    /* By vertex; NO_INDEX for one that is not reached. */
+    const uint32_t *parent;   /* the immediate dominator; NO_INDEX for the root */
     const uint32_t *position; /* in `order` */
     const uint32_t *end;      /* the position after the last vertex that it dominates */
 } flow_dominators;
 
-flow_dominators flow_dominators_new(arena *memory, const flow_graph *successors,
-                                    const flow_graph *predecessors, uint32_t root);
+flow_dominators flow_dominators_new(arena *memory, const digraph *successors,
+                                    const digraph *predecessors, uint32_t root);
 
 static inline bool flow_is_reached(const flow_dominators *tree, uint32_t vertex)
 {
-    return tree->position[vertex] != FLOW_NONE;
+    return tree->position[vertex] != NO_INDEX;
 }
 
 /* A vertex dominates itself. False if either is not reached. */
@@ -33,7 +33,7 @@ static inline bool flow_dominates(const flow_dominators *tree, uint32_t above, u
 
 /* The dominance frontier of each vertex. Frontiers can be quadratic in the graph's size: this gives
  * up, and returns false, past `limit` members in all. */
-bool flow_frontiers(arena *memory, const flow_dominators *tree, const flow_graph *predecessors,
-                    size_t limit, flow_graph *out);
+bool flow_frontiers(arena *memory, const flow_dominators *tree, const digraph *predecessors,
+                    size_t limit, digraph *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "analysis/evaluator.h"
 
+#include "analysis/transfer.h"
 #include "analysis/values.h"
 
 enum {
@@ -26,9 +27,9 @@ static spread evaluate(flow_evaluator *run, uint32_t definition);
 /* Without a directive, takes the largest block along the axes that are used. */
 static void start_block(flow_evaluator *run, unsigned axes)
 {
-    static const uint32_t sides[] = {1, FLOW_MAX_THREADS, 32, 8};
+    static const uint32_t sides[] = {1, IR_MAX_THREADS, 32, 8};
     flow_function *flow = run->flow;
-    const flow_launch *launch = &flow->launch;
+    const ir_launch *launch = &flow->launch;
 
     arena_free(run->context.memory);
     *run = (flow_evaluator){.flow = flow, .axes = axes};
@@ -45,7 +46,7 @@ static void start_block(flow_evaluator *run, unsigned axes)
 static spread identity(flow_evaluator *run, unsigned which, ptx_node node)
 {
     uint64_t *parts = ARENA_ARRAY(run->context.memory, uint64_t, run->context.threads);
-    uint32_t stride = 1, period = FLOW_WARP_SIZE;
+    uint32_t stride = 1, period = IR_WARP_SIZE;
 
     for (unsigned axis = 0; which != FLOW_FROM_LANE && which >> axis; axis++) {
         stride *= axis ? run->size[axis - 1] : 1;
@@ -78,12 +79,12 @@ static spread give_up(flow_evaluator *run)
 
 static spread equals_zero(flow_evaluator *run, spread value)
 {
-    const flow_type word = {WORD_BITS, false};
-    const flow_operation test = {.op = FLOW_COMPARE,
-                                 .result = {1, false},
-                                 .source_count = 2,
-                                 .types = {word, word},
-                                 .outcomes = FLOW_EQUAL};
+    const ir_scalar word = {WORD_BITS, false};
+    const ir_operation test = {.op = ISA_OPERATION_compare,
+                               .result = {1, false},
+                               .source_count = 2,
+                               .types = {word, word},
+                               .outcomes = ISA_OUTCOME_equal};
 
     return spread_apply(&run->context, &test,
                         (spread[]){value, spread_constant(0), spread_constant(0)});
@@ -91,38 +92,34 @@ static spread equals_zero(flow_evaluator *run, spread value)
 
 /* NOLINTBEGIN(misc-no-recursion): MOST_DEFINITIONS bounds the depth. */
 
-static spread evaluate_operand(flow_evaluator *run, uint32_t instruction, ptx_node operand)
+static spread evaluate_operand(flow_evaluator *run, uint32_t instruction, const ir_operand *operand)
 {
-    flow_function *flow = run->flow;
-    const flow_value value = flow_operand_value(flow, instruction, operand);
-    const bool is_negated = flow_is_negated(flow->module, operand);
-    const ptx_node term = is_negated ? node_first_child(flow->module, operand) : operand;
-    const flow_reference *reference = flow_reference_at(flow, instruction, term);
+    const flow_value value = flow_operand_value(run->flow, instruction, operand);
 
     if (!value.thread_sources)
         return shared_value(&value);
-    if (reference) {
-        const spread read = evaluate(run, flow_definition_at(flow, reference));
-
-        return is_negated ? equals_zero(run, read) : read;
-    }
-    if (node_kind(flow->module, term) == PTX_NODE_BINARY)
+    if (operand->has_offset)
         return (spread){.kind = SPREAD_UNKNOWN};
-    return identity(run, value.thread_sources, term);
+    if (operand->kind == IR_SPECIAL)
+        return identity(run, value.thread_sources, operand->node);
+
+    const spread read = evaluate(run, flow_definition_read(run->flow, operand));
+
+    return operand->is_inverted ? equals_zero(run, read) : read;
 }
 
 /* Floating-point arithmetic keeps threads apart; other operations may well not. */
 static spread evaluate_unmodelled(flow_evaluator *run, uint32_t instruction)
 {
     flow_function *flow = run->flow;
-    const isa_class work = flow->instructions[instruction].spelling->work_class;
+    const isa_class work = ir_spelling(flow->code, instruction)->work_class;
     spread result = spread_shared(0, 0);
 
-    FOR_EACH_REFERENCE(reference, flow, instruction) {
-        if (reference->is_write || reference->is_guard)
+    FOR_EACH_REGISTER(operand, flow->code, instruction) {
+        if (!operand->is_read || operand->place == IR_IN_GUARD)
             continue;
 
-        const spread read = evaluate(run, flow_definition_at(flow, reference));
+        const spread read = evaluate(run, flow_definition_read(flow, operand));
 
         if (spread_is_uniform(&read))
             continue;
@@ -137,23 +134,19 @@ static spread evaluate_unmodelled(flow_evaluator *run, uint32_t instruction)
 
 static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
 {
-    const flow_instruction *at = &run->flow->instructions[write->instruction];
-    const flow_operation operation = flow_operation_of(run->flow, write);
-    spread sources[FLOW_MAX_SOURCES];
+    const ir_instruction *at = &run->flow->code->instructions[write->instruction];
+    const ir_operation operation = flow_operation_of(run->flow, write);
+    const ir_operand *operands = ir_operands(run->flow->code, write->instruction);
+    spread sources[IR_MAX_SOURCES];
 
-    if (at->spelling->opcode == ISA_OP_elect) {
-        const symbol_entry *reg = run->flow->registers[run->flow->references[write->reference].reg];
-
-        /* Which lane is elected does not matter. All learn its number. */
-        return reg->declared->type == ISA_TYPE_pred
-                   ? equals_zero(run, identity(run, FLOW_FROM_LANE, at->node))
-                   : spread_shared(0, 0);
-    }
-    if (operation.op == FLOW_UNMODELLED)
+    /* Which lane is elected does not matter. */
+    if (flow_is_elected(run->flow, write))
+        return equals_zero(run, identity(run, FLOW_FROM_LANE, at->node));
+    if (operation.op == ISA_OPERATION_NONE)
         return evaluate_unmodelled(run, write->instruction);
-    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++)
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++)
         sources[i] = i < operation.source_count
-                         ? evaluate_operand(run, write->instruction, operation.sources[i])
+                         ? evaluate_operand(run, write->instruction, &operands[i + 1])
                          : spread_constant(0);
     return spread_apply(&run->context, &operation, sources);
 }
@@ -162,27 +155,27 @@ static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
  * `*zeros` to the amount's trailing zeros. */
 static uint32_t step_back(flow_function *flow, const flow_definition *write, unsigned *zeros)
 {
-    const flow_operation operation = flow_operation_of(flow, write);
-    ptx_node counter = NO_NODE;
+    const ir_operation operation = flow_operation_of(flow, write);
+    const ir_operand *sources = ir_operands(flow->code, write->instruction) + 1, *counter = NULL;
 
-    if (operation.op != FLOW_COPY && operation.op != FLOW_ADD && operation.op != FLOW_SUBTRACT)
+    if (operation.op != ISA_OPERATION_copy && operation.op != ISA_OPERATION_add &&
+        operation.op != ISA_OPERATION_subtract)
         return FLOW_UNTRACKED;
     for (size_t i = 0; i < operation.source_count; i++) {
-        const flow_value value = flow_operand_value(flow, write->instruction, operation.sources[i]);
+        const flow_value value = flow_operand_value(flow, write->instruction, &sources[i]);
         const spread amount = shared_value(&value);
 
         if (!value.thread_sources)
             *zeros =
                 flow_fewer(*zeros, flow_fewer(amount.zeros, flow_trailing_zeros(amount.common)));
-        else if (counter.id || (i > 0 && operation.op == FLOW_SUBTRACT))
+        else if (counter || (i > 0 && operation.op == ISA_OPERATION_subtract))
             return FLOW_UNTRACKED;
         else
-            counter = operation.sources[i];
+            counter = &sources[i];
     }
-
-    const flow_reference *read = flow_reference_at(flow, write->instruction, counter);
-
-    return read ? flow_definition_at(flow, read) : FLOW_UNTRACKED;
+    return counter && counter->kind == IR_REGISTER && ir_is_bare(counter)
+               ? flow_definition_read(flow, counter)
+               : FLOW_UNTRACKED;
 }
 
 /* Whether `input` is the merge itself, advanced by an amount that all threads share. */
@@ -204,19 +197,18 @@ static bool is_constant_predicate(flow_function *flow, uint32_t definition)
     const flow_definitions *all = flow_definitions_of(flow);
 
     return flow_is_write(all, definition) && flow_is_constant(flow_value_of(flow, definition)) &&
-           flow->registers[flow->references[all->items[definition].reference].reg]
-                   ->declared->type == ISA_TYPE_pred;
+           flow_written(flow, &all->items[definition])->type == ISA_TYPE_pred;
 }
 
 static spread evaluate_merge(flow_evaluator *run, uint32_t merge)
 {
-    const flow_graph *inputs = &flow_definitions_of(run->flow)->inputs;
+    const digraph *inputs = &flow_definitions_of(run->flow)->inputs;
     spread result = {.kind = SPREAD_UNKNOWN};
-    uint32_t first = FLOW_NONE;
+    uint32_t first = NO_INDEX;
     unsigned zeros = FLOW_ALL_BITS;
     bool is_conditional = false;
 
-    if (flow_degree(inputs, merge) > MOST_DEFINITIONS)
+    if (graph_degree(inputs, merge) > MOST_DEFINITIONS)
         return give_up(run);
     FOR_EACH_TARGET(input, inputs, merge) {
         const bool is_decided = is_constant_predicate(run->flow, *input);
@@ -228,9 +220,9 @@ static spread evaluate_merge(flow_evaluator *run, uint32_t merge)
 
         const spread next = evaluate(run, *input);
 
-        if (first != FLOW_NONE && !(spread_varies(&result) && spread_varies(&next)))
+        if (first != NO_INDEX && !(spread_varies(&result) && spread_varies(&next)))
             return (spread){.kind = SPREAD_UNKNOWN};
-        result = first == FLOW_NONE ? next : (spread){.kind = SPREAD_VARIES, .source = next.source};
+        result = first == NO_INDEX ? next : (spread){.kind = SPREAD_VARIES, .source = next.source};
         is_conditional |= next.is_conditional;
         first = *input;
     }
@@ -244,11 +236,13 @@ static spread evaluate_guarded(flow_evaluator *run, uint32_t old, uint32_t writt
 {
     flow_function *flow = run->flow;
     const uint32_t instruction = flow->definitions->items[written].instruction;
-    const bool is_negated = flow->instructions[instruction].is_guard_negated;
-    const flow_type whole = {FLOW_ALL_BITS, false};
-    const flow_operation select = {
-        .op = FLOW_SELECT, .result = whole, .source_count = 3, .types = {whole, whole, {1, false}}};
-    spread sources[FLOW_MAX_SOURCES];
+    const bool is_negated = ir_guard(flow->code, instruction)->is_inverted;
+    const ir_scalar whole = {FLOW_ALL_BITS, false};
+    const ir_operation select = {.op = ISA_OPERATION_select,
+                                 .result = whole,
+                                 .source_count = 3,
+                                 .types = {whole, whole, {1, false}}};
+    spread sources[IR_MAX_SOURCES];
 
     sources[0] = evaluate(run, is_negated ? old : written);
     sources[1] = evaluate(run, is_negated ? written : old);
@@ -264,10 +258,10 @@ static spread evaluate_definition(flow_evaluator *run, uint32_t definition)
     if (flow_is_write(all, definition))
         return evaluate_write(run, &all->items[definition]);
 
-    const uint32_t old = *flow_targets(&all->inputs, definition), written = definition - 1;
+    const uint32_t old = *graph_targets(&all->inputs, definition), written = definition - 1;
 
     if (old != FLOW_UNDEFINED && flow_is_write(all, written) &&
-        flow->references[all->items[written].reference].is_partial &&
+        flow_written(flow, &all->items[written])->is_partial &&
         flow_guard_may_split(flow, all->items[written].instruction))
         return evaluate_guarded(run, old, written);
     return evaluate_merge(run, definition);

@@ -2,6 +2,7 @@
 #ifndef PTX_ANALYSIS_EVALUATOR_H
 #define PTX_ANALYSIS_EVALUATOR_H
 
+#include "analysis/function.h"
 #include "analysis/spread.h"
 
 typedef struct flow_evaluator flow_evaluator;

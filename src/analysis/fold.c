@@ -1,21 +1,20 @@
-/* PTX's integer arithmetic, on constants. */
-#include "analysis/operation.h"
+#include "analysis/fold.h"
 
 static bool is_less(uint64_t a, uint64_t b, bool is_signed)
 {
     return is_signed ? (int64_t)a < (int64_t)b : a < b;
 }
 
-static uint64_t combine(flow_operator op, uint64_t a, uint64_t b)
+static uint64_t combine(isa_operation op, uint64_t a, uint64_t b)
 {
-    return op == FLOW_AND ? a & b : op == FLOW_OR ? a | b : a ^ b;
+    return op == ISA_OPERATION_and ? a & b : op == ISA_OPERATION_or ? a | b : a ^ b;
 }
 
-static uint64_t compare(const flow_operation *operation, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t compare(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
 {
-    const unsigned outcome = a == b                                         ? FLOW_EQUAL
-                             : is_less(a, b, operation->types[0].is_signed) ? FLOW_LESS
-                                                                            : FLOW_GREATER;
+    const unsigned outcome = a == b                                         ? ISA_OUTCOME_equal
+                             : is_less(a, b, operation->types[0].is_signed) ? ISA_OUTCOME_less
+                                                                            : ISA_OUTCOME_greater;
     const bool holds = (operation->outcomes & outcome) != 0;
 
     return operation->source_count > 2 ? combine(operation->combiner, holds, c) : holds;
@@ -35,62 +34,62 @@ static uint64_t quotient(uint64_t a, uint64_t b, bool is_signed)
     return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
 }
 
-static uint64_t apply(const flow_operation *operation, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
 {
-    const flow_type type = operation->types[0];
+    const ir_scalar type = operation->types[0];
 
     switch (operation->op) {
-    case FLOW_ADD:
+    case ISA_OPERATION_add:
         return a + b;
-    case FLOW_SUBTRACT:
+    case ISA_OPERATION_subtract:
         return a - b;
-    case FLOW_NEGATE:
+    case ISA_OPERATION_negate:
         return -a;
-    case FLOW_MULTIPLY:
+    case ISA_OPERATION_multiply:
         return a * b + c;
-    case FLOW_MULTIPLY_HIGH:
+    case ISA_OPERATION_multiply_high:
         return (a * b >> type.width) + c;
-    case FLOW_DIVIDE:
+    case ISA_OPERATION_divide:
         return quotient(a, b, type.is_signed);
-    case FLOW_REMAINDER:
+    case ISA_OPERATION_remainder:
         return a - b * quotient(a, b, type.is_signed);
-    case FLOW_MINIMUM:
+    case ISA_OPERATION_minimum:
         return is_less(a, b, type.is_signed) ? a : b;
-    case FLOW_MAXIMUM:
+    case ISA_OPERATION_maximum:
         return is_less(a, b, type.is_signed) ? b : a;
-    case FLOW_AND:
-    case FLOW_OR:
-    case FLOW_XOR:
+    case ISA_OPERATION_and:
+    case ISA_OPERATION_or:
+    case ISA_OPERATION_xor:
         return combine(operation->op, a, b);
-    case FLOW_NOT:
+    case ISA_OPERATION_not:
         return ~a;
-    case FLOW_SHIFT_LEFT:
+    case ISA_OPERATION_shift_left:
         return b < FLOW_ALL_BITS ? a << b : 0;
-    case FLOW_SHIFT_RIGHT:
+    case ISA_OPERATION_shift_right:
         return shift_right(a, b, type.is_signed);
-    case FLOW_EXTRACT:
+    case ISA_OPERATION_extract:
         return flow_extend(shift_right(a, b & UINT8_MAX, type.is_signed), c & UINT8_MAX,
                            type.is_signed);
-    case FLOW_COMPARE:
+    case ISA_OPERATION_compare:
         return compare(operation, a, b, c);
-    case FLOW_SELECT:
+    case ISA_OPERATION_select:
         return c ? a : b;
     default:
         return a;
     }
 }
 
-bool flow_fold(const flow_operation *operation, const uint64_t sources[FLOW_MAX_SOURCES],
+bool flow_fold(const ir_operation *operation, const uint64_t sources[IR_MAX_SOURCES],
                uint64_t *result)
 {
-    const flow_operator op = operation->op;
-    uint64_t in[FLOW_MAX_SOURCES] = {0};
+    const isa_operation op = operation->op;
+    uint64_t in[IR_MAX_SOURCES] = {0};
 
     for (size_t i = 0; i < operation->source_count; i++)
         in[i] = flow_extend(sources[i], operation->types[i].width, operation->types[i].is_signed);
-    if (op == FLOW_OPAQUE || op == FLOW_UNMODELLED ||
-        ((op == FLOW_DIVIDE || op == FLOW_REMAINDER) && in[1] == 0) ||
-        (op == FLOW_MULTIPLY_HIGH && operation->types[0].width == FLOW_ALL_BITS))
+    if (op == ISA_OPERATION_NONE ||
+        ((op == ISA_OPERATION_divide || op == ISA_OPERATION_remainder) && in[1] == 0) ||
+        (op == ISA_OPERATION_multiply_high && operation->types[0].width == FLOW_ALL_BITS))
         return false;
     *result = flow_extend(apply(operation, in[0], in[1], in[2]), operation->result.width,
                           operation->result.is_signed);

@@ -4,7 +4,7 @@ typedef struct finder {
     flow_function *flow;
     VECTOR(flow_loop) loops;
     uint32_t *innermost;
-    flow_indices pending;
+    index_list pending;
 } finder;
 
 /* While loops are being found, `outermost` is the link of a union-find forest. */
@@ -21,7 +21,7 @@ static void push_predecessors(finder *find, uint32_t block, uint32_t header)
 {
     const flow_function *flow = find->flow;
 
-    FOR_EACH_TARGET(from, &flow->predecessors, block) {
+    FOR_EACH_TARGET(from, &flow->code->predecessors, block) {
         if (flow_dominates(&flow->dominators, header, *from))
             VECTOR_PUSH(flow->memory, &find->pending, *from);
     }
@@ -35,12 +35,12 @@ static void find_loop_at(finder *find, uint32_t header)
     push_predecessors(find, header, header);
     if (!find->pending.count)
         return;
-    VECTOR_PUSH(find->flow->memory, &find->loops, (flow_loop){header, FLOW_NONE, loop, 1});
+    VECTOR_PUSH(find->flow->memory, &find->loops, (flow_loop){header, NO_INDEX, loop, 1});
     find->innermost[header] = loop;
     while (find->pending.count) {
         const uint32_t block = VECTOR_POP(&find->pending);
 
-        if (find->innermost[block] == FLOW_NONE) {
+        if (find->innermost[block] == NO_INDEX) {
             find->innermost[block] = loop;
             push_predecessors(find, block, header);
             continue;
@@ -61,7 +61,8 @@ const flow_loops *flow_loops_of(flow_function *flow)
     if (flow->loops)
         return flow->loops;
 
-    finder find = {.flow = flow, .innermost = flow_none_array(flow->memory, flow->block_count)};
+    finder find = {.flow = flow,
+                   .innermost = no_index_array(flow->memory, flow->code->block_count)};
     flow_loops *result = ARENA_NEW(flow->memory, flow_loops);
 
     for (uint32_t i = flow->dominators.count; i-- > 0;)
@@ -69,7 +70,7 @@ const flow_loops *flow_loops_of(flow_function *flow)
     for (size_t i = find.loops.count; i-- > 0;) {
         flow_loop *loop = &find.loops.items[i];
 
-        if (loop->parent != FLOW_NONE) {
+        if (loop->parent != NO_INDEX) {
             loop->outermost = find.loops.items[loop->parent].outermost;
             loop->depth = find.loops.items[loop->parent].depth + 1;
         }

@@ -24,7 +24,7 @@ spread spread_of_parts(const spread_context *context, const uint64_t *parts, uns
 }
 
 /* Applies the operation to the known parts. The caller has worked out the shared one. */
-static spread fold_parts(const spread_context *context, const flow_operation *operation,
+static spread fold_parts(const spread_context *context, const ir_operation *operation,
                          const spread *in, unsigned zeros)
 {
     const spread_context one = {.memory = context->memory, .threads = 1};
@@ -67,7 +67,7 @@ static bool agrees_from(const spread_context *context, const spread *value, unsi
     return true;
 }
 
-static spread shift_right(const spread_context *context, const flow_operation *operation,
+static spread shift_right(const spread_context *context, const ir_operation *operation,
                           const spread *in)
 {
     if (!is_constant(&in[1]))
@@ -80,7 +80,7 @@ static spread shift_right(const spread_context *context, const flow_operation *o
     return agrees_from(context, &in[0], count) ? uniform : varying;
 }
 
-static spread bitwise(const spread_context *context, const flow_operation *operation,
+static spread bitwise(const spread_context *context, const ir_operation *operation,
                       const spread *in)
 {
     const size_t open = spread_is_exact(&in[0]) ? 1 : 0;
@@ -89,8 +89,8 @@ static spread bitwise(const spread_context *context, const flow_operation *opera
 
     if (lies_within(context, mask, flow_low_bits(zeros)))
         return fold_parts(context, operation, in,
-                          operation->op == FLOW_AND ? FLOW_ALL_BITS : zeros);
-    if (operation->op == FLOW_AND && is_constant(mask) &&
+                          operation->op == ISA_OPERATION_and ? FLOW_ALL_BITS : zeros);
+    if (operation->op == ISA_OPERATION_and && is_constant(mask) &&
         agrees_from(context, &in[open], flow_trailing_zeros(mask->common)))
         return uniform;
     return varying;
@@ -98,13 +98,13 @@ static spread bitwise(const spread_context *context, const flow_operation *opera
 
 /* With `step` the spacing of the shared parts, `a < b` asks whether some multiple of `step` is less
  * than the gap between the known parts. Threads whose gaps lie between the same multiples agree. */
-static spread compare(const spread_context *context, const flow_operation *operation,
+static spread compare(const spread_context *context, const ir_operation *operation,
                       const spread *in)
 {
     const unsigned zeros = flow_fewer(in[0].zeros, in[1].zeros);
-    const bool is_less = operation->outcomes & FLOW_LESS;
-    const bool is_equal = operation->outcomes & FLOW_EQUAL;
-    const bool is_greater = operation->outcomes & FLOW_GREATER;
+    const bool is_less = operation->outcomes & ISA_OUTCOME_less;
+    const bool is_equal = operation->outcomes & ISA_OUTCOME_equal;
+    const bool is_greater = operation->outcomes & ISA_OUTCOME_greater;
     uint64_t first = 0;
 
     for (uint32_t thread = 0; thread < context->threads; thread++) {
@@ -125,19 +125,19 @@ static spread compare(const spread_context *context, const flow_operation *opera
 }
 
 /* For known operands, of which one has a shared part and one differs among threads. */
-static spread apply_to_known(const spread_context *context, const flow_operation *operation,
+static spread apply_to_known(const spread_context *context, const ir_operation *operation,
                              const spread *in)
 {
     const size_t factor = is_constant(&in[0]) ? 0 : 1;
 
     switch (operation->op) {
-    case FLOW_COPY:
-    case FLOW_ADD:
-    case FLOW_SUBTRACT:
-    case FLOW_NEGATE:
-    case FLOW_NOT:
+    case ISA_OPERATION_copy:
+    case ISA_OPERATION_add:
+    case ISA_OPERATION_subtract:
+    case ISA_OPERATION_negate:
+    case ISA_OPERATION_not:
         return fold_parts(context, operation, in, flow_fewer(in[0].zeros, in[1].zeros));
-    case FLOW_MULTIPLY:
+    case ISA_OPERATION_multiply:
         if (spread_is_exact(&in[0]) && spread_is_exact(&in[1]))
             return fold_parts(context, operation, in, in[2].zeros);
         if (is_constant(&in[factor]))
@@ -148,29 +148,28 @@ static spread apply_to_known(const spread_context *context, const flow_operation
         if (!in[0].parts && !in[1].parts)
             return fold_parts(context, operation, in, 0);
         return varying;
-    case FLOW_SHIFT_LEFT:
+    case ISA_OPERATION_shift_left:
         if (!is_constant(&in[1]))
             return varying;
         return fold_parts(context, operation, in, in[0].zeros + (in[1].common & UINT8_MAX));
-    case FLOW_SHIFT_RIGHT:
+    case ISA_OPERATION_shift_right:
         return shift_right(context, operation, in);
-    case FLOW_AND:
-    case FLOW_OR:
-    case FLOW_XOR:
+    case ISA_OPERATION_and:
+    case ISA_OPERATION_or:
+    case ISA_OPERATION_xor:
         return bitwise(context, operation, in);
-    case FLOW_COMPARE:
+    case ISA_OPERATION_compare:
         return compare(context, operation, in);
     default:
         return varying;
     }
 }
 
-static spread apply(const spread_context *context, const flow_operation *operation,
-                    const spread *in)
+static spread apply(const spread_context *context, const ir_operation *operation, const spread *in)
 {
     bool is_exact = true, is_uniform = true, is_known = true;
 
-    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++) {
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
         if (in[i].kind == SPREAD_UNKNOWN)
             return unknown;
         is_exact &= spread_is_exact(&in[i]);
@@ -181,21 +180,22 @@ static spread apply(const spread_context *context, const flow_operation *operati
         return fold_parts(context, operation, in, FLOW_ALL_BITS);
     if (is_uniform)
         return uniform;
-    if (operation->op == FLOW_SELECT && spread_is_uniform(&in[2]))
+    if (operation->op == ISA_OPERATION_select && spread_is_uniform(&in[2]))
         return spread_varies(&in[0]) && spread_varies(&in[1]) ? varying : unknown;
     return is_known ? apply_to_known(context, operation, in) : varying;
 }
 
 /* Of two predicates. One that all threads share either decides the result or leaves it to the
  * other. Unless it is constant, the second can happen, and that is the case that matters. */
-static spread combine(const spread_context *context, flow_operator op, spread a, spread b)
+static spread combine(const spread_context *context, isa_operation op, spread a, spread b)
 {
-    const flow_operation operation = {
+    const ir_operation operation = {
         .op = op, .result = {1, false}, .source_count = 2, .types = {{1, false}, {1, false}}};
     spread in[] = {a, b, spread_constant(0)};
 
     for (size_t i = 0; i < 2; i++) {
-        if (is_constant(&in[i]) && op != FLOW_XOR && (in[i].common & 1) == (op == FLOW_OR))
+        if (is_constant(&in[i]) && op != ISA_OPERATION_xor &&
+            (in[i].common & 1) == (op == ISA_OPERATION_or))
             return in[i];
     }
     for (size_t i = 0; i < 2; i++) {
@@ -207,32 +207,33 @@ static spread combine(const spread_context *context, flow_operator op, spread a,
     return apply(context, &operation, in);
 }
 
-static spread apply_any(const spread_context *context, const flow_operation *operation,
-                        const spread sources[FLOW_MAX_SOURCES])
+static spread apply_any(const spread_context *context, const ir_operation *operation,
+                        const spread sources[IR_MAX_SOURCES])
 {
-    const flow_operator op = operation->op;
+    const isa_operation op = operation->op;
 
-    if (op == FLOW_COMPARE && operation->source_count > 2) {
+    if (op == ISA_OPERATION_compare && operation->source_count > 2) {
         const spread compared[] = {sources[0], sources[1], spread_constant(0)};
-        flow_operation comparison = *operation;
+        ir_operation comparison = *operation;
 
         comparison.source_count = 2;
         return combine(context, operation->combiner, apply(context, &comparison, compared),
                        sources[2]);
     }
-    if (operation->result.width == 1 && (op == FLOW_AND || op == FLOW_OR || op == FLOW_XOR))
+    if (operation->result.width == 1 &&
+        (op == ISA_OPERATION_and || op == ISA_OPERATION_or || op == ISA_OPERATION_xor))
         return combine(context, op, sources[0], sources[1]);
-    if (op == FLOW_SELECT && is_constant(&sources[2]))
+    if (op == ISA_OPERATION_select && is_constant(&sources[2]))
         return sources[sources[2].common & 1 ? 0 : 1];
     return apply(context, operation, sources);
 }
 
-spread spread_apply(const spread_context *context, const flow_operation *operation,
-                    const spread sources[FLOW_MAX_SOURCES])
+spread spread_apply(const spread_context *context, const ir_operation *operation,
+                    const spread sources[IR_MAX_SOURCES])
 {
     spread result = apply_any(context, operation, sources);
 
-    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++)
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++)
         spread_inherit(&result, &sources[i]);
     return result;
 }

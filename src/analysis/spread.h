@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_SPREAD_H
 #define PTX_ANALYSIS_SPREAD_H
 
-#include "analysis/operation.h"
+#include "analysis/fold.h"
 
 typedef enum spread_kind {
     SPREAD_UNKNOWN,
@@ -23,7 +23,6 @@ typedef struct spread {
 typedef struct spread_context {
     arena *memory;
     uint32_t threads;
-
 } spread_context;
 
 static inline bool spread_is_uniform(const spread *value)
@@ -65,7 +64,7 @@ static inline void spread_inherit(spread *result, const spread *input)
 spread spread_of_parts(const spread_context *context, const uint64_t *parts, unsigned zeros);
 
 /* Sources that the operation lacks must be the constant 0. */
-spread spread_apply(const spread_context *context, const flow_operation *operation,
-                    const spread sources[FLOW_MAX_SOURCES]);
+spread spread_apply(const spread_context *context, const ir_operation *operation,
+                    const spread sources[IR_MAX_SOURCES]);
 
 #endif

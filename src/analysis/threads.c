@@ -12,7 +12,7 @@ typedef struct flow_threads {
 static void find_split_warp(const spread *guard, uint32_t threads, flow_split *split)
 {
     for (uint32_t thread = 0; thread < threads; thread++) {
-        const uint32_t leader = thread - thread % FLOW_WARP_SIZE;
+        const uint32_t leader = thread - thread % IR_WARP_SIZE;
 
         if (guard->parts[thread] != guard->parts[leader]) {
             split->splits_warp = true;
@@ -36,7 +36,7 @@ static flow_split find_split(flow_function *flow, uint32_t definition)
                         .source = guard.source};
 
     if (flow_is_write(all, definition))
-        split.test = flow->instructions[all->items[definition].instruction].node;
+        split.test = flow->code->instructions[all->items[definition].instruction].node;
     if (knows_warps && guard.parts && spread_is_exact(&guard))
         find_split_warp(&guard, threads, &split);
     return split;

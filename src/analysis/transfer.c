@@ -1,6 +1,6 @@
 #include "analysis/transfer.h"
 
-#include "analysis/operation.h"
+#include "analysis/fold.h"
 
 /* No alignment needs more, and few bits keep the lattice low. */
 enum {
@@ -94,64 +94,64 @@ static flow_value product(flow_value a, flow_value b)
     return number(a.bits * b.bits, known);
 }
 
-static flow_value bitwise(flow_operator op, flow_value a, flow_value b)
+static flow_value bitwise(isa_operation op, flow_value a, flow_value b)
 {
     const uint64_t in_a = flow_low_bits(a.known), in_b = flow_low_bits(b.known);
     uint64_t known = in_a & in_b;
 
-    if (op == FLOW_AND)
+    if (op == ISA_OPERATION_and)
         known |= (in_a & ~a.bits) | (in_b & ~b.bits);
-    else if (op == FLOW_OR)
+    else if (op == ISA_OPERATION_or)
         known |= a.bits | b.bits;
-    return number(op == FLOW_AND  ? a.bits & b.bits
-                  : op == FLOW_OR ? a.bits | b.bits
-                                  : a.bits ^ b.bits,
+    return number(op == ISA_OPERATION_and  ? a.bits & b.bits
+                  : op == ISA_OPERATION_or ? a.bits | b.bits
+                                           : a.bits ^ b.bits,
                   flow_trailing_zeros(~known));
 }
 
 /* Masking an address gives an address, and masking all but its low bits a number. */
-static bool masks_to_number(flow_operator op, const flow_value *a, const flow_value *b)
+static bool masks_to_number(isa_operation op, const flow_value *a, const flow_value *b)
 {
     return (a->form == FLOW_NUMBER && b->form == FLOW_NUMBER) ||
-           (op == FLOW_AND && flow_is_constant(b) && b->bits <= INT32_MAX);
+           (op == ISA_OPERATION_and && flow_is_constant(b) && b->bits <= INT32_MAX);
 }
 
 /* For operands that are not all constant. */
-static flow_value approximate(const flow_operation *operation, const flow_value *in)
+static flow_value approximate(const ir_operation *operation, const flow_value *in)
 {
     const flow_value a = plain_bits(&in[0]), b = plain_bits(&in[1]);
     const bool is_short_shift = flow_is_constant(&b) && b.bits < operation->result.width;
     flow_value part;
 
     switch (operation->op) {
-    case FLOW_COPY:
+    case ISA_OPERATION_copy:
         return in[0];
-    case FLOW_ADD:
+    case ISA_OPERATION_add:
         return sum(&in[0], &in[1]);
-    case FLOW_SUBTRACT:
+    case ISA_OPERATION_subtract:
         return difference(&in[0], &in[1]);
-    case FLOW_NEGATE:
+    case ISA_OPERATION_negate:
         part = number(0, FLOW_ALL_BITS);
         return difference(&part, &in[0]);
-    case FLOW_MULTIPLY:
+    case ISA_OPERATION_multiply:
         part = product(a, b);
         return sum(&part, &in[2]);
-    case FLOW_SHIFT_LEFT:
+    case ISA_OPERATION_shift_left:
         return product(a, is_short_shift ? number(UINT64_C(1) << b.bits, FLOW_ALL_BITS)
                                          : number(0, 0));
-    case FLOW_SHIFT_RIGHT:
+    case ISA_OPERATION_shift_right:
         return is_short_shift && b.bits < a.known
                    ? number(a.bits >> b.bits, a.known - (unsigned)b.bits)
                    : number(0, 0);
-    case FLOW_AND:
-    case FLOW_OR:
-    case FLOW_XOR:
+    case ISA_OPERATION_and:
+    case ISA_OPERATION_or:
+    case ISA_OPERATION_xor:
         return masks_to_number(operation->op, &in[0], &in[1]) ? bitwise(operation->op, a, b)
                                                               : (flow_value){0};
-    case FLOW_SELECT:
+    case ISA_OPERATION_select:
         return flow_is_constant(&in[2]) ? in[in[2].bits ? 0 : 1] : flow_meet(&in[0], &in[1]);
-    case FLOW_MINIMUM:
-    case FLOW_MAXIMUM:
+    case ISA_OPERATION_minimum:
+    case ISA_OPERATION_maximum:
         return flow_meet(&in[0], &in[1]);
     default:
         return number(0, 0);
@@ -159,7 +159,7 @@ static flow_value approximate(const flow_operation *operation, const flow_value 
 }
 
 /* The value, as one of that type. */
-static flow_value fit(const flow_function *flow, flow_value value, flow_type type)
+static flow_value fit(const flow_function *flow, flow_value value, ir_scalar type)
 {
     const bool is_lost =
         type.width < (involves_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
@@ -173,20 +173,20 @@ static flow_value fit(const flow_function *flow, flow_value value, flow_type typ
         FLOW_ALL_BITS);
 }
 
-static flow_value compute(flow_function *flow, uint32_t instruction,
-                          const flow_operation *operation)
+static flow_value compute(flow_function *flow, uint32_t instruction, const ir_operation *operation)
 {
-    flow_value in[FLOW_MAX_SOURCES];
-    uint64_t constants[FLOW_MAX_SOURCES] = {0}, folded;
+    const ir_operand *sources = ir_operands(flow->code, instruction) + 1;
+    flow_value in[IR_MAX_SOURCES];
+    uint64_t constants[IR_MAX_SOURCES] = {0}, folded;
     uint8_t thread_sources = 0;
     bool is_constant = true;
 
-    for (size_t i = 0; i < FLOW_MAX_SOURCES; i++) {
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
         if (i >= operation->source_count) {
             in[i] = number(0, FLOW_ALL_BITS);
             continue;
         }
-        in[i] = flow_operand_value(flow, instruction, operation->sources[i]);
+        in[i] = flow_operand_value_so_far(flow, instruction, &sources[i]);
         thread_sources |= in[i].thread_sources;
         if (operation->types[i].width == 1)
             in[i].bits = in[i].bits != 0;
@@ -205,13 +205,19 @@ static flow_value compute(flow_function *flow, uint32_t instruction,
     return result;
 }
 
+/* Of an instruction's one source, or of what that has in its brackets. */
+static flow_value source_value(flow_function *flow, uint32_t instruction)
+{
+    return flow_operand_value_so_far(flow, instruction,
+                                     ir_base(&ir_operands(flow->code, instruction)[1]));
+}
+
 static flow_value convert_address(flow_function *flow, uint32_t instruction)
 {
-    const flow_instruction *at = &flow->instructions[instruction];
-    const isa_space space = at->spelling->spaces[0];
-    const bool is_to_raw = isa_has(at->spelling, ISA_MOD_to);
-    flow_value value =
-        flow_operand_value(flow, instruction, node_last_child(flow->module, at->node));
+    const ir_instruction *at = &flow->code->instructions[instruction];
+    const isa_space space = at->form->spelling->spaces[0];
+    const bool is_to_raw = at->form->spelling->operation == ISA_OPERATION_from_generic;
+    flow_value value = source_value(flow, instruction);
     const bool has_space = value.space != ISA_SPACE_GENERIC;
     const bool keeps_base =
         value.form != FLOW_NUMBER &&
@@ -230,11 +236,10 @@ static flow_value convert_address(flow_function *flow, uint32_t instruction)
  * space to tell, as for `.shared::cta`. */
 static flow_value test_space(flow_function *flow, uint32_t instruction)
 {
-    const flow_instruction *at = &flow->instructions[instruction];
-    const flow_value address =
-        flow_operand_value(flow, instruction, node_last_child(flow->module, at->node));
+    const ir_instruction *at = &flow->code->instructions[instruction];
+    const flow_value address = source_value(flow, instruction);
     const unsigned apart = 1U << ISA_SPACE_SHARED | 1U << ISA_SPACE_LOCAL;
-    const unsigned asked = 1U << at->spelling->spaces[0], found = 1U << address.space;
+    const unsigned asked = 1U << at->form->spelling->spaces[0], found = 1U << address.space;
     const bool is_false = address.form == FLOW_GENERIC && address.space != ISA_SPACE_GENERIC &&
                           asked != found && ((asked | found) & apart);
 
@@ -243,10 +248,9 @@ static flow_value test_space(flow_function *flow, uint32_t instruction)
 
 static flow_value load_parameter(flow_function *flow, uint32_t instruction)
 {
-    const flow_instruction *at = &flow->instructions[instruction];
-    const unsigned width = isa_type_bits(at->spelling->types[0]);
-    const flow_value address = flow_operand_value(
-        flow, instruction, node_first_child(flow->module, node_last_child(flow->module, at->node)));
+    const ir_instruction *at = &flow->code->instructions[instruction];
+    const unsigned width = isa_type_bits(at->form->spelling->types[0]);
+    const flow_value address = source_value(flow, instruction);
     const symbol_entry *parameter = flow_variable_of(flow, &address);
 
     if (!parameter || !symbol_is_kernel_parameter(flow->symbols, parameter))
@@ -273,51 +277,79 @@ static uint8_t thread_sources_read(flow_function *flow, uint32_t instruction)
 {
     uint8_t sources = 0;
 
-    FOR_EACH_REFERENCE(reference, flow, instruction) {
-        if (!reference->is_write && !reference->is_guard)
-            sources |= flow_value_of(flow, flow_definition_at(flow, reference))->thread_sources;
+    FOR_EACH_REGISTER(operand, flow->code, instruction) {
+        if (operand->is_read && operand->place != IR_IN_GUARD)
+            sources |= flow_value_so_far(flow, flow_definition_read(flow, operand))->thread_sources;
     }
     return sources;
 }
 
+ir_operation flow_operation_of(const flow_function *flow, const flow_definition *write)
+{
+    const ir_operand *operands = ir_operands(flow->code, write->instruction);
+    const ir_operand *written = flow_written(flow, write);
+    ir_operation operation = flow->code->instructions[write->instruction].form->operation;
+
+    if (operation.op == ISA_OPERATION_copy && operands[1].kind == IR_VECTOR)
+        return (ir_operation){0};
+    if (!operation.op || written == operands)
+        return operation;
+
+    const bool is_first = written == ir_parts(operands);
+
+    if (written->place == IR_IN_PAIR && !is_first)
+        operation.outcomes ^= ISA_OUTCOME_less | ISA_OUTCOME_equal | ISA_OUTCOME_greater;
+    else if (written->place == IR_IN_VECTOR && is_first)
+        operation.result.width = (uint8_t)(operation.result.width / operands->count);
+    else if (written->place != IR_IN_PAIR)
+        return (ir_operation){0};
+    return operation;
+}
+
 static flow_value written_value(flow_function *flow, const flow_definition *write)
 {
-    const isa_spelling *spelling = flow->instructions[write->instruction].spelling;
+    const ir_form *form = flow->code->instructions[write->instruction].form;
 
-    if (spelling->opcode == ISA_OP_cvta)
+    switch (form->spelling->operation) {
+    case ISA_OPERATION_to_generic:
+    case ISA_OPERATION_from_generic:
         return convert_address(flow, write->instruction);
-    if (spelling->opcode == ISA_OP_ld && spelling->spaces[0] == ISA_SPACE_PARAM)
-        return load_parameter(flow, write->instruction);
-    if (spelling->opcode == ISA_OP_isspacep)
+    case ISA_OPERATION_test_space:
         return test_space(flow, write->instruction);
-    if (spelling->opcode == ISA_OP_elect)
-        return (flow_value){.thread_sources = FLOW_FROM_LANE};
+    case ISA_OPERATION_load:
+        return form->spelling->spaces[0] == ISA_SPACE_PARAM
+                   ? load_parameter(flow, write->instruction)
+                   : (flow_value){0};
+    default:
+        break;
+    }
+    if (!form->is_arithmetic)
+        return (flow_value){.thread_sources = flow_is_elected(flow, write) ? FLOW_FROM_LANE : 0};
 
-    const flow_operation operation = flow_operation_of(flow, write);
+    const ir_operation operation = flow_operation_of(flow, write);
 
-    if (operation.op == FLOW_OPAQUE)
-        return (flow_value){0};
-    if (operation.op == FLOW_UNMODELLED)
+    if (!operation.op)
         return (flow_value){.thread_sources = thread_sources_read(flow, write->instruction)};
     return compute(flow, write->instruction, &operation);
 }
 
 flow_value flow_transfer(flow_function *flow, const flow_definition *write)
 {
-    const symbol_entry *reg = flow->registers[flow->references[write->reference].reg];
+    const symbol_entry *reg = ir_symbol(flow->code, flow_written(flow, write));
 
     if (!reg || reg->declared->vector_length || reg->declared->is_array ||
-        !flow->instructions[write->instruction].is_described)
+        !ir_signature(flow->code, write->instruction))
         return (flow_value){0};
 
     const flow_value value = written_value(flow, write);
-    const flow_type type = {(uint8_t)isa_type_bits(reg->declared->type), false};
+    const ir_scalar type = {(uint8_t)isa_type_bits(reg->declared->type), false};
     flow_value result = fit(flow, value, type);
 
     /* A guard chooses between the old value and the new, as the predicate of `selp` does. */
     result.thread_sources = value.thread_sources;
-    if (flow_is_arithmetic(flow->instructions[write->instruction].spelling))
+    if (flow->code->instructions[write->instruction].form->is_arithmetic)
         result.thread_sources |=
-            flow_value_of(flow, flow_guard_definition(flow, write->instruction))->thread_sources;
+            flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))
+                ->thread_sources;
     return result;
 }

@@ -2,8 +2,7 @@
  * definitions that one instruction dominates are consecutive, so two writes answer for all. */
 #include "analysis/unwritten.h"
 
-static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners,
-                         flow_indices *pending)
+static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners, index_list *pending)
 {
     const flow_definitions *all = flow->definitions;
 
@@ -13,7 +12,7 @@ static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners,
 
     for (uint32_t at = write;; at = VECTOR_POP(pending)) {
         FOR_EACH_TARGET(merge, &all->merges, at) {
-            if (owners[*merge] == FLOW_NONE) {
+            if (owners[*merge] == NO_INDEX) {
                 owners[*merge] = write;
                 VECTOR_PUSH(flow->memory, pending, *merge);
             }
@@ -26,9 +25,9 @@ static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners,
 flow_write_range flow_write_ranges(flow_function *flow)
 {
     const uint32_t count = flow_definitions_of(flow)->count;
-    uint32_t *first = flow_none_array(flow->memory, count);
-    uint32_t *last = flow_none_array(flow->memory, count);
-    flow_indices pending = {0};
+    uint32_t *first = no_index_array(flow->memory, count);
+    uint32_t *last = no_index_array(flow->memory, count);
+    index_list pending = {0};
 
     for (uint32_t i = 0; i < count; i++) {
         claim_merges(flow, i, first, &pending);
@@ -38,13 +37,13 @@ flow_write_range flow_write_ranges(flow_function *flow)
 }
 
 bool flow_is_unwritten(flow_function *flow, const flow_write_range *ranges, uint32_t instruction,
-                       const flow_reference *read)
+                       const ir_operand *read)
 {
-    const uint32_t definition = flow_definition_at(flow, read);
+    const uint32_t definition = flow_definition_read(flow, read);
     const uint32_t first = ranges->first[definition], last = ranges->last[definition];
     const flow_definition *writes = flow->definitions->items;
 
-    if (first == FLOW_NONE)
+    if (first == NO_INDEX)
         return true;
     return first != FLOW_UNTRACKED && first > definition &&
            flow_instruction_dominates(flow, instruction, writes[first].instruction) &&

@@ -5,7 +5,7 @@
 #include "analysis/definitions.h"
 
 /* By definition: the first and the last of the writes that flow into it, in dominator order.
- * FLOW_NONE if there is none. FLOW_UNTRACKED counts as a write. */
+ * NO_INDEX if there is none. FLOW_UNTRACKED counts as a write. */
 typedef struct flow_write_range {
     const uint32_t *first, *last;
 } flow_write_range;
@@ -14,6 +14,6 @@ flow_write_range flow_write_ranges(flow_function *flow);
 
 /* Whether no path from the entry writes the register before the instruction first runs. */
 bool flow_is_unwritten(flow_function *flow, const flow_write_range *ranges, uint32_t instruction,
-                       const flow_reference *read);
+                       const ir_operand *read);
 
 #endif

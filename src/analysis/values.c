@@ -3,13 +3,7 @@
  * and has few to lose. */
 #include "analysis/values.h"
 
-#include "analysis/operation.h"
 #include "analysis/transfer.h"
-
-typedef struct flow_values {
-    flow_value *items; /* by definition */
-    bool *runs;        /* by block */
-} flow_values;
 
 typedef struct solver {
     flow_function *flow;
@@ -17,7 +11,7 @@ typedef struct solver {
     flow_value *values;
     bool *is_set; /* FLOW_UNDEFINED never is, so merges ignore it */
     bool *is_pending;
-    flow_indices pending;
+    index_list pending;
 } solver;
 
 static bool are_equal(const flow_value *a, const flow_value *b)
@@ -70,13 +64,13 @@ static void revisit(solver *solve, uint32_t instruction)
 {
     flow_function *flow = solve->flow;
 
-    if (!flow_is_arithmetic(flow->instructions[instruction].spelling))
+    if (!flow->code->instructions[instruction].form->is_arithmetic)
         return;
-    FOR_EACH_REFERENCE(reference, flow, instruction) {
-        if (!reference->is_write)
+    FOR_EACH_REGISTER(operand, flow->code, instruction) {
+        if (!operand->is_written)
             continue;
 
-        const uint32_t definition = flow_definition_at(flow, reference);
+        const uint32_t definition = flow_definition_made(flow, operand);
         const flow_value value = flow_transfer(flow, &solve->definitions->items[definition]);
 
         update(solve, definition, &value);
@@ -101,35 +95,35 @@ static void settle(solver *solve)
 /* Whether the instruction has a constant guard that makes it run, or that stops it. */
 static bool guard_is_always(flow_function *flow, uint32_t instruction, bool runs)
 {
-    const flow_value *value = &flow->values->items[flow_guard_definition(flow, instruction)];
+    const flow_value *value = flow_value_so_far(flow, flow_guard_definition(flow, instruction));
 
     return flow_is_constant(value) &&
-           ((value->bits != 0) != flow->instructions[instruction].is_guard_negated) == runs;
+           ((value->bits != 0) != ir_guard(flow->code, instruction)->is_inverted) == runs;
 }
 
 static bool can_take(flow_function *flow, uint32_t from, uint32_t to)
 {
-    const uint32_t last = flow_last_instruction(flow, from);
+    const uint32_t last = ir_last_instruction(flow->code, from);
 
-    return last == FLOW_NONE || flow_degree(&flow->successors, from) == 1 ||
+    return last == NO_INDEX || graph_degree(&flow->code->successors, from) == 1 ||
            !guard_is_always(flow, last, to == from + 1);
 }
 
 static void find_running_blocks(flow_function *flow, bool *runs)
 {
-    flow_edges edges = {0};
+    edge_list edges = {0};
 
-    for (uint32_t block = 0; block < flow->block_count; block++) {
-        FOR_EACH_TARGET(next, &flow->successors, block) {
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
+        FOR_EACH_TARGET(next, &flow->code->successors, block) {
             if (can_take(flow, block, *next))
-                VECTOR_PUSH(flow->memory, &edges, (flow_edge){block, *next});
+                VECTOR_PUSH(flow->memory, &edges, (graph_edge){block, *next});
         }
     }
 
-    const flow_graph possible = flow_graph_new(flow->memory, flow->block_count, &edges);
+    const digraph possible = graph_new(flow->memory, flow->code->block_count, &edges);
 
-    runs[FLOW_ENTRY] = true;
-    flow_graph_flood(flow->memory, &possible, runs);
+    runs[IR_ENTRY] = true;
+    graph_flood(flow->memory, &possible, runs);
 }
 
 static const flow_values *values_of(flow_function *flow)
@@ -146,7 +140,7 @@ static const flow_values *values_of(flow_function *flow)
                     .is_pending = ARENA_ARRAY(flow->memory, bool, all->count)};
 
     /* The transfer function reads the values while they are being found. */
-    *result = (flow_values){solve.values, ARENA_ARRAY(flow->memory, bool, flow->block_count)};
+    *result = (flow_values){solve.values, ARENA_ARRAY(flow->memory, bool, flow->code->block_count)};
     flow->values = result;
     sweep(&solve);
     settle(&solve);
@@ -157,6 +151,12 @@ static const flow_values *values_of(flow_function *flow)
 const flow_value *flow_value_of(flow_function *flow, uint32_t definition)
 {
     return &values_of(flow)->items[definition];
+}
+
+flow_value flow_operand_value(flow_function *flow, uint32_t instruction, const ir_operand *operand)
+{
+    values_of(flow);
+    return operand ? flow_operand_value_so_far(flow, instruction, operand) : (flow_value){0};
 }
 
 bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to)
@@ -171,6 +171,6 @@ bool flow_block_can_run(flow_function *flow, uint32_t block)
 
 bool flow_can_run(flow_function *flow, uint32_t instruction)
 {
-    return flow_block_can_run(flow, flow->instructions[instruction].block) &&
+    return flow_block_can_run(flow, flow->code->instructions[instruction].block) &&
            !guard_is_always(flow, instruction, false);
 }

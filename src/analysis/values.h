@@ -2,45 +2,13 @@
 #ifndef PTX_ANALYSIS_VALUES_H
 #define PTX_ANALYSIS_VALUES_H
 
-#include "analysis/bits.h"
-#include "analysis/definitions.h"
-
-typedef enum flow_form {
-    FLOW_UNKNOWN,  /* it may be an address or not */
-    FLOW_NUMBER,   /* a constant, a product, or too narrow for a generic address */
-    FLOW_ARGUMENT, /* from a kernel parameter of the size of an address, without `.ptr` */
-    FLOW_RAW,      /* an address within `space` */
-    FLOW_GENERIC,  /* a generic address, of something in `space` */
-    FLOW_MIXED     /* made from an address, but neither one nor an offset */
-} flow_form;
-
-/* What a value is computed from by arithmetic alone: not through memory, shuffles or calls. */
-enum flow_thread_source {
-    FLOW_FROM_TID_X = 1 << 0,
-    FLOW_FROM_TID_Y = 1 << 1,
-    FLOW_FROM_TID_Z = 1 << 2,
-    FLOW_FROM_LANE = 1 << 3 /* %laneid or `elect` */
-};
-
-/* `base + bits`. A zeroed value says nothing. */
-typedef struct flow_value {
-    uint64_t bits;   /* the low `known` bits of a number, or of the signed offset from `base` */
-    uint32_t base;   /* the id of a variable or parameter; 0 if none, or not always the same */
-    ptx_node origin; /* of an address: an instruction that gave it its form */
-    uint8_t known;
-    uint8_t form;           /* flow_form */
-    uint8_t space;          /* isa_space; ISA_SPACE_GENERIC if it is not known */
-    uint8_t thread_sources; /* flow_thread_source, on any path */
-    bool is_pointee;        /* `base` stands for what that kernel parameter points to */
-} flow_value;
+#include "analysis/value.h"
 
 const flow_value *flow_value_of(flow_function *flow, uint32_t definition);
 
-/* The value of an operand that the instruction reads, or of the `base + offset` in an address. */
-flow_value flow_operand_value(flow_function *flow, uint32_t instruction, ptx_node operand);
-
-/* Whether the operand is `!p`. */
-bool flow_is_negated(const ptx_module *module, ptx_node operand);
+/* The value of an operand that the instruction reads, or of the `base + offset` in an address. It
+ * is unknown for NULL. */
+flow_value flow_operand_value(flow_function *flow, uint32_t instruction, const ir_operand *operand);
 
 /* Reachable, and not only through guards that are constant and say otherwise. */
 bool flow_can_run(flow_function *flow, uint32_t instruction);
@@ -54,24 +22,5 @@ static inline bool flow_guard_may_split(flow_function *flow, uint32_t instructio
 {
     return flow_value_of(flow, flow_guard_definition(flow, instruction))->thread_sources != 0;
 }
-
-static inline bool flow_is_address(const flow_value *value)
-{
-    return value->form == FLOW_RAW || value->form == FLOW_GENERIC;
-}
-
-static inline bool flow_is_constant(const flow_value *value)
-{
-    return value->form == FLOW_NUMBER && value->known == FLOW_ALL_BITS;
-}
-
-/* The variable or parameter that the address lies in or near; NULL if it is not known. */
-const symbol_entry *flow_variable_of(const flow_function *flow, const flow_value *address);
-
-/* The alignment that the declaration of its base promises; 0 if there is none. */
-uint32_t flow_base_alignment(const flow_function *flow, const flow_value *address);
-
-/* Whether the address is shown not to be one of `space`, which may be ISA_SPACE_GENERIC. */
-bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, isa_space space);
 
 #endif

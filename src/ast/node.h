@@ -120,6 +120,13 @@ static inline ptx_node walk_next(const ptx_module *module, ptx_node root, ptx_no
     return child.id ? child : walk_skip(module, root, node);
 }
 
+/* The statement after `node` in a walk under `root` that enters blocks, and nothing else. */
+static inline ptx_node walk_statements(const ptx_module *module, ptx_node root, ptx_node node)
+{
+    return node_kind(module, node) == PTX_NODE_BLOCK ? walk_next(module, root, node)
+                                                     : walk_skip(module, root, node);
+}
+
 #define FOR_EACH_CHILD(child, module, node)                                                        \
     for (ptx_node child = node_first_child(module, node); (child).id;                              \
          (child) = node_next_sibling(module, child))

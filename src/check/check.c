@@ -1,7 +1,8 @@
-/* One pass over a resolved module, in the order of the text, that hands each statement to its
- * check. */
+#include "check/check.h"
+
 #include "check/instruction/instruction.h"
 #include "check/module/checks.h"
+#include "ir/decode.h"
 #include "support/options.h"
 
 bool ptx_target_is_known(const char *target)
@@ -52,18 +53,9 @@ static void copy_syntax_errors(check_context *checker)
     checker->error_count = errors->entries.count;
 }
 
-static void check_instruction(check_context *checker, ptx_node instruction)
-{
-    if (check_opcode_spacing(checker, instruction))
-        check_against_forms(checker, instruction, check_operand_syntax(checker, instruction));
-}
-
 static void check_statement(check_context *checker, ptx_node statement)
 {
     switch (node_kind(checker->module, statement)) {
-    case PTX_NODE_INSTRUCTION:
-        check_instruction(checker, statement);
-        break;
     case PTX_NODE_LOC:
         check_loc(checker, statement);
         break;
@@ -120,18 +112,40 @@ static void check_statement(check_context *checker, ptx_node statement)
     }
 }
 
-static void check_body(check_context *checker, ptx_node function, ptx_node body)
+/* An instruction that a later ISA may have added is an error, but leaves its function sound. */
+static bool may_be_new(const ir_function *code, uint32_t instruction)
 {
-    checker->function = symbol_of(checker->symbols, function);
-    for (ptx_node node = body; node.id;) {
-        if (node_kind(checker->module, node) == PTX_NODE_BLOCK) {
-            node = walk_next(checker->module, body, node);
-        } else {
+    return !ir_signature(code, instruction) &&
+           code->program->symbols->header.version > isa_version_newest();
+}
+
+static void check_definition(check_context *checker, ptx_node function)
+{
+    const ptx_module *module = checker->module;
+    const ptx_node body = node_last_child(module, function);
+    ir_function *code = ir_decode(arena_child(checker->memory), checker->program, function);
+    size_t errors_allowed = checker->error_count;
+    uint32_t next = 0;
+
+    check_function(checker, function);
+    checker->function = code->symbol;
+    for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
+        if (node.id != code->instructions[next].node.id) {
             check_statement(checker, node);
-            node = walk_skip(checker->module, body, node);
+            continue;
         }
+
+        const size_t before = checker->error_count;
+
+        check_instruction(checker, code, next);
+        if (checker->error_count > before && may_be_new(code, next))
+            errors_allowed += checker->error_count - before;
+        next++;
     }
     checker->function = NULL;
+    if (checker->observe_function && checker->error_count == errors_allowed)
+        checker->observe_function(checker->observer, code);
+    arena_free(code->memory);
 }
 
 /* Notes what a check needs to know of the statements after its own. */
@@ -166,11 +180,10 @@ static void check_statements(check_context *checker)
     check_encoding(checker);
     check_header(checker);
     FOR_EACH_CHILD(statement, module, module->root) {
-        const ptx_node last = node_last_child(module, statement);
-
-        check_statement(checker, statement);
-        if (node_kind(module, last) == PTX_NODE_BLOCK)
-            check_body(checker, statement, last);
+        if (ir_has_body(module, statement))
+            check_definition(checker, statement);
+        else
+            check_statement(checker, statement);
     }
     check_functions_are_defined(checker);
     check_end_report(checker);
@@ -181,7 +194,8 @@ void check_run(check_context *checker)
 {
     arena *const lasting = checker->memory;
 
-    checker->module = checker->symbols->module;
+    checker->symbols = checker->program->symbols;
+    checker->module = checker->program->module;
     if (checker->module->syntax_errors->entries.count > 0) {
         copy_syntax_errors(checker);
         return;
@@ -206,7 +220,7 @@ static void check_module(arena *memory, void *context)
 
     checker->diagnostics = diagnostics_new(memory);
     checker->memory = arena_child(memory);
-    checker->symbols = resolve_module(checker->memory, job->module);
+    checker->program = ir_program_new(checker->memory, resolve_module(checker->memory, job->module));
     check_run(checker);
     arena_free(checker->memory);
 }

@@ -4,22 +4,28 @@
 
 #include <ptx/check.h>
 
+#include "ir/function.h"
 #include "resolve/constant.h"
-#include "resolve/symbols.h"
 
 /* Sees each gate that the module passes through, open or closed, at least once. */
 typedef void check_gate_fn(void *context, ptx_node node, const isa_gate *gate, const char *feature);
 
+/* Sees each function in which the checker found no error, before it is dropped again. */
+typedef void check_function_fn(void *context, ir_function *code);
+
 typedef struct check_context {
     /* The caller of check_run() sets these, and zeroes the rest. */
     arena *memory; /* for what only the run needs */
-    const ptx_symbols *symbols;
+    ir_program *program;
     ptx_diagnostics *diagnostics;
     ptx_check_options options;
-    check_gate_fn *observe_gate; /* may be NULL */
+    check_gate_fn *observe_gate;         /* may be NULL */
+    check_function_fn *observe_function; /* likewise */
     void *observer;
+    bool ignores_precedents; /* for the test that compares the checker with and without its cache */
 
     const ptx_module *module;
+    const ptx_symbols *symbols;
     /* At the statement being checked, after the options. A missing or unknown part has been
      * reported, and is replaced by the newest. */
     isa_header header;
@@ -35,12 +41,6 @@ typedef struct check_context {
     struct instruction_state *instructions; /* belongs to instruction.c; NULL at first */
     struct module_state *state;             /* belongs to the other checks */
 } check_context;
-
-/* Fills `*known` from the caller's options. Fails with PTX_ERROR_ARGUMENT. */
-ptx_status check_read_options(ptx_check_options *known, const ptx_check_options *given);
-
-/* Adds the module's syntax errors or, if it has none, all its other faults. */
-void check_run(check_context *checker);
 
 /* Each adds the notes that say where the `.loc` of the node points. */
 void check_error(check_context *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,9 +1,9 @@
-/* The side table of <ptx/effects.h>. */
+/* The side table of <ptx/effects.h>: a copy of what the decoded form says, by node, that outlives
+ * the module. */
 #include <ptx/effects.h>
 
-#include "ir/decoder.h"
-#include "resolve/constant.h"
-#include "resolve/declaration.h"
+#include "ir/access.h"
+#include "ir/decode.h"
 
 enum {
     READS,
@@ -15,6 +15,8 @@ enum {
 enum {
     EFFECTS_OF_UNKNOWN = PTX_EFFECT_BRANCHES - 1
 };
+
+_Static_assert((int)ISA_SPACE_TMEM == (int)PTX_SPACE_TMEM, "the two lists of spaces agree");
 
 typedef struct instruction_row {
     uint32_t effects;
@@ -39,7 +41,8 @@ struct ptx_effects {
 typedef struct builder {
     const ptx_symbols *symbols;
     ptx_effects *table;
-    sema_operands operands;
+    const ir_function *code;
+    uint32_t instruction;
 } builder;
 
 static uint32_t public_effects(unsigned effects)
@@ -68,100 +71,68 @@ static uint32_t public_effects(unsigned effects)
     return flags;
 }
 
-static bool holds_value(const builder *build, ptx_node name)
+static uint8_t public_access(bool reads, bool writes)
 {
-    const symbol_entry *symbol = symbol_of(build->symbols, name);
-    const isa_space space = symbol ? symbol->declared->space : ISA_SPACE_GENERIC;
-
-    return space == ISA_SPACE_REG || space == ISA_SPACE_SREG ||
-           (space == ISA_SPACE_PARAM && build->operands.spelling->opcode == ISA_OP_call);
+    return (reads ? PTX_ACCESS_READ : 0) | (writes ? PTX_ACCESS_WRITE : 0);
 }
 
-static void add_name(void *context, ptx_node name, const isa_operand *operand, isa_role role)
+static bool holds_value(const builder *build, const ir_operand *operand)
 {
-    const builder *build = context;
+    if (operand->kind == IR_VARIABLE)
+        return ir_symbol(build->code, operand)->declared->space == ISA_SPACE_PARAM &&
+               ir_has_effect(build->code, build->instruction, ISA_EFFECT_calls);
+    return operand->kind == IR_REGISTER || operand->kind == IR_SPECIAL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): parts nest at most three deep. */
+static void add_names(const builder *build, const ir_operand *operand)
+{
     ptx_effects *table = build->table;
 
-    (void)operand;
-    if (!holds_value(build, name))
-        return;
-    if (isa_role_reads(role)) {
-        table->nodes[name.id].access |= PTX_ACCESS_READ;
-        VECTOR_PUSH(table->memory, &table->lists[READS], name);
+    if (holds_value(build, operand)) {
+        const ptx_node name = ir_name_node(build->symbols->module, operand);
+
+        table->nodes[name.id].access = public_access(operand->is_read, operand->is_written);
+        if (operand->is_read)
+            VECTOR_PUSH(table->memory, &table->lists[READS], name);
+        if (operand->is_written)
+            VECTOR_PUSH(table->memory, &table->lists[WRITES], name);
     }
-    if (isa_role_writes(role)) {
-        table->nodes[name.id].access |= PTX_ACCESS_WRITE;
-        VECTOR_PUSH(table->memory, &table->lists[WRITES], name);
-    }
+    FOR_EACH_PART(part, operand)
+        add_names(build, part);
 }
 
-static void add_names(builder *build, ptx_node root, isa_role role)
+static void add_address(ptx_effects *table, const ir_access *access)
 {
-    FOR_EACH_DESCENDANT(node, build->symbols->module, root)
-        add_name(build, node, NULL, role);
-}
-
-static uint32_t size_at(const builder *build, const isa_operand *address)
-{
-    const ptx_module *module = build->symbols->module;
-    const isa_spelling *spelling = build->operands.spelling;
-    const ptx_node size = sema_operand_named(module, &build->operands, "size");
-
-    if (spelling->opcode == ISA_OP_mbarrier || strcmp(address->name, "mbar") == 0)
-        return ISA_MBARRIER_SIZE;
-    if (size.id) {
-        const constant_value value = constant_evaluate(build->table->memory, module, size);
-
-        return constant_is_plain(value) && value.bits <= UINT32_MAX ? (uint32_t)value.bits : 0;
-    }
-    return isa_moved_bytes(spelling);
-}
-
-static ptx_space space_at(const builder *build, const isa_operand *address)
-{
-    if (address->shape != ISA_SHAPE_LIST)
-        return address->space == ISA_SPACE_TMEM ? PTX_SPACE_TMEM : (ptx_space)address->space;
-    /* A tensor map, a texture or a surface, with coordinates. */
-    return build->operands.spelling->work_class == ISA_CLASS_copy ? PTX_SPACE_GLOBAL
-                                                                  : PTX_SPACE_TEX;
-}
-
-static void add_address(const builder *build, const isa_operand *operand, ptx_node node)
-{
-    static const uint8_t accesses[] = {[ISA_ROLE_LOAD] = PTX_ACCESS_READ,
-                                       [ISA_ROLE_STORE] = PTX_ACCESS_WRITE,
-                                       [ISA_ROLE_UPDATE] = PTX_ACCESS_UPDATE};
-    ptx_effects *table = build->table;
+    const isa_role role = access->description->role;
+    const ptx_node node = access->operand->node;
 
     /* Only an invalid instruction has a register for an address. */
-    if (!accesses[operand->role] || table->nodes[node.id].access)
+    if (!isa_role_touches_memory(role) || table->nodes[node.id].access)
         return;
-    table->nodes[node.id] = (node_row){.access = accesses[operand->role],
-                                       .space = (uint8_t)space_at(build, operand),
-                                       .number = size_at(build, operand)};
+    table->nodes[node.id] =
+        (node_row){.access = public_access(role != ISA_ROLE_STORE, role != ISA_ROLE_LOAD),
+                   .space = (uint8_t)access->space,
+                   .number = access->bytes};
     VECTOR_PUSH(table->memory, &table->lists[ADDRESSES], node);
 }
 
-static void add_instruction(builder *build, ptx_node instruction)
+static void add_instruction(const builder *build)
 {
-    const ptx_module *module = build->symbols->module;
-    const sema_operands *operands = &build->operands;
+    const ir_instruction *at = &build->code->instructions[build->instruction];
     ptx_effects *table = build->table;
-    instruction_row row = {.effects = public_effects(operands->spelling->effects)};
+    instruction_row row = {.effects = public_effects(at->form->spelling->effects) |
+                                      (at->form->signature ? 0 : EFFECTS_OF_UNKNOWN)};
+    ir_access accesses[IR_MAX_ACCESSES];
+    const size_t access_count = ir_accesses_of(build->code, build->instruction, accesses);
 
-    add_names(build, node_child(module, instruction, PTX_FIELD_GUARD), ISA_ROLE_IN);
-    if (operands->signature) {
-        sema_visit_names(module, operands, add_name, build);
-        for (size_t i = 0; i < operands->count; i++)
-            add_address(build, &operands->signature->operands[i], operands->nodes[i]);
-    } else {
-        row.effects |= EFFECTS_OF_UNKNOWN;
-        FOR_EACH_FIELD(operand, module, instruction, PTX_FIELD_OPERAND)
-            add_names(build, operand, ISA_ROLE_INOUT);
-    }
+    for (uint32_t i = 0; i < (uint32_t)at->is_guarded + at->operand_count; i++)
+        add_names(build, &build->code->operands[at->start + i]);
+    for (size_t i = 0; i < access_count; i++)
+        add_address(table, &accesses[i]);
     for (size_t list = 0; list < LIST_COUNT; list++)
         row.ends[list] = (uint32_t)table->lists[list].count;
-    table->nodes[instruction.id] =
+    table->nodes[at->node.id] =
         (node_row){.is_instruction = true, .number = (uint32_t)table->instructions.count};
     VECTOR_PUSH(table->memory, &table->instructions, row);
 }
@@ -170,20 +141,23 @@ static void build_table(arena *memory, void *context)
 {
     builder *build = context;
     const ptx_module *module = build->symbols->module;
-    sema_decoder decoder = sema_decoder_new(arena_child(memory), module);
+    ir_program *program = ir_program_new(arena_child(memory), build->symbols);
     ptx_effects *table = build->table = ARENA_NEW(memory, ptx_effects);
 
     table->memory = memory;
     table->node_limit = build->symbols->node_limit;
     table->nodes = ARENA_ARRAY(memory, node_row, table->node_limit);
     VECTOR_PUSH(memory, &table->instructions, (instruction_row){0});
-    FOR_EACH_DESCENDANT(node, module, module->root) {
-        if (node_kind(module, node) == PTX_NODE_INSTRUCTION) {
-            sema_operands_of(&decoder, node, &build->operands);
-            add_instruction(build, node);
-        }
+    FOR_EACH_CHILD(function, module, module->root) {
+        if (!ir_has_body(module, function))
+            continue;
+        build->code = ir_decode(arena_child(memory), program, function);
+        for (build->instruction = 0; build->instruction < build->code->instruction_count;
+             build->instruction++)
+            add_instruction(build);
+        arena_free(build->code->memory);
     }
-    arena_free(decoder.memory);
+    arena_free(program->memory);
 }
 
 ptx_status ptx_effects_new(const ptx_symbols *symbols, ptx_effects **out)

@@ -8,8 +8,7 @@
 enum {
     ISA_MAX_MODIFIERS = 32,
     ISA_MAX_TYPES = 6,
-    ISA_MAX_SPACES = 2,
-    ISA_MBARRIER_SIZE = 8
+    ISA_MAX_SPACES = 2
 };
 
 typedef struct {
@@ -148,24 +147,6 @@ static inline bool isa_role_reads(isa_role role)
 static inline bool isa_role_touches_memory(isa_role role)
 {
     return role == ISA_ROLE_LOAD || role == ISA_ROLE_STORE || role == ISA_ROLE_UPDATE;
-}
-
-/* The bytes that a load, a store or an atomic moves, where its type and vector length say so.
- * Else 0. */
-static inline unsigned isa_moved_bytes(const isa_spelling *spelling)
-{
-    switch (spelling->opcode) {
-    case ISA_OP_ld:
-    case ISA_OP_ldu:
-    case ISA_OP_st:
-    case ISA_OP_atom:
-    case ISA_OP_red:
-    case ISA_OP_multimem:
-    case ISA_OP_mbarrier:
-        return isa_type_bits(spelling->types[0]) * spelling->vector_length / 8;
-    default:
-        return 0;
-    }
 }
 
 /* The index of the first operand with that purpose, or `operand_count` if there is none. */

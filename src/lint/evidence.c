@@ -19,7 +19,7 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
 
     if (!address->origin.id || address->origin.id == user.id)
         return;
-    if (!base || sema_spelling_of(lint->decoder, address->origin)->opcode == ISA_OP_cvta)
+    if (!base || lint_converts_address(ir_forms_of(lint->program, address->origin)->spelling))
         lint_note(lint, address->origin, "the address comes from this '%s'",
                   node_text(lint->module, address->origin));
     else
@@ -31,13 +31,13 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
 
 void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
 {
-    const flow_instruction *decider = &lint->flow->instructions[divergence->decider];
+    const ir_instruction *decider = &lint->flow->code->instructions[divergence->decider];
     const flow_split *split = &divergence->split;
     const bool is_elected = node_kind(lint->module, split->source) == PTX_NODE_INSTRUCTION;
 
     if (divergence->decider != divergence->instruction)
         lint_note(lint, decider->node,
-                  isa_has_effect(decider->spelling, ISA_EFFECT_branches)
+                  isa_has_effect(decider->form->spelling, ISA_EFFECT_branches)
                       ? "the threads part at this branch"
                       : "some of the threads leave here");
     if (split->test.id && split->test.id != split->source.id) {

@@ -5,18 +5,18 @@
 #include <ptx/lint.h>
 #include <string.h>
 
-#include "ir/decoder.h"
-#include "resolve/symbols.h"
+#include "analysis/function.h"
 
 typedef struct lint_context {
     const ptx_module *module;
     const ptx_symbols *symbols;
-    sema_decoder *decoder;
+    ir_program *program;
     arena *memory; /* freed when the rules are done with the function, or with the module */
 
     /* The function being checked, in which the checker found no error. Not for check_module. */
     const symbol_entry *function;
-    struct flow_function *flow;
+    const ir_function *code;
+    flow_function *flow;
 
     struct lint_run *run; /* belongs to the framework */
 } lint_context;
@@ -64,12 +64,6 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINT
  * it points to belongs in lint_module_memory(). */
 void *lint_module_state(lint_context *lint, size_t size);
 arena *lint_module_memory(const lint_context *lint);
-
-/* Whether the fixed part of the opcode is exactly this, such as "cp.async". */
-static inline bool lint_is_named(const isa_spelling *spelling, const char *name)
-{
-    return spelling->name && strcmp(spelling->name->text, name) == 0;
-}
 
 static inline bool lint_is_debug_build(const lint_context *lint)
 {

@@ -1,22 +1,20 @@
 #include "lint/paths.h"
 
-#include "resolve/constant.h"
-
 const bool *lint_mark_followers(const flow_function *flow, const bool *marked)
 {
-    bool *blocks = ARENA_ARRAY(flow->memory, bool, flow->block_count);
-    bool *follows = ARENA_ARRAY(flow->memory, bool, (size_t)flow->instruction_count + 1);
+    bool *blocks = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
+    bool *follows = ARENA_ARRAY(flow->memory, bool, (size_t)flow->code->instruction_count + 1);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (!marked[i] || !flow_is_reachable(flow, i))
             continue;
-        FOR_EACH_TARGET(next, &flow->successors, flow->instructions[i].block)
+        FOR_EACH_TARGET(next, &flow->code->successors, flow->code->instructions[i].block)
             blocks[*next] = true;
     }
-    flow_graph_flood(flow->memory, &flow->successors, blocks);
-    for (uint32_t i = 0; i <= flow->instruction_count; i++) {
-        const uint32_t block = flow->instructions[i].block;
-        const bool starts_block = i == 0 || flow->instructions[i - 1].block != block;
+    graph_flood(flow->memory, &flow->code->successors, blocks);
+    for (uint32_t i = 0; i <= flow->code->instruction_count; i++) {
+        const uint32_t block = flow->code->instructions[i].block;
+        const bool starts_block = i == 0 || flow->code->instructions[i - 1].block != block;
 
         follows[i] = starts_block ? blocks[block] : follows[i - 1] || marked[i - 1];
     }
@@ -62,25 +60,35 @@ struct lint_paths {
 
 static uint8_t groups_left_by(const flow_function *flow, uint32_t wait)
 {
-    const constant_value count = constant_evaluate(
-        flow->memory, flow->module, node_last_child(flow->module, flow->instructions[wait].node));
+    const ir_operand *count = ir_operand_for(flow->code, wait, ISA_PURPOSE_pending_groups);
 
-    return count.bits < MAX_GROUPS ? (uint8_t)count.bits : MAX_GROUPS;
+    if (!count || count->kind != IR_INTEGER)
+        return 0;
+    return count->bits < MAX_GROUPS ? (uint8_t)count->bits : MAX_GROUPS;
+}
+
+path_event lint_completion_event(const isa_spelling *spelling, isa_completion kind)
+{
+    if (spelling->signals == kind || (spelling->commits == kind && spelling->waits == kind))
+        return PATH_SETTLES;
+    if (spelling->commits == kind)
+        return PATH_COMMITS;
+    return spelling->waits == kind ? PATH_WAITS : PATH_PASSES;
 }
 
 lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling))
 {
     lint_paths *paths = ARENA_NEW(flow->memory, lint_paths);
-    const size_t point_count = (size_t)flow->instruction_count + flow->block_count;
+    const size_t point_count = (size_t)flow->code->instruction_count + flow->code->block_count;
     uint8_t most_groups = 0;
 
     paths->points = ARENA_ARRAY(flow->memory, point_state, point_count);
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const flow_instruction *at = &flow->instructions[i];
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const ir_instruction *at = &flow->code->instructions[i];
         point_state *point = &paths->points[i];
 
-        point->event = lint_is_opaque(at) ? PATH_SETTLES : (uint8_t)event_of(at->spelling);
+        point->event = lint_is_opaque(at) ? PATH_SETTLES : (uint8_t)event_of(at->form->spelling);
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }
@@ -114,31 +122,31 @@ static void push_neighbours(lint_paths *paths, step from)
 {
     const flow_function *flow = paths->flow;
     const bool is_forward = paths->direction == PATH_FORWARD;
-    const bool is_instruction = from.point < flow->instruction_count;
-    const uint32_t block = is_instruction ? flow->instructions[from.point].block
-                                          : from.point - flow->instruction_count;
+    const bool is_instruction = from.point < flow->code->instruction_count;
+    const uint32_t block = is_instruction ? flow->code->instructions[from.point].block
+                                          : from.point - flow->code->instruction_count;
 
-    if (is_instruction &&
-        from.point != (is_forward ? flow->blocks[block].end - 1 : flow->blocks[block].first)) {
+    if (is_instruction && from.point != (is_forward ? flow->code->blocks[block].end - 1
+                                                    : flow->code->blocks[block].first)) {
         push(paths, from, is_forward ? from.point + 1 : from.point - 1);
         return;
     }
-    FOR_EACH_TARGET(next, is_forward ? &flow->successors : &flow->predecessors, block) {
-        const flow_block *at = &flow->blocks[*next];
+    FOR_EACH_TARGET(next, is_forward ? &flow->code->successors : &flow->code->predecessors, block) {
+        const ir_block *at = &flow->code->blocks[*next];
 
         if (at->first == at->end)
-            push(paths, from, flow->instruction_count + *next);
+            push(paths, from, flow->code->instruction_count + *next);
         else
             push(paths, from, is_forward ? at->first : at->end - 1);
     }
 }
 
 /* The stack gives the first of them, whose work is the oldest, the first turn. */
-static void start_from(lint_paths *paths, const flow_indices *starts, uint8_t stage)
+static void start_from(lint_paths *paths, const index_list *starts, uint8_t stage)
 {
     for (size_t i = starts->count; i-- > 0;)
         push_neighbours(
-            paths, (step){starts->items[i], stage, {.cause = starts->items[i], .wait = FLOW_NONE}});
+            paths, (step){starts->items[i], stage, {.cause = starts->items[i], .wait = NO_INDEX}});
 }
 
 /* The next step that brings a point to a higher stage. False when there is none. */
@@ -220,7 +228,8 @@ static path_findings find_unsettled(lint_paths *paths, const path_query *query, 
     for (step at; take_step(paths, &at);) {
         if (paths->points[at.point].settled_in == marks || ends_path(query, at))
             continue;
-        if (at.point < flow->instruction_count && query->is_hazard(query->context, at.point)) {
+        if (at.point < flow->code->instruction_count &&
+            query->is_hazard(query->context, at.point)) {
             at.path.hazard = at.point;
             keep_earliest(&found, at.path);
         } else if ((at = pass_point(paths, at)).stage != SETTLED) {
@@ -232,7 +241,7 @@ static path_findings find_unsettled(lint_paths *paths, const path_query *query, 
 
 path_findings lint_find_hazards(lint_paths *paths, const path_query *query)
 {
-    path_findings found = find_unsettled(paths, query, FLOW_NONE);
+    path_findings found = find_unsettled(paths, query, NO_INDEX);
 
     if (found.count > 0)
         found = find_unsettled(paths, query, mark_settled(paths, query));
@@ -241,13 +250,13 @@ path_findings lint_find_hazards(lint_paths *paths, const path_query *query)
 
 void lint_note_wait(lint_context *lint, const path_finding *path, const char *family)
 {
-    if (path->wait == FLOW_NONE)
+    if (path->wait == NO_INDEX)
         lint_note(lint, NO_NODE, "'%s.commit_group' and then '%s.wait_group' must come between",
                   family, family);
     else if (path->was_committed)
-        lint_note(lint, lint->flow->instructions[path->wait].node,
+        lint_note(lint, lint->flow->code->instructions[path->wait].node,
                   "the count of this wait leaves its group in flight");
     else
-        lint_note(lint, lint->flow->instructions[path->wait].node,
+        lint_note(lint, lint->flow->code->instructions[path->wait].node,
                   "this wait does not cover it, as no '%s.commit_group' comes first", family);
 }

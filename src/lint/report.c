@@ -1,9 +1,23 @@
 /* Turns what rules say into diagnostics. */
-#include "ast/report.h"
+#include "lint/report.h"
 
+#include "ast/report.h"
 #include "check/context.h"
-#include "lint/run.h"
 #include "support/buffer.h"
+
+void *lint_module_state(lint_context *lint, size_t size)
+{
+    void **state = &lint->run->states[lint->run->rule];
+
+    if (!*state)
+        *state = arena_array(lint->run->memory, 1, size);
+    return *state;
+}
+
+arena *lint_module_memory(const lint_context *lint)
+{
+    return lint->run->memory;
+}
 
 void lint_end_report(lint_context *lint)
 {

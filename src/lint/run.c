@@ -1,21 +1,16 @@
 /* ptx_lint(): the checker, and then each rule on what the checker found sound. */
-#include "lint/run.h"
+#include "check/check.h"
+#include "lint/report.h"
 
-#include "check/context.h"
-
-void *lint_module_state(lint_context *lint, size_t size)
-{
-    void **state = &lint->run->states[lint->run->rule];
-
-    if (!*state)
-        *state = arena_array(lint->run->memory, 1, size);
-    return *state;
-}
-
-arena *lint_module_memory(const lint_context *lint)
-{
-    return lint->run->memory;
-}
+typedef struct lint_job {
+    const ptx_module *module;
+    ptx_rule_set levels;
+    check_context checker;
+    lint_run run;
+    lint_context lint;
+    lint_mask for_functions;
+    VECTOR(lint_mask) concerned; /* by form, the rules that it concerns; 0 until asked */
+} lint_job;
 
 static lint_mask concerned_by_spelling(const isa_spelling *spelling)
 {
@@ -28,18 +23,22 @@ static lint_mask concerned_by_spelling(const isa_spelling *spelling)
     return rules;
 }
 
-static lint_mask concerned_by_function(const lint_context *lint)
+static lint_mask concerned_by_function(lint_job *job, const ir_function *code)
 {
     lint_mask rules = 0;
 
-    for (uint32_t i = 0; i < lint->flow->instruction_count; i++) {
-        const flow_instruction *instruction = &lint->flow->instructions[i];
-        lint_mask *known = &lint->run->concerned[node_atom(lint->module, instruction->node)];
+    while (job->concerned.count < code->program->form_count)
+        VECTOR_PUSH(job->run.memory, &job->concerned, 0);
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        const ir_form *form = code->instructions[i].form;
+        lint_mask *known = &job->concerned.items[form->index];
 
         if (!*known)
-            *known = concerned_by_spelling(instruction->spelling);
+            *known = concerned_by_spelling(form->spelling);
         rules |= *known;
     }
+    for (size_t index = 0; index < LINT_RULE_COUNT; index++)
+        rules |= lint_rules[index]->concerns ? 0 : lint_bit(index);
     return rules;
 }
 
@@ -75,110 +74,40 @@ static void run_rules(lint_context *lint, lint_mask rules)
         report_shortfall(lint, affected);
 }
 
-static void check_function(lint_context *lint, ptx_node function, lint_mask enabled,
-                           lint_mask unconditional)
+static void lint_function(void *context, ir_function *code)
 {
-    lint->memory = arena_child(lint->run->memory);
-    lint->function = symbol_of(lint->symbols, function);
-    lint->flow = flow_function_new(lint->memory, &lint->run->flow, lint->function);
-    run_rules(lint, enabled & (unconditional | concerned_by_function(lint)));
-    arena_free(lint->memory);
+    lint_job *job = context;
+    lint_context lint = job->lint;
+
+    lint.memory = code->memory;
+    lint.function = code->symbol;
+    lint.code = code;
+    lint.flow = flow_function_new(code);
+    run_rules(&lint, job->for_functions & concerned_by_function(job, code));
 }
 
-/* An instruction that a later ISA may have added is an error, but no reason to stop the rules. */
-static bool may_be_new(const lint_context *lint, ptx_node node)
+static void start_rules(lint_job *job)
 {
-    sema_operands operands;
+    check_context *checker = &job->checker;
+    lint_run *run = &job->run;
 
-    if (lint->symbols->header.version <= isa_version_newest() ||
-        node_kind(lint->module, node) != PTX_NODE_INSTRUCTION)
-        return false;
-    sema_operands_of(lint->decoder, node, &operands);
-    return !operands.signature;
-}
-
-/* The ids of the module's statements that hold an error. */
-static map find_faulty(const lint_context *lint)
-{
-    arena *memory = lint->run->memory;
-    const ptx_module *module = lint->module;
-    const ptx_diagnostics *list = lint->run->list;
-    map faulty = {0};
-
-    for (size_t index = 0; index < list->entries.count; index++) {
-        ptx_node node = list->entries.items[index]->node;
-
-        if (list->entries.items[index]->severity != PTX_ERROR || may_be_new(lint, node))
-            continue;
-        for (; node.id && !map_get(&faulty, node.id); node = node_parent(module, node))
-            *map_slot(memory, &faulty, node.id) = true;
-    }
-    return faulty;
-}
-
-static void check_functions(lint_context *lint)
-{
-    const ptx_module *module = lint->module;
-    lint_run *run = lint->run;
-    lint_mask enabled = 0, unconditional = 0;
-
-    for (size_t index = 0; index < LINT_RULE_COUNT; index++) {
-        enabled |= lint_rules[index]->check_function ? run->enabled & lint_bit(index) : 0;
-        unconditional |= lint_rules[index]->concerns ? 0 : lint_bit(index);
-    }
-    if (!enabled)
-        return;
-
-    const map faulty = find_faulty(lint);
-
-    run->flow = flow_module_new(run->memory, lint->symbols, lint->decoder);
-    run->concerned = ARENA_ARRAY(run->memory, lint_mask, atom_limit(&module->atoms));
-    FOR_EACH_CHILD(statement, module, module->root) {
-        const ptx_node body = node_last_child(module, statement);
-
-        if (node_kind(module, statement) == PTX_NODE_FUNCTION &&
-            node_kind(module, body) == PTX_NODE_BLOCK && !map_get(&faulty, statement.id))
-            check_function(lint, statement, enabled, unconditional);
-    }
-}
-
-static void check_module(lint_context *lint)
-{
-    lint_mask rules = 0;
-
+    *run = (lint_run){
+        .memory = checker->memory,
+        .list = checker->diagnostics,
+        .denied = job->levels.denied,
+        .suppressions = lint_read_suppressions(checker->memory, job->module, checker->diagnostics)};
+    run->enabled = job->levels.enabled & ~run->suppressions.in_file;
+    job->lint = (lint_context){.module = job->module,
+                               .symbols = checker->program->symbols,
+                               .program = checker->program,
+                               .memory = run->memory,
+                               .run = run};
     for (size_t index = 0; index < LINT_RULE_COUNT; index++)
-        rules |= lint_rules[index]->check_module ? lint_bit(index) : 0;
-    lint->memory = lint->run->memory;
-    lint->function = NULL;
-    lint->flow = NULL;
-    run_rules(lint, rules & lint->run->enabled);
+        job->for_functions |= lint_rules[index]->check_function ? lint_bit(index) : 0;
+    job->for_functions &= run->enabled;
+    checker->observe_function = job->for_functions ? lint_function : NULL;
+    checker->observer = job;
 }
-
-static void apply_rules(const check_context *checker, ptx_rule_set levels)
-{
-    const ptx_module *module = checker->symbols->module;
-    sema_decoder decoder = sema_decoder_new(checker->memory, module);
-    lint_run run = {.memory = checker->memory,
-                    .list = checker->diagnostics,
-                    .denied = levels.denied,
-                    .suppressions =
-                        lint_read_suppressions(checker->memory, module, checker->diagnostics)};
-    lint_context lint = {
-        .module = module, .symbols = checker->symbols, .decoder = &decoder, .run = &run};
-
-    run.enabled = levels.enabled & ~run.suppressions.in_file;
-    /* A dropped error does not say which function it is in. */
-    if (checker->dropped == 0)
-        check_functions(&lint);
-    check_module(&lint);
-    diagnostics_sort(run.list);
-}
-
-typedef struct lint_job {
-    const ptx_module *module;
-    ptx_rule_set levels;
-    check_context checker;
-} lint_job;
 
 static void lint_module(arena *memory, void *context)
 {
@@ -187,10 +116,15 @@ static void lint_module(arena *memory, void *context)
 
     checker->diagnostics = diagnostics_new(memory);
     checker->memory = arena_child(memory);
-    checker->symbols = resolve_module(checker->memory, job->module);
-    check_run(checker);
+    checker->program =
+        ir_program_new(checker->memory, resolve_module(checker->memory, job->module));
     if (job->levels.enabled && job->module->syntax_errors->entries.count == 0)
-        apply_rules(checker, job->levels);
+        start_rules(job);
+    check_run(checker);
+    if (job->run.enabled) {
+        run_rules(&job->lint, job->run.enabled & ~job->for_functions);
+        diagnostics_sort(checker->diagnostics);
+    }
     arena_free(checker->memory);
 }
 

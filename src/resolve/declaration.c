@@ -120,6 +120,20 @@ symbol_facts declaration_read_variable(const ptx_module *module, symbol_facts qu
     return qualified;
 }
 
+ptx_node function_directive(const ptx_module *module, const symbol_entry *function,
+                            const char *name)
+{
+    const symbol_facts *declared = function->declared;
+    const bool has_body = node_kind(module, declared->definition) == PTX_NODE_FUNCTION;
+
+    FOR_EACH_FIELD(directive, module, has_body ? declared->definition : declared->node,
+                   PTX_FIELD_DIRECTIVE) {
+        if (node_is(module, directive, name))
+            return directive;
+    }
+    return NO_NODE;
+}
+
 /* Gives the end of the digits, or NULL if there are none. */
 static const char *read_version_part(const char *text, unsigned *part)
 {

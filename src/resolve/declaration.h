@@ -27,6 +27,10 @@ symbol_facts declaration_read_variable(const ptx_module *module, symbol_facts qu
 /* The length of a DIMENSION, which for `[]` comes from the initialiser; 0 if it is unknown. */
 uint64_t dimension_length(const ptx_module *module, ptx_node dimension);
 
+/* A directive of a function or call prototype, such as ".reqntid"; NO_NODE if it has none. */
+ptx_node function_directive(const ptx_module *module, const symbol_entry *function,
+                            const char *name);
+
 /* The size of one scalar of the type. */
 static inline unsigned scalar_size(isa_type type)
 {

@@ -1,5 +1,5 @@
 /* Drawing instructions that the description allows. */
-#include "check/instruction/operand.h"
+#include "check/instruction/operand_type.h"
 #include "conformance.h"
 #include "isa/decode.h"
 

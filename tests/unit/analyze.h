@@ -3,6 +3,7 @@
 #define TESTS_ANALYZE_H
 
 #include "analysis/function.h"
+#include "ir/decode.h"
 #include "support/harness.h"
 
 /* Check writes down each assertion that passes, which is too slow for these inner loops. It also
@@ -27,10 +28,9 @@ static inline void run_analysis_job(arena *memory, void *context)
     const analysis_job *job = context;
     const ptx_symbols *symbols = resolve_module(memory, job->module);
     const ptx_node function = find_node(job->module, PTX_NODE_FUNCTION, 0);
-    sema_decoder decoder = sema_decoder_new(memory, job->module);
-    flow_module module = flow_module_new(memory, symbols, &decoder);
 
-    job->check(flow_function_new(memory, &module, symbol_of(symbols, function)), job->context);
+    job->check(flow_function_new(ir_decode(memory, ir_program_new(memory, symbols), function)),
+               job->context);
 }
 
 /* Checks the module's first function, and frees the module. */

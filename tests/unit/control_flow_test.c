@@ -61,7 +61,7 @@ static bool leads(const flow_function *flow, uint32_t from, uint32_t to, uint32_
 
     seen[from] = from != avoided;
     for (size_t i = 0; i < count; i++) {
-        FOR_EACH_TARGET(next, &flow->successors, queue[i]) {
+        FOR_EACH_TARGET(next, &flow->code->successors, queue[i]) {
             if (!seen[*next] && *next != avoided) {
                 seen[*next] = true;
                 queue[count++] = *next;
@@ -71,7 +71,7 @@ static bool leads(const flow_function *flow, uint32_t from, uint32_t to, uint32_
     return seen[to];
 }
 
-static bool has_edge(const flow_graph *graph, uint32_t from, uint32_t to)
+static bool has_edge(const digraph *graph, uint32_t from, uint32_t to)
 {
     FOR_EACH_TARGET(target, graph, from) {
         if (*target == to)
@@ -83,10 +83,10 @@ static bool has_edge(const flow_graph *graph, uint32_t from, uint32_t to)
 static void check_dominators(flow_function *flow, void *context)
 {
     (void)context;
-    for (uint32_t a = 0; a < flow->block_count; a++) {
-        for (uint32_t b = 0; b < flow->block_count; b++) {
+    for (uint32_t a = 0; a < flow->code->block_count; a++) {
+        for (uint32_t b = 0; b < flow->code->block_count; b++) {
             const bool dominates =
-                leads(flow, FLOW_ENTRY, b, FLOW_NONE) && !leads(flow, FLOW_ENTRY, b, a);
+                leads(flow, IR_ENTRY, b, NO_INDEX) && !leads(flow, IR_ENTRY, b, a);
 
             EXPECT(flow_dominates(&flow->dominators, a, b) == dominates);
         }
@@ -101,7 +101,7 @@ END_TEST
 
 static bool is_in_natural_loop(const flow_function *flow, uint32_t block, uint32_t header)
 {
-    FOR_EACH_TARGET(latch, &flow->predecessors, header) {
+    FOR_EACH_TARGET(latch, &flow->code->predecessors, header) {
         if (flow_dominates(&flow->dominators, header, *latch) &&
             flow_block_is_reachable(flow, block) &&
             (block == header || leads(flow, block, *latch, header)))
@@ -115,12 +115,12 @@ static void check_loops(flow_function *flow, void *context)
     const flow_loops *loops = flow_loops_of(flow);
 
     (void)context;
-    for (uint32_t block = 0; block < flow->block_count; block++) {
+    for (uint32_t block = 0; block < flow->code->block_count; block++) {
         uint32_t depth = 0;
 
-        for (uint32_t header = 0; header < flow->block_count; header++)
+        for (uint32_t header = 0; header < flow->code->block_count; header++)
             depth += is_in_natural_loop(flow, block, header);
-        for (uint32_t i = loops->innermost[block]; i != FLOW_NONE; i = loops->items[i].parent) {
+        for (uint32_t i = loops->innermost[block]; i != NO_INDEX; i = loops->items[i].parent) {
             EXPECT(is_in_natural_loop(flow, block, loops->items[i].header));
             EXPECT(loops->items[i].depth == depth--);
             EXPECT(loops->items[loops->items[i].outermost].depth == 1);
@@ -137,10 +137,10 @@ END_TEST
 
 static bool depends_on(const flow_function *flow, const bool *kept, uint32_t block, uint32_t branch)
 {
-    if (block != branch && !leads(flow, branch, flow->exit, block))
+    if (block != branch && !leads(flow, branch, flow->code->exit, block))
         return false;
-    FOR_EACH_TARGET(next, &flow->successors, branch) {
-        if (kept[*next] && !leads(flow, *next, flow->exit, block))
+    FOR_EACH_TARGET(next, &flow->code->successors, branch) {
+        if (kept[*next] && !leads(flow, *next, flow->code->exit, block))
             return true;
     }
     return false;
@@ -152,12 +152,12 @@ static void check_control(flow_function *flow, void *context)
     flow_control control;
 
     (void)context;
-    for (uint32_t block = 0; block < flow->block_count; block++)
+    for (uint32_t block = 0; block < flow->code->block_count; block++)
         kept[block] =
-            flow_block_is_reachable(flow, block) && leads(flow, block, flow->exit, FLOW_NONE);
+            flow_block_is_reachable(flow, block) && leads(flow, block, flow->code->exit, NO_INDEX);
     EXPECT(flow_control_among(flow, kept, &control));
-    for (uint32_t a = 0; a < flow->block_count; a++) {
-        for (uint32_t b = 0; b < flow->block_count; b++)
+    for (uint32_t a = 0; a < flow->code->block_count; a++) {
+        for (uint32_t b = 0; b < flow->code->block_count; b++)
             EXPECT(has_edge(&control.controllers, a, b) ==
                    (kept[a] && kept[b] && depends_on(flow, kept, a, b)));
     }
@@ -178,36 +178,38 @@ enum {
 static uint32_t reaching_writes(const flow_function *flow, uint32_t reg, uint32_t reader,
                                 bool first_run_only)
 {
-    uint32_t entering[MOST_BLOCKS] = {[FLOW_ENTRY] = UNWRITTEN};
+    uint32_t entering[MOST_BLOCKS] = {[IR_ENTRY] = UNWRITTEN};
     uint32_t found = 0;
 
-    for (size_t pass = 0; pass < (size_t)flow->block_count * flow->block_count; pass++) {
-        const uint32_t block = (uint32_t)(pass % flow->block_count);
+    for (size_t pass = 0; pass < (size_t)flow->code->block_count * flow->code->block_count;
+         pass++) {
+        const uint32_t block = (uint32_t)(pass % flow->code->block_count);
         uint32_t writes = entering[block];
 
-        for (uint32_t i = flow->blocks[block].first; writes && i < flow->blocks[block].end; i++) {
+        for (uint32_t i = flow->code->blocks[block].first;
+             writes && i < flow->code->blocks[block].end; i++) {
             found |= i == reader ? writes : 0;
-            FOR_EACH_REFERENCE(write, flow, i) {
-                if (write->is_write && write->reg == reg)
+            FOR_EACH_REGISTER(write, flow->code, i) {
+                if (write->is_written && write->reg == reg)
                     writes = (write->is_partial ? writes : 0) | 1U << i;
             }
             if (i == reader && first_run_only)
                 writes = 0;
         }
-        FOR_EACH_TARGET(next, &flow->successors, block)
+        FOR_EACH_TARGET(next, &flow->code->successors, block)
             entering[*next] |= writes;
     }
     return found;
 }
 
-static uint32_t writes_behind(flow_function *flow, const flow_reference *read)
+static uint32_t writes_behind(flow_function *flow, const ir_operand *read)
 {
     const flow_definitions *all = flow_definitions_of(flow);
     bool *is_behind = ARENA_ARRAY(flow->memory, bool, all->count);
     uint32_t writes = 0;
 
-    is_behind[flow_definition_at(flow, read)] = true;
-    flow_graph_flood(flow->memory, &all->inputs, is_behind);
+    is_behind[flow_definition_read(flow, read)] = true;
+    graph_flood(flow->memory, &all->inputs, is_behind);
     for (uint32_t i = 0; i < all->count; i++)
         writes |= is_behind[i] && flow_is_write(all, i) ? 1U << all->items[i].instruction : 0;
     return writes | (is_behind[FLOW_UNDEFINED] ? UNWRITTEN : 0);
@@ -218,9 +220,9 @@ static void check_definitions(flow_function *flow, void *context)
     const flow_write_range ranges = flow_write_ranges(flow);
 
     (void)context;
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        FOR_EACH_REFERENCE(read, flow, i) {
-            if (read->is_write)
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        FOR_EACH_REGISTER(read, flow->code, i) {
+            if (read->is_written)
                 continue;
             EXPECT(writes_behind(flow, read) == reaching_writes(flow, read->reg, i, false));
             EXPECT(flow_is_unwritten(flow, &ranges, i, read) ==
@@ -237,14 +239,14 @@ END_TEST
 
 static void check_table(flow_function *flow, void *context)
 {
-    const uint32_t table = flow->exit + 1;
+    const uint32_t table = flow->code->exit + 1;
 
     (void)context;
-    ck_assert_uint_eq(flow->block_count, table + 1);
-    ck_assert_uint_eq(flow_degree(&flow->predecessors, table), 2);
-    ck_assert_uint_eq(flow_degree(&flow->successors, table), 2);
-    ck_assert(has_edge(&flow->successors, table, flow->instructions[2].block));
-    ck_assert(has_edge(&flow->successors, table, flow->closing_brace));
+    ck_assert_uint_eq(flow->code->block_count, table + 1);
+    ck_assert_uint_eq(graph_degree(&flow->code->predecessors, table), 2);
+    ck_assert_uint_eq(graph_degree(&flow->code->successors, table), 2);
+    ck_assert(has_edge(&flow->code->successors, table, flow->code->instructions[2].block));
+    ck_assert(has_edge(&flow->code->successors, table, flow->code->closing_brace));
 }
 
 START_TEST(branches_that_share_a_table_share_its_edges)
@@ -260,12 +262,12 @@ static void check_undescribed(flow_function *flow, void *context)
     const flow_write_range ranges = flow_write_ranges(flow);
 
     (void)context;
-    ck_assert(
-        has_edge(&flow->successors, flow->instructions[0].block, flow->instructions[1].block));
-    ck_assert(
-        has_edge(&flow->successors, flow->instructions[0].block, flow->instructions[2].block));
-    FOR_EACH_REFERENCE(read, flow, 2)
-        ck_assert(read->is_write || !flow_is_unwritten(flow, &ranges, 2, read));
+    ck_assert(has_edge(&flow->code->successors, flow->code->instructions[0].block,
+                       flow->code->instructions[1].block));
+    ck_assert(has_edge(&flow->code->successors, flow->code->instructions[0].block,
+                       flow->code->instructions[2].block));
+    FOR_EACH_REGISTER(read, flow->code, 2)
+        ck_assert(read->is_written || !flow_is_unwritten(flow, &ranges, 2, read));
 }
 
 START_TEST(an_unknown_instruction_may_write_and_branch)
@@ -277,13 +279,13 @@ END_TEST
 
 static void check_ladder(flow_function *flow, void *context)
 {
-    const uint32_t last = flow->instruction_count - 1;
+    const uint32_t last = flow->code->instruction_count - 1;
 
     (void)context;
-    ck_assert_uint_lt(flow_definitions_of(flow)->count, 2 * flow->instruction_count);
-    FOR_EACH_REFERENCE(read, flow, last) {
-        if (!read->is_write)
-            ck_assert_uint_eq(flow_definition_at(flow, read), FLOW_UNTRACKED);
+    ck_assert_uint_lt(flow_definitions_of(flow)->count, 2 * flow->code->instruction_count);
+    FOR_EACH_REGISTER(read, flow->code, last) {
+        if (read->is_read)
+            ck_assert_uint_eq(flow_definition_read(flow, read), FLOW_UNTRACKED);
     }
 }
 

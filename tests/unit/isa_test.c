@@ -1,4 +1,3 @@
-#include "ir/decoder.h"
 #include "isa/decode.h"
 #include "isa/special.h"
 #include "isa/wording.h"
@@ -212,47 +211,6 @@ START_TEST(every_form_has_a_spelling)
 }
 END_TEST
 
-typedef struct access_log {
-    const ptx_module *module;
-    buffer text;
-} access_log;
-
-static void log_access(void *context, ptx_node name, const isa_operand *operand, isa_role access)
-{
-    access_log *log = context;
-
-    (void)operand;
-    buffer_format(&log->text, "%s%s:%s ", isa_role_reads(access) ? "r" : "",
-                  isa_role_writes(access) ? "w" : "", node_text(log->module, name));
-}
-
-static void assert_accesses(const char *instruction, const char *expected)
-{
-    ptx_module *module = parse_body(instruction);
-    sema_decoder decoder = sema_decoder_new(memory, module);
-    access_log log = {module, {.memory = memory}};
-    sema_operands operands;
-
-    sema_operands_of(&decoder, find_node(module, PTX_NODE_INSTRUCTION, 0), &operands);
-    sema_visit_names(module, &operands, log_access, &log);
-    ck_assert_str_eq(buffer_text(&log.text), expected);
-    ptx_module_free(module);
-}
-
-START_TEST(each_name_in_an_instruction_is_read_or_written)
-{
-    assert_accesses("@g setp.lt.and.s32 p|q, a, 1, !c;", "w:p w:q r:a r:c ");
-    assert_accesses("st.v2.u32 [a+4], {x, y};", "r:a r:x r:y ");
-    assert_accesses("ld.u32 d, table[i];", "w:d r:table r:i ");
-    assert_accesses("call (d), f, (a);", "w:d r:f r:a ");
-    assert_accesses("call f, (a);", "r:f r:a ");
-    assert_accesses(
-        "wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {d, e}, a, b, p, 1, 1, 0, 0;",
-        "rw:d rw:e r:a r:b r:p ");
-    assert_accesses("add.u32 d, a;", "");
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -268,5 +226,4 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_some_modifiers_may_repeat);
     tcase_add_test(tests, an_endless_spelling_is_refused);
     tcase_add_test(tests, every_form_has_a_spelling);
-    tcase_add_test(tests, each_name_in_an_instruction_is_read_or_written);
 }

@@ -250,7 +250,7 @@ START_TEST(rules_leave_out_only_the_functions_with_errors)
     assert_findings(parse_text(TWO_FUNCTIONS), NULL, rules_with("performance", PTX_RULE_WARN),
                     "6:E: 7:E: 9:W:int64-division");
     assert_findings(parse_text(TWO_FUNCTIONS), &capped, rules_with("performance", PTX_RULE_WARN),
-                    "6:E:");
+                    "6:E: 9:W:int64-division");
 }
 END_TEST
 

@@ -138,7 +138,7 @@ static void check_low_bits(flow_function *flow, void *context)
             run_steps(code, registers);
             for (uint32_t i = PROLOGUE; i < REGISTERS; i++) {
                 const flow_value *value =
-                    flow_value_of(flow, flow_definition_at(flow, flow_first_reference(flow, i)));
+                    flow_value_of(flow, flow_definition_made(flow, ir_operands(flow->code, i)));
 
                 EXPECT(value->bits == (registers[i] & flow_low_bits(value->known)));
             }
@@ -162,7 +162,7 @@ END_TEST
 static void check_split(flow_function *flow, void *context)
 {
     const program *code = context;
-    const flow_split split = flow_split_of(flow, flow->instruction_count - 1);
+    const flow_split split = flow_split_of(flow, flow->code->instruction_count - 1);
     bool guards[THREADS], splits_block = false, splits_warp = false;
 
     for (uint32_t thread = 0; thread < THREADS; thread++) {
@@ -171,7 +171,7 @@ static void check_split(flow_function *flow, void *context)
         run_steps(code, registers);
         guards[thread] = (int32_t)registers[REGISTERS - 1] < (int32_t)code->bound;
         splits_block |= guards[thread] != guards[0];
-        splits_warp |= guards[thread] != guards[thread - thread % FLOW_WARP_SIZE];
+        splits_warp |= guards[thread] != guards[thread - thread % IR_WARP_SIZE];
     }
     EXPECT(split.splits_block == splits_block);
     EXPECT(split.splits_warp == splits_warp);

@@ -1,11 +1,10 @@
 /* The hooks of the texture, video, barrier, copy and matrix instructions. */
-#include "check/instruction/operand.h"
+#include "check/instruction/hooks.h"
+#include "check/instruction/operand_message.h"
 
-static sema_term first_within(const operand_check *check)
+static const ir_operand *first_within(const operand_check *check)
 {
-    const ptx_node operand = check->instruction->operands.nodes[check->index];
-
-    return sema_term_of(check->checker, node_first_child(check->checker->module, operand));
+    return ir_base(&check->instruction->operands[check->index]);
 }
 
 /* For forms with exactly one operand of this shape. */
@@ -13,17 +12,17 @@ static operand_check operand_shaped(const instruction_check *instruction, isa_sh
 {
     size_t index = 0;
 
-    while (instruction->operands.signature->operands[index].shape != shape)
+    while (instruction->signature->operands[index].shape != shape)
         index++;
     return operand_check_of(instruction, index);
 }
 
 static void require_variable_in(const operand_check *check, isa_space space, const char *wanted)
 {
-    const sema_term base = first_within(check);
+    const ir_operand *base = first_within(check);
 
-    if (base.kind == TERM_VARIABLE && base.symbol->declared->space != space)
-        operand_mismatch(check, &base, wanted);
+    if (base->kind == IR_VARIABLE && facts_of(check->instruction, base)->space != space)
+        operand_mismatch(check, base, wanted);
 }
 
 /* A barrier object is in shared memory even when its address is generic. */
@@ -46,66 +45,66 @@ void check_hook_tensor_map(const instruction_check *instruction)
 void check_hook_sampler_query(const instruction_check *instruction)
 {
     const operand_check check = operand_shaped(instruction, ISA_SHAPE_LIST);
-    const sema_term handle = first_within(&check);
+    const ir_operand *handle = first_within(&check);
 
-    if (handle.type == ISA_TYPE_texref &&
+    if (handle->type == ISA_TYPE_texref &&
         ((check.checker->symbols->target_options & TARGET_TEXMODE_INDEPENDENT) ||
-         isa_has(instruction->operands.spelling, ISA_MOD_force_unnormalized_coords)))
-        operand_mismatch(&check, &handle, "a .samplerref variable or a 64-bit integer register");
+         isa_has(instruction->spelling, ISA_MOD_force_unnormalized_coords)))
+        operand_mismatch(&check, handle, "a .samplerref variable or a 64-bit integer register");
 }
 
-static const char *video_complaint(const sema_term *term)
+static const char *video_complaint(const ir_operand *term)
 {
     if (term->has_offset)
         return "cannot have an offset";
-    if (term->symbol && term->symbol->declared->vector_length)
+    if (term->component || term->is_vector)
         return "cannot be a component of a vector";
     return NULL;
 }
 
 void check_hook_video(const instruction_check *instruction)
 {
-    for (size_t i = 0; i < instruction->operands.count; i++) {
+    for (size_t i = 0; i < instruction->operand_count; i++) {
         const operand_check check = operand_check_of(instruction, i);
-        const sema_term term = sema_term_of(check.checker, instruction->operands.nodes[i]);
-        const char *complaint = video_complaint(&term);
+        const ir_operand *term = &instruction->operands[i];
+        const char *complaint = video_complaint(term);
 
         if (complaint) {
-            operand_error(&check, term.node, "%s", complaint);
+            operand_error(&check, term->node, "%s", complaint);
             return;
         }
     }
 }
 
-/* Returns the first of the elements if all are constants. */
-static sema_term constant_elements(const operand_check *check)
+/* The first element of a vector that has only constants; NULL for any other operand. */
+static const ir_operand *first_of_constants(const ir_operand *vector)
 {
-    const ptx_node vector = check->instruction->operands.nodes[check->index];
-
-    if (node_kind(check->checker->module, vector) != PTX_NODE_VECTOR)
-        return (sema_term){.kind = TERM_OTHER};
-    FOR_EACH_CHILD(element, check->checker->module, vector) {
-        if (node_kind(check->checker->module, element) == PTX_NODE_NAME)
-            return (sema_term){.kind = TERM_OTHER};
+    if (vector->kind != IR_VECTOR)
+        return NULL;
+    FOR_EACH_PART(element, vector) {
+        if (ir_is_bare(element))
+            return NULL;
     }
-    return first_within(check);
+    return ir_parts(vector);
 }
 
 /* With no register to give it a size, a fragment has that of its constants, and ptxas does not
  * narrow those that are written in 64 bits. */
 static bool check_fragments(const instruction_check *instruction)
 {
-    for (size_t i = 0; i < instruction->operands.count; i++) {
+    for (size_t i = 0; i < instruction->operand_count; i++) {
         const operand_check check = operand_check_of(instruction, i);
-        const sema_term first = constant_elements(&check);
+        const ir_operand *first = first_of_constants(&instruction->operands[i]);
         const isa_type type = check.operand->types[0];
 
-        if (first.kind == TERM_INTEGER && type == ISA_TYPE_b32)
-            return operand_error(&check, instruction->operands.nodes[i],
+        if (!first)
+            continue;
+        if (first->kind == IR_INTEGER && type == ISA_TYPE_b32)
+            return operand_error(&check, instruction->operands[i].node,
                                  "must have a register among its elements");
-        if (first.kind == TERM_FLOAT && type == ISA_TYPE_f32 &&
-            first.value.kind != PTX_CONSTANT_F32)
-            return operand_error(&check, first.node,
+        if (first->kind == IR_FLOAT && type == ISA_TYPE_f32 &&
+            first->type != ISA_TYPE_f32)
+            return operand_error(&check, first->node,
                                  "has only constants, so they must be single-precision ones, as in "
                                  "0f3F800000");
     }
@@ -127,9 +126,9 @@ static void check_cta_group(const instruction_check *instruction)
 {
     check_context *checker = instruction->checker;
     cta_group_choice *group = instruction->cta_group;
-    const bool is_pair = isa_has(instruction->operands.spelling, ISA_MOD_cta_group_2);
+    const bool is_pair = isa_has(instruction->spelling, ISA_MOD_cta_group_2);
 
-    if (!is_pair && !isa_has(instruction->operands.spelling, ISA_MOD_cta_group_1))
+    if (!is_pair && !isa_has(instruction->spelling, ISA_MOD_cta_group_1))
         return;
     if (!group->first.id || group->function != checker->function) {
         *group = (cta_group_choice){

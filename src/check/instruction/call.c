@@ -1,12 +1,13 @@
 /* Calls: `call (results), function, (arguments), prototype`, of which only the function is
  * required, against what the callee takes and returns. */
-#include "check/instruction/instruction.h"
+#include "check/instruction/hooks.h"
 #include "check/module/signature.h"
+#include "ir/call.h"
 
 typedef struct call {
     check_context *checker;
-    ptx_node node;
-    ptx_node results, function, arguments, prototype;
+    const ir_function *code;
+    ir_call operands;
     const symbol_entry *callee; /* a function or a call prototype */
 } call;
 
@@ -15,38 +16,21 @@ static const char *callee_name(const call *site)
     return symbol_name(site->checker->symbols, site->callee);
 }
 
-/* Takes the next operand if it is of that kind. */
-static ptx_node take(const ptx_module *module, ptx_node *next, ptx_node_kind kind)
+static bool check_shape(const call *site, ptx_node instruction)
 {
-    const ptx_node taken = node_kind(module, *next) == kind ? *next : NO_NODE;
+    const ir_operand *stray = site->operands.stray;
 
-    if (taken.id)
-        *next = node_next_sibling(module, taken);
-    return taken;
-}
-
-static bool read_call(call *site)
-{
-    const ptx_module *module = site->checker->module;
-    ptx_node next = node_child(module, site->node, PTX_FIELD_OPERAND);
-
-    site->results = take(module, &next, PTX_NODE_LIST);
-    site->function = take(module, &next, PTX_NODE_NAME);
-    if (site->function.id) {
-        site->arguments = take(module, &next, PTX_NODE_LIST);
-        site->prototype = take(module, &next, PTX_NODE_NAME);
-    }
-    if (site->function.id && !next.id)
+    if (site->operands.callee && !stray)
         return true;
-    check_error(site->checker, next.id ? next : site->node, "%s",
-                site->function.id ? "unexpected operand of 'call'"
-                                  : "expected the name of a function, or a register");
+    check_error(site->checker, stray ? stray->node : instruction, "%s",
+                site->operands.callee ? "unexpected operand of 'call'"
+                                      : "expected the name of a function, or a register");
     check_note(site->checker, NO_NODE,
                "the form is 'call {(results),} function {, (arguments)} {, prototype}'");
     return false;
 }
 
-static bool constant_fits(constant_value value, const symbol_facts *formal)
+static bool constant_fits(const ir_operand *constant, const symbol_facts *formal)
 {
     const isa_type type = formal->type;
 
@@ -54,7 +38,7 @@ static bool constant_fits(constant_value value, const symbol_facts *formal)
         return false;
     if (formal->vector_length || isa_type_kind_of(type) == ISA_KIND_BITS)
         return true;
-    return constant_is_integer(value)
+    return constant->kind == IR_INTEGER
                ? isa_type_is_integer(type)
                : isa_type_kind_of(type) == ISA_KIND_FLOAT && type != ISA_TYPE_f16x2;
 }
@@ -81,7 +65,7 @@ static bool variable_fits(const symbol_facts *actual, const symbol_facts *formal
 /* One argument or result, beside its formal parameter. */
 typedef struct binding {
     const call *site;
-    ptx_node actual;
+    const ir_operand *actual;
     const symbol_facts *formal;
     size_t number;
 } binding;
@@ -90,11 +74,11 @@ static bool report_binding(const binding *pair, const char *wanted, const char *
 {
     check_context *checker = pair->site->checker;
     const bool is_result = pair->formal->kind == PTX_SYMBOL_RESULT;
-    const symbol_entry *symbol = symbol_of(checker->symbols, pair->actual);
+    const symbol_entry *symbol = ir_symbol(pair->site->code, pair->actual);
 
-    check_error(checker, pair->actual, "%s %zu of '%s' must be %s, but %s%s%s is %s",
+    check_error(checker, pair->actual->node, "%s %zu of '%s' must be %s, but %s%s%s is %s",
                 is_result ? "result" : "argument", pair->number, callee_name(pair->site), wanted,
-                symbol ? "'" : "", symbol ? text_of(checker, pair->actual) : "it",
+                symbol ? "'" : "", symbol ? name_text(checker, pair->actual) : "it",
                 symbol ? "'" : "", found);
     if (symbol)
         check_note_declaration(checker, symbol);
@@ -132,40 +116,36 @@ static bool check_variable(const binding *pair, const symbol_entry *symbol)
 
 static bool check_binding(const binding *pair)
 {
-    check_context *checker = pair->site->checker;
-    const symbol_entry *symbol = symbol_of(checker->symbols, pair->actual);
+    const symbol_entry *symbol = ir_symbol(pair->site->code, pair->actual);
     const bool is_result = pair->formal->kind == PTX_SYMBOL_RESULT;
 
     if (symbol)
         return check_variable(pair, symbol);
-    if (node_kind(checker->module, pair->actual) == PTX_NODE_SINK)
+    if (pair->actual->kind == IR_SINK)
         return is_result || report_type(pair, "'_'");
     if (is_result)
         return report_binding(pair, "in .reg or .param", "a constant");
-
-    const constant_value value = constant_evaluate(checker->memory, checker->module, pair->actual);
-
-    return constant_fits(value, pair->formal) ||
-           report_type(pair, constant_is_integer(value) ? "an integer constant"
+    return constant_fits(pair->actual, pair->formal) ||
+           report_type(pair, pair->actual->kind == IR_INTEGER ? "an integer constant"
                                                         : "a floating-point constant");
 }
 
-static bool check_count(const call *site, ptx_node list, formals wanted, const char *verb,
+static bool check_count(const call *site, const ir_operand *list, formals wanted, const char *verb,
                         const char *noun)
 {
     check_context *checker = site->checker;
-    const size_t given = node_count_in(checker->module, list, PTX_FIELD_ELEMENT);
+    const size_t given = list ? list->count : 0;
 
     if (given == wanted.count ||
-        (list.id && wanted.ends_in_open_array && given + 1 == wanted.count))
+        (list && wanted.ends_in_open_array && given + 1 == wanted.count))
         return true;
-    check_error(checker, list.id ? list : site->function, "'%s' %s %zu %s%s, but the call has %zu",
+    check_error(checker, (list ? list : site->operands.callee)->node, "'%s' %s %zu %s%s, but the call has %zu",
                 callee_name(site), verb, wanted.count, noun, wanted.count == 1 ? "" : "s", given);
     check_note_declaration(checker, site->callee);
     return false;
 }
 
-static bool check_list(const call *site, ptx_node list, formals wanted)
+static bool check_list(const call *site, const ir_operand *list, formals wanted)
 {
     check_context *checker = site->checker;
     /* A definition has had its own error. */
@@ -174,12 +154,14 @@ static bool check_list(const call *site, ptx_node list, formals wanted)
     ptx_node parameter = wanted.first;
     size_t number = 0;
 
-    FOR_EACH_CHILD(actual, checker->module, list) {
+    if (!list)
+        return true;
+    FOR_EACH_PART(actual, list) {
         const binding pair = {site, actual, formal_facts(checker->symbols, parameter), ++number};
 
         if (is_trusted(checker, pair.formal) &&
             (!check_binding(&pair) ||
-             (!is_defined && !check_abi_passes(checker, actual, pair.formal))))
+             (!is_defined && !check_abi_passes(checker, actual->node, pair.formal))))
             return false;
         parameter = node_next_sibling(checker->module, parameter);
     }
@@ -195,10 +177,10 @@ static bool check_against(call *site, const symbol_entry *callee)
     const signature *wanted = signature_of(site->checker, callee);
 
     site->callee = callee;
-    return check_count(site, site->results, wanted->results, "returns", "value") &&
-           check_count(site, site->arguments, wanted->parameters, "takes", "argument") &&
-           check_list(site, site->results, wanted->results) &&
-           check_list(site, site->arguments, wanted->parameters);
+    return check_count(site, site->operands.results, wanted->results, "returns", "value") &&
+           check_count(site, site->operands.arguments, wanted->parameters, "takes", "argument") &&
+           check_list(site, site->operands.results, wanted->results) &&
+           check_list(site, site->operands.arguments, wanted->parameters);
 }
 
 /* The function that starts an array's initialiser, or NULL. */
@@ -216,7 +198,7 @@ static const symbol_entry *first_in_table(const check_context *checker, const sy
 static void check_indirect(call *site)
 {
     check_context *checker = site->checker;
-    const symbol_entry *prototype = symbol_of(checker->symbols, site->prototype);
+    const symbol_entry *prototype = ir_symbol(site->code, site->operands.prototype);
     const symbol_facts *facts = prototype->declared;
 
     if (facts->kind == PTX_SYMBOL_CALL_PROTOTYPE)
@@ -228,7 +210,7 @@ static void check_indirect(call *site)
     } else if (first_in_table(checker, facts))
         check_against(site, first_in_table(checker, facts));
     else
-        report_wrong_symbol(checker, site->prototype, prototype,
+        report_wrong_symbol(checker, site->operands.prototype->node, prototype,
                             "the last operand of an indirect call",
                             "a '.callprototype', a '.calltargets' or an array of functions");
 }
@@ -246,23 +228,27 @@ void check_hook_call(const instruction_check *instruction)
 {
     static const isa_gate indirect = ISA_GATE(21, 20);
     check_context *checker = instruction->checker;
-    call site = {.checker = checker, .node = instruction->node};
+    call site = {.checker = checker,
+                 .code = instruction->code,
+                 .operands = ir_call_of(instruction->code, instruction->index)};
 
-    if (!read_call(&site))
+    if (!check_shape(&site, instruction->node))
         return;
 
-    const symbol_entry *function = symbol_of(checker->symbols, site.function);
+    const ir_operand *prototype = site.operands.prototype;
+    const symbol_entry *function = ir_symbol(site.code, site.operands.callee);
+    const ptx_node callee = site.operands.callee->node;
 
-    if (function->declared->kind == PTX_SYMBOL_FUNCTION && site.prototype.id)
-        check_error(checker, site.prototype, "only a call through a register takes a prototype");
+    if (function->declared->kind == PTX_SYMBOL_FUNCTION && prototype)
+        check_error(checker, prototype->node, "only a call through a register takes a prototype");
     else if (function->declared->kind == PTX_SYMBOL_FUNCTION)
         check_against(&site, function);
     else if (!holds_address(function))
-        report_wrong_symbol(checker, site.function, function, "the callee",
+        report_wrong_symbol(checker, callee, function, "the callee",
                             "a '.func' or a register with an address");
-    else if (!site.prototype.id)
-        check_error(checker, site.function,
+    else if (!prototype)
+        check_error(checker, callee,
                     "a call through a register must end in a '.callprototype' or '.calltargets'");
-    else if (check_require(checker, site.function, &indirect, "a call through a register"))
+    else if (check_require(checker, callee, &indirect, "a call through a register"))
         check_indirect(&site);
 }

@@ -1,7 +1,8 @@
-/* Operands that are addresses: `[base + offset]` and `array[index]`. */
-#include "check/instruction/operand.h"
+#include "check/instruction/operand_address.h"
 
 #include <string.h>
+
+#include "check/instruction/operand_message.h"
 
 static bool is_address_type(isa_type type)
 {
@@ -9,7 +10,7 @@ static bool is_address_type(isa_type type)
 }
 
 /* ptxas finds this one only while it generates code. */
-static bool is_too_narrow(const operand_check *check, const sema_term *base)
+static bool is_too_narrow(const operand_check *check, const ir_operand *base)
 {
     const isa_space space = check->operand->space;
 
@@ -18,7 +19,7 @@ static bool is_too_narrow(const operand_check *check, const sema_term *base)
            isa_operand_is(check->operand, ISA_ATTRIBUTE_pointer);
 }
 
-static bool check_width(const operand_check *check, const sema_term *base)
+static bool check_width(const operand_check *check, const ir_operand *base)
 {
     const isa_operand *operand = check->operand;
     const unsigned bits = isa_type_bits(base->type);
@@ -35,10 +36,9 @@ static bool check_width(const operand_check *check, const sema_term *base)
     return true;
 }
 
-static bool check_register(const operand_check *check, const sema_term *base)
+static bool check_register(const operand_check *check, const ir_operand *base)
 {
-    if (!is_address_type(base->type) || base->vector_length ||
-        base->symbol->declared->vector_length)
+    if (!is_address_type(base->type) || base->is_vector)
         return operand_mismatch(check, base, "based on an integer or untyped scalar register");
     if (isa_operand_is(check->operand, ISA_ATTRIBUTE_untyped) &&
         isa_type_kind_of(base->type) != ISA_KIND_BITS)
@@ -53,28 +53,26 @@ static bool is_in_reach(isa_space wanted, isa_space space)
     return space == ISA_SPACE_GLOBAL || space == ISA_SPACE_LOCAL || space == ISA_SPACE_SHARED;
 }
 
-static bool check_variable(const operand_check *check, const sema_term *base)
+static bool check_variable(const operand_check *check, const ir_operand *base)
 {
     const isa_space wanted = check->operand->space;
 
     if (isa_type_kind_of(base->type) == ISA_KIND_OPAQUE && check->operand->role != ISA_ROLE_IN)
         return operand_mismatch(check, base, "the address of data");
-    if (is_in_reach(wanted, base->symbol->declared->space))
+    if (is_in_reach(wanted, facts_of(check->instruction, base)->space))
         return true;
     if (wanted == ISA_SPACE_GENERIC)
         return operand_mismatch(check, base, "a generic address");
     return operand_mismatch(check, base, NULL);
 }
 
-static bool check_base(const operand_check *check, const sema_term *base)
+static bool check_base(const operand_check *check, const ir_operand *base)
 {
-    if (base->prefix || base->suffix.id || base->index.id)
-        return operand_error(check, base->node, "must be a name or a constant, plus an offset");
-    if (base->kind == TERM_REGISTER || base->kind == TERM_SPECIAL)
+    if (base->kind == IR_REGISTER || base->kind == IR_SPECIAL)
         return check_register(check, base);
-    if (base->kind == TERM_VARIABLE)
+    if (base->kind == IR_VARIABLE)
         return check_variable(check, base);
-    if (base->kind != TERM_INTEGER)
+    if (base->kind != IR_INTEGER)
         return operand_mismatch(check, base, "based on a register or a variable");
     if (check->operand->space == ISA_SPACE_LOCAL ||
         isa_operand_is(check->operand, ISA_ATTRIBUTE_absolute))
@@ -83,26 +81,26 @@ static bool check_base(const operand_check *check, const sema_term *base)
                          "cannot be a constant address; only '.local' has those");
 }
 
-bool check_index(const operand_check *check, const sema_term *array)
+bool check_index(const operand_check *check, const ir_operand *array)
 {
-    const sema_term index = sema_term_of(check->checker, array->index);
+    const ir_operand *index = ir_parts(array);
 
-    if (index.kind == TERM_INTEGER ||
-        (index.symbol && is_address_type(index.type) && !index.vector_length))
+    if (index->kind == IR_INTEGER ||
+        (ir_is_name(index) && is_address_type(index->type) && !index->is_vector))
         return true;
-    return operand_mismatch(check, &index, "indexed by an integer");
+    return operand_mismatch(check, index, "indexed by an integer");
 }
 
-static bool check_element_of_array(const operand_check *check, const sema_term *array)
+static bool check_element_of_array(const operand_check *check, const ir_operand *array)
 {
-    if (array->kind != TERM_VARIABLE || !array->symbol->declared->is_array)
+    if (array->kind != IR_VARIABLE || !facts_of(check->instruction, array)->is_array)
         return operand_mismatch(check, array, "an element of an array");
     return check_index(check, array) && check_variable(check, array);
 }
 
-static bool check_address_suffix(const operand_check *check, const sema_term *address)
+static bool check_address_suffix(const operand_check *check, const ir_operand *address)
 {
-    const char *suffix = node_text(check->checker->module, address->suffix);
+    const char *suffix = node_text(check->checker->module, address->node);
     const isa_space space = check->operand->space;
 
     if (strcmp(suffix, ".unified") == 0 && isa_operand_is(check->operand, ISA_ATTRIBUTE_unified) &&
@@ -111,23 +109,16 @@ static bool check_address_suffix(const operand_check *check, const sema_term *ad
     return operand_error(check, address->node, "cannot have '%s'", suffix);
 }
 
-bool check_address(const operand_check *check, ptx_node node)
+bool check_address(const operand_check *check, const ir_operand *address)
 {
-    const ptx_module *module = check->checker->module;
-    const sema_term address = sema_term_of(check->checker, node);
-
-    if (address.index.id && !address.has_offset && !address.prefix &&
-        isa_operand_is(check->operand, ISA_ATTRIBUTE_subscript))
-        return check_element_of_array(check, &address);
-    if (address.kind != TERM_ADDRESS || address.prefix || address.has_offset)
-        return operand_mismatch(check, &address, "an address in brackets");
-    if (address.suffix.id && !check_address_suffix(check, &address))
+    if (address->has_index && operand_has(check, ISA_ATTRIBUTE_subscript))
+        return check_element_of_array(check, address);
+    if (address->kind != IR_ADDRESS)
+        return operand_mismatch(check, address, "an address in brackets");
+    if (address->has_suffix && !check_address_suffix(check, address))
         return false;
-
-    const sema_term base = sema_term_of(check->checker, node_first_child(module, address.core));
-    const ptx_node extra = node_next_sibling(module, base.node);
-
-    if (extra.id)
-        return operand_error(check, extra, "must have only an address in its brackets");
-    return check_base(check, &base);
+    if (address->count > 1)
+        return operand_error(check, ir_parts(address)[1].node,
+                             "must have only an address in its brackets");
+    return check_base(check, ir_base(address));
 }

@@ -1,12 +1,13 @@
-/* The words for what an operand should have been, and for what it is. */
-#include "check/instruction/operand.h"
-#include "isa/wording.h"
+#include "check/instruction/operand_message.h"
 
 #include <inttypes.h>
 
+#include "check/instruction/operand_type.h"
+#include "isa/wording.h"
+
 static void report(const operand_check *check, ptx_node node, const char *rest)
 {
-    const char *opcode = check->instruction->operands.spelling->text;
+    const char *opcode = check->instruction->spelling->text;
 
     if (check->is_part)
         check_error(check->checker, node, "'%s' in operand %zu of '%s' %s", check->operand->name,
@@ -127,26 +128,26 @@ static void say_wanted(buffer *text, const isa_operand *operand)
         say_wanted_parts(text, operand);
 }
 
-static void say_symbol(buffer *text, const ptx_module *module, const sema_term *term)
+static void say_symbol(buffer *text, const operand_check *check, const ir_operand *term)
 {
-    const symbol_facts *declared = term->symbol->declared;
-    const bool is_component = node_kind(module, term->node) == PTX_NODE_MEMBER && !term->suffix.id;
+    const ptx_module *module = check->checker->module;
+    const symbol_facts *declared = facts_of(check->instruction, term);
 
-    buffer_format(text, "'%.64s%s' is ", node_text(module, term->core),
-                  is_component ? node_text(module, term->node) : "");
-    if (term->kind == TERM_REGISTER || term->kind == TERM_SPECIAL) {
+    buffer_format(text, "'%.64s%s' is ", name_text(check->checker, term),
+                  term->component ? node_text(module, ir_member_node(module, term)) : "");
+    if (term->kind == IR_REGISTER || term->kind == IR_SPECIAL) {
         buffer_string(text, "a ");
-        if (term->vector_length)
-            buffer_format(text, ".v%u ", term->vector_length);
+        if (term->is_vector)
+            buffer_format(text, ".v%u ", declared->vector_length);
         buffer_format(text, "%s %sregister%s", isa_type_name(term->type),
-                      term->kind == TERM_SPECIAL ? "special " : "",
+                      term->kind == IR_SPECIAL ? "special " : "",
                       term->has_offset ? " with an offset" : "");
-    } else if (term->kind == TERM_VARIABLE) {
+    } else if (term->kind == IR_VARIABLE) {
         buffer_format(text, "a %s variable",
                       isa_type_kind_of(term->type) == ISA_KIND_OPAQUE
                           ? isa_type_name(term->type)
                           : isa_space_name(declared->space));
-    } else if (term->kind == TERM_FUNCTION) {
+    } else if (term->kind == IR_FUNCTION) {
         buffer_string(text, declared->kind == PTX_SYMBOL_KERNEL ? "a kernel" : "a function");
     } else if (declared->kind == PTX_SYMBOL_CALL_PROTOTYPE) {
         buffer_string(text, "a call prototype");
@@ -158,70 +159,68 @@ static void say_symbol(buffer *text, const ptx_module *module, const sema_term *
     }
 }
 
-static void say_found(buffer *text, const ptx_module *module, const sema_term *term)
+static void say_found(buffer *text, const operand_check *check, const ir_operand *term)
 {
-    if (term->symbol)
-        say_symbol(text, module, term);
-    else if (term->kind == TERM_INTEGER)
+    if (ir_is_name(term))
+        say_symbol(text, check, term);
+    else if (term->kind == IR_INTEGER)
         buffer_string(text, "it is an integer constant");
-    else if (term->kind == TERM_FLOAT)
+    else if (term->kind == IR_FLOAT)
         buffer_format(text, "it is a %s-precision constant",
-                      term->value.kind == PTX_CONSTANT_F32 ? "single" : "double");
-    else if (term->kind == TERM_SINK)
+                      term->type == ISA_TYPE_f32 ? "single" : "double");
+    else if (term->kind == IR_SINK)
         buffer_string(text, "it is '_'");
-    else if (term->kind == TERM_VECTOR)
-        buffer_format(text, "it is a vector of %zu",
-                      node_count_in(module, term->node, PTX_FIELD_ELEMENT));
-    else if (term->kind == TERM_ADDRESS && node_count_in(module, term->core, PTX_FIELD_ELEMENT) > 1)
-        buffer_format(text, "it has %zu parts",
-                      node_count_in(module, term->core, PTX_FIELD_ELEMENT));
-    else if (term->kind == TERM_ADDRESS)
+    else if (term->kind == IR_VECTOR)
+        buffer_format(text, "it is a vector of %" PRIu32, term->count);
+    else if (term->kind == IR_ADDRESS && term->count > 1)
+        buffer_format(text, "it has %" PRIu32 " parts", term->count);
+    else if (term->kind == IR_ADDRESS)
         buffer_string(text, "it is a plain address");
     else
-        buffer_string(text, node_kind(module, term->node) == PTX_NODE_LIST ? "it is a list"
+        buffer_string(text, term->kind == IR_LIST ? "it is a list"
                                                                            : "it is a pair");
 }
 
-static void advise_on_value(const operand_check *check, const sema_term *term)
+static void advise_on_value(const operand_check *check, const ir_operand *term)
 {
     const isa_operand *operand = check->operand;
     check_context *checker = check->checker;
     const bool is_float = operand->types[0] == ISA_TYPE_f32 || operand->types[0] == ISA_TYPE_f64;
 
-    if (isa_role_writes(operand->role) && term->kind == TERM_SPECIAL)
+    if (isa_role_writes(operand->role) && term->kind == IR_SPECIAL)
         check_note(checker, NO_NODE, "special registers are read-only");
     if (isa_role_writes(operand->role) || isa_operand_is(operand, ISA_ATTRIBUTE_imm) ||
         operand->length > 0)
         return;
-    if (term->kind == TERM_SPECIAL && !isa_operand_is(operand, ISA_ATTRIBUTE_special))
+    if (term->kind == IR_SPECIAL && !isa_operand_is(operand, ISA_ATTRIBUTE_special))
         check_note(checker, NO_NODE, "copy a special register with 'mov' to use it here");
-    else if (term->kind != TERM_VARIABLE && term->vector_length)
+    else if (term->kind != IR_VARIABLE && term->is_vector)
         check_note(checker, NO_NODE, "select a component, as in '%.64s.x'",
-                   node_text(checker->module, term->core));
-    else if (term->kind == TERM_VARIABLE && isa_type_kind_of(term->type) != ISA_KIND_OPAQUE &&
+                   name_text(checker, term));
+    else if (term->kind == IR_VARIABLE && isa_type_kind_of(term->type) != ISA_KIND_OPAQUE &&
              isa_type_kind_of(operand->types[0]) != ISA_KIND_OPAQUE)
         check_note(checker, NO_NODE, "'ld' gives a variable's value, and 'mov' its address");
-    else if (term->kind == TERM_INTEGER && is_float && !isa_operand_is(operand, ISA_ATTRIBUTE_reg))
-        check_note(checker, NO_NODE, "write it as %" PRId64 ".0", (int64_t)term->value.bits);
+    else if (term->kind == IR_INTEGER && is_float && !isa_operand_is(operand, ISA_ATTRIBUTE_reg))
+        check_note(checker, NO_NODE, "write it as %" PRId64 ".0", (int64_t)term->bits);
 }
 
 /* Brackets in the wrong place often mean that the operands are in the wrong order. */
-static void add_advice(arena *scratch, const operand_check *check, const sema_term *term,
+static void add_advice(arena *scratch, const operand_check *check, const ir_operand *term,
                        bool is_plain_mismatch)
 {
-    const sema_operands *operands = &check->instruction->operands;
+    const instruction_check *instruction = check->instruction;
     const isa_shape shape = check->operand->shape;
     const bool wants_brackets = shape == ISA_SHAPE_ADDRESS || shape == ISA_SHAPE_LIST;
 
-    if (term->node.id == operands->nodes[check->index].id &&
-        wants_brackets != (term->kind == TERM_ADDRESS))
+    if (term == &instruction->operands[check->index] &&
+        wants_brackets != (term->kind == IR_ADDRESS))
         check_note(check->checker, NO_NODE, "the closest form is '%s'",
-                   isa_signature_syntax(scratch, operands->spelling, operands->signature));
+                   isa_signature_syntax(scratch, instruction->spelling, instruction->signature));
     else if (shape == ISA_SHAPE_VALUE && is_plain_mismatch)
         advise_on_value(check, term);
 }
 
-bool operand_mismatch(const operand_check *check, const sema_term *term, const char *wanted)
+bool operand_mismatch(const operand_check *check, const ir_operand *term, const char *wanted)
 {
     if (check->is_quiet)
         return false;
@@ -234,16 +233,16 @@ bool operand_mismatch(const operand_check *check, const sema_term *term, const c
     else
         say_wanted(&text, check->operand);
     buffer_string(&text, ", but ");
-    say_found(&text, check->checker->module, term);
+    say_found(&text, check, term);
     report(check, term->node, buffer_text(&text));
-    if (term->symbol)
-        check_note_declaration(check->checker, term->symbol);
+    if (ir_is_name(term))
+        check_note_declaration(check->checker, ir_symbol(check->instruction->code, term));
     add_advice(text.memory, check, term, wanted == NULL);
     arena_free(text.memory);
     return false;
 }
 
-bool operand_out_of_range(const operand_check *check, const sema_term *term)
+bool operand_out_of_range(const operand_check *check, const ir_operand *term)
 {
     if (check->is_quiet)
         return false;
@@ -264,7 +263,7 @@ bool operand_out_of_range(const operand_check *check, const sema_term *term)
         else
             buffer_format(&text, "from %" PRId64 " to %" PRId64, values.low, values.high);
     }
-    buffer_format(&text, ", but it is %" PRId64, (int64_t)term->value.bits);
+    buffer_format(&text, ", but it is %" PRId64, (int64_t)term->bits);
     report(check, term->node, buffer_text(&text));
     arena_free(text.memory);
     return false;

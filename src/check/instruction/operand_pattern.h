@@ -3,10 +3,7 @@
 #ifndef PTX_CHECK_INSTRUCTION_OPERAND_PATTERN_H
 #define PTX_CHECK_INSTRUCTION_OPERAND_PATTERN_H
 
-#include "isa/spelling.h"
-#include "resolve/symbols.h"
-
-#include <string.h>
+#include "ir/operand.h"
 
 typedef uint64_t pattern_set;
 
@@ -23,63 +20,49 @@ enum {
 
 _Static_assert(PATTERN_COUNT <= 64, "a pattern_set has a bit for each pattern");
 
-static inline pattern_set pattern_of_register(const ptx_symbols *symbols, ptx_node node)
+/* Of `name` or `name + offset`. */
+static inline pattern_set pattern_of_base(const ir_operand *term)
 {
-    const symbol_entry *symbol = symbol_of(symbols, node);
-
-    if (!symbol || !symbol_is_register(symbol) || symbol->declared->vector_length ||
-        symbol->declared->type >= PATTERN_TYPES)
+    if (term->kind != IR_REGISTER || term->is_vector || term->type >= PATTERN_TYPES)
         return 0;
-    return (pattern_set)1 << symbol->declared->type;
+    return (pattern_set)1 << term->type;
 }
 
-static inline pattern_set pattern_of_address(const ptx_symbols *symbols, ptx_node address)
+static inline pattern_set pattern_of_register(const ir_operand *term)
 {
-    const ptx_module *module = symbols->module;
-    ptx_node base = node_first_child(module, address);
-
-    if (node_next_sibling(module, base).id)
-        return 0;
-    if (node_kind(module, base) == PTX_NODE_BINARY && node_atom(module, base) == ATOM_PLUS)
-        base = node_first_child(module, base);
-    return pattern_of_register(symbols, base) << PATTERN_ADDRESS;
+    return ir_is_bare(term) ? pattern_of_base(term) : 0;
 }
 
-static inline pattern_set pattern_of_vector(const ptx_symbols *symbols, ptx_node vector,
-                                            size_t usual_length)
+static inline pattern_set pattern_of_vector(const ir_operand *vector, size_t usual_length)
 {
     pattern_set common = ~(pattern_set)0;
-    size_t length = 0;
 
-    FOR_EACH_CHILD(element, symbols->module, vector) {
-        common &= pattern_of_register(symbols, element);
-        length++;
-    }
-    return length == usual_length ? common << PATTERN_VECTOR : 0;
+    FOR_EACH_PART(element, vector)
+        common &= pattern_of_register(element);
+    return vector->count == usual_length ? common << PATTERN_VECTOR : 0;
 }
 
 /* The pattern of an operand whose syntax is valid, as a set of one; empty if it has none. */
-static inline pattern_set pattern_of(const ptx_symbols *symbols, const isa_operand *operand,
-                                     ptx_node node)
+static inline pattern_set pattern_of(const isa_operand *description, const ir_operand *term)
 {
-    const ptx_module *module = symbols->module;
-
-    if (node_kind(module, node) == PTX_NODE_NAME)
-        return pattern_of_register(symbols, node);
+    if (term->kind == IR_REGISTER)
+        return pattern_of_register(term);
     /* Parts have descriptions of their own, which may tell two such operands apart. */
-    if (operand->part_count > 0)
+    if (description->part_count > 0)
         return 0;
-    switch (node_kind(module, node)) {
-    case PTX_NODE_ADDRESS:
-        return pattern_of_address(symbols, node);
-    case PTX_NODE_VECTOR:
-        return pattern_of_vector(symbols, node, operand->length ? operand->length : 2);
-    case PTX_NODE_INTEGER:
-        return operand->value_count || operand->multiple ? 0 : (pattern_set)1 << PATTERN_INTEGER;
-    case PTX_NODE_FLOAT:
-        return strncmp(node_text(module, node), "0f", 2) == 0
-                   ? (pattern_set)1 << PATTERN_SINGLE_FLOAT
+    switch (term->kind) {
+    case IR_ADDRESS:
+        return term->count == 1 && !term->has_suffix
+                   ? pattern_of_base(ir_base(term)) << PATTERN_ADDRESS
                    : 0;
+    case IR_VECTOR:
+        return pattern_of_vector(term, description->length ? description->length : 2);
+    case IR_INTEGER:
+        return description->value_count || description->multiple
+                   ? 0
+                   : (pattern_set)1 << PATTERN_INTEGER;
+    case IR_FLOAT:
+        return term->type == ISA_TYPE_f32 ? (pattern_set)1 << PATTERN_SINGLE_FLOAT : 0;
     default:
         return 0;
     }

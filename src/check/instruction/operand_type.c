@@ -1,5 +1,4 @@
-/* Which registers, constants and symbols can stand for a value of a type. */
-#include "check/instruction/operand.h"
+#include "check/instruction/operand_type.h"
 
 static bool is_number_kind(isa_type_kind kind)
 {
@@ -34,27 +33,27 @@ bool register_fits(const isa_operand *operand, isa_type wanted, isa_type have)
            kind_fits(operand, wanted, have);
 }
 
-static bool float_fits(isa_type wanted, ptx_constant_kind kind)
+static bool float_fits(isa_type wanted, isa_type written)
 {
     return wanted == ISA_TYPE_f32 || wanted == ISA_TYPE_f64 ||
-           wanted == (kind == PTX_CONSTANT_F32 ? ISA_TYPE_b32 : ISA_TYPE_b64);
+           wanted == (written == ISA_TYPE_f32 ? ISA_TYPE_b32 : ISA_TYPE_b64);
 }
 
 /* Old code reads the special registers that have since grown at their former sizes. */
-static bool special_fits(const isa_operand *operand, isa_type wanted, const sema_term *term)
+static bool special_fits(const operand_check *check, isa_type wanted, const ir_operand *term)
 {
-    const unsigned legacy_bits = term->symbol->declared->special->legacy_bits;
+    const unsigned legacy_bits = facts_of(check->instruction, term)->special->legacy_bits;
 
-    return register_fits(operand, wanted, term->type) ||
+    return register_fits(check->operand, wanted, term->type) ||
            (legacy_bits && isa_type_is_integer(wanted) && isa_type_bits(wanted) >= legacy_bits &&
             isa_type_bits(wanted) <= isa_type_bits(term->type));
 }
 
-static bool variable_fits(const operand_check *check, isa_type wanted, const sema_term *term)
+static bool variable_fits(const operand_check *check, isa_type wanted, const ir_operand *term)
 {
     if (isa_type_kind_of(wanted) == ISA_KIND_OPAQUE)
         return term->type == wanted && !term->has_offset;
-    if (term->index.id && !term->symbol->declared->is_array)
+    if (term->has_index && !facts_of(check->instruction, term)->is_array)
         return false;
     if (!term->has_offset && isa_type_kind_of(term->type) == ISA_KIND_OPAQUE)
         return operand_has(check, ISA_ATTRIBUTE_symbol) && wanted == ISA_TYPE_u64;
@@ -66,32 +65,32 @@ static bool variable_fits(const operand_check *check, isa_type wanted, const sem
             (!operand_has(check, ISA_ATTRIBUTE_exact) || isa_type_bits(wanted) == 32));
 }
 
-static bool term_fits(const operand_check *check, isa_type wanted, const sema_term *term)
+static bool term_fits(const operand_check *check, isa_type wanted, const ir_operand *term)
 {
     const bool is_lenient = !operand_has(check, ISA_ATTRIBUTE_exact);
 
     switch (term->kind) {
-    case TERM_REGISTER:
+    case IR_REGISTER:
         if (term->has_offset && is_lenient && term->type != ISA_TYPE_pred)
             return term->type == wanted || kind_fits(check->operand, wanted, term->type);
         return register_fits(check->operand, wanted, term->type);
-    case TERM_SPECIAL:
+    case IR_SPECIAL:
         return (operand_has(check, ISA_ATTRIBUTE_special) || term->has_offset) &&
-               special_fits(check->operand, wanted, term);
-    case TERM_VARIABLE:
+               special_fits(check, wanted, term);
+    case IR_VARIABLE:
         return variable_fits(check, wanted, term);
-    case TERM_FUNCTION:
+    case IR_FUNCTION:
         return is_lenient;
-    case TERM_INTEGER:
+    case IR_INTEGER:
         return isa_type_is_integer(wanted) || wanted == ISA_TYPE_pred;
-    case TERM_FLOAT:
-        return float_fits(wanted, term->value.kind);
+    case IR_FLOAT:
+        return float_fits(wanted, term->type);
     default:
         return false;
     }
 }
 
-bool operand_type_fits(const operand_check *check, const sema_term *term)
+bool operand_type_fits(const operand_check *check, const ir_operand *term)
 {
     for (size_t i = 0; i < ISA_MAX_OPERAND_TYPES && check->operand->types[i]; i++)
         if (term_fits(check, check->operand->types[i], term))

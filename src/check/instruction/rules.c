@@ -1,60 +1,61 @@
 #include "check/instruction/rules.h"
 
-#include "check/instruction/operand.h"
 #include "check/instruction/spelling.h"
 #include "isa/wording.h"
 
-static bool has_sink(const ptx_module *module, ptx_node operand)
+/* NOLINTNEXTLINE(misc-no-recursion): parts nest at most three deep. */
+static bool has_sink(const ir_operand *operand)
 {
-    FOR_EACH_DESCENDANT(node, module, operand) {
-        if (node_kind(module, node) == PTX_NODE_SINK)
+    FOR_EACH_PART(part, operand) {
+        if (has_sink(part))
             return true;
     }
-    return false;
+    return operand->kind == IR_SINK;
 }
 
 static bool answer(const void *context, isa_operator fact, const char *name, int64_t *value)
 {
     const instruction_check *instruction = context;
-    check_context *checker = instruction->checker;
 
     if (fact == ISA_EXPR_INDEPENDENT) {
-        *value = (checker->symbols->target_options & TARGET_TEXMODE_INDEPENDENT) != 0;
+        *value = (instruction->checker->symbols->target_options & TARGET_TEXMODE_INDEPENDENT) != 0;
         return true;
     }
 
-    const ptx_node node = sema_operand_named(checker->module, &instruction->operands, name);
-    const sema_term term = sema_term_of(checker, node);
+    const ir_operand *term = ir_find_operand(instruction->signature, instruction->operands, name);
 
+    *value = 0;
+    if (!term)
+        return fact != ISA_EXPR_VALUE && fact != ISA_EXPR_WIDTH;
     switch (fact) {
     case ISA_EXPR_GIVEN:
-        *value = node.id != 0;
+        *value = true;
         return true;
     case ISA_EXPR_CONSTANT:
-        *value = term.kind == TERM_INTEGER || term.kind == TERM_FLOAT;
+        *value = ir_is_constant(term);
         return true;
     case ISA_EXPR_NEGATED:
-        *value = term.prefix == ATOM_MINUS;
+        *value = term->is_negated;
         return true;
     case ISA_EXPR_SELECTED:
-        *value = term.suffix.id != 0;
+        *value = term->has_suffix;
         return true;
     case ISA_EXPR_DISCARDS:
-        *value = has_sink(checker->module, node);
+        *value = has_sink(term);
         return true;
     case ISA_EXPR_VALUE:
-        *value = (int64_t)term.value.bits;
-        return term.kind == TERM_INTEGER;
+        *value = (int64_t)term->bits;
+        return term->kind == IR_INTEGER;
     default:
-        *value = isa_type_bits(term.type);
-        return term.kind == TERM_REGISTER;
+        *value = isa_type_bits(term->type);
+        return term->kind == IR_REGISTER;
     }
 }
 
 static isa_scope scope_of(const instruction_check *instruction)
 {
-    return (isa_scope){.spelling = instruction->operands.spelling,
-                       .filling = instruction->operands.signature->filling,
+    return (isa_scope){.spelling = instruction->spelling,
+                       .filling = instruction->signature->filling,
                        .facts = answer,
                        .context = instruction};
 }
@@ -63,11 +64,10 @@ static isa_scope scope_of(const instruction_check *instruction)
 static ptx_node subject_of(const instruction_check *instruction, const isa_rule_row *rule)
 {
     const char *name = isa_rule_operand(rule);
-    const ptx_node operand =
-        name ? sema_operand_named(instruction->checker->module, &instruction->operands, name)
-             : NO_NODE;
+    const ir_operand *operand =
+        name ? ir_find_operand(instruction->signature, instruction->operands, name) : NULL;
 
-    return operand.id ? operand : instruction->node;
+    return operand ? operand->node : instruction->node;
 }
 
 static bool require_rule(const instruction_check *instruction, const isa_rule_row *rule)
@@ -78,7 +78,7 @@ static bool require_rule(const instruction_check *instruction, const isa_rule_ro
 
     check_require(checker, instruction->node, &isa_gates[rule->what], "%s",
                   isa_rule_feature(scratch, scope_of(instruction),
-                                   instruction->operands.signature->form, rule));
+                                   instruction->signature->form, rule));
     arena_free(scratch);
     if (checker->error_count > errors)
         instruction_point_at_opcode(instruction);
@@ -118,7 +118,7 @@ bool instruction_check_gates(const instruction_check *instruction, const isa_rul
 
 const isa_rule_row *instruction_broken_rule(const instruction_check *instruction)
 {
-    const isa_rule_list *rules = &instruction->operands.signature->rules_per_use;
+    const isa_rule_list *rules = &instruction->signature->rules_per_use;
 
     for (size_t i = 0; i < rules->count; i++)
         if (isa_rule_is_broken(scope_of(instruction), rules->items[i]))
@@ -132,13 +132,13 @@ bool instruction_check_rules(const instruction_check *instruction)
 
     if (!rule)
         return instruction_check_gates(instruction,
-                                       &instruction->operands.signature->rules_per_use);
+                                       &instruction->signature->rules_per_use);
 
     arena *scratch = arena_child(instruction->checker->memory);
 
     check_error(instruction->checker, subject_of(instruction, rule), "%s",
                 isa_rule_complaint(scratch, scope_of(instruction),
-                                   instruction->operands.signature->form, rule));
+                                   instruction->signature->form, rule));
     arena_free(scratch);
     return false;
 }

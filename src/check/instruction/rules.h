@@ -2,7 +2,7 @@
 #ifndef PTX_CHECK_INSTRUCTION_RULES_H
 #define PTX_CHECK_INSTRUCTION_RULES_H
 
-#include "check/instruction/instruction.h"
+#include "check/instruction/site.h"
 
 /* Reports the most demanding of the closed gates among `rules`, and then returns false. */
 bool instruction_check_gates(const instruction_check *instruction, const isa_rule_list *rules);

@@ -21,12 +21,12 @@ static uint32_t opcode_offset(const instruction_check *instruction)
 {
     const ptx_module *module = instruction->checker->module;
     const source *input = &module->input;
-    const ptx_node guard = node_first_child(module, instruction->node);
+    const ir_operand *guard = ir_guard(instruction->code, instruction->index);
 
-    if (node_field(module, guard) != PTX_FIELD_GUARD)
+    if (!guard)
         return node_span(module, instruction->node).start;
 
-    uint32_t offset = skip_space(input, node_span(module, guard).end);
+    uint32_t offset = skip_space(input, node_span(module, guard->node).end);
 
     for (size_t i = source_comment_from(input, offset);
          i < input->comments.count && input->comments.items[i].start == offset; i++)
@@ -38,7 +38,7 @@ static uint32_t opcode_offset(const instruction_check *instruction)
 static bool source_opcode_matches(const instruction_check *instruction, size_t length)
 {
     return strncmp(source_text_at(&instruction->checker->module->input, opcode_offset(instruction)),
-                   instruction->operands.spelling->text, length) == 0;
+                   instruction->spelling->text, length) == 0;
 }
 
 /* Narrows the latest error from the whole instruction to a part of its opcode. */
@@ -58,7 +58,7 @@ static void point_into_opcode(const instruction_check *instruction, size_t offse
 
 void instruction_point_at_opcode(const instruction_check *instruction)
 {
-    point_into_opcode(instruction, 0, instruction->operands.spelling->length);
+    point_into_opcode(instruction, 0, instruction->spelling->length);
 }
 
 void instruction_report_spelling(const instruction_check *instruction)
@@ -68,7 +68,7 @@ void instruction_report_spelling(const instruction_check *instruction)
     isa_explanation why = {.message = ""};
 
     if (!check_is_capped(checker))
-        why = isa_explain(scratch, instruction->operands.spelling);
+        why = isa_explain(scratch, instruction->spelling);
     check_error(checker, instruction->node, "%s", why.message);
     point_into_opcode(instruction, why.offset, why.length);
     if (why.closest_form)
@@ -84,8 +84,8 @@ static size_t difference(size_t a, size_t b)
 void instruction_report_count(const instruction_check *instruction)
 {
     check_context *checker = instruction->checker;
-    const isa_spelling *spelling = instruction->operands.spelling;
-    const size_t given = instruction->operands.count;
+    const isa_spelling *spelling = instruction->spelling;
+    const size_t given = instruction->operand_count;
     const isa_signature *closest = spelling->signatures;
     arena *scratch = arena_child(checker->memory);
     buffer counts = {.memory = scratch};

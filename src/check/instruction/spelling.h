@@ -2,7 +2,7 @@
 #ifndef PTX_CHECK_INSTRUCTION_SPELLING_H
 #define PTX_CHECK_INSTRUCTION_SPELLING_H
 
-#include "check/instruction/instruction.h"
+#include "check/instruction/site.h"
 
 /* For a spelling that fits no form, and for one that takes another number of operands. */
 void instruction_report_spelling(const instruction_check *instruction);

@@ -4,7 +4,7 @@
 
 #include "ast/schema.h"
 #include "check/context.h"
-#include "ir/decoder.h"
+#include "ir/function.h"
 #include "resolve/declaration.h"
 #include "resolve/literal.h"
 #include "support/buffer.h"
@@ -32,8 +32,6 @@ typedef struct module_state {
     VECTOR(const struct signature *) signatures;
     map redeclared_index; /* the same for a declaring node and `redeclared` */
     VECTOR(symbol_facts) redeclared;
-
-    sema_decoder decoder; /* made by sema_spelling() */
 } module_state;
 
 static inline const char *text_of(const check_context *checker, ptx_node node)
@@ -65,7 +63,7 @@ static inline bool is_first_time(check_context *checker, map *seen, uint64_t key
 void check_encoding(check_context *checker);
 bool check_string(check_context *checker, ptx_node string);
 void check_version_spacing(check_context *checker, ptx_node version);
-bool check_opcode_spacing(check_context *checker, ptx_node instruction);
+bool check_opcode_spacing(check_context *checker, const ir_function *code, uint32_t index);
 
 /* check_header.c */
 
@@ -85,6 +83,12 @@ static inline bool is_trusted(const check_context *checker, const symbol_facts *
     const map *distrusted = &checker->state->distrusted;
 
     return !facts->is_faulty && (distrusted->count == 0 || !map_get(distrusted, facts->node.id));
+}
+
+/* Whether check_name() passes every name whose declaration is not faulty in itself. */
+static inline bool declarations_are_sound(const check_context *checker)
+{
+    return checker->symbols->premature.count == 0 && checker->state->distrusted.count == 0;
 }
 
 /* Reports, at most once in a function, a name that is undeclared or not yet declared. */
@@ -184,24 +188,5 @@ void check_file(check_context *checker, ptx_node file);
 void check_loc(check_context *checker, ptx_node loc);
 void check_section(check_context *checker, ptx_node section);
 void check_dwarf_line(check_context *checker, ptx_node line);
-
-/* check_syntax.c */
-
-/* Checks the guard, and that each operand is one that some instruction could take, and reports
- * what is not. If it returns true, every name in them has a symbol whose declaration is
- * trusted, constant_evaluate() finds no fault in any term, and each operand is one of:
- *
- *     term                   a constant, MEMBER or SUBSCRIPT; or a NAME, perhaps + constant
- *     _   !name   -name      also -name.selector
- *     a|b                    each a name or `_`; the first may be a vector
- *     {element, ...}         constants, names, MEMBERs and `_`
- *     [term, ...]            later elements are names or vectors; perhaps inside a MEMBER
- *     (element, ...)         only in a call, unless it is a constant
- *
- * A MEMBER's selector is left to the instruction. */
-bool check_operand_syntax(check_context *checker, ptx_node instruction);
-
-/* For the few checks here that depend on what an instruction is. */
-const isa_spelling *sema_spelling(check_context *checker, ptx_node instruction);
 
 #endif

@@ -81,18 +81,18 @@ void check_version_spacing(check_context *checker, ptx_node version)
 }
 
 /* Modifiers are tokens of their own, but the dots in a name such as `mul.wide` are not. */
-bool check_opcode_spacing(check_context *checker, ptx_node instruction)
+bool check_opcode_spacing(check_context *checker, const ir_function *code, uint32_t index)
 {
     const ptx_module *module = checker->module;
-    const ptx_node first = node_first_child(module, instruction);
+    const ptx_node instruction = code->instructions[index].node;
+    const ir_operand *guard = ir_guard(code, index);
     const char *opcode = text_of(checker, instruction);
 
     if (!is_as_parsed(module, instruction))
         return true;
 
     const char *written =
-        source_text_at(&module->input, node_field(module, first) == PTX_FIELD_GUARD
-                                           ? node_span(module, first).end
+        source_text_at(&module->input, guard ? node_span(module, guard->node).end
                                            : node_span(module, instruction).start);
 
     while (is_space(*written))
@@ -100,7 +100,7 @@ bool check_opcode_spacing(check_context *checker, ptx_node instruction)
     if (*written != *opcode || memcmp(written, opcode, node_text_length(module, instruction)) == 0)
         return true;
 
-    const isa_spelling *spelling = sema_spelling(checker, instruction);
+    const isa_spelling *spelling = ir_spelling(code, index);
 
     if (spelling->signature_count == 0 ||
         strncmp(written, opcode, strlen(spelling->name->text)) == 0)

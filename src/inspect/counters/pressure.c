@@ -31,7 +31,7 @@ typedef struct liveness {
     const flow_function *flow;
     VECTOR(mention) mentions; /* by weight, register and instruction */
     block_state *blocks;
-    flow_indices touched, waiting;
+    index_list touched, waiting;
     size_t visits;
     register_count *at_start; /* by block */
     register_count *changes;  /* by instruction, modulo 2^64 */
@@ -69,17 +69,17 @@ static int compare_mentions(const void *left, const void *right)
 static void list_mentions(liveness *job)
 {
     const flow_function *flow = job->flow;
-    uint32_t *latest = flow_none_array(flow->memory, flow->register_count);
+    uint32_t *latest = no_index_array(flow->memory, flow->code->register_count);
 
-    for (uint32_t instruction = 0; instruction < flow->instruction_count; instruction++) {
-        FOR_EACH_REFERENCE(reference, flow, instruction) {
+    for (uint32_t instruction = 0; instruction < flow->code->instruction_count; instruction++) {
+        FOR_EACH_REGISTER(reference, flow->code, instruction) {
             const uint32_t reg = reference->reg;
             const register_count weight =
-                reg == FLOW_CARRY ? (register_count){0} : register_weight(flow->registers[reg]);
+                reg == IR_CARRY ? (register_count){0} : register_weight(flow->code->registers[reg]);
 
             if (!weight.words && !weight.predicates)
                 continue;
-            if (latest[reg] == FLOW_NONE ||
+            if (latest[reg] == NO_INDEX ||
                 job->mentions.items[latest[reg]].instruction != instruction) {
                 latest[reg] = (uint32_t)job->mentions.count;
                 VECTOR_PUSH(flow->memory, &job->mentions,
@@ -89,9 +89,9 @@ static void list_mentions(liveness *job)
                                                                          : UINT32_MAX});
             }
             mention *own = &job->mentions.items[latest[reg]];
-            own->reads |= !reference->is_write;
-            own->writes |= reference->is_write;
-            own->kills |= reference->is_write && !reference->is_partial;
+            own->reads |= reference->is_read;
+            own->writes |= reference->is_written;
+            own->kills |= reference->is_written && !reference->is_partial;
         }
     }
     sort_items(flow->memory, job->mentions.items, job->mentions.count, sizeof(mention),
@@ -108,7 +108,7 @@ static block_state *touch(liveness *job, uint32_t block)
 
 static uint32_t block_of(const liveness *job, const mention *at)
 {
-    return job->flow->instructions[at->instruction].block;
+    return job->flow->code->instructions[at->instruction].block;
 }
 
 /* A caller writes the parameters, and reads the results. */
@@ -117,9 +117,9 @@ static void seed_register(liveness *job, const symbol_entry *symbol, uint64_t bi
     const symbol_facts *declared = symbol->declared;
 
     if (declared->kind == PTX_SYMBOL_PARAMETER || !declared->function)
-        touch(job, FLOW_ENTRY)->leaving[FORWARD] |= bit;
+        touch(job, IR_ENTRY)->leaving[FORWARD] |= bit;
     if (declared->kind == PTX_SYMBOL_RESULT)
-        touch(job, job->flow->exit)->leaving[BACKWARD] |= bit;
+        touch(job, job->flow->code->exit)->leaving[BACKWARD] |= bit;
 }
 
 /* Takes up to 64 registers of one weight, and returns the end of their mentions. */
@@ -130,7 +130,7 @@ static mention *seed_batch(liveness *job, mention *first, const mention *last)
     for (uint64_t bit = 1; bit && at <= last && at->words == first->words; bit <<= 1) {
         const uint32_t reg = at->reg;
 
-        seed_register(job, job->flow->registers[reg], bit);
+        seed_register(job, job->flow->code->registers[reg], bit);
         for (; at <= last && at->reg == reg; at++) {
             block_state *block = touch(job, block_of(job, at));
 
@@ -153,7 +153,8 @@ static void enqueue(liveness *job, uint32_t block)
  * the registers of the seeds that it meets. */
 static void spread(liveness *job, direction way, size_t seed_count)
 {
-    const flow_graph *edges = way == FORWARD ? &job->flow->successors : &job->flow->predecessors;
+    const digraph *edges =
+        way == FORWARD ? &job->flow->code->successors : &job->flow->code->predecessors;
 
     for (size_t i = 0; i < seed_count; i++)
         enqueue(job, job->touched.items[way == FORWARD ? seed_count - 1 - i : i]);
@@ -220,7 +221,8 @@ static void count_batch(liveness *job, mention *first, const mention *end)
 static void estimate_rest(liveness *job, size_t done)
 {
     const flow_function *flow = job->flow;
-    register_count *changes = ARENA_ARRAY(flow->memory, register_count, flow->instruction_count);
+    register_count *changes =
+        ARENA_ARRAY(flow->memory, register_count, flow->code->instruction_count);
     register_count live = {0};
 
     for (size_t i = done; i + 1 < job->mentions.count; i++) {
@@ -231,10 +233,10 @@ static void estimate_rest(liveness *job, size_t done)
             add_weight(&changes[at[1].instruction], at->words, -1);
         }
     }
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const uint32_t block = flow->instructions[i].block;
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const uint32_t block = flow->code->instructions[i].block;
 
-        if (flow->blocks[block].first == i)
+        if (flow->code->blocks[block].first == i)
             job->at_start[block] = sum_of(job->at_start[block], live);
         job->changes[i] = sum_of(job->changes[i], changes[i]);
         live = sum_of(live, changes[i]);
@@ -256,7 +258,8 @@ static void sum_block(liveness *job, uint32_t block)
 {
     register_count before = job->at_start[block];
 
-    for (uint32_t i = job->flow->blocks[block].first; i < job->flow->blocks[block].end; i++) {
+    for (uint32_t i = job->flow->code->blocks[block].first; i < job->flow->code->blocks[block].end;
+         i++) {
         const register_count after = sum_of(before, job->changes[i]);
 
         job->changes[i] = (register_count){greater(before.words, after.words),
@@ -269,9 +272,9 @@ const register_count *register_pressure(const flow_function *flow)
 {
     arena *memory = flow->memory;
     liveness job = {.flow = flow,
-                    .blocks = ARENA_ARRAY(memory, block_state, flow->block_count),
-                    .at_start = ARENA_ARRAY(memory, register_count, flow->block_count),
-                    .changes = ARENA_ARRAY(memory, register_count, flow->instruction_count)};
+                    .blocks = ARENA_ARRAY(memory, block_state, flow->code->block_count),
+                    .at_start = ARENA_ARRAY(memory, register_count, flow->code->block_count),
+                    .changes = ARENA_ARRAY(memory, register_count, flow->code->instruction_count)};
     size_t done = 0;
 
     list_mentions(&job);
@@ -288,7 +291,7 @@ const register_count *register_pressure(const flow_function *flow)
     }
     if (done < job.mentions.count)
         estimate_rest(&job, done);
-    for (uint32_t block = 0; block < flow->block_count; block++)
+    for (uint32_t block = 0; block < flow->code->block_count; block++)
         sum_block(&job, block);
     return job.changes;
 }

@@ -4,6 +4,7 @@
 #include "analysis/loops.h"
 #include "inspect/counters/counters.h"
 #include "inspect/counters/pressure.h"
+#include "ir/decode.h"
 #include "resolve/declaration.h"
 
 enum {
@@ -20,8 +21,7 @@ struct ptx_counter_session {
     arena *memory;
     const ptx_module *module;
     const ptx_symbols *symbols;
-    sema_decoder decoder;
-    flow_module flow;
+    ir_program *program;
     VECTOR(instruction_facts) facts;
     uint32_t *facts_index; /* by node: for an instruction, its index; for a function, 1 once done */
     uint64_t *counted_in;  /* by symbol: the round in which its bytes were last added */
@@ -47,11 +47,10 @@ static void open_session(arena *memory, void *context)
         (ptx_counter_session){.memory = memory,
                               .module = job->module,
                               .symbols = symbols,
-                              .decoder = sema_decoder_new(memory, job->module),
+                              .program = ir_program_new(memory, symbols),
                               .facts_index = ARENA_ARRAY(memory, uint32_t, symbols->node_limit),
                               .counted_in = ARENA_ARRAY(memory, uint64_t, symbols->symbols.count),
                               .round = 1};
-    session->flow = flow_module_new(memory, symbols, &session->decoder);
 }
 
 ptx_status ptx_counter_session_new(const ptx_module *module, ptx_counter_session **out)
@@ -80,19 +79,19 @@ static void analyse_function(arena *memory, void *context)
 {
     const analysis_job *job = context;
     ptx_counter_session *session = job->session;
-    flow_function *flow = flow_function_new(arena_child(memory), &session->flow,
-                                            symbol_of(session->symbols, job->function));
+    flow_function *flow =
+        flow_function_new(ir_decode(arena_child(memory), session->program, job->function));
     const flow_loops *loops = flow_loops_of(flow);
     const register_count *live = register_pressure(flow);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const uint32_t block = flow->instructions[i].block, loop = loops->innermost[block];
-        const bool is_first = flow->blocks[block].first == i;
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const uint32_t block = flow->code->instructions[i].block, loop = loops->innermost[block];
+        const bool is_first = flow->code->blocks[block].first == i;
 
-        session->facts_index[flow->instructions[i].node.id] = (uint32_t)session->facts.count;
+        session->facts_index[flow->code->instructions[i].node.id] = (uint32_t)session->facts.count;
         VECTOR_PUSH(memory, &session->facts,
                     (instruction_facts){live[i], is_first,
-                                        is_first && loop != FLOW_NONE &&
+                                        is_first && loop != NO_INDEX &&
                                             loops->items[loop].header == block});
     }
     session->facts_index[job->function.id] = 1;
@@ -106,8 +105,7 @@ static ptx_status prepare(ptx_counter_session *session, ptx_node function)
     analysis_job job = {session, function};
 
     if (!ptx_symbols_are_current(session->symbols) ||
-        node_parent(module, function).id != module->root.id ||
-        node_kind(module, node_last_child(module, function)) != PTX_NODE_BLOCK)
+        node_parent(module, function).id != module->root.id || !ir_has_body(module, function))
         return PTX_ERROR_ARGUMENT;
     return session->facts_index[function.id] ? PTX_OK
                                              : arena_try(session->memory, analyse_function, &job);
@@ -191,7 +189,7 @@ static void count_declaration(ptx_counter_session *session, ptx_node declaration
 static void count_operation(ptx_counter_session *session, ptx_node instruction)
 {
     const instruction_facts *facts = &session->facts.items[session->facts_index[instruction.id]];
-    const isa_spelling *spelling = sema_spelling_of(&session->decoder, instruction);
+    const isa_spelling *spelling = ir_forms_of(session->program, instruction)->spelling;
 
     count_instruction(spelling, session->values);
     if (spelling->signature_count == 0)
@@ -210,19 +208,13 @@ static void count_operation(ptx_counter_session *session, ptx_node instruction)
     }
 }
 
-static ptx_node next_statement(const ptx_module *module, ptx_node function, ptx_node statement)
-{
-    return node_kind(module, statement) == PTX_NODE_BLOCK ? walk_next(module, function, statement)
-                                                          : walk_skip(module, function, statement);
-}
-
 static void count_statements(ptx_counter_session *session, ptx_node function, ptx_node first,
                              ptx_node last)
 {
     const ptx_module *module = session->module;
     const ptx_node end = walk_skip(module, function, last);
 
-    for (ptx_node at = first; at.id != end.id; at = next_statement(module, function, at)) {
+    for (ptx_node at = first; at.id != end.id; at = walk_statements(module, function, at)) {
         if (node_kind(module, at) == PTX_NODE_INSTRUCTION)
             count_operation(session, at);
         else if (node_kind(module, at) == PTX_NODE_DECLARATION)
@@ -260,7 +252,7 @@ ptx_status ptx_counter_session_sample_range(ptx_counter_session *session, ptx_no
     if (node_field(module, at) != PTX_FIELD_STATEMENT || !function.id)
         return PTX_ERROR_ARGUMENT;
     while (at.id && at.id != last.id)
-        at = next_statement(module, function, at);
+        at = walk_statements(module, function, at);
 
     const ptx_status status = at.id ? prepare(session, function) : PTX_ERROR_ARGUMENT;
 

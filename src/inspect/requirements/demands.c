@@ -1,5 +1,6 @@
 #include "inspect/requirements/demands.h"
 
+#include "check/check.h"
 #include "support/buffer.h"
 
 enum {
@@ -49,7 +50,7 @@ void demands_observe(demands *all, isa_header header, bool optix, ptx_diagnostic
 {
     const isa_target_name target = isa_target_spell(header.target);
     check_context checker = {.memory = arena_child(all->memory),
-                             .symbols = all->symbols,
+                             .program = all->program,
                              .diagnostics = errors,
                              .options = {.size = sizeof checker.options,
                                          .target = target.text,

@@ -13,6 +13,7 @@ typedef struct demand {
 typedef struct demands {
     arena *memory;
     const ptx_symbols *symbols;
+    ir_program *program;
     isa_version oldest;  /* that may be chosen */
     VECTOR(demand) list; /* in the order of the module */
     map seen;            /* the hashes of their gates */

@@ -197,6 +197,7 @@ static void find_requirements(arena *memory, void *context)
     job->result = ARENA_NEW(memory, ptx_requirements);
     *job->result = (ptx_requirements){.memory = memory, .errors = diagnostics_new(memory)};
     job->all = (demands){.memory = scratch, .symbols = resolve_module(scratch, job->module)};
+    job->all.program = ir_program_new(scratch, job->all.symbols);
 
     const isa_header lowest = settle_header(job);
 

@@ -3,7 +3,7 @@
 
 static bool concerns(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_cvta || lint_takes_address(spelling);
+    return lint_converts_address(spelling) || lint_takes_address(spelling);
 }
 
 static const char *space_word(isa_space space)
@@ -11,16 +11,15 @@ static const char *space_word(isa_space space)
     return space == ISA_SPACE_GENERIC ? "generic" : isa_space_name(space);
 }
 
-static void report(lint_context *lint, ptx_node instruction, ptx_node operand,
+static void report(lint_context *lint, const ir_instruction *at, ptx_node operand,
                    const flow_value *address, isa_space expected)
 {
     const isa_space found = address->form == FLOW_GENERIC ? ISA_SPACE_GENERIC : address->space;
-    const bool is_conversion = sema_spelling_of(lint->decoder, instruction)->opcode == ISA_OP_cvta;
 
     lint_report(lint, operand, "'%s' expects a %s address, but this is a %s one",
-                node_text(lint->module, instruction), space_word(expected), space_word(found));
-    lint_note_origin(lint, address, instruction);
-    if (is_conversion)
+                at->form->spelling->text, space_word(expected), space_word(found));
+    lint_note_origin(lint, address, at->node);
+    if (lint_converts_address(at->form->spelling))
         return;
     if (expected == ISA_SPACE_GENERIC)
         lint_note(lint, NO_NODE, "convert it with 'cvta%s', or name the state space in the access",
@@ -31,25 +30,26 @@ static void report(lint_context *lint, ptx_node instruction, ptx_node operand,
 
 static void check_conversion(lint_context *lint, uint32_t instruction, bool tests_spaces)
 {
-    const flow_instruction *at = &lint->flow->instructions[instruction];
-    const ptx_node operand = node_last_child(lint->module, at->node);
-    const flow_value address = flow_operand_value(lint->flow, instruction, operand);
+    const ir_instruction *at = &lint->flow->code->instructions[instruction];
+    const ir_operand *from = &ir_operands(lint->code, instruction)[1];
+    const ptx_node operand = from->node;
+    const flow_value address = flow_operand_value(lint->flow, instruction, from);
     const symbol_entry *variable = flow_variable_of(lint->flow, &address);
-    const isa_space space = at->spelling->spaces[0];
-    const bool is_to_raw = isa_has(at->spelling, ISA_MOD_to);
+    const isa_space space = at->form->spelling->spaces[0];
+    const bool is_to_raw = at->form->spelling->operation == ISA_OPERATION_from_generic;
     const isa_space expected = is_to_raw ? ISA_SPACE_GENERIC : space;
 
     if (flow_is_wrong_space(lint->flow, &address, expected)) {
-        report(lint, at->node, operand, &address, expected);
+        report(lint, at, operand, &address, expected);
     } else if (is_to_raw && !tests_spaces && flow_is_address(&address) &&
                address.space != ISA_SPACE_GENERIC && address.space != space) {
         lint_report(lint, operand, "'%s' is given the address of something in %s memory",
-                    at->spelling->text, isa_space_name(address.space));
+                    at->form->spelling->text, isa_space_name(address.space));
         lint_note_origin(lint, &address, at->node);
     } else if (expected == ISA_SPACE_PARAM && variable &&
                !symbol_is_kernel_parameter(lint->symbols, variable)) {
         lint_report(lint, operand, "'%s' is for the parameters of kernels, and '%s' is not one",
-                    at->spelling->text, symbol_name(lint->symbols, variable));
+                    at->form->spelling->text, symbol_name(lint->symbols, variable));
         lint_note_origin(lint, &address, at->node);
         lint_note(lint, NO_NODE, "the address of a function's parameter needs 'cvta.local'");
     }
@@ -65,15 +65,15 @@ static void check(lint_context *lint)
         const flow_access *access = &accesses->items[i];
 
         if (flow_is_wrong_space(flow, &access->address, access->space))
-            report(lint, flow->instructions[access->instruction].node, access->operand,
+            report(lint, &flow->code->instructions[access->instruction], access->operand->node,
                    &access->address, access->space);
     }
     /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
-    for (uint32_t i = 0; i < flow->instruction_count; i++)
-        tests_spaces |= flow->instructions[i].spelling->opcode == ISA_OP_isspacep;
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (flow->instructions[i].spelling->opcode == ISA_OP_cvta &&
-            flow->instructions[i].is_described && flow_can_run(flow, i))
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
+        tests_spaces |= ir_spelling(flow->code, i)->operation == ISA_OPERATION_test_space;
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (lint_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
+            flow_can_run(flow, i))
             check_conversion(lint, i, tests_spaces);
     }
 }

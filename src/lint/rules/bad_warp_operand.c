@@ -5,99 +5,92 @@
 
 static bool concerns(const isa_spelling *spelling)
 {
-    switch (spelling->opcode) {
-    case ISA_OP_shfl:
-    case ISA_OP_vote:
-    case ISA_OP_match:
-    case ISA_OP_redux:
-        return true;
-    default:
-        return spelling->opcode == ISA_OP_bar && isa_has(spelling, ISA_MOD_warp);
-    }
+    return spelling->participants == ISA_PARTICIPANTS_member_mask ||
+           spelling->operation == ISA_OPERATION_shuffle_down ||
+           spelling->operation == ISA_OPERATION_shuffle_butterfly;
 }
 
 /* Marks the blocks that every lane of a full warp runs: those before the first choice. */
 static const bool *find_full_blocks(const flow_function *flow)
 {
-    bool *is_full = ARENA_ARRAY(flow->memory, bool, flow->block_count);
+    bool *is_full = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
 
-    if (!flow->launch.is_exact || flow->launch.threads < FLOW_WARP_SIZE)
+    if (!flow->launch.is_exact || flow->launch.threads < IR_WARP_SIZE)
         return is_full;
-    for (uint32_t block = FLOW_ENTRY; !is_full[block];
-         block = *flow_targets(&flow->successors, block)) {
-        const uint32_t last = flow_last_instruction(flow, block);
+    for (uint32_t block = IR_ENTRY; !is_full[block];
+         block = *graph_targets(&flow->code->successors, block)) {
+        const uint32_t last = ir_last_instruction(flow->code, block);
 
         is_full[block] = true;
-        if (flow_degree(&flow->successors, block) != 1 ||
-            (last != FLOW_NONE && flow->instructions[last].is_guarded &&
-             isa_has_effect(flow->instructions[last].spelling, ISA_EFFECT_exits)))
+        if (graph_degree(&flow->code->successors, block) != 1 ||
+            (last != NO_INDEX && flow->code->instructions[last].is_guarded &&
+             ir_has_effect(flow->code, last, ISA_EFFECT_exits)))
             break;
     }
     return is_full;
 }
 
-/* The operand of that name, if it is there and constant; else NO_NODE. */
-static ptx_node constant_operand(lint_context *lint, uint32_t instruction, const char *name,
-                                 uint32_t *bits)
+/* The operand with that purpose, if it is there and constant; else NULL. */
+static const ir_operand *constant_operand(lint_context *lint, uint32_t instruction,
+                                          isa_purpose purpose, uint32_t *bits)
 {
-    sema_operands operands;
-
-    flow_operands_of(lint->flow, instruction, &operands);
-
-    const ptx_node operand = sema_operand_named(lint->module, &operands, name);
+    const ir_operand *operand = ir_operand_for(lint->code, instruction, purpose);
     const flow_value value = flow_operand_value(lint->flow, instruction, operand);
 
     *bits = (uint32_t)value.bits;
-    return flow_is_constant(&value) ? operand : NO_NODE;
+    return flow_is_constant(&value) ? operand : NULL;
 }
 
-static void note_write(lint_context *lint, uint32_t instruction, ptx_node operand)
+static void note_write(lint_context *lint, const ir_operand *operand)
 {
     flow_function *flow = lint->flow;
-    const flow_reference *read = flow_reference_at(flow, instruction, operand);
-    const uint32_t definition = read ? flow_definition_at(flow, read) : FLOW_UNTRACKED;
+    const uint32_t definition = flow_definition_read(flow, operand);
 
     if (flow_is_write(flow->definitions, definition))
-        lint_note(lint, flow->instructions[flow->definitions->items[definition].instruction].node,
-                  "'%s' gets its value here", node_text(lint->module, operand));
+        lint_note(lint,
+                  lint->code->instructions[flow->definitions->items[definition].instruction].node,
+                  "'%s' gets its value here",
+                  node_text(lint->module, ir_name_node(lint->module, operand)));
 }
 
 static void check_clamp(lint_context *lint, uint32_t instruction)
 {
-    const isa_spelling *spelling = lint->flow->instructions[instruction].spelling;
+    const isa_spelling *spelling = ir_spelling(lint->code, instruction);
     uint32_t clamp;
 
-    if (!isa_has(spelling, ISA_MOD_down) && !isa_has(spelling, ISA_MOD_bfly))
+    if (spelling->operation != ISA_OPERATION_shuffle_down &&
+        spelling->operation != ISA_OPERATION_shuffle_butterfly)
         return;
 
-    const ptx_node operand = constant_operand(lint, instruction, "c", &clamp);
+    const ir_operand *operand = constant_operand(lint, instruction, ISA_PURPOSE_lane_clamp, &clamp);
 
-    if (!operand.id || clamp % FLOW_WARP_SIZE != 0)
+    if (!operand || clamp % IR_WARP_SIZE != 0)
         return;
-    lint_report(lint, operand,
+    lint_report(lint, operand->node,
                 "the low five bits of the clamp, %" PRIu32
                 ", are 0, so '%s' can read only from the first lane",
                 clamp, spelling->text);
-    note_write(lint, instruction, operand);
+    note_write(lint, operand);
     lint_note(lint, NO_NODE, "those bits hold the highest lane, which is 31 for a whole warp");
 }
 
 static void check_mask(lint_context *lint, uint32_t instruction, bool is_in_full_warp)
 {
-    const flow_instruction *at = &lint->flow->instructions[instruction];
+    const ir_instruction *at = &lint->flow->code->instructions[instruction];
     uint32_t mask;
-    const ptx_node operand = constant_operand(lint, instruction, "membermask", &mask);
+    const ir_operand *operand = constant_operand(lint, instruction, ISA_PURPOSE_member_mask, &mask);
 
-    if (!operand.id || mask == UINT32_MAX || (mask != 0 && (at->is_guarded || !is_in_full_warp)))
+    if (!operand || mask == UINT32_MAX || (mask != 0 && (at->is_guarded || !is_in_full_warp)))
         return;
     if (mask == 0)
-        lint_report(lint, operand, "the member mask of '%s' is 0, which leaves out every lane",
-                    at->spelling->text);
+        lint_report(lint, operand->node,
+                    "the member mask of '%s' is 0, which leaves out every lane",
+                    at->form->spelling->text);
     else
-        lint_report(lint, operand,
+        lint_report(lint, operand->node,
                     "the member mask 0x%08" PRIx32 " leaves out lane %u, which executes this '%s'",
-                    mask, flow_trailing_zeros(~mask), at->spelling->text);
-    note_write(lint, instruction, operand);
+                    mask, flow_trailing_zeros(~mask), at->form->spelling->text);
+    note_write(lint, operand);
     if (mask != 0)
         lint_note(lint, lint->flow->launch.directive,
                   "the first warp is full, and no branch comes before the instruction");
@@ -108,11 +101,11 @@ static void check(lint_context *lint)
     flow_function *flow = lint->flow;
     const bool *is_full = find_full_blocks(flow);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (!concerns(flow->instructions[i].spelling) || !flow_can_run(flow, i))
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (!concerns(ir_spelling(flow->code, i)) || !flow_can_run(flow, i))
             continue;
         check_clamp(lint, i);
-        check_mask(lint, i, is_full[flow->instructions[i].block]);
+        check_mask(lint, i, is_full[flow->code->instructions[i].block]);
     }
 }
 

@@ -3,21 +3,12 @@
 
 static bool is_copy(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_cp && lint_is_named(spelling, "cp.async");
+    return spelling->issues == ISA_COMPLETION_copy_group;
 }
 
 static path_event event_of(const isa_spelling *spelling)
 {
-    if (spelling->opcode != ISA_OP_cp)
-        return PATH_PASSES;
-    if (lint_is_named(spelling, "cp.async.commit_group"))
-        return PATH_COMMITS;
-    if (lint_is_named(spelling, "cp.async.wait_group"))
-        return PATH_WAITS;
-    return lint_is_named(spelling, "cp.async.wait_all") ||
-                   lint_is_named(spelling, "cp.async.mbarrier.arrive")
-               ? PATH_SETTLES
-               : PATH_PASSES;
+    return lint_completion_event(spelling, ISA_COMPLETION_copy_group);
 }
 
 static bool writes(const flow_access *access)
@@ -43,7 +34,7 @@ static bool may_touch(const flow_function *flow, const flow_access *access,
 }
 
 typedef struct loads {
-    const symbol_entry **variables; /* by instruction: what an `ld` or `ldmatrix` reads */
+    const symbol_entry **variables; /* by instruction: what a load reads */
     const symbol_entry *wanted;
 } loads;
 
@@ -61,11 +52,11 @@ static void sort_writes(lint_context *lint, path_query *query, const symbol_entr
     query->causes.count = query->possible_causes.count = query->excuses.count = 0;
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
-        flow_indices *list = &query->excuses;
+        index_list *list = &query->excuses;
 
         if (!writes(access) || !may_touch(lint->flow, access, variable))
             continue;
-        if (is_copy(lint->flow->instructions[access->instruction].spelling))
+        if (is_copy(ir_spelling(lint->flow->code, access->instruction)))
             list = flow_variable_of(lint->flow, &access->address) == variable
                        ? &query->causes
                        : &query->possible_causes;
@@ -75,10 +66,11 @@ static void sort_writes(lint_context *lint, path_query *query, const symbol_entr
 
 static void report_load(lint_context *lint, const path_finding *path, const symbol_entry *variable)
 {
-    lint_report(lint, lint->flow->instructions[path->hazard].node,
+    lint_report(lint, lint->flow->code->instructions[path->hazard].node,
                 "'%s' is read before any 'cp.async' into it has been waited for",
                 symbol_name(lint->symbols, variable));
-    lint_note(lint, lint->flow->instructions[path->cause].node, "this copy is still in flight");
+    lint_note(lint, lint->flow->code->instructions[path->cause].node,
+              "this copy is still in flight");
     lint_note_wait(lint, path, "cp.async");
 }
 
@@ -87,20 +79,20 @@ static void check(lint_context *lint)
     flow_function *flow = lint->flow;
     const flow_accesses *accesses = flow_accesses_of(flow);
     lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
-    loads all = {.variables =
-                     ARENA_ARRAY(lint->memory, const symbol_entry *, flow->instruction_count)};
+    loads all = {.variables = ARENA_ARRAY(lint->memory, const symbol_entry *,
+                                          flow->code->instruction_count)};
     path_query query = {.is_hazard = loads_variable, .context = &all};
-    flow_indices copied = {0};
+    index_list copied = {0};
     map seen = {0};
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
-        const isa_spelling *spelling = flow->instructions[access->instruction].spelling;
+        const isa_spelling *spelling = ir_spelling(flow->code, access->instruction);
         const symbol_entry *variable = flow_variable_of(flow, &access->address);
 
         if (!variable || variable->declared->space != ISA_SPACE_SHARED)
             continue;
-        if (spelling->opcode == ISA_OP_ld || spelling->opcode == ISA_OP_ldmatrix)
+        if (spelling->work_class == ISA_CLASS_load)
             all.variables[access->instruction] = variable;
         else if (is_copy(spelling) && (*map_slot(lint->memory, &seen, access->address.base))++ == 0)
             VECTOR_PUSH(lint->memory, &copied, access->address.base);

@@ -2,26 +2,13 @@
 
 static bool concerns(const isa_spelling *spelling)
 {
-    switch (spelling->opcode) {
-    case ISA_OP_bar:
-    case ISA_OP_barrier:
-        return isa_has_effect(spelling, ISA_EFFECT_aligned) && !isa_has(spelling, ISA_MOD_cluster);
-    case ISA_OP_mma:
-    case ISA_OP_wmma:
-    case ISA_OP_wgmma:
-    case ISA_OP_ldmatrix:
-    case ISA_OP_stmatrix:
-    case ISA_OP_movmatrix:
-    case ISA_OP_tcgen05:
-        return isa_has_effect(spelling, ISA_EFFECT_aligned);
-    default:
-        return false;
-    }
+    return isa_has_effect(spelling, ISA_EFFECT_aligned) &&
+           spelling->participants != ISA_PARTICIPANTS_cluster;
 }
 
 static bool needs_warp(const flow_function *flow, uint32_t instruction)
 {
-    return concerns(flow->instructions[instruction].spelling) &&
+    return concerns(ir_spelling(flow->code, instruction)) &&
            !flow_is_block_barrier(flow, instruction);
 }
 
@@ -30,10 +17,10 @@ static void check(lint_context *lint)
     const flow_divergences found = flow_find_divergences(lint->flow, FLOW_WHOLE_WARP, needs_warp);
 
     for (size_t i = 0; i < found.count; i++) {
-        const flow_instruction *at = &lint->flow->instructions[found.items[i].instruction];
+        const ir_instruction *at = &lint->flow->code->instructions[found.items[i].instruction];
 
         lint_report(lint, at->node, "'%s' needs a whole warp, but only part of one executes it",
-                    at->spelling->text);
+                    at->form->spelling->text);
         lint_note_divergence(lint, &found.items[i]);
     }
 }
@@ -45,7 +32,7 @@ const lint_rule lint_divergent_aligned = {
     .summary = "Only part of a warp executes an instruction that needs all of it",
     .explanation =
         "All 32 threads of a warp must execute the same `mma`, `wmma`, `wgmma`, `ldmatrix`, "
-        "`stmatrix`, `movmatrix`, aligned `tcgen05` instruction, or aligned barrier with a thread "
+        "`stmatrix` or other `.aligned` instruction, or aligned barrier with a thread "
         "count. Otherwise the result is undefined, and often a hang. Such an instruction is "
         "reported when it is guarded by, or runs depending on, a predicate that is shown to split "
         "a warp: the result of `elect.sync`, or one computed from constants and `%laneid` or "

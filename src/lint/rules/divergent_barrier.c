@@ -8,8 +8,8 @@ static bool concerns(const isa_spelling *spelling)
 
 static bool needs_block(const flow_function *flow, uint32_t instruction)
 {
-    return concerns(flow->instructions[instruction].spelling) &&
-           flow->instructions[instruction].is_described && flow_is_block_barrier(flow, instruction);
+    return concerns(ir_spelling(flow->code, instruction)) &&
+           ir_signature(flow->code, instruction) && flow_is_block_barrier(flow, instruction);
 }
 
 static void check(lint_context *lint)
@@ -17,11 +17,11 @@ static void check(lint_context *lint)
     const flow_divergences found = flow_find_divergences(lint->flow, FLOW_WHOLE_BLOCK, needs_block);
 
     for (size_t i = 0; i < found.count; i++) {
-        const flow_instruction *barrier = &lint->flow->instructions[found.items[i].instruction];
+        const ir_instruction *barrier = &lint->flow->code->instructions[found.items[i].instruction];
 
         lint_report(lint, barrier->node,
                     "'%s' waits for all threads of the block, but some can go past it",
-                    barrier->spelling->text);
+                    barrier->form->spelling->text);
         lint_note_divergence(lint, &found.items[i]);
     }
 }

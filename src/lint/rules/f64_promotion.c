@@ -4,7 +4,8 @@
 
 static bool converts(const isa_spelling *spelling, isa_type to, isa_type from)
 {
-    return spelling->opcode == ISA_OP_cvt && spelling->types[0] == to && spelling->types[1] == from;
+    return spelling->operation == ISA_OPERATION_convert && spelling->types[0] == to &&
+           spelling->types[1] == from;
 }
 
 static bool widens(const isa_spelling *spelling)
@@ -20,33 +21,34 @@ static bool is_arithmetic(const isa_spelling *spelling)
 /* Whether what the instruction writes there may hold more of a double than a float would. */
 static bool keeps_precision(const flow_function *flow, const flow_definition *write)
 {
-    const isa_spelling *spelling = flow->instructions[write->instruction].spelling;
-    const symbol_entry *target = flow->registers[flow->references[write->reference].reg];
+    const isa_spelling *spelling = ir_spelling(flow->code, write->instruction);
+    const symbol_entry *target = ir_symbol(flow->code, flow_written(flow, write));
 
-    if (!target || target->declared->type == ISA_TYPE_pred || spelling->opcode == ISA_OP_set)
+    if (!target || target->declared->type == ISA_TYPE_pred ||
+        spelling->operation == ISA_OPERATION_compare_to_number)
         return false;
-    return spelling->opcode != ISA_OP_cvt ||
+    return spelling->operation != ISA_OPERATION_convert ||
            (spelling->types[0] == ISA_TYPE_f64) == (spelling->types[1] == ISA_TYPE_f64);
 }
 
 /* Marks each definition that some chosen instruction is computed from with that instruction. */
 typedef struct trace {
     flow_function *flow;
-    uint32_t *ends;  /* by definition; FLOW_NONE if it has no mark */
+    uint32_t *ends;  /* by definition; NO_INDEX if it has no mark */
     bool *is_traced; /* by instruction */
-    flow_indices pending;
+    index_list pending;
 } trace;
 
 static trace trace_new(flow_function *flow)
 {
     return (trace){.flow = flow,
-                   .ends = flow_none_array(flow->memory, flow_definitions_of(flow)->count),
-                   .is_traced = ARENA_ARRAY(flow->memory, bool, flow->instruction_count)};
+                   .ends = no_index_array(flow->memory, flow_definitions_of(flow)->count),
+                   .is_traced = ARENA_ARRAY(flow->memory, bool, flow->code->instruction_count)};
 }
 
 static void mark(trace *back, uint32_t definition, uint32_t end)
 {
-    if (definition < FLOW_FIRST_DEFINITION || back->ends[definition] != FLOW_NONE)
+    if (definition < FLOW_FIRST_DEFINITION || back->ends[definition] != NO_INDEX)
         return;
     back->ends[definition] = end;
     VECTOR_PUSH(back->flow->memory, &back->pending, definition);
@@ -57,9 +59,9 @@ static void mark_sources(trace *back, uint32_t instruction, uint32_t end)
     if (back->is_traced[instruction])
         return;
     back->is_traced[instruction] = true;
-    FOR_EACH_REFERENCE(reference, back->flow, instruction) {
-        if (!reference->is_write && !reference->is_address)
-            mark(back, flow_definition_at(back->flow, reference), end);
+    FOR_EACH_REGISTER(operand, back->flow->code, instruction) {
+        if (operand->is_read && !operand->is_pointer)
+            mark(back, flow_definition_read(back->flow, operand), end);
     }
 }
 
@@ -84,14 +86,14 @@ static const uint32_t *trace_escapes(flow_function *flow)
 {
     trace back = trace_new(flow);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (isa_has_effect(flow->instructions[i].spelling, ISA_EFFECT_writes_memory))
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (ir_has_effect(flow->code, i, ISA_EFFECT_writes_memory))
             mark_sources(&back, i, i);
-        FOR_EACH_REFERENCE(reference, flow, i) {
-            const symbol_entry *target = flow->registers[reference->reg];
+        FOR_EACH_REGISTER(operand, flow->code, i) {
+            const symbol_entry *target = flow->code->registers[operand->reg];
 
-            if (reference->is_write && target && target->declared->kind == PTX_SYMBOL_RESULT)
-                mark(&back, flow_definition_at(flow, reference), i);
+            if (operand->is_written && target && target->declared->kind == PTX_SYMBOL_RESULT)
+                mark(&back, flow_definition_made(flow, operand), i);
         }
     }
     return finish(&back);
@@ -103,8 +105,8 @@ static const uint32_t *trace_round_trips(flow_function *flow)
     const flow_definitions *definitions = flow_definitions_of(flow);
     trace narrowed = trace_new(flow), computed = trace_new(flow);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (converts(flow->instructions[i].spelling, ISA_TYPE_f32, ISA_TYPE_f64))
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (converts(ir_spelling(flow->code, i), ISA_TYPE_f32, ISA_TYPE_f64))
             mark_sources(&narrowed, i, i);
     }
 
@@ -113,8 +115,8 @@ static const uint32_t *trace_round_trips(flow_function *flow)
     for (uint32_t index = 0; index < definitions->count; index++) {
         const uint32_t writer = definitions->items[index].instruction;
 
-        if (narrowings[index] != FLOW_NONE && writer != FLOW_NONE &&
-            is_arithmetic(flow->instructions[writer].spelling))
+        if (narrowings[index] != NO_INDEX && writer != NO_INDEX &&
+            is_arithmetic(ir_spelling(flow->code, writer)))
             mark_sources(&computed, writer, narrowings[index]);
     }
     return finish(&computed);
@@ -129,12 +131,13 @@ static void check(lint_context *lint)
     for (uint32_t index = 0; index < definitions->count; index++) {
         const uint32_t writer = definitions->items[index].instruction;
 
-        if (writer == FLOW_NONE || !widens(flow->instructions[writer].spelling) ||
-            narrowings[index] == FLOW_NONE || escapes[index] != FLOW_NONE)
+        if (writer == NO_INDEX || !widens(ir_spelling(flow->code, writer)) ||
+            narrowings[index] == NO_INDEX || escapes[index] != NO_INDEX)
             continue;
-        lint_report(lint, flow->instructions[writer].node,
+        lint_report(lint, flow->code->instructions[writer].node,
                     "this '.f32' value is widened for '.f64' arithmetic, and then narrowed again");
-        lint_note(lint, flow->instructions[narrowings[index]].node, "the result is narrowed here");
+        lint_note(lint, flow->code->instructions[narrowings[index]].node,
+                  "the result is narrowed here");
     }
 }
 

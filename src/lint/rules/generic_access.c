@@ -3,10 +3,10 @@
 
 static bool is_generic_access(const isa_spelling *spelling)
 {
-    const isa_opcode opcode = spelling->opcode;
+    const isa_operation operation = spelling->operation;
 
-    return (opcode == ISA_OP_ld || opcode == ISA_OP_st || opcode == ISA_OP_atom ||
-            opcode == ISA_OP_red) &&
+    return (operation == ISA_OPERATION_load || operation == ISA_OPERATION_store ||
+            operation == ISA_OPERATION_atomic) &&
            spelling->space_count == 0;
 }
 
@@ -22,8 +22,8 @@ static map find_baseless_origins(lint_context *lint)
         const uint32_t writer = definitions->items[index].instruction;
         const flow_value *value = flow_value_of(flow, index);
 
-        if (writer != FLOW_NONE && !value->base &&
-            value->origin.id == flow->instructions[writer].node.id)
+        if (writer != NO_INDEX && !value->base &&
+            value->origin.id == flow->code->instructions[writer].node.id)
             *map_slot(lint->memory, &origins, value->origin.id) = writer + 1;
     }
     return origins;
@@ -49,10 +49,10 @@ static void check(lint_context *lint)
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
-        const flow_instruction *instruction = &flow->instructions[access->instruction];
+        const ir_instruction *instruction = &flow->code->instructions[access->instruction];
         const flow_value *address = &access->address;
 
-        if (!is_generic_access(instruction->spelling) ||
+        if (!is_generic_access(instruction->form->spelling) ||
             (i > 0 && access[-1].instruction == access->instruction) ||
             !(flow_is_address(address) || address->form == FLOW_ARGUMENT) ||
             flow_is_wrong_space(flow, address, ISA_SPACE_GENERIC) ||

@@ -3,7 +3,8 @@
 
 static bool is_wide_division(const isa_spelling *spelling)
 {
-    return (spelling->opcode == ISA_OP_div || spelling->opcode == ISA_OP_rem) &&
+    return (spelling->operation == ISA_OPERATION_divide ||
+            spelling->operation == ISA_OPERATION_remainder) &&
            (spelling->types[0] == ISA_TYPE_s64 || spelling->types[0] == ISA_TYPE_u64);
 }
 
@@ -11,19 +12,19 @@ static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const flow_instruction *instruction = &flow->instructions[i];
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const ir_instruction *instruction = &flow->code->instructions[i];
 
-        if (!is_wide_division(instruction->spelling) || !flow_can_run(flow, i))
+        if (!is_wide_division(instruction->form->spelling) || !flow_can_run(flow, i))
             continue;
 
         const flow_value divisor =
-            flow_operand_value(flow, i, node_last_child(lint->module, instruction->node));
+            flow_operand_value(flow, i, ir_operand_named(lint->code, i, "b"));
 
         if (!flow_is_constant(&divisor))
             lint_report(lint, instruction->node,
                         "'%s' by a value that is not constant is a long routine in software",
-                        instruction->spelling->text);
+                        instruction->form->spelling->text);
     }
 }
 

@@ -20,7 +20,7 @@ static void check(lint_context *lint)
         lint_report(lint, variable->declared->node,
                     "'%s' is indexed at run time, so it cannot be kept in registers",
                     symbol_name(lint->symbols, variable));
-        lint_note(lint, access->operand, "this offset is not a constant");
+        lint_note(lint, access->operand->node, "this offset is not a constant");
     }
 }
 

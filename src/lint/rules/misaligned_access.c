@@ -7,7 +7,8 @@ static void note_base(lint_context *lint, const flow_access *access, uint32_t al
 {
     const symbol_entry *base = symbol_at(lint->symbols, access->address.base);
 
-    lint_note_origin(lint, &access->address, lint->flow->instructions[access->instruction].node);
+    lint_note_origin(lint, &access->address,
+                     lint->flow->code->instructions[access->instruction].node);
     lint_note(lint, base->declared->node,
               access->address.is_pointee ? "'%s' points to a multiple of %" PRIu32
                                          : "'%s' is declared with an alignment of %" PRIu32,
@@ -20,13 +21,14 @@ static map find_inspected(lint_context *lint)
     flow_function *flow = lint->flow;
     map inspected = {0};
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const isa_opcode opcode = flow->instructions[i].spelling->opcode;
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const isa_operation operation = ir_spelling(flow->code, i)->operation;
 
-        if (opcode != ISA_OP_and && opcode != ISA_OP_or && opcode != ISA_OP_rem)
+        if (operation != ISA_OPERATION_and && operation != ISA_OPERATION_or &&
+            operation != ISA_OPERATION_remainder)
             continue;
-        FOR_EACH_REFERENCE(read, flow, i) {
-            const uint32_t base = flow_value_of(flow, flow_definition_at(flow, read))->base;
+        FOR_EACH_REGISTER(read, flow->code, i) {
+            const uint32_t base = flow_value_of(flow, flow_definition_read(flow, read))->base;
 
             if (base)
                 *map_slot(lint->memory, &inspected, base) = true;
@@ -46,7 +48,7 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
         flow_is_out_of_bounds(flow, access))
         return;
 
-    const char *opcode = flow->instructions[access->instruction].spelling->text;
+    const char *opcode = ir_spelling(flow->code, access->instruction)->text;
     const symbol_entry *variable = flow_variable_of(flow, address);
     const unsigned needed_bits = flow_trailing_zeros(needed);
     const unsigned sure_bits =
@@ -54,7 +56,7 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
     const uint64_t excess = address->bits & flow_low_bits(sure_bits);
 
     if (excess != 0) {
-        lint_report(lint, access->operand,
+        lint_report(lint, access->operand->node,
                     "'%s' needs an address that is a multiple of %" PRIu32
                     ", but this one is %" PRIu64 " past a multiple of %" PRIu64,
                     opcode, needed, excess, flow_low_bits(sure_bits) + 1);
@@ -62,7 +64,7 @@ static void check_access(lint_context *lint, const flow_access *access, const ma
     } else if (promised < needed && address->known >= needed_bits && variable &&
                variable->declared->linkage != PTX_LINKAGE_EXTERN &&
                !map_get(inspected, address->base)) {
-        lint_report(lint, access->operand,
+        lint_report(lint, access->operand->node,
                     "'%s' needs an address that is a multiple of %" PRIu32
                     ", but '%s' may lie at any multiple of %" PRIu32,
                     opcode, needed, symbol_name(lint->symbols, variable), promised);

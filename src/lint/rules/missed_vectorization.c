@@ -1,6 +1,5 @@
 #include "analysis/accesses.h"
 #include "lint/lint.h"
-#include "resolve/constant.h"
 
 enum {
     VECTOR_SIZE = 16,
@@ -13,7 +12,7 @@ enum {
     KEY_STRETCH,   /* of instructions, through which they can move */
     KEY_MODIFIERS, /* the direction and the cache operators */
     KEY_VARIABLE,  /* or parameter */
-    KEY_REGISTER,  /* the definition of the base; FLOW_NONE if the whole offset is constant */
+    KEY_REGISTER,  /* the definition of the base; NO_INDEX if the whole offset is constant */
     KEY_OFFSET,    /* of the aligned range */
     KEY_LENGTH
 };
@@ -25,7 +24,8 @@ typedef struct candidate {
 
 static bool is_plain_access(const isa_spelling *spelling)
 {
-    return (spelling->opcode == ISA_OP_ld || spelling->opcode == ISA_OP_st) &&
+    return (spelling->operation == ISA_OPERATION_load ||
+            spelling->operation == ISA_OPERATION_store) &&
            spelling->spaces[0] == ISA_SPACE_GLOBAL && !isa_has(spelling, ISA_MOD_L2_cache_hint) &&
            !isa_has_effect(spelling, ISA_EFFECT_stateful | ISA_EFFECT_async);
 }
@@ -48,26 +48,27 @@ static uint64_t modifiers_of(const isa_spelling *spelling)
  * each instruction with one of the effects. */
 static const uint32_t *number_stretches(const flow_function *flow, unsigned obstacle)
 {
-    uint32_t *stretches = ARENA_ARRAY(flow->memory, uint32_t, flow->instruction_count);
+    uint32_t *stretches = ARENA_ARRAY(flow->memory, uint32_t, flow->code->instruction_count);
 
-    for (uint32_t i = 1; i < flow->instruction_count; i++) {
-        const isa_spelling *spelling = flow->instructions[i].spelling;
+    for (uint32_t i = 1; i < flow->code->instruction_count; i++) {
+        const isa_spelling *spelling = ir_spelling(flow->code, i);
         const bool is_obstacle =
             spelling->signature_count == 0 ||
             (isa_has_effect(spelling, obstacle | ISA_EFFECT_fence | ISA_EFFECT_barrier) &&
              spelling->spaces[0] != ISA_SPACE_PARAM && spelling->spaces[0] != ISA_SPACE_CONST);
 
-        stretches[i] = stretches[i - 1] + (is_obstacle || flow->instructions[i].block !=
-                                                              flow->instructions[i - 1].block);
+        stretches[i] =
+            stretches[i - 1] + (is_obstacle || flow->code->instructions[i].block !=
+                                                   flow->code->instructions[i - 1].block);
     }
     return stretches;
 }
 
 static bool is_candidate(const flow_function *flow, const flow_access *access)
 {
-    const flow_instruction *instruction = &flow->instructions[access->instruction];
+    const ir_instruction *instruction = &flow->code->instructions[access->instruction];
 
-    return is_plain_access(instruction->spelling) && !instruction->is_guarded &&
+    return is_plain_access(instruction->form->spelling) && !instruction->is_guarded &&
            (access->size == 4 || access->size == 8) && access->address.known >= VECTOR_SIZE_BITS &&
            access->address.bits % access->size == 0 &&
            flow_base_alignment(flow, &access->address) >= VECTOR_SIZE;
@@ -79,16 +80,14 @@ static bool locate(flow_function *flow, candidate *out)
     const flow_access *access = out->access;
     uint64_t offset = access->address.bits;
 
-    out->key[KEY_REGISTER] = FLOW_NONE;
+    out->key[KEY_REGISTER] = NO_INDEX;
     if (access->address.known < FLOW_ALL_BITS) {
-        const constant_value written = constant_evaluate(
-            flow->memory, flow->module, node_first_child(flow->module, access->operand));
-        const flow_reference *base = flow_reference_at(flow, access->instruction, written.base);
+        const ir_operand *base = ir_base(access->operand);
 
-        if (!base || node_kind(flow->module, access->operand) != PTX_NODE_ADDRESS)
+        if (base->kind != IR_REGISTER)
             return false;
-        out->key[KEY_REGISTER] = flow_definition_at(flow, base);
-        offset = written.bits;
+        out->key[KEY_REGISTER] = flow_definition_read(flow, base);
+        offset = ir_offset(base);
     }
     out->key[KEY_VARIABLE] = access->address.base;
     out->key[KEY_OFFSET] = offset - access->address.bits % VECTOR_SIZE;
@@ -103,7 +102,7 @@ static int compare_keys(const void *left, const void *right)
 
 static void check_set(lint_context *lint, const candidate *set, size_t count)
 {
-    const flow_instruction *first = &lint->flow->instructions[set->access->instruction];
+    const ir_instruction *first = &lint->flow->code->instructions[set->access->instruction];
     const symbol_entry *base = symbol_at(lint->symbols, set->access->address.base);
     unsigned covered = 0;
 
@@ -112,8 +111,8 @@ static void check_set(lint_context *lint, const candidate *set, size_t count)
     if (covered != ALL_BYTES)
         return;
     lint_report(lint, first->node, "this and %zu more could be one %s of %d bytes", count - 1,
-                first->spelling->opcode == ISA_OP_ld ? "load" : "store", VECTOR_SIZE);
-    lint_note(lint, lint->flow->instructions[set[count - 1].access->instruction].node,
+                set->access->role == ISA_ROLE_LOAD ? "load" : "store", VECTOR_SIZE);
+    lint_note(lint, lint->flow->code->instructions[set[count - 1].access->instruction].node,
               "this is the last of them");
     lint_note(lint, base->declared->node, "the alignment of '%s' allows it",
               symbol_name(lint->symbols, base));
@@ -138,7 +137,7 @@ static void check(lint_context *lint)
             continue;
         found.key[KEY_STRETCH] =
             (access->role == ISA_ROLE_LOAD ? of_loads : of_stores)[access->instruction];
-        found.key[KEY_MODIFIERS] = modifiers_of(flow->instructions[access->instruction].spelling);
+        found.key[KEY_MODIFIERS] = modifiers_of(ir_spelling(flow->code, access->instruction));
         VECTOR_PUSH(lint->memory, &all, found);
     }
     sort_items(lint->memory, all.items, all.count, sizeof(candidate), compare_keys);

@@ -4,21 +4,19 @@
 /* The only bulk copies that complete through a group are those from shared to global memory. */
 static bool is_bulk_store(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_cp && isa_has(spelling, ISA_MOD_bulk_group);
+    return spelling->issues == ISA_COMPLETION_bulk_group;
 }
 
 static path_event event_of(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_fence && spelling->spaces[0] != ISA_SPACE_GLOBAL &&
-                   (isa_has(spelling, ISA_MOD_async) || isa_has(spelling, ISA_MOD_async_generic))
+    return spelling->fenced_proxy == ISA_PROXY_async && spelling->fenced_space != ISA_SPACE_GLOBAL
                ? PATH_SETTLES
                : PATH_PASSES;
 }
 
 static bool is_plain_store(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_stmatrix ||
-           (spelling->opcode == ISA_OP_st && !isa_has_effect(spelling, ISA_EFFECT_async));
+    return spelling->work_class == ISA_CLASS_store && !spelling->issues;
 }
 
 static const symbol_entry *shared_variable(const flow_function *flow, const flow_access *access)
@@ -56,11 +54,11 @@ static void check_copy(lint_context *lint, lint_paths *paths, const stores *all)
 
     if (found.count == 0)
         return;
-    lint_report(lint, flow->instructions[copy].node,
+    lint_report(lint, flow->code->instructions[copy].node,
                 "this copy may read stale data from '%s': no 'fence.proxy.async' follows the store "
                 "to it",
                 symbol_name(lint->symbols, shared_variable(flow, all->copy)));
-    lint_note(lint, flow->instructions[found.items[0].hazard].node,
+    lint_note(lint, flow->code->instructions[found.items[0].hazard].node,
               "this store goes through the generic proxy");
 }
 
@@ -69,14 +67,14 @@ static void check(lint_context *lint)
     flow_function *flow = lint->flow;
     const flow_accesses *accesses = flow_accesses_of(flow);
     lint_paths *paths = lint_paths_new(flow, PATH_BACKWARD, event_of);
-    stores all = {.by_instruction =
-                      ARENA_ARRAY(lint->memory, const flow_access *, flow->instruction_count)};
+    stores all = {.by_instruction = ARENA_ARRAY(lint->memory, const flow_access *,
+                                                flow->code->instruction_count)};
     map stored = {0};
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
 
-        if (is_plain_store(flow->instructions[access->instruction].spelling) &&
+        if (is_plain_store(ir_spelling(flow->code, access->instruction)) &&
             shared_variable(flow, access)) {
             all.by_instruction[access->instruction] = access;
             *map_slot(lint->memory, &stored, access->address.base) = true;
@@ -84,7 +82,7 @@ static void check(lint_context *lint)
     }
     for (size_t i = 0; i < accesses->count; i++) {
         all.copy = &accesses->items[i];
-        if (is_bulk_store(flow->instructions[all.copy->instruction].spelling) &&
+        if (is_bulk_store(ir_spelling(flow->code, all.copy->instruction)) &&
             shared_variable(flow, all.copy) && map_get(&stored, all.copy->address.base))
             check_copy(lint, paths, &all);
     }

@@ -1,4 +1,6 @@
 #include "analysis/values.h"
+#include "ir/call.h"
+#include "ir/decode.h"
 #include "lint/paths.h"
 
 /* Made when it is first needed, since most modules have no finding. */
@@ -6,59 +8,58 @@ typedef struct module_reads {
     bool *is_read; /* by symbol: of a `.param` variable, its value; of a function, its result */
 } module_reads;
 
+static bool is_used_again(const symbol_entry *symbol)
+{
+    return symbol && (symbol->use_count > 1 || symbol->declared->kind == PTX_SYMBOL_RESULT);
+}
+
 /* LLVM loads the result of every call, so a load counts only if its register is named again. */
-static bool is_named_again(const lint_context *lint, ptx_node operand)
+static bool is_idle_load(const ir_function *code, uint32_t instruction)
 {
-    FOR_EACH_DESCENDANT(node, lint->module, operand) {
-        const symbol_entry *symbol = symbol_of(lint->symbols, node);
-
-        if (symbol && (symbol->use_count > 1 || symbol->declared->kind == PTX_SYMBOL_RESULT))
-            return true;
+    FOR_EACH_REGISTER(operand, code, instruction) {
+        if (operand->is_written && is_used_again(ir_symbol(code, operand)))
+            return false;
     }
-    return false;
+    return ir_spelling(code, instruction)->operation == ISA_OPERATION_load;
 }
 
-static void mark_read_parameters(const lint_context *lint, ptx_node instruction, bool *is_read)
+static void mark_read_parameters(const ir_function *code, uint32_t instruction, bool *is_read)
 {
-    const ptx_module *module = lint->module;
-    const isa_opcode opcode = sema_spelling_of(lint->decoder, instruction)->opcode;
-    const ptx_node destination = node_child(module, instruction, PTX_FIELD_OPERAND);
-
-    if (opcode == ISA_OP_ld && !is_named_again(lint, destination))
+    if (ir_spelling(code, instruction)->operation == ISA_OPERATION_store ||
+        is_idle_load(code, instruction))
         return;
-    for (ptx_node node = walk_skip(module, instruction, destination); node.id;
-         node = walk_next(module, instruction, node)) {
-        const symbol_entry *symbol = symbol_of(lint->symbols, node);
-
-        if (symbol && symbol->declared->space == ISA_SPACE_PARAM)
-            is_read[symbol_id(lint->symbols, symbol)] = true;
+    FOR_EACH_OPERAND(operand, code, instruction) {
+        if (operand->kind == IR_VARIABLE && operand->is_read)
+            is_read[operand->symbol] = true;
     }
 }
 
-static void mark_read_callee(const lint_context *lint, ptx_node instruction, bool *is_read)
+static void mark_read_callee(const ir_function *code, uint32_t instruction, bool *is_read)
 {
-    const ptx_module *module = lint->module;
-    const ptx_node results = node_child(module, instruction, PTX_FIELD_OPERAND);
-    const symbol_entry *callee = symbol_of(lint->symbols, node_next(module, results));
+    const ir_call call = ir_call_of(code, instruction);
 
-    if (sema_spelling_of(lint->decoder, instruction)->opcode != ISA_OP_call || !callee)
+    if (!call.results || !ir_direct_callee(code, &call))
         return;
-    FOR_EACH_CHILD(result, module, results) {
-        const symbol_entry *symbol = symbol_of(lint->symbols, result);
-
-        if (symbol && (symbol->declared->kind == PTX_SYMBOL_RESULT ||
-                       (symbol_is_register(symbol) ? symbol->use_count > 1
-                                                   : is_read[symbol_id(lint->symbols, symbol)])))
-            is_read[symbol_id(lint->symbols, callee)] = true;
+    FOR_EACH_PART(result, call.results) {
+        is_read[call.callee->symbol] |= result->kind == IR_VARIABLE
+                                            ? is_read[result->symbol]
+                                            : is_used_again(ir_symbol(code, result));
     }
 }
 
-static void visit_instructions(const lint_context *lint,
-                               void (*visit)(const lint_context *, ptx_node, bool *), bool *is_read)
+static void find_reads(const lint_context *lint, bool *is_read)
 {
-    FOR_EACH_DESCENDANT(node, lint->module, lint->module->root) {
-        if (node_kind(lint->module, node) == PTX_NODE_INSTRUCTION)
-            visit(lint, node, is_read);
+    FOR_EACH_CHILD(function, lint->module, lint->module->root) {
+        if (!ir_has_body(lint->module, function))
+            continue;
+
+        const ir_function *code = ir_decode(arena_child(lint->memory), lint->program, function);
+
+        for (uint32_t i = 0; i < code->instruction_count; i++)
+            mark_read_parameters(code, i, is_read);
+        for (uint32_t i = 0; i < code->instruction_count; i++)
+            mark_read_callee(code, i, is_read);
+        arena_free(code->memory);
     }
 }
 
@@ -71,28 +72,17 @@ static bool result_matters(lint_context *lint)
         return true;
     if (!reads->is_read) {
         reads->is_read = ARENA_ARRAY(lint_module_memory(lint), bool, lint->symbols->symbols.count);
-        visit_instructions(lint, mark_read_parameters, reads->is_read);
-        visit_instructions(lint, mark_read_callee, reads->is_read);
+        find_reads(lint, reads->is_read);
     }
     return reads->is_read[symbol_id(lint->symbols, lint->function)];
 }
 
 /* Taking the address of a `.param` result counts as writing it. */
-static bool may_write(const flow_function *flow, uint32_t index, const symbol_entry *result)
+static bool may_write(const ir_function *code, uint32_t instruction, const symbol_entry *result)
 {
-    const flow_instruction *instruction = &flow->instructions[index];
-
-    if (symbol_is_register(result) && instruction->spelling->signature_count > 0) {
-        FOR_EACH_REFERENCE(reference, flow, index) {
-            if (reference->is_write && flow->registers[reference->reg] == result)
-                return true;
-        }
-        return false;
-    }
-    if (instruction->spelling->opcode == ISA_OP_ld)
-        return false;
-    FOR_EACH_DESCENDANT(node, flow->module, instruction->node) {
-        if (symbol_of(flow->symbols, node) == result)
+    FOR_EACH_OPERAND(operand, code, instruction) {
+        if (ir_symbol(code, operand) == result &&
+            (operand->is_written || operand->kind != IR_REGISTER))
             return true;
     }
     return false;
@@ -101,16 +91,16 @@ static bool may_write(const flow_function *flow, uint32_t index, const symbol_en
 /* Compilers put nothing after a call that never returns, and may not declare it so. */
 static bool can_return_at(flow_function *flow, uint32_t at)
 {
-    if (at < flow->instruction_count)
-        return isa_has_effect(flow->instructions[at].spelling, ISA_EFFECT_returns) &&
-               flow_can_run(flow, at);
-    if (!flow_block_is_reachable(flow, flow->closing_brace))
+    if (at < flow->code->instruction_count)
+        return ir_has_effect(flow->code, at, ISA_EFFECT_returns) && flow_can_run(flow, at);
+    if (!flow_block_is_reachable(flow, flow->code->closing_brace))
         return false;
-    if (at == 0 || flow->instructions[at - 1].spelling->opcode != ISA_OP_call)
+    if (at == 0)
         return true;
-    return node_kind(flow->module,
-                     node_first_child(flow->module, flow->instructions[at - 1].node)) !=
-           PTX_NODE_NAME;
+
+    const ir_call call = ir_call_of(flow->code, at - 1);
+
+    return !call.callee || call.results;
 }
 
 #define MESSAGE "'%s' returns here without writing its result '%s'"
@@ -122,8 +112,8 @@ static void report_return(lint_context *lint, uint32_t at, const symbol_entry *r
     const ptx_node body = node_last_child(lint->module, lint->function->declared->definition);
     ptx_span span;
 
-    if (at < lint->flow->instruction_count)
-        lint_report(lint, lint->flow->instructions[at].node, MESSAGE, function, name);
+    if (at < lint->flow->code->instruction_count)
+        lint_report(lint, lint->flow->code->instructions[at].node, MESSAGE, function, name);
     else if (lint->module->revision == 0 && node_place(lint->module, body, &span))
         lint_report_span(lint, (ptx_span){span.end - 1, span.end}, MESSAGE, function, name);
     else
@@ -142,15 +132,15 @@ static bool holds_data(const lint_context *lint, const symbol_entry *result)
 static bool check_result(lint_context *lint, const symbol_entry *result)
 {
     flow_function *flow = lint->flow;
-    bool *writes = ARENA_ARRAY(lint->memory, bool, flow->instruction_count);
+    bool *writes = ARENA_ARRAY(lint->memory, bool, flow->code->instruction_count);
     bool is_faulty = false;
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++)
-        writes[i] = may_write(flow, i, result);
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
+        writes[i] = may_write(flow->code, i, result);
 
     const bool *is_written = lint_mark_followers(flow, writes);
 
-    for (uint32_t i = 0; i <= flow->instruction_count; i++) {
+    for (uint32_t i = 0; i <= flow->code->instruction_count; i++) {
         if (!is_written[i] && can_return_at(flow, i) && result_matters(lint)) {
             report_return(lint, i, result);
             is_faulty = true;
@@ -175,7 +165,7 @@ static void check(lint_context *lint)
         }
         if (holds_data(lint, symbol) && check_result(lint, symbol))
             return;
-        work += (size_t)lint->flow->instruction_count + lint->flow->reference_count;
+        work += (size_t)lint->flow->code->instruction_count + lint->flow->code->operand_count;
     }
 }
 

@@ -10,14 +10,14 @@ static const char *plural(uint64_t count)
 
 static void report(lint_context *lint, const flow_access *access)
 {
-    const flow_instruction *at = &lint->flow->instructions[access->instruction];
+    const ir_instruction *at = &lint->flow->code->instructions[access->instruction];
     const symbol_entry *variable = flow_variable_of(lint->flow, &access->address);
     const char *name = symbol_name(lint->symbols, variable);
 
-    lint_report(lint, access->operand,
+    lint_report(lint, access->operand->node,
                 "'%s' %s %" PRIu32 " byte%s at offset %" PRId64 " of '%s', which has %" PRIu64
                 " byte%s",
-                at->spelling->text, access->role == ISA_ROLE_LOAD ? "reads" : "writes",
+                at->form->spelling->text, access->role == ISA_ROLE_LOAD ? "reads" : "writes",
                 access->size, plural(access->size), (int64_t)access->address.bits, name,
                 variable->declared->size, plural(variable->declared->size));
     lint_note_origin(lint, &access->address, at->node);

@@ -6,42 +6,43 @@
  */
 static bool computes(const isa_spelling *spelling)
 {
-    switch (spelling->opcode) {
-    case ISA_OP_add:
-    case ISA_OP_sub:
-    case ISA_OP_mul:
-    case ISA_OP_mad:
-    case ISA_OP_fma:
-    case ISA_OP_div:
-    case ISA_OP_rem:
-    case ISA_OP_min:
-    case ISA_OP_max:
-    case ISA_OP_setp:
+    switch (spelling->operation) {
+    case ISA_OPERATION_add:
+    case ISA_OPERATION_subtract:
+    case ISA_OPERATION_multiply:
+    case ISA_OPERATION_multiply_high:
+    case ISA_OPERATION_divide:
+    case ISA_OPERATION_remainder:
+    case ISA_OPERATION_minimum:
+    case ISA_OPERATION_maximum:
+    case ISA_OPERATION_compare:
         return true;
     default:
         return isa_has_effect(spelling, ISA_EFFECT_reads_carry);
     }
 }
 
-static void report(lint_context *lint, uint32_t instruction, const flow_reference *read,
+static void report(lint_context *lint, uint32_t instruction, const ir_operand *read,
                    uint32_t later_write)
 {
     const flow_function *flow = lint->flow;
-    const flow_instruction *at = &flow->instructions[instruction];
+    const ir_instruction *at = &flow->code->instructions[instruction];
+    const ptx_node name = ir_name_node(lint->module, read);
 
-    if (read->reg == FLOW_CARRY)
+    if (read->reg == IR_CARRY)
         lint_report(lint, at->node, "'%s' reads the carry flag before anything sets it",
-                    at->spelling->text);
+                    at->form->spelling->text);
     else
-        lint_report(lint, read->name, "'%s' is read before anything writes it",
-                    node_text(lint->module, read->name));
-    if (later_write != FLOW_NONE)
-        lint_note(lint, flow->instructions[flow->definitions->items[later_write].instruction].node,
+        lint_report(lint, name, "'%s' is read before anything writes it",
+                    node_text(lint->module, name));
+    if (later_write != NO_INDEX)
+        lint_note(lint,
+                  flow->code->instructions[flow->definitions->items[later_write].instruction].node,
                   "this write comes too late for the first turn of the loop");
-    else if (read->reg == FLOW_CARRY)
+    else if (read->reg == IR_CARRY)
         lint_note(lint, NO_NODE, "only an instruction with '.cc' sets it");
     else
-        lint_note(lint, flow->registers[read->reg]->declared->node,
+        lint_note(lint, flow->code->registers[read->reg]->declared->node,
                   "it is declared here, and no write of it leads to the read");
 }
 
@@ -49,19 +50,20 @@ static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
     const flow_write_range ranges = flow_write_ranges(flow);
-    uint32_t *reported_at = flow_none_array(lint->memory, flow->register_count);
+    uint32_t *reported_at = no_index_array(lint->memory, flow->code->register_count);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         const bool needs_values =
-            flow->instructions[i].is_described && computes(flow->instructions[i].spelling);
+            ir_signature(flow->code, i) && computes(ir_spelling(flow->code, i));
 
-        FOR_EACH_REFERENCE(read, flow, i) {
-            if (read->is_write || !(needs_values || read->is_guard || read->is_address) ||
+        FOR_EACH_REGISTER(read, flow->code, i) {
+            if (!read->is_read ||
+                !(needs_values || read->place == IR_IN_GUARD || read->is_pointer) ||
                 !flow_is_unwritten(flow, &ranges, i, read) || reported_at[read->reg] == i ||
                 !flow_can_run(flow, i))
                 continue;
             reported_at[read->reg] = i;
-            report(lint, i, read, ranges.first[flow_definition_at(flow, read)]);
+            report(lint, i, read, ranges.first[flow_definition_read(flow, read)]);
         }
     }
 }

@@ -7,16 +7,16 @@ static void check(lint_context *lint)
     uint32_t last_reached = 0;
     bool is_reported = false;
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        const flow_instruction *instruction = &flow->instructions[i];
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        const ir_instruction *instruction = &flow->code->instructions[i];
 
         if (flow_is_reachable(flow, i)) {
             last_reached = i;
             is_reported = false;
-        } else if (!is_reported &&
-                   !isa_has_effect(instruction->spelling, ISA_EFFECT_returns | ISA_EFFECT_exits)) {
+        } else if (!is_reported && !isa_has_effect(instruction->form->spelling,
+                                                   ISA_EFFECT_returns | ISA_EFFECT_exits)) {
             lint_report(lint, instruction->node, "no path reaches this instruction");
-            lint_note(lint, flow->instructions[last_reached].node,
+            lint_note(lint, flow->code->instructions[last_reached].node,
                       "control does not go on after this");
             is_reported = true;
         }

@@ -2,41 +2,36 @@
 
 static bool is_mma(const isa_spelling *spelling)
 {
-    return spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.mma_async");
+    return spelling->issues == ISA_COMPLETION_wgmma_group;
 }
 
-static bool may_fence(const flow_instruction *instruction)
+static bool may_fence(const ir_instruction *instruction)
 {
-    const isa_spelling *spelling = instruction->spelling;
+    const isa_spelling *spelling = instruction->form->spelling;
 
-    return lint_is_opaque(instruction) ||
-           (spelling->opcode == ISA_OP_wgmma && lint_is_named(spelling, "wgmma.fence"));
+    return lint_is_opaque(instruction) || spelling->operation == ISA_OPERATION_register_fence;
 }
 
 static void check_fences(lint_context *lint)
 {
     const flow_function *flow = lint->flow;
-    bool *is_fence = ARENA_ARRAY(lint->memory, bool, flow->instruction_count);
+    bool *is_fence = ARENA_ARRAY(lint->memory, bool, flow->code->instruction_count);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++)
-        is_fence[i] = may_fence(&flow->instructions[i]);
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
+        is_fence[i] = may_fence(&flow->code->instructions[i]);
 
     const bool *is_fenced = lint_mark_followers(flow, is_fence);
 
-    for (uint32_t i = 0; i < flow->instruction_count; i++) {
-        if (!is_fenced[i] && is_mma(flow->instructions[i].spelling) && flow_is_reachable(flow, i))
-            lint_report(lint, flow->instructions[i].node,
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (!is_fenced[i] && is_mma(ir_spelling(flow->code, i)) && flow_is_reachable(flow, i))
+            lint_report(lint, flow->code->instructions[i].node,
                         "no 'wgmma.fence' comes before this 'wgmma.mma_async' on any path");
     }
 }
 
 static path_event event_of(const isa_spelling *spelling)
 {
-    if (spelling->opcode != ISA_OP_wgmma)
-        return PATH_PASSES;
-    if (lint_is_named(spelling, "wgmma.commit_group"))
-        return PATH_COMMITS;
-    return lint_is_named(spelling, "wgmma.wait_group") ? PATH_WAITS : PATH_PASSES;
+    return lint_completion_event(spelling, ISA_COMPLETION_wgmma_group);
 }
 
 /* By register: 1 + the latest multiplication so far that uses it in each way. */
@@ -56,34 +51,29 @@ typedef struct batch {
 static void add_to_batch(batch *group, uint32_t mma)
 {
     const flow_function *flow = group->flow;
-    sema_operands operands;
 
-    flow_operands_of(flow, mma, &operands);
-
-    const ptx_node matrix_a = sema_operand_named(flow->module, &operands, "a");
-
-    FOR_EACH_REFERENCE(reference, flow, mma) {
-        if (reference->is_write)
-            group->uses[reference->reg].as_accumulator = mma + 1;
-        else if (node_parent(flow->module, reference->name).id == matrix_a.id)
-            group->uses[reference->reg].as_matrix_a = mma + 1;
+    FOR_EACH_REGISTER(operand, flow->code, mma) {
+        if (operand->is_written)
+            group->uses[operand->reg].as_accumulator = mma + 1;
+        else if (operand->place == IR_IN_VECTOR)
+            group->uses[operand->reg].as_matrix_a = mma + 1;
     }
     group->last = mma;
 }
 
 /* Compilers copy registers in flight with `mov`, and ptxas removes the copies. */
-static const flow_reference *find_clash(const batch *group, uint32_t instruction)
+static const ir_operand *find_clash(const batch *group, uint32_t instruction)
 {
-    const isa_opcode opcode = group->flow->instructions[instruction].spelling->opcode;
+    const isa_spelling *spelling = ir_spelling(group->flow->code, instruction);
 
-    if (opcode == ISA_OP_mov || opcode == ISA_OP_wgmma)
+    if (spelling->operation == ISA_OPERATION_copy || is_mma(spelling))
         return NULL;
-    FOR_EACH_REFERENCE(reference, group->flow, instruction) {
-        const register_use *use = &group->uses[reference->reg];
+    FOR_EACH_REGISTER(operand, group->flow->code, instruction) {
+        const register_use *use = &group->uses[operand->reg];
 
         if (use->as_accumulator > group->first ||
-            (reference->is_write && use->as_matrix_a > group->first))
-            return reference;
+            (operand->is_written && use->as_matrix_a > group->first))
+            return operand;
     }
     return NULL;
 }
@@ -95,19 +85,19 @@ static bool clashes(const void *group, uint32_t instruction)
 
 static void report_clash(lint_context *lint, const batch *group, const path_finding *path)
 {
-    const flow_reference *clash = find_clash(group, path->hazard);
+    const ir_operand *clash = find_clash(group, path->hazard);
     const register_use *use = &group->uses[clash->reg];
     const bool is_accumulator = use->as_accumulator > group->first;
     const uint32_t mma = (is_accumulator ? use->as_accumulator : use->as_matrix_a) - 1;
-    const flow_instruction *instructions = group->flow->instructions;
+    const ir_instruction *instructions = group->flow->code->instructions;
 
     if (group->is_reported[path->hazard])
         return;
     group->is_reported[path->hazard] = true;
     lint_report(lint, instructions[path->hazard].node,
                 "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
-                node_text(lint->module, clash->name), clash->is_write ? "overwritten" : "read",
-                is_accumulator ? "writing" : "reading");
+                node_text(lint->module, ir_name_node(lint->module, clash)),
+                clash->is_written ? "overwritten" : "read", is_accumulator ? "writing" : "reading");
     lint_note(lint, instructions[mma].node, "it is %s here",
               is_accumulator ? "the accumulator" : "part of matrix A");
     lint_note_wait(lint, path, "wgmma");
@@ -117,20 +107,20 @@ static void report_clash(lint_context *lint, const batch *group, const path_find
 static uint32_t check_batch(lint_context *lint, lint_paths *paths, batch *group)
 {
     const flow_function *flow = lint->flow;
-    const uint32_t end = flow->blocks[flow->instructions[group->first].block].end;
+    const uint32_t end = flow->code->blocks[flow->code->instructions[group->first].block].end;
     uint32_t at = group->first;
 
     for (; at < end && lint_path_event(paths, at) == PATH_PASSES; at++) {
-        if (is_mma(flow->instructions[at].spelling)) {
+        if (is_mma(ir_spelling(flow->code, at))) {
             add_to_batch(group, at);
         } else if (clashes(group, at)) {
-            report_clash(lint, group, &(path_finding){.hazard = at, .wait = FLOW_NONE});
+            report_clash(lint, group, &(path_finding){.hazard = at, .wait = NO_INDEX});
             return at;
         }
     }
 
     const path_query query = {.causes = {&group->last, 1, 1},
-                              .cause_ends_paths = !flow->instructions[group->last].is_guarded,
+                              .cause_ends_paths = !flow->code->instructions[group->last].is_guarded,
                               .is_hazard = clashes,
                               .context = group};
     const path_findings found = lint_find_hazards(paths, &query);
@@ -145,11 +135,11 @@ static void check_registers(lint_context *lint)
     flow_function *flow = lint->flow;
     lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
     batch group = {.flow = flow,
-                   .uses = ARENA_ARRAY(lint->memory, register_use, flow->register_count),
-                   .is_reported = ARENA_ARRAY(lint->memory, bool, flow->instruction_count)};
+                   .uses = ARENA_ARRAY(lint->memory, register_use, flow->code->register_count),
+                   .is_reported = ARENA_ARRAY(lint->memory, bool, flow->code->instruction_count)};
 
-    while (group.first < flow->instruction_count) {
-        if (is_mma(flow->instructions[group.first].spelling) &&
+    while (group.first < flow->code->instruction_count) {
+        if (is_mma(ir_spelling(flow->code, group.first)) &&
             lint_path_event(paths, group.first) == PATH_PASSES &&
             flow_is_reachable(flow, group.first))
             group.first = check_batch(lint, paths, &group);

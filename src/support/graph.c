@@ -1,4 +1,4 @@
-#include "analysis/graph.h"
+#include "support/graph.h"
 
 #include <string.h>
 
@@ -10,9 +10,9 @@ static void accumulate(uint32_t *degrees, uint32_t count)
         degrees[vertex] += degrees[vertex - 1];
 }
 
-flow_graph flow_graph_new(arena *memory, uint32_t count, flow_edges *edges)
+digraph graph_new(arena *memory, uint32_t count, edge_list *edges)
 {
-    if (edges->count >= FLOW_NONE)
+    if (edges->count >= NO_INDEX)
         arena_fail(memory, PTX_ERROR_LIMIT);
 
     uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)count + 1);
@@ -24,11 +24,11 @@ flow_graph flow_graph_new(arena *memory, uint32_t count, flow_edges *edges)
     for (size_t i = edges->count; i-- > 0;)
         targets[--starts[edges->items[i].from]] = edges->items[i].to;
     arena_release(edges->items);
-    *edges = (flow_edges){0};
-    return (flow_graph){count, starts, targets};
+    *edges = (edge_list){0};
+    return (digraph){count, starts, targets};
 }
 
-flow_graph flow_graph_reversed(arena *memory, const flow_graph *graph)
+digraph graph_reversed(arena *memory, const digraph *graph)
 {
     const uint32_t edge_count = graph->starts[graph->count];
     uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)graph->count + 1);
@@ -41,12 +41,12 @@ flow_graph flow_graph_reversed(arena *memory, const flow_graph *graph)
         FOR_EACH_TARGET(target, graph, vertex)
             targets[--starts[*target]] = vertex;
     }
-    return (flow_graph){graph->count, starts, targets};
+    return (digraph){graph->count, starts, targets};
 }
 
-void flow_graph_flood(arena *memory, const flow_graph *graph, bool *marks)
+void graph_flood(arena *memory, const digraph *graph, bool *marks)
 {
-    flow_indices pending = {0};
+    index_list pending = {0};
 
     for (uint32_t vertex = 0; vertex < graph->count; vertex++) {
         if (marks[vertex])
@@ -64,7 +64,7 @@ void flow_graph_flood(arena *memory, const flow_graph *graph, bool *marks)
     arena_release(pending.items);
 }
 
-uint32_t *flow_none_array(arena *memory, size_t count)
+uint32_t *no_index_array(arena *memory, size_t count)
 {
     return memset(ARENA_ARRAY(memory, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }

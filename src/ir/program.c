@@ -1,0 +1,51 @@
+#include "ir/program.h"
+
+#include "isa/decode.h"
+#include "resolve/declaration.h"
+
+ir_program *ir_program_new(arena *memory, const ptx_symbols *symbols)
+{
+    ir_program *program = ARENA_NEW(memory, ir_program);
+
+    *program = (ir_program){
+        .memory = memory,
+        .module = symbols->module,
+        .symbols = symbols,
+        .spelling_numbers = ARENA_ARRAY(memory, uint32_t, atom_limit(&symbols->module->atoms)),
+        .numbers = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count)};
+    return program;
+}
+
+uint32_t ir_add_spelling(ir_program *program, ptx_node instruction)
+{
+    const ptx_module *module = program->module;
+    const isa_spelling *spelling = isa_decode(program->memory, node_text(module, instruction),
+                                              node_text_length(module, instruction));
+    ir_form *forms = ARENA_ARRAY(program->memory, ir_form, 1 + spelling->signature_count);
+
+    forms[0] = (ir_form){.spelling = spelling, .index = program->form_count++};
+    for (size_t i = 0; i < spelling->signature_count; i++)
+        forms[i + 1] = (ir_form){.spelling = spelling,
+                                 .signature = &spelling->signatures[i],
+                                 .operation = ir_operation_of(spelling, &spelling->signatures[i]),
+                                 .is_arithmetic = ir_is_arithmetic(spelling),
+                                 .index = program->form_count++};
+    VECTOR_PUSH(program->memory, &program->spellings, forms);
+    return program->spelling_numbers[node_atom(module, instruction)] =
+               (uint32_t)program->spellings.count;
+}
+
+bool ir_never_returns(ir_program *program, const symbol_entry *callee)
+{
+    enum {
+        NOT_ASKED,
+        RETURNS,
+        NEVER_RETURNS
+    };
+    uint32_t *answer = &program->numbers[symbol_id(program->symbols, callee)];
+
+    if (*answer == NOT_ASKED)
+        *answer =
+            function_directive(program->module, callee, ".noreturn").id ? NEVER_RETURNS : RETURNS;
+    return *answer == NEVER_RETURNS;
+}
