@@ -70,7 +70,7 @@ $(BUILD)/flags.stamp: FORCE
 	$(call stamp,$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LDLIBS))
 
 $(BUILD)/sources.stamp: FORCE
-	$(call stamp,$(wildcard src/*/*.c src/*/*/*.c))
+	$(call stamp,$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp | $(GENERATED_HEADERS)
 	$(call step,CC) $(COMPILE)
@@ -107,7 +107,7 @@ $(BUILD)/obj/src/tools/%.o $(BUILD)/tidy/src/tools/%.ok: \
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs jansson) -liberty -pthread
 
 # A tool is the files of its folder. It can add archives with TOOL_ARCHIVES_<name>.
-tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c))
+tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c src/tools/$(1)/*/*.c))
 $(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call tool_objects,$$*) $(BUILD)/obj/tools-common.a \
         $$(TOOL_ARCHIVES_$$*) $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK) $(TOOL_LIBS)

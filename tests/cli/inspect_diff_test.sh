@@ -82,6 +82,35 @@ test_formatting_and_stripping_make_no_difference() {
     done
 }
 
+# module TARGET NAME INSTRUCTION
+module() {
+    printf '.version 8.0\n.target %s\n.entry %s() { %s; }\n' "$@"
+}
+
+test_the_modules_of_two_builds_are_paired() {
+    mkdir old new
+    module sm_80 a ret >old/1.ptx
+    module sm_90 a ret >old/2.ptx
+    module sm_80 b ret >old/3.ptx
+    module sm_80 b ret >new/x.ptx
+    module sm_90 a ret >new/y.ptx
+    module sm_80 a ret >new/z.ptx
+    run 0 ptx-inspect diff old new
+    module sm_90 a exit >new/y.ptx
+    module sm_90 c ret >new/more.ptx
+    run 1 ptx-inspect diff --format=json old new
+    holds '.parts | map([.old_module, .new_module, .new.name]) == [["/dev/null", "new/more.ptx", null],
+        ["/dev/null", "new/more.ptx", "c"], ["old/2.ptx", "new/y.ptx", "a"]]'
+    run 1 ptx-inspect diff new old
+    has out 'kernel c: removed'
+}
+
+test_a_build_in_another_folder_makes_no_difference() {
+    module sm_80 _ZN32_GLOBAL__N__9a76563c_4_k_cu_main1kEv ret >old.ptx
+    module sm_80 _ZN32_GLOBAL__N__f638e00d_4_k_cu_main1kEv ret >new.ptx
+    run 0 ptx-inspect diff old.ptx new.ptx
+}
+
 test_a_terminal_gets_colour() {
     need script
     old_and_new

@@ -86,9 +86,10 @@ test_hostile_text_stays_text() {
     holds '.functions[0].lines[0].file == "\\x1b[2J\\xff"'
     run 1 ptx-inspect stats --limit=instructions=0 "$HOSTILE_NAME"
     is_plain err
-    run 1 ptx-inspect diff /dev/null "$HOSTILE_NAME"
+    echo '.version 8.0' >other.ptx
+    run 1 ptx-inspect diff other.ptx "$HOSTILE_NAME"
     is_plain out
-    run 1 ptx-inspect diff --format=json /dev/null "$HOSTILE_NAME"
+    run 1 ptx-inspect diff --format=json other.ptx "$HOSTILE_NAME"
     holds '.parts | length == 2'
     printf '%s' "$HEADER" >"$HOSTILE_NAME"
     printf '.entry k() { fence.sc.gpu; }' >>"$HOSTILE_NAME"
@@ -124,12 +125,14 @@ refused() {
 test_bad_usage_is_named() {
     refused 'give a command'
     refused "unknown command 'k.ptx'" k.ptx
-    refused 'stats takes one file' stats
-    refused 'diff takes two files' diff a
-    refused 'counters takes no file' counters a
+    refused 'stats takes at least one path' stats
+    refused 'diff takes two paths' diff a
+    refused 'counters takes no path' counters a
     refused 'tree does not take --format' tree --format=json a
     refused 'stats does not take --unified' stats -U1 a
-    refused "--format takes text or json, not 'xml'" stats --format=xml a
+    refused "--format takes text, json, baseline, github or sarif, not 'xml'" stats --format=xml a
+    refused 'diff has only the formats text and json' diff --format=sarif a b
+    refused 'give --limit or --limits' stats --format=github a
     refused "--by-line takes inner or outer, not 'all'" stats --by-line=all a
     refused 'only one input can be standard input' diff - -
     refused 'only one input can be standard input' stats --baseline=- -
@@ -138,7 +141,8 @@ test_bad_usage_is_named() {
 
 test_a_failed_write_is_trouble() {
     local command status file=$CORPUS/nvcc-reduce.ptx
-    for command in tree json tokens stats requires 'diff /dev/null'; do
+    echo '.version 8.0' >other.ptx
+    for command in tree json tokens stats extract requires 'diff other.ptx'; do
         status=0
         # shellcheck disable=SC2086
         ptx-inspect $command "$file" >/dev/full 2>err || status=$?

@@ -2,8 +2,8 @@
 #ifndef PTX_INSPECT_COMMAND_H
 #define PTX_INSPECT_COMMAND_H
 
-#include "tools/common/input.h"
-#include "tools/ptx-inspect/limit.h"
+#include "tools/common/modules.h"
+#include "tools/ptx-inspect/list.h"
 
 /* Which source line an inlined instruction belongs to. */
 typedef enum attribution {
@@ -12,20 +12,38 @@ typedef enum attribution {
     OUTER_LINES
 } attribution;
 
+/* Only `stats` has those after FORMAT_JSON. */
+typedef enum output_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_BASELINE,
+    FORMAT_GITHUB,
+    FORMAT_SARIF
+} output_format;
+
+/* The lists hold the values of options that can be repeated. */
 typedef struct request {
+    char *const *paths;
+    size_t path_count;
+    list excluded;
     const char *stdin_name;
-    bool wants_json;
+    output_format format;
+
     attribution by_line;
+    bool with_callees;
+    const char *only;     /* a pattern, or NULL */
     const char *baseline; /* a path, or NULL */
-    limit *limits;
-    size_t limit_count;
+    list limits, limit_files;
     size_t context_lines;
     bool optix;
+    const char *output_folder; /* or NULL */
 } request;
 
-/* `files` holds as many parsed inputs as the command takes. */
-typedef exit_status command_fn(const request *asked, const input *files);
+typedef exit_status command_fn(const request *asked);
+command_fn run_counters, run_stats, run_diff, run_extract;
 
-command_fn run_tree, run_json, run_tokens, run_counters, run_stats, run_diff, run_requires;
+/* These are run on each module in turn. */
+typedef exit_status module_command_fn(const request *asked, const input *file);
+module_command_fn run_tree, run_json, run_tokens, run_requires;
 
 #endif

@@ -31,10 +31,9 @@ static void write_text(void)
                ptx_counter_description(counter));
 }
 
-exit_status run_counters(const request *asked, const input *files)
+exit_status run_counters(const request *asked)
 {
-    (void)files;
-    if (asked->wants_json)
+    if (asked->format == FORMAT_JSON)
         write_json();
     else
         write_text();

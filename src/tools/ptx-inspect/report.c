@@ -44,38 +44,80 @@ json_t *line_to_json(uint32_t line)
     return line ? json_integer(line) : json_null();
 }
 
-const char *function_kind(const ptx_module *module, ptx_node function)
+json_t *text_to_json(const char *text)
+{
+    return text ? json_from_text(text) : json_null();
+}
+
+const char *target_of(const ptx_module *module)
+{
+    PTX_FOR_EACH(statement, module, ptx_module_root(module), PTX_FIELD_STATEMENT) {
+        if (ptx_node_kind_of(module, statement) == PTX_NODE_TARGET)
+            return ptx_node_text(module, ptx_node_first_child(module, statement));
+    }
+    return NULL;
+}
+
+bool is_kernel(const ptx_module *module, ptx_node function)
 {
     PTX_FOR_EACH(qualifier, module, function, PTX_FIELD_QUALIFIER) {
         if (strcmp(ptx_node_text(module, qualifier), ".entry") == 0)
-            return "kernel";
+            return true;
     }
-    return "function";
+    return false;
 }
 
-void write_demangled(FILE *stream, const char *name)
+const char *kind_name(bool is_kernel)
 {
-    char *readable = demangled(name);
+    return is_kernel ? "kernel" : "function";
+}
 
-    cli_write_escaped(stream, readable);
+char *stable_name(const char *name)
+{
+    char *stable = cli_allocated(malloc(strlen(name) + 1));
+
+    ptx_stable_name(name, stable);
+    return stable;
+}
+
+char *readable_name(const char *name)
+{
+    char *stable = stable_name(name), *readable = demangled(stable);
+
+    free(stable);
+    return readable;
+}
+
+void write_readable_name(const char *name)
+{
+    char *readable = readable_name(name);
+
+    cli_write_escaped(stdout, readable);
     free(readable);
 }
 
-void write_function_title(FILE *stream, const ptx_module *module, ptx_node function)
+bool name_matches(const char *pattern, const char *name)
 {
-    fprintf(stream, "%s ", function_kind(module, function));
-    write_demangled(stream, ptx_node_name(module, function));
+    char *stable = stable_name(name);
+    const bool matches = strcmp(pattern, name) == 0 || function_name_matches(pattern, stable);
+
+    free(stable);
+    return matches;
 }
 
-json_t *function_to_json(const ptx_module *module, ptx_node function)
+void write_function_title(const char *name, bool is_kernel)
 {
-    json_t *object = cli_allocated(json_object());
-    char *readable = demangled(ptx_node_name(module, function));
+    printf("%s ", kind_name(is_kernel));
+    write_readable_name(name);
+}
 
-    json_put(object, "kind", json_string(function_kind(module, function)));
-    json_put(object, "name", json_from_text(ptx_node_name(module, function)));
-    json_put(object, "demangled", json_from_text(readable));
-    json_put(object, "line", line_to_json(line_of(module, function)));
+json_t *function_to_json(const char *name, bool is_kernel, uint32_t line)
+{
+    char *readable = readable_name(name);
+    json_t *object =
+        json_pack("{ss so so so}", "kind", kind_name(is_kernel), "name", json_from_text(name),
+                  "demangled", json_from_text(readable), "line", line_to_json(line));
+
     free(readable);
-    return object;
+    return cli_allocated(object);
 }

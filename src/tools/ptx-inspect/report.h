@@ -23,15 +23,36 @@ uint32_t line_of(const ptx_module *module, ptx_node node);
 /* A line number, or null for 0. */
 json_t *line_to_json(uint32_t line);
 
-/* "kernel" or "function". */
-const char *function_kind(const ptx_module *module, ptx_node function);
+/* A string, or null for NULL. */
+json_t *text_to_json(const char *text);
 
-void write_demangled(FILE *stream, const char *name);
+/* Declares `function`, and runs the next statement for each that has a body. */
+#define FOR_EACH_DEFINED_FUNCTION(function, module)                                                \
+    PTX_FOR_EACH(function, module, ptx_module_root(module), PTX_FIELD_STATEMENT)                   \
+        if (ptx_node_child(module, function, PTX_FIELD_BODY).id)
+
+/* The architecture that the module is for, such as "sm_80"; NULL if it does not say. */
+const char *target_of(const ptx_module *module);
+
+bool is_kernel(const ptx_module *module, ptx_node function);
+
+/* "kernel" or "function". */
+const char *kind_name(bool is_kernel);
+
+/* As ptx_stable_name() has it. To free(). */
+char *stable_name(const char *name);
+
+/* Demangled, and the same wherever it was compiled. To free(). */
+char *readable_name(const char *name);
+void write_readable_name(const char *name);
+
+/* Whether a user's pattern means the function. */
+bool name_matches(const char *pattern, const char *name);
 
 /* Such as `kernel scale(float*, int)`. */
-void write_function_title(FILE *stream, const ptx_module *module, ptx_node function);
+void write_function_title(const char *name, bool is_kernel);
 
 /* An object with the function's kind, names and line. */
-json_t *function_to_json(const ptx_module *module, ptx_node function);
+json_t *function_to_json(const char *name, bool is_kernel, uint32_t line);
 
 #endif

@@ -40,11 +40,9 @@ static void write_text(const input *file, const ptx_requirements *needs)
 static json_t *requirement_to_json(const input *file, const ptx_requirements *needs,
                                    ptx_requirement which)
 {
-    const char *reason = ptx_requirement_reason(needs, which);
-
     return json_pack("{ss so so}", "value", ptx_requirement_value(needs, which), "line",
                      line_to_json(line_of(file->module, ptx_requirement_node(needs, which))),
-                     "reason", reason ? json_from_text(reason) : json_null());
+                     "reason", text_to_json(ptx_requirement_reason(needs, which)));
 }
 
 static void write_json(const input *file, const ptx_requirements *needs)
@@ -78,7 +76,7 @@ exit_status run_requires(const request *asked, const input *file)
     if (!is_valid) {
         cli_show_diagnostics(stderr, file->name, errors);
         cli_error(stderr, "%s: no known .version and .target make the module valid", file->name);
-    } else if (asked->wants_json) {
+    } else if (asked->format == FORMAT_JSON) {
         write_json(file, needs);
     } else {
         write_text(file, needs);

@@ -1,4 +1,4 @@
-#include "tools/ptx-inspect/by_line.h"
+#include "tools/ptx-inspect/stats/by_line.h"
 
 #include <inttypes.h>
 
@@ -19,7 +19,7 @@ typedef struct placed_instruction {
 struct line_counter {
     const ptx_module *module;
     ptx_counter_session *session;
-    ptx_symbols *symbols;
+    const ptx_symbols *symbols;
     ptx_node *outermost;              /* by `.loc`; NULL for INNER_LINES */
     placed_instruction *instructions; /* of one function, by file and line */
     size_t count, capacity;
@@ -42,28 +42,22 @@ static ptx_node *find_outermost(const ptx_module *module, const ptx_symbols *sym
     return outermost;
 }
 
-ptx_status line_counter_new(const ptx_module *module, ptx_counter_session *session,
-                            attribution lines, line_counter **out)
+line_counter *line_counter_new(const ptx_module *module, const ptx_symbols *symbols,
+                               ptx_counter_session *session, attribution lines)
 {
-    ptx_symbols *symbols;
-    const ptx_status status = ptx_symbols_new(module, &symbols);
+    line_counter *counter = cli_allocated(malloc(sizeof *counter));
 
-    *out = NULL;
-    if (status != PTX_OK)
-        return status;
-    *out = cli_allocated(malloc(sizeof **out));
-    **out =
+    *counter =
         (line_counter){module, session, symbols,
                        .outermost = lines == OUTER_LINES ? find_outermost(module, symbols) : NULL,
                        .counts = counts_new()};
-    return PTX_OK;
+    return counter;
 }
 
 void line_counter_free(line_counter *counter)
 {
     if (!counter)
         return;
-    ptx_symbols_free(counter->symbols);
     free(counter->outermost);
     free(counter->instructions);
     free(counter->counts);
@@ -147,20 +141,20 @@ static bool has_column(size_t index, const uint64_t *totals)
            !strchr(ptx_counter_name(counter), '.');
 }
 
-static void write_source(const placed_instruction *at)
+static void write_source(FILE *out, const placed_instruction *at)
 {
     if (!at->line) {
-        puts("(no source line)");
+        fputs("(no source line)\n", out);
         return;
     }
     if (at->path)
-        cli_write_escaped(stdout, at->path);
+        cli_write_escaped(out, at->path);
     else
-        printf("(file %" PRIu64 ")", at->file);
-    printf(":%" PRIu32 "\n", at->line);
+        fprintf(out, "(file %" PRIu64 ")", at->file);
+    fprintf(out, ":%" PRIu32 "\n", at->line);
 }
 
-static void write_row(const line_counter *counter, const uint64_t *totals, size_t bar)
+static void write_row(FILE *out, const line_counter *counter, const uint64_t *totals, size_t bar)
 {
     for (size_t index = 0; index < ptx_counter_count(); index++) {
         if (!has_column(index, totals))
@@ -168,16 +162,16 @@ static void write_row(const line_counter *counter, const uint64_t *totals, size_
         const int width = (int)strlen(ptx_counter_name(ptx_counter_at(index)));
 
         if (counter->counts[index] > 0)
-            printf("  %*" PRIu64, width, counter->counts[index]);
+            fprintf(out, "  %*" PRIu64, width, counter->counts[index]);
         else
-            printf("  %*s", width, ".");
+            fprintf(out, "  %*s", width, ".");
     }
-    fputs("  ", stdout);
+    fputs("  ", out);
     for (size_t column = 0; column < BAR_WIDTH + 2; column++)
-        putchar(column < bar ? '#' : ' ');
+        fputc(column < bar ? '#' : ' ', out);
 }
 
-void write_lines(line_counter *counter, ptx_node function, const uint64_t *totals)
+void write_lines(FILE *out, line_counter *counter, ptx_node function, const uint64_t *totals)
 {
     size_t heaviest = 1;
 
@@ -190,31 +184,32 @@ void write_lines(line_counter *counter, ptx_node function, const uint64_t *total
     }
     for (size_t index = 0; index < ptx_counter_count(); index++) {
         if (has_column(index, totals))
-            printf("  %s", ptx_counter_name(ptx_counter_at(index)));
+            fprintf(out, "  %s", ptx_counter_name(ptx_counter_at(index)));
     }
-    printf("  %*s  source\n", BAR_WIDTH, "");
+    fprintf(out, "  %*s  source\n", BAR_WIDTH, "");
     for (size_t first = 0, end; first < counter->count; first = end) {
         end = line_end(counter, first);
         count_line(counter, first, end);
-        write_row(counter, totals, ((end - first) * BAR_WIDTH + heaviest - 1) / heaviest);
-        write_source(&counter->instructions[first]);
+        write_row(out, counter, totals, ((end - first) * BAR_WIDTH + heaviest - 1) / heaviest);
+        write_source(out, &counter->instructions[first]);
     }
 }
 
-json_t *lines_to_json(line_counter *counter, ptx_node function)
+void write_lines_json(FILE *out, line_counter *counter, ptx_node function)
 {
-    json_t *lines = cli_allocated(json_array());
-
     place_instructions(counter, function);
+    fputc('[', out);
     for (size_t first = 0, end; first < counter->count; first = end) {
         const placed_instruction *at = &counter->instructions[first];
 
         end = line_end(counter, first);
         count_line(counter, first, end);
-        json_push(lines,
-                  json_pack("{so so so}", "file", at->path ? json_from_text(at->path) : json_null(),
-                            "line", line_to_json(at->line), "counters",
-                            counts_to_json(counter->counts, false)));
+        fputs(first > 0 ? "," : "", out);
+        json_write(out,
+                   json_pack("{so so so}", "file", text_to_json(at->path), "line",
+                             line_to_json(at->line), "counters",
+                             counts_to_json(counter->counts, false)),
+                   JSON_COMPACT);
     }
-    return lines;
+    fputc(']', out);
 }

@@ -1,0 +1,37 @@
+/* A growing list of pointers. A zeroed one is empty. */
+#ifndef PTX_INSPECT_LIST_H
+#define PTX_INSPECT_LIST_H
+
+#include <stdlib.h>
+
+#include "tools/common/cli.h"
+
+typedef struct list {
+    void **items;
+    size_t count, capacity;
+} list;
+
+/* Returns `item`. Exits if it is NULL, so it can come straight from malloc(). */
+static inline void *list_add(list *to, void *item)
+{
+    if (to->count == to->capacity) {
+        to->capacity = 2 * to->capacity + 1;
+        to->items = cli_allocated(realloc(to->items, to->capacity * sizeof *to->items));
+    }
+    return to->items[to->count++] = cli_allocated(item);
+}
+
+static inline void list_free(list *gone)
+{
+    free(gone->items);
+}
+
+/* For a list that owns its items. */
+static inline void list_free_all(list *gone)
+{
+    for (size_t index = 0; index < gone->count; index++)
+        free(gone->items[index]);
+    list_free(gone);
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "tools/ptx-inspect/stats/gate.h"
+
+#include "tools/ptx-inspect/report.h"
+
+/* Whether the limit holds for some function, and the baseline has none of those. */
+static bool meets_only_strangers(const survey *build, const limit *rule)
+{
+    bool meets_any = false;
+
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function_record *record = build->functions.items[index];
+
+        for (const check *each = record->checks; each; each = each->next) {
+            if (each->rule == rule && record->lineage == IS_KNOWN)
+                return false;
+            meets_any |= each->rule == rule;
+        }
+    }
+    return meets_any;
+}
+
+static bool has_checks(const survey *build)
+{
+    for (size_t index = 0; index < build->functions.count; index++) {
+        if (((const function_record *)build->functions.items[index])->checks)
+            return true;
+    }
+    return false;
+}
+
+char *gate_find_idle_limit(const survey *build, const baseline *earlier)
+{
+    for (size_t index = 0; index < build->limits.count; index++) {
+        const limit *rule = build->limits.items[index];
+
+        if (!build->is_matched[index])
+            return cli_format("%s: no kernel or function matches '%s'", rule->name, rule->pattern);
+        if (!limits_growth(rule))
+            continue;
+        if (!earlier->has_counter[ptx_counter_index(rule->counter)])
+            return cli_format("%s: the baseline has no '%s', which %s needs", earlier->name,
+                              ptx_counter_name(rule->counter), rule->name);
+        if (meets_only_strangers(build, rule))
+            return cli_format("%s: the baseline has none of the functions that %s is for; is it "
+                              "another program's?",
+                              earlier->name, rule->name);
+    }
+    if (build->limits.count > 0 && !has_checks(build))
+        return cli_format("there is no kernel or function for the limits to check");
+    return NULL;
+}
+
+static const char *describe_doubt(survey *build, const function_record *record, const limit *rule)
+{
+    char *gone = readable_name(record->earlier->name);
+    char *text = cli_format("the baseline lacks it, but has %s, which is gone and may be its old "
+                            "name; write the baseline again, or add --limit='%s:%s=any'",
+                            gone, record->stable_name, ptx_counter_name(rule->counter));
+
+    free(gone);
+    return list_add(&build->memory, text);
+}
+
+/* False if the function passes. */
+static bool judge(survey *build, const function_record *record, const check *asked, finding *found)
+{
+    const limit *rule = asked->rule;
+    const size_t counter = ptx_counter_index(rule->counter);
+
+    *found = (finding){record, rule, .value = packed_count_at(record->counts, counter)};
+    if (limits_growth(rule) && record->lineage == IS_NEW)
+        return false;
+    if (limits_growth(rule) && record->lineage == IS_DOUBTFUL) {
+        found->obstacle = describe_doubt(build, record, rule);
+        return true;
+    }
+    found->ceiling =
+        limit_ceiling(rule, record->before ? packed_count_at(record->before, counter) : 0);
+    if (found->value > found->ceiling)
+        return true;
+    found->obstacle = asked->gap;
+    return asked->gap != NULL;
+}
+
+void gate_judge(survey *build, list *findings)
+{
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const function_record *record = build->functions.items[index];
+        finding found;
+
+        for (const check *each = record->checks; each; each = each->next) {
+            if (judge(build, record, each, &found))
+                *(finding *)list_add(findings, list_add(&build->memory, malloc(sizeof found))) =
+                    found;
+        }
+    }
+}

@@ -1,0 +1,11 @@
+/* Which function of a baseline each function of the build is compared with. */
+#ifndef PTX_INSPECT_STATS_PAIRING_H
+#define PTX_INSPECT_STATS_PAIRING_H
+
+#include "tools/ptx-inspect/stats/baseline.h"
+
+/* Fills in what the records have against a baseline. The functions of the baseline that are gone
+ * are left without a partner. `memory` owns what is allocated. */
+void pair_with_baseline(const baseline *earlier, const list *functions, list *memory);
+
+#endif

@@ -1,0 +1,343 @@
+#include "tools/ptx-inspect/stats/survey.h"
+
+#include <inttypes.h>
+
+#include "tools/common/text_stream.h"
+#include "tools/ptx-inspect/counts.h"
+#include "tools/ptx-inspect/inputs.h"
+#include "tools/ptx-inspect/report.h"
+#include "tools/ptx-inspect/stats/by_line.h"
+#include "tools/ptx-inspect/stats/callees.h"
+
+/* How a pattern comes to cover a function. No pattern covers all of them, as INCLUDED. */
+typedef enum coverage {
+    NOT_COVERED,
+    INCLUDED, /* as what a named function calls */
+    NAMED
+} coverage;
+
+typedef struct module_survey {
+    survey *build;
+    const ptx_module *module;
+    ptx_counter_session *session;
+    ptx_symbols *symbols; /* NULL, like the next two, if only plain counts are wanted */
+    call_walk calls;
+    line_counter *lines;
+    uint64_t *counts;
+
+    size_t count;        /* of the functions with a body */
+    ptx_node *functions; /* those, and in the same order: */
+    function_record **records;
+    char **readable_names; /* each NULL until a pattern needs it */
+    uint8_t *coverages;    /* a row of `count` for each limit */
+} module_survey;
+
+static bool counts_callees(const module_survey *job, size_t function)
+{
+    return job->build->asked->with_callees && job->records[function]->is_kernel;
+}
+
+/* Whether each word of the pattern is somewhere in the text. */
+static bool has_words_of(const char *pattern, const char *text)
+{
+    static const char separators[] = " *?&:,.<>()[]{}";
+
+    while (*(pattern += strspn(pattern, separators))) {
+        const size_t length = strcspn(pattern, separators);
+        const char *at = text;
+
+        while ((at = strchr(at, *pattern)) && strncmp(at, pattern, length) != 0)
+            at++;
+        if (!at)
+            return false;
+        pattern += length;
+    }
+    return true;
+}
+
+/* A file can have a limit for each of thousands of kernels, and matching demangles the name anew.
+ * So most are ruled out by their words. */
+static bool is_named_by(module_survey *job, const char *pattern, size_t function)
+{
+    const function_record *record = job->records[function];
+    char **readable = &job->readable_names[function];
+
+    if (!*readable)
+        *readable = list_add(&job->build->memory, readable_name(record->name));
+    return strcmp(pattern, record->name) == 0 ||
+           ((has_words_of(pattern, *readable) || has_words_of(pattern, record->stable_name)) &&
+            name_matches(pattern, record->name));
+}
+
+/* Fills a row of coverages, and tells whether the pattern matches. A limit for a kernel would say
+ * little if moving code into a function got round it, so it holds for the callees too, unless their
+ * counts are in the kernel's. */
+static bool cover(module_survey *job, const char *pattern, bool always_with_callees, uint8_t *row)
+{
+    bool is_matched = false;
+
+    memset(row, pattern ? NOT_COVERED : INCLUDED, job->count);
+    if (!pattern)
+        return true;
+    callees_restart(&job->calls);
+    for (size_t index = 0; index < job->count; index++) {
+        if (!is_named_by(job, pattern, index))
+            continue;
+        row[index] = NAMED;
+        is_matched = true;
+        if (always_with_callees || !counts_callees(job, index))
+            callees_follow(&job->calls, job->functions[index]);
+    }
+    for (size_t index = 0; index < job->count; index++) {
+        if (row[index] == NOT_COVERED && !job->records[index]->is_kernel &&
+            (job->calls.indirect_call.id || callees_have(&job->calls, job->functions[index])))
+            row[index] = INCLUDED;
+    }
+    return is_matched;
+}
+
+static coverage coverage_of(const module_survey *job, size_t limit_index, size_t function)
+{
+    return job->coverages[limit_index * job->count + function];
+}
+
+/* A limit that names a function takes the place of the general ones of its kind. */
+static bool holds_for(const module_survey *job, size_t limit_index, size_t function)
+{
+    const list *limits = &job->build->limits;
+    const limit *rule = limits->items[limit_index];
+    const coverage own = coverage_of(job, limit_index, function);
+
+    for (size_t index = 0; own != NOT_COVERED && index < limits->count; index++) {
+        const limit *other = limits->items[index];
+
+        if (other->counter == rule->counter && coverage_of(job, index, function) == NAMED &&
+            (other->kind == LIMIT_ANY ||
+             (own == INCLUDED && limits_growth(other) == limits_growth(rule))))
+            return false;
+    }
+    return own != NOT_COVERED && rule->kind != LIMIT_ANY;
+}
+
+static const char *gap_at(module_survey *job, ptx_node node, const char *what)
+{
+    const char *text = ptx_node_text(job->module, node);
+
+    return list_add(&job->build->memory,
+                    cli_format("'%.*s' on line %" PRIu32 " %s", (int)strcspn(text, " \t\r\n"), text,
+                               line_of(job->module, node), what));
+}
+
+static bool is_counter(const ptx_counter *counter, const char *name)
+{
+    return strcmp(ptx_counter_name(counter), name) == 0;
+}
+
+/* Why the sample in the session may be short of what the limit is about; NULL if it is not. */
+static const char *find_gap(module_survey *job, const limit *rule)
+{
+    const ptx_node node = ptx_counter_session_uncounted(job->session, rule->counter);
+    const call_walk *calls = &job->calls;
+
+    if (ptx_node_kind_of(job->module, node) == PTX_NODE_VARIABLE) {
+        /* Its size is for the launch to choose, so only a ban on shared memory concerns it. */
+        if (rule->kind == LIMIT_VALUE && rule->amount == 0)
+            return gap_at(job, node, "is dynamic shared memory");
+    } else if (node.id) {
+        const bool allocates =
+            strncmp(ptx_node_text(job->module, node), "alloca.", strlen("alloca.")) == 0;
+
+        return gap_at(job, node, allocates ? "takes local memory at run time" : "is not known");
+    }
+    if (is_counter(rule->counter, "memory.param"))
+        return NULL;
+    if (calls->indirect_call.id)
+        return gap_at(job, calls->indirect_call, "is indirect");
+    if (calls->external_call.id)
+        return gap_at(job, calls->external_call, "has no body in this module");
+    if (calls->recursive_call.id && is_counter(rule->counter, "memory.local"))
+        return gap_at(job, calls->recursive_call, "is called recursively");
+    return NULL;
+}
+
+static void add_checks(module_survey *job, size_t function)
+{
+    survey *build = job->build;
+
+    for (size_t index = build->limits.count; index-- > 0;) {
+        const limit *rule = build->limits.items[index];
+
+        if (!holds_for(job, index, function))
+            continue;
+        check *added = list_add(&build->memory, malloc(sizeof *added));
+        *added = (check){rule, find_gap(job, rule), job->records[function]->checks};
+        job->records[function]->checks = added;
+    }
+}
+
+/* Adds to the kernel's sample. The parameters of callees are not the kernel's. */
+static ptx_status count_callees(module_survey *job, ptx_node kernel)
+{
+    const size_t parameters = ptx_counter_index(ptx_counter_find("memory.param"));
+    const uint64_t own_parameters = job->counts[parameters];
+    ptx_status status = PTX_OK;
+
+    callees_follow(&job->calls, kernel);
+    for (size_t index = 1; index < job->calls.count && status == PTX_OK; index++)
+        status = ptx_counter_session_sample(job->session, job->calls.functions[index]);
+    counts_read(job->session, job->counts);
+    job->counts[parameters] = own_parameters;
+    return status;
+}
+
+static const char *render_lines(module_survey *job, ptx_node function)
+{
+    text_stream text;
+    FILE *out = text_stream_open(&text);
+
+    if (job->build->asked->format == FORMAT_JSON)
+        write_lines_json(out, job->lines, function);
+    else
+        write_lines(out, job->lines, function, job->counts);
+    return list_add(&job->build->memory, text_stream_close(&text));
+}
+
+/* Compilers start a function with a `.loc` for the line of its definition. */
+static void find_source(module_survey *job, ptx_node function, function_record *record)
+{
+    const char *path = NULL;
+
+    for (ptx_node node = function; node.id && !record->source_line;
+         node = ptx_walk_next(job->module, function, node)) {
+        if (ptx_node_kind_of(job->module, node) == PTX_NODE_LOC &&
+            !ptx_symbols_inlined_at(job->symbols, node).id)
+            record->source_line = ptx_symbols_source(job->symbols, node, &path).line;
+    }
+    record->source_path = record->source_line ? remember(&job->build->memory, path) : NULL;
+}
+
+static ptx_status measure(module_survey *job, size_t index)
+{
+    const ptx_node function = job->functions[index];
+    function_record *record = job->records[index];
+    ptx_status status = counts_of_function(job->session, function, job->counts);
+
+    callees_restart(&job->calls);
+    if (status == PTX_OK && counts_callees(job, index))
+        status = count_callees(job, function);
+    if (status != PTX_OK)
+        return status;
+    record->counts = list_add(&job->build->memory, counts_pack(job->counts));
+    if (!record->is_selected)
+        return PTX_OK;
+    add_checks(job, index);
+    if (record->checks)
+        find_source(job, function, record);
+    if (job->lines)
+        record->lines = render_lines(job, function);
+    return PTX_OK;
+}
+
+static void add_records(module_survey *job, const input_module *source)
+{
+    list *memory = &job->build->memory;
+    const ptx_module *module = job->module;
+    module_record *home = list_add(memory, malloc(sizeof *home));
+    const char *target = remember(memory, target_of(module));
+    const char *file = list_add(memory, holder_of(source));
+    size_t index = 0;
+
+    *home = (module_record){remember(memory, source->file.name), remember(memory, source->label),
+                            remember(memory, source->path), source->is_embedded};
+    FOR_EACH_DEFINED_FUNCTION(function, module)
+    {
+        function_record *record =
+            record_add(&job->build->functions, memory, ptx_node_name(module, function),
+                       is_kernel(module, function));
+
+        record->target = target;
+        record->file = file;
+        record->module = home;
+        record->position = ptx_module_position(module, ptx_node_span(module, function).start);
+        job->functions[index] = function;
+        job->records[index++] = record;
+    }
+}
+
+static ptx_status measure_all(module_survey *job)
+{
+    survey *build = job->build;
+    ptx_status status = PTX_OK;
+
+    cover(job, build->asked->only, true, job->coverages);
+    for (size_t index = 0; index < job->count; index++)
+        job->records[index]->is_selected = job->coverages[index] != NOT_COVERED;
+    for (size_t index = 0; index < build->limits.count; index++) {
+        const limit *rule = build->limits.items[index];
+
+        build->is_matched[index] |=
+            cover(job, rule->pattern, false, job->coverages + index * job->count);
+    }
+    for (size_t index = 0; index < job->count && status == PTX_OK; index++)
+        status = measure(job, index);
+    return status;
+}
+
+static ptx_status open_analyses(module_survey *job)
+{
+    const request *asked = job->build->asked;
+    ptx_status status = ptx_counter_session_new(job->module, &job->session);
+
+    if (status != PTX_OK || (asked->by_line == NO_LINES && !asked->with_callees && !asked->only &&
+                             job->build->limits.count == 0))
+        return status;
+    status = ptx_symbols_new(job->module, &job->symbols);
+    if (status != PTX_OK)
+        return status;
+    job->calls = callees_new(job->module, job->symbols);
+    if (asked->by_line != NO_LINES)
+        job->lines = line_counter_new(job->module, job->symbols, job->session, asked->by_line);
+    return PTX_OK;
+}
+
+static exit_status survey_module(void *context, const input_module *source)
+{
+    survey *build = context;
+    const size_t earlier_count = build->functions.count;
+    module_survey job = {.build = build, .module = source->file.module, .counts = counts_new()};
+    ptx_status status = open_analyses(&job);
+
+    FOR_EACH_DEFINED_FUNCTION(function, job.module)
+    job.count++;
+    job.functions = cli_allocated(calloc(job.count + 1, sizeof(ptx_node)));
+    job.records = cli_allocated(calloc(job.count + 1, sizeof(function_record *)));
+    job.readable_names = cli_allocated(calloc(job.count + 1, sizeof(char *)));
+    job.coverages = cli_allocated(calloc(job.count + 1, build->limits.count + 1));
+    if (status == PTX_OK) {
+        add_records(&job, source);
+        status = measure_all(&job);
+    }
+    if (status == PTX_OK)
+        build->module_count++;
+    else
+        build->functions.count = earlier_count;
+
+    free(job.coverages);
+    free(job.readable_names);
+    free(job.records);
+    free(job.functions);
+    free(job.counts);
+    line_counter_free(job.lines);
+    callees_free(&job.calls);
+    ptx_symbols_free(job.symbols);
+    ptx_counter_session_free(job.session);
+    return cli_status(stderr, source->file.name, status);
+}
+
+exit_status survey_build(survey *build)
+{
+    const module_visitor visitor = {.visit = survey_module, .context = build};
+
+    build->is_matched = list_add(&build->memory, calloc(build->limits.count + 1, sizeof(bool)));
+    return visit_modules(build->asked, build->asked->paths, build->asked->path_count, &visitor);
+}
