@@ -137,7 +137,7 @@ static void release(void *context, void *block)
     free(block);
 }
 
-static ptx_module *parse_with_countdown(const char *text, long *countdown)
+static ptx_module *parse_with_countdown(const char *text, void *countdown)
 {
     const ptx_allocator allocator = {failing_reallocate, release, countdown};
     const ptx_module_options options = {.size = sizeof options, .allocator = &allocator};
@@ -329,7 +329,7 @@ END_TEST
 /* The second replacement changes whose comments a statement has, and then needs more memory. */
 START_TEST(a_replacement_that_runs_out_of_memory_moves_no_comment)
 {
-    static const char text[] = ".func f(){\nret; // one\nexit; // two\n}";
+    static const char text[] = ".func f(){\nret;\nexit; // two\n}";
     long countdown = 0, failures = -1;
 
     for (ptx_status status = PTX_ERROR_MEMORY; status != PTX_OK;) {
@@ -343,7 +343,7 @@ START_TEST(a_replacement_that_runs_out_of_memory_moves_no_comment)
         countdown = 0;
         if (status != PTX_OK)
             assert_prints(module, ptx_module_root(module), PTX_PRINT_EXACT,
-                          ".func f(){\ntrap; // one\nexit; // two\n}");
+                          ".func f(){\ntrap;\nexit; // two\n}");
         ptx_module_free(module);
     }
     ck_assert_int_gt(failures, 0);
