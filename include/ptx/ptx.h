@@ -2,6 +2,7 @@
 #ifndef PTX_PTX_H
 #define PTX_PTX_H
 
+#include <ptx/areas.h>
 #include <ptx/build.h>
 #include <ptx/check.h>
 #include <ptx/core.h>

@@ -2,6 +2,7 @@
 
 #include "check/instruction/instruction.h"
 #include "check/module/checks.h"
+#include "check/module/shared_memory.h"
 #include "ir/decode.h"
 #include "support/options.h"
 
@@ -186,6 +187,7 @@ static void check_statements(check_context *checker)
             check_statement(checker, statement);
     }
     check_functions_are_defined(checker);
+    check_shared_memory(checker);
     check_end_report(checker);
     checker->state = NULL;
 }
@@ -220,7 +222,8 @@ static void check_module(arena *memory, void *context)
 
     checker->diagnostics = diagnostics_new(memory);
     checker->memory = arena_child(memory);
-    checker->program = ir_program_new(checker->memory, resolve_module(checker->memory, job->module));
+    checker->program =
+        ir_program_new(checker->memory, resolve_module(checker->memory, job->module));
     check_run(checker);
     arena_free(checker->memory);
 }

@@ -18,7 +18,7 @@ typedef struct ir_form {
     const isa_signature *signature;
     ir_operation operation;
     bool is_arithmetic; /* it is described, and ir_is_arithmetic() holds */
-    uint32_t index; /* dense from 0, for side tables */
+    uint32_t index;     /* dense from 0, for side tables */
 } ir_form;
 
 typedef struct ir_program {
@@ -34,6 +34,8 @@ typedef struct ir_program {
     /* By symbol. For a register, its number in the latest function that named it; for a label, the
      * instruction that follows it; for a function or prototype, whether it returns. */
     uint32_t *numbers;
+
+    const struct ir_call_graph *call_graph; /* belongs to ir/call_graph.c */
 } ir_program;
 
 ir_program *ir_program_new(arena *memory, const ptx_symbols *symbols);

@@ -142,6 +142,53 @@ static const struct {
     {"sm_103f", "sm_100f", false}, {"sm_100f", "sm_120", false}, {"sm_101a", "sm_110a", true},
     {"sm_101", "sm_103", true},    {"sm_100a", "sm_100f", false}};
 
+#define TOUCH(name) "st.shared.u8 [" name "], 1;"
+
+/* The verdicts are those of ptxas without -c. */
+static const struct {
+    const char *target, *arch, *text;
+    size_t errors;
+} shared_cases[] = {
+    {"sm_80", NULL, ".entry k() { .shared .b8 t[49152]; }", 0},
+    {"sm_80", NULL, ".entry k() { .shared .b8 t[49153]; }", 1},
+    {"sm_80", NULL, ".entry k() { .shared .b8 a[1]; .shared .align 16 .b8 t[49151]; }", 1},
+    {"sm_80", NULL, ".entry k() { .shared .align 16 .b8 t[49151]; .shared .b8 a[1]; }", 0},
+    {"sm_80", NULL, ".shared .b8 t[80000]; .entry k() { } .entry j() {" TOUCH("t") "}", 1},
+    {"sm_80", NULL, ".extern .shared .b8 t[]; .entry k() { .shared .b8 a[49152];" TOUCH("t") "}",
+     0},
+    {"sm_80", NULL,
+     ".shared .b8 t[30000], u[30000]; .entry k() {" TOUCH("t") "} .entry j() {" TOUCH("u") "}", 0},
+    {"sm_80", NULL,
+     ".func f() { .shared .b8 u[30000]; call f; } .entry k() { .shared .b8 t[30000]; call f; }", 1},
+    {"sm_80", NULL,
+     ".func f() { .shared .b8 u[80000]; } .global .u64 p = f;"
+     ".entry k() { .reg .b64 d; P: .callprototype _ (); ld.global.u64 d, [p]; call d, P; }",
+     1},
+    {"sm_80", NULL, ".visible .func f() { .shared .b8 u[80000]; }", 0},
+    {"sm_90", NULL, ".entry k() { .shared .b8 t[80000]; }", 1},
+    {"sm_80", "sm_90a", ".entry k() { .shared .b8 t[80000]; }", 0},
+    {"sm_90a", NULL, ".entry k() { .shared .b8 t[232448]; }", 0},
+    {"sm_90a", NULL, ".entry k() { .shared .b8 t[232449]; }", 1},
+    {"sm_120a", NULL, ".entry k() { .shared .b8 t[101377]; }", 1}};
+
+START_TEST(a_kernel_with_its_callees_must_fit_in_shared_memory)
+{
+    char text[400];
+
+    snprintf(text, sizeof text, ".version 9.0\n.target %s\n.address_size 64\n%s",
+             shared_cases[_i].target, shared_cases[_i].text);
+
+    ptx_diagnostics *list =
+        check_text(text, (ptx_check_options){.arch = shared_cases[_i].arch}, NULL);
+    char *said = render_diagnostics(list);
+
+    ck_assert_msg(ptx_diagnostics_error_count(list) == shared_cases[_i].errors, "%s", said);
+    ck_assert(shared_cases[_i].errors == 0 || strstr(said, "static shared memory"));
+    free(said);
+    ptx_diagnostics_free(list);
+}
+END_TEST
+
 START_TEST(the_target_must_run_on_the_device)
 {
     char text[80];
@@ -313,6 +360,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, compiler_output_is_valid);
     tcase_add_loop_test(tests, errors_past_the_cap_are_counted, 0, 2);
     tcase_add_test(tests, the_cap_does_not_change_what_is_an_error);
+    tcase_add_loop_test(tests, a_kernel_with_its_callees_must_fit_in_shared_memory, 0,
+                        sizeof shared_cases / sizeof *shared_cases);
     tcase_add_loop_test(tests, the_target_must_run_on_the_device, 0,
                         sizeof devices / sizeof *devices);
     tcase_add_test(tests, syntax_errors_hide_the_others_and_outlive_the_module);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/module/signature.h"
+#include "resolve/layout.h"
 
 enum {
     /* The room for a kernel's parameters, as it has grown. */
@@ -128,7 +129,7 @@ static void check_kernel_size(check_context *checker, ptx_node kernel, ptx_node 
         const symbol_facts *facts = formal_facts(checker->symbols, parameter);
 
         if (isa_type_kind_of(facts->type) != ISA_KIND_OPAQUE)
-            bytes = saturating_sum(saturating_sum(bytes, -bytes % facts->alignment), facts->size);
+            layout_append(&bytes, facts, facts->size);
     }
     if (bytes > MAX_KERNEL_BYTES)
         check_error(checker, name, "the parameters of '%s' take %" PRIu64 " bytes; the limit is %d",

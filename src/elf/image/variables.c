@@ -1,5 +1,7 @@
 #include "elf/image/variables.h"
 
+#include <ptx/areas.h>
+
 #include "elf/limit.h"
 
 /* No device has more addresses, and sums of sizes below this cannot overflow. */
@@ -9,20 +11,15 @@ enum {
     RESERVED_SHARED = 0x400 /* from sm_90 */
 };
 
-/* Variables get their offsets in this order, and within a turn in the order of the text. */
-typedef enum turn {
-    TURN_GIVEN, /* a back end has placed it */
-    TURN_ORDINARY,
-    TURN_KERNEL_SHARED,  /* after the shared variables that any kernel may reach */
-    TURN_DYNAMIC_SHARED, /* `.extern .shared`, after the shared variables of every kernel */
-    TURN_COUNT
-} turn;
+typedef struct placement {
+    ptx_symbol variable;
+    uint64_t offset;
+} placement;
 
 typedef struct planner {
     builder *build;
-    VECTOR(ptx_symbol) turns[TURN_COUNT];
+    VECTOR(placement) placed;
     area initialized, zeroed, constants, common_shared, module_locals;
-    uint64_t shared_end; /* the greatest among the kernels */
 } planner;
 
 static uint64_t parameter_base(unsigned sm)
@@ -44,24 +41,26 @@ static area *with_section(planner *state, area *space, const char *prefix, const
     return space;
 }
 
-static area *area_of(planner *state, ptx_symbol variable, ptx_node node)
+static area *area_of(planner *state, ptx_symbol variable)
 {
     function *owner = function_of(state->build, variable);
 
-    switch (ptx_symbol_space(state->build->symbols, variable)) {
-    case PTX_SPACE_GLOBAL:
-        if (ptx_node_child(state->build->module, node, PTX_FIELD_INITIALIZER).id == 0)
-            return with_section(state, &state->zeroed, ".nv.global", NULL, SHT_NOBITS, SHF_WRITE);
+    switch (ptx_symbol_area(state->build->symbols, variable)) {
+    case PTX_AREA_ZEROED_GLOBAL:
+        return with_section(state, &state->zeroed, ".nv.global", NULL, SHT_NOBITS, SHF_WRITE);
+    case PTX_AREA_INITIALIZED_GLOBAL:
         return with_section(state, &state->initialized, ".nv.global.init", NULL, SHT_PROGBITS,
                             SHF_WRITE);
-    case PTX_SPACE_CONST:
+    case PTX_AREA_CONST:
         return with_section(state, &state->constants, ".nv.constant3", NULL, SHT_PROGBITS, 0);
-    case PTX_SPACE_SHARED:
+    case PTX_AREA_SHARED:
+    case PTX_AREA_KERNEL_SHARED:
+    case PTX_AREA_DYNAMIC_SHARED:
         if (owner && owner->is_kernel)
             return with_section(state, &owner->shared, ".nv.shared.", owner, SHT_NOBITS, SHF_WRITE);
         return with_section(state, &state->common_shared, ".nv_debug.shared", NULL, SHT_NOBITS,
                             SHF_WRITE);
-    case PTX_SPACE_PARAM:
+    case PTX_AREA_KERNEL_PARAMETER:
         return &owner->parameters;
     default:
         return owner ? &owner->locals : &state->module_locals;
@@ -75,35 +74,37 @@ static ptx_node node_of(const builder *build, ptx_symbol variable)
     return definition.id != 0 ? definition : ptx_symbol_declaration(build->symbols, variable);
 }
 
-static bool given_offset(const builder *build, ptx_symbol variable, uint32_t *offset)
+/* The offset that a back end has given the variable. */
+static bool given_offset(void *context, ptx_symbol variable, uint64_t *offset)
 {
-    return ptx_symbol_range(build->symbols, variable, NULL).id == 0 &&
-           layout_offset(build->options->layout, node_of(build, variable), offset);
+    const builder *build = ((const planner *)context)->build;
+    uint32_t given = 0;
+    const bool is_given = ptx_symbol_range(build->symbols, variable, NULL).id == 0 &&
+                          layout_offset(build->options->layout, node_of(build, variable), &given);
+
+    *offset = given;
+    return is_given;
 }
 
-static uint64_t next_offset(const planner *state, turn when, const area *space)
+/* It cannot allocate, as a failure would unwind through libptx. So there is room already. */
+static bool note_offset(void *context, ptx_symbol variable, uint64_t offset)
 {
-    if (when == TURN_DYNAMIC_SHARED)
-        return state->shared_end;
-    if (when == TURN_KERNEL_SHARED && space->end < state->common_shared.end)
-        return state->common_shared.end;
-    return space->end;
+    planner *state = context;
+
+    state->placed.items[state->placed.count++] = (placement){variable, offset};
+    return true;
 }
 
-static void allot(planner *state, ptx_symbol variable, turn when)
+static void allot(planner *state, ptx_symbol variable, uint64_t offset)
 {
     builder *build = state->build;
     const ptx_node node = node_of(build, variable);
     const uint64_t size = ptx_symbol_size(build->symbols, variable);
     uint64_t alignment = ptx_symbol_alignment(build->symbols, variable);
-    area *space = area_of(state, variable, node);
-    uint32_t given;
+    area *space = area_of(state, variable);
 
     if (alignment == 0 || (alignment & (alignment - 1)) != 0)
         alignment = 1;
-    const uint64_t offset = given_offset(build, variable, &given)
-                                ? given
-                                : align_up(next_offset(state, when, space), alignment);
     if (offset > MAX_AREA_SIZE || size > MAX_AREA_SIZE - offset) {
         report(build->faults, PTX_ERROR, node, "'%s' does not fit in any device's memory",
                ptx_symbol_name(build->symbols, variable));
@@ -113,9 +114,6 @@ static void allot(planner *state, ptx_symbol variable, turn when)
     build->places[variable.id].home = space->home;
     if (space->end < offset + size)
         space->end = offset + size;
-    if (when != TURN_DYNAMIC_SHARED && state->shared_end < space->end &&
-        ptx_symbol_space(build->symbols, variable) == PTX_SPACE_SHARED)
-        state->shared_end = space->end;
     if (!space->home)
         return;
     space->home->size = space->end;
@@ -123,55 +121,6 @@ static void allot(planner *state, ptx_symbol variable, turn when)
         space->home->alignment = alignment;
     require_image_size(build->faults, node,
                        space->home->type == SHT_NOBITS ? alignment : space->end);
-}
-
-/* Other `.param` variables live wherever the calling convention puts them. */
-static bool is_kernel_parameter(const builder *build, ptx_symbol variable)
-{
-    const ptx_module *module = build->module;
-    const function *owner = function_of(build, variable);
-    const ptx_node list =
-        ptx_node_parent(module, ptx_node_parent(module, node_of(build, variable)));
-
-    if (!owner || !owner->is_kernel || ptx_node_parent(module, list).id != owner->node.id)
-        return false;
-    /* PTX 1.x declares them in the body, and has no others there. */
-    return ptx_node_kind_of(module, list) == PTX_NODE_PARAMETERS ||
-           ptx_symbols_version(build->symbols) < 20;
-}
-
-static bool is_opaque(const builder *build, ptx_symbol variable)
-{
-    const char *type = ptx_symbol_type(build->symbols, variable);
-
-    return type && (strcmp(type, ".texref") == 0 || strcmp(type, ".samplerref") == 0 ||
-                    strcmp(type, ".surfref") == 0);
-}
-
-/* TURN_COUNT for a variable that takes no memory of this module. */
-static turn turn_of(const builder *build, ptx_symbol variable)
-{
-    const ptx_space space = ptx_symbol_space(build->symbols, variable);
-    const bool is_external = ptx_symbol_definition(build->symbols, variable).id == 0;
-    const function *owner = function_of(build, variable);
-    uint32_t offset;
-
-    if (space == PTX_SPACE_GLOBAL || space == PTX_SPACE_CONST) {
-        if (is_external || is_opaque(build, variable))
-            return TURN_COUNT;
-    } else if (space == PTX_SPACE_PARAM) {
-        if (!is_kernel_parameter(build, variable))
-            return TURN_COUNT;
-    } else if (space != PTX_SPACE_SHARED && space != PTX_SPACE_LOCAL) {
-        return TURN_COUNT;
-    }
-    if (given_offset(build, variable, &offset))
-        return TURN_GIVEN;
-    if (space != PTX_SPACE_SHARED)
-        return TURN_ORDINARY;
-    if (is_external)
-        return TURN_DYNAMIC_SHARED;
-    return owner && owner->is_kernel ? TURN_KERNEL_SHARED : TURN_ORDINARY;
 }
 
 static void list_register(builder *build, function *owner, ptx_symbol variable)
@@ -183,9 +132,10 @@ static void list_register(builder *build, function *owner, ptx_symbol variable)
     owner->last_register = variable;
 }
 
-static void sort_into_turns(planner *state)
+/* Gives each variable its function, and returns how many are not registers. */
+static size_t survey_variables(builder *build)
 {
-    builder *build = state->build;
+    size_t in_memory = 0;
     const uint32_t count = ptx_symbols_count(build->symbols);
 
     for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
@@ -205,12 +155,10 @@ static void sort_into_turns(planner *state)
             report(build->faults, PTX_ERROR, node_of(build, symbol),
                    "the parameter '%s' is in neither '.param' nor '.reg'",
                    ptx_symbol_name(build->symbols, symbol));
-            continue;
         }
-        const turn when = turn_of(build, symbol);
-        if (when != TURN_COUNT)
-            VECTOR_PUSH(build->memory, &state->turns[when], symbol);
+        in_memory++;
     }
+    return in_memory;
 }
 
 /* A kernel's bank of parameters holds only zeros, so they all share the bytes of the largest. */
@@ -239,17 +187,22 @@ static void add_parameter_banks(planner *state)
 
 void lay_out_variables(builder *build)
 {
-    planner state = {.build = build, .shared_end = build->sm >= 90 ? RESERVED_SHARED : 0};
+    const ptx_area_options options = {.size = sizeof options,
+                                      .shared_start = build->sm >= 90 ? RESERVED_SHARED : 0,
+                                      .parameter_start = parameter_base(build->sm),
+                                      .fixed = given_offset};
+    planner state = {.build = build, .common_shared.end = options.shared_start};
+    const size_t most = survey_variables(build);
 
-    state.common_shared.end = state.shared_end;
+    stop_on_errors(build->faults);
+    VECTOR_RESERVE(build->memory, &state.placed, most);
+    arena_require(build->memory,
+                  ptx_symbols_lay_out(build->symbols, &options, note_offset, &state));
     for (size_t index = 0; index < build->functions.count; index++)
-        build->functions.items[index].parameters.end = parameter_base(build->sm);
-    sort_into_turns(&state);
-    for (turn when = 0; when < TURN_COUNT; when++) {
-        for (size_t index = 0; index < state.turns[when].count; index++)
-            allot(&state, state.turns[when].items[index], when);
-        arena_release(state.turns[when].items);
-    }
+        build->functions.items[index].parameters.end = options.parameter_start;
+    for (size_t index = 0; index < state.placed.count; index++)
+        allot(&state, state.placed.items[index].variable, state.placed.items[index].offset);
+    arena_release(state.placed.items);
     require_image_size(build->faults, NO_NODE, state.initialized.end + state.constants.end);
     add_parameter_banks(&state);
     stop_on_errors(build->faults);

@@ -6,14 +6,13 @@
 #include "inspect/counters/pressure.h"
 #include "ir/decode.h"
 #include "resolve/declaration.h"
+#include "resolve/layout.h"
 
-enum {
-    FIRST_VERSION_WITH_PARAMETER_LISTS = ISA_VERSION(1, 4)
-};
-
-/* What only the whole function tells about an instruction. */
+/* What is kept of an instruction once its function is dropped. */
 typedef struct instruction_facts {
     register_count live;
+    const isa_spelling *spelling;
+    uint32_t variables_end; /* in `variables`; its own start where the previous one's end */
     bool starts_block, starts_loop;
 } instruction_facts;
 
@@ -22,7 +21,8 @@ struct ptx_counter_session {
     const ptx_module *module;
     const ptx_symbols *symbols;
     ir_program *program;
-    VECTOR(instruction_facts) facts;
+    VECTOR(instruction_facts) facts; /* the first is zeroed */
+    index_list variables;            /* the ids of those in memory that each instruction names */
     uint32_t *facts_index; /* by node: for an instruction, its index; for a function, 1 once done */
     uint64_t *counted_in;  /* by symbol: the round in which its bytes were last added */
     uint64_t round;        /* rises with each reset */
@@ -51,6 +51,7 @@ static void open_session(arena *memory, void *context)
                               .facts_index = ARENA_ARRAY(memory, uint32_t, symbols->node_limit),
                               .counted_in = ARENA_ARRAY(memory, uint64_t, symbols->symbols.count),
                               .round = 1};
+    VECTOR_PUSH(memory, &session->facts, (instruction_facts){0});
 }
 
 ptx_status ptx_counter_session_new(const ptx_module *module, ptx_counter_session **out)
@@ -84,13 +85,20 @@ static void analyse_function(arena *memory, void *context)
     const flow_loops *loops = flow_loops_of(flow);
     const register_count *live = register_pressure(flow);
 
+    /* Drop what an attempt that ran out of memory left after the last instruction. */
+    session->variables.count = VECTOR_LAST(&session->facts).variables_end;
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         const uint32_t block = flow->code->instructions[i].block, loop = loops->innermost[block];
         const bool is_first = flow->code->blocks[block].first == i;
 
+        FOR_EACH_OPERAND(operand, flow->code, i) {
+            if (operand->kind == IR_VARIABLE)
+                VECTOR_PUSH(memory, &session->variables, operand->symbol);
+        }
         session->facts_index[flow->code->instructions[i].node.id] = (uint32_t)session->facts.count;
         VECTOR_PUSH(memory, &session->facts,
-                    (instruction_facts){live[i], is_first,
+                    (instruction_facts){live[i], ir_spelling(flow->code, i),
+                                        (uint32_t)session->variables.count, is_first,
                                         is_first && loop != NO_INDEX &&
                                             loops->items[loop].header == block});
     }
@@ -128,9 +136,9 @@ static uint64_t element_count(const ptx_counter_session *session, const symbol_e
 }
 
 /* COUNTER_COUNT for what takes no memory that is counted. */
-static counter_id memory_counter(const ptx_counter_session *session, const symbol_facts *declared)
+static counter_id memory_counter(const ptx_counter_session *session, const symbol_entry *symbol)
 {
-    const isa_version version = session->symbols->header.version;
+    const symbol_facts *declared = symbol->declared;
 
     switch (declared->space) {
     case ISA_SPACE_SHARED:
@@ -140,10 +148,9 @@ static counter_id memory_counter(const ptx_counter_session *session, const symbo
     case ISA_SPACE_CONST:
         return COUNTER_MEMORY_CONST;
     case ISA_SPACE_PARAM:
-        /* In a body they are arguments for calls, except that early kernels declare theirs there.
-         */
+        /* A function's own parameters count, and the arguments of its calls do not. */
         return declared->kind != PTX_SYMBOL_VARIABLE ||
-                       (version && version < FIRST_VERSION_WITH_PARAMETER_LISTS)
+                       symbol_area(session->symbols, symbol) == PTX_AREA_KERNEL_PARAMETER
                    ? COUNTER_MEMORY_PARAM
                    : COUNTER_COUNT;
     default:
@@ -155,7 +162,7 @@ static counter_id memory_counter(const ptx_counter_session *session, const symbo
 static void count_memory(ptx_counter_session *session, const symbol_entry *symbol)
 {
     const symbol_facts *declared = symbol->declared;
-    const counter_id counter = memory_counter(session, declared);
+    const counter_id counter = memory_counter(session, symbol);
     const uint32_t id = declared->range ? declared->range : symbol_id(session->symbols, symbol);
 
     if (counter == COUNTER_MEMORY_SHARED && declared->size == 0)
@@ -164,11 +171,9 @@ static void count_memory(ptx_counter_session *session, const symbol_entry *symbo
         session->counted_in[id] == session->round)
         return;
     session->counted_in[id] = session->round;
-    if (declared->alignment > 0 && session->values[counter] % declared->alignment != 0)
-        add(session, counter, declared->alignment - session->values[counter] % declared->alignment);
-    add(session, counter,
-        saturating_product(declared->size,
-                           element_count(session, symbol_at(session->symbols, id))));
+    layout_append(&session->values[counter], declared,
+                  saturating_product(declared->size,
+                                     element_count(session, symbol_at(session->symbols, id))));
 }
 
 static void count_declaration(ptx_counter_session *session, ptx_node declaration)
@@ -189,7 +194,7 @@ static void count_declaration(ptx_counter_session *session, ptx_node declaration
 static void count_operation(ptx_counter_session *session, ptx_node instruction)
 {
     const instruction_facts *facts = &session->facts.items[session->facts_index[instruction.id]];
-    const isa_spelling *spelling = ir_forms_of(session->program, instruction)->spelling;
+    const isa_spelling *spelling = facts->spelling;
 
     count_instruction(spelling, session->values);
     if (spelling->signature_count == 0)
@@ -200,12 +205,8 @@ static void count_operation(ptx_counter_session *session, ptx_node instruction)
     add(session, COUNTER_LOOPS, facts->starts_loop);
     raise_to(session, COUNTER_REGISTERS_LIVE, facts->live.words);
     raise_to(session, COUNTER_PREDICATES_LIVE, facts->live.predicates);
-    FOR_EACH_DESCENDANT(node, session->module, instruction) {
-        const symbol_entry *symbol = symbol_of(session->symbols, node);
-
-        if (symbol)
-            count_memory(session, symbol);
-    }
+    for (uint32_t i = facts[-1].variables_end; i < facts->variables_end; i++)
+        count_memory(session, symbol_at(session->symbols, session->variables.items[i]));
 }
 
 static void count_statements(ptx_counter_session *session, ptx_node function, ptx_node first,
