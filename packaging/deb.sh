@@ -36,7 +36,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: the libptx authors
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#*=}
-Suggests: libdwarf-dev, libelf-dev
+Suggests: libdwarf-dev, libelf-dev, libiberty-dev
 Section: devel
 Priority: optional
 Description: formatter, checker and libraries for NVIDIA's PTX

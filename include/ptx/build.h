@@ -62,7 +62,7 @@ PTX_API const char *ptx_build_f64(ptx_builder *builder, double value);
 
 /* Returns the index of the `.file` with this path, which is added if the module had none. PTX
  * strings have no escapes, so quotes, control characters and bytes past ASCII are written in octal,
- * as `\303\251`, as other compilers write them. */
+ * as `\303\251`, as other compilers write them; backslashes are then doubled. */
 PTX_API uint32_t ptx_build_file(ptx_builder *builder, const char *path);
 
 /* Adds a `.loc`, and its `.file` as ptx_build_file() does. */

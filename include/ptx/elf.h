@@ -3,10 +3,11 @@
  * addresses in an image are virtual. Link with `pkg-config ptx-elf`.
  *
  * The library stands on libelf and libdwarf, and departs from the rules of <ptx/core.h> in these
- * ways. Both take their working memory from malloc(), and give it back before a call returns.
- * elf_version(EV_CURRENT) is called once in the process. Calls into libdwarf are made under one
- * lock, and change none of its global settings. libelf writes only to a descriptor, so
- * ptx_images_build() holds one, of a file in memory, while it runs. Any thread may make any call.
+ * ways. Both take their working memory from malloc(), and give it back before a call returns; a
+ * lack of it is PTX_ERROR_MEMORY, and errno may change. elf_version(EV_CURRENT) is called once in
+ * the process. Calls into libdwarf are made under one lock, and change none of its global settings.
+ * libelf writes only to a descriptor, so ptx_images_build() holds one, of a file in memory, while
+ * it runs. Any thread may make any call.
  */
 #ifndef PTX_ELF_H
 #define PTX_ELF_H

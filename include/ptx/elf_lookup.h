@@ -36,10 +36,20 @@ PTX_API ptx_status ptx_lookup_address(const ptx_lookup *lookup, uint64_t address
 PTX_API ptx_status ptx_lookup_symbol(const ptx_lookup *lookup, const char *name, uint64_t offset,
                                      ptx_locations **out);
 
-/* The start of each run of code from a line. `file` is a path, or its last components. A name that
- * ends in ".ptx" and fits no source file means the PTX text. */
+/* The start of each run of code from a line. `file` is a path, or its last components; `.`, `..`,
+ * escapes and the kind of slash make no difference. A name that ends in ".ptx" and fits no source
+ * file means the PTX text. */
 PTX_API ptx_status ptx_lookup_line(const ptx_lookup *lookup, const char *file, uint32_t line,
                                    ptx_locations **out);
+
+/* Whether `path`, which the image has, is the `file` that was asked for. */
+typedef bool ptx_same_file_fn(void *context, const char *path, const char *file);
+
+/* The same, and also finds the files that `is_same_file` accepts. The library never looks at the
+ * disk, so this is how a caller follows symbolic links. */
+PTX_API ptx_status ptx_lookup_line_matching(const ptx_lookup *lookup, const char *file,
+                                            uint32_t line, ptx_same_file_fn *is_same_file,
+                                            void *context, ptx_locations **out);
 
 /* Answers. What these return lasts as long as the ptx_locations. */
 

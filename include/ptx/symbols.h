@@ -6,7 +6,8 @@
  * The table describes the module as it was when the table was made, and may be read while the
  * module is edited: it knows nothing of later nodes, and the functions that return a ptx_status
  * then fail with PTX_ERROR_ARGUMENT. Only those allocate. The others accept the none node and the
- * none symbol, and take constant time. The module owns every string. */
+ * none symbol, and take constant time. The module owns every string, but for the paths of source
+ * files. */
 #ifndef PTX_SYMBOLS_H
 #define PTX_SYMBOLS_H
 
@@ -180,6 +181,10 @@ PTX_API ptx_status ptx_symbol_initializer(const ptx_symbols *symbols, ptx_symbol
 /* The first PTX_NODE_FILE with that index, or none. */
 PTX_API ptx_node ptx_symbols_file(const ptx_symbols *symbols, uint64_t index);
 
+/* The path of that file, or NULL: its name, after its directory if it has one, with escapes such as
+ * `\303\251` decoded. Single backslashes of a Windows path stay. It lasts as long as `symbols`. */
+PTX_API const char *ptx_symbols_file_path(const ptx_symbols *symbols, uint64_t index);
+
 /* The last PTX_NODE_LOC at or before a statement in its function, or none. */
 PTX_API ptx_node ptx_symbols_loc(const ptx_symbols *symbols, ptx_node statement);
 
@@ -187,7 +192,7 @@ PTX_API ptx_node ptx_symbols_loc(const ptx_symbols *symbols, ptx_node statement)
 PTX_API ptx_node ptx_symbols_inlined_at(const ptx_symbols *symbols, ptx_node loc);
 
 /* Where ptx_symbols_loc() says that a statement comes from; line 0 if nowhere. Unless `path` is
- * NULL, it is set to the name in the `.file`, as written, or to NULL if there is none. */
+ * NULL, it is set to what ptx_symbols_file_path() gives for its file. */
 PTX_API ptx_position ptx_symbols_source(const ptx_symbols *symbols, ptx_node statement,
                                         const char **path);
 

@@ -4,23 +4,11 @@
 #include "edit/builder.h"
 #include "edit/place.h"
 #include "edit/splice.h"
+#include "support/file_name.h"
 
 enum {
     BYTES_PER_LINE = 16
 };
-
-static const char *escaped(arena *memory, const char *path)
-{
-    buffer text = {.memory = memory};
-
-    for (const unsigned char *byte = (const unsigned char *)path; *byte != '\0'; byte++) {
-        if (*byte < ' ' || *byte > '~' || *byte == '"')
-            buffer_format(&text, "\\%03o", *byte);
-        else
-            buffer_char(&text, (char)*byte);
-    }
-    return buffer_text(&text);
-}
 
 /* In the module's scope, just before the function or section that is being built. */
 static ptx_place place_for_file(editor *edit, const ptx_builder *builder)
@@ -43,7 +31,7 @@ static uint64_t file_index(editor *edit, ptx_builder *builder, const char *path)
         FOR_EACH_DESCENDANT(node, module, module->root)
             builder_note_file(builder, node);
     }
-    path = escaped(edit->scratch, path);
+    path = file_name_encode(edit->scratch, path);
     ptx_node file = {map_get(&builder->files, atom_intern(&module->atoms, path, strlen(path)))};
 
     if (!node_parent(module, file).id) {

@@ -33,15 +33,16 @@ bool is_left_to_others(uint32_t type)
         uint8_t first, last;
     } rows[] = {
         {6, 9},     /* handles of textures, samplers and surfaces */
+        {34, 35},   /* FUNC_DESC_32, FUNC_DESC_64: a kernel's descriptor, which the driver makes */
         {52, 52},   /* SURF_HEADER_INDEX */
         {55, 55},   /* ABS32_32: an offset in shared memory */
         {59, 60},   /* ABS16_32, ABS24_32: offsets in a bank or in shared memory */
-        {61, 63},   /* FUNC_DESC32: a kernel's descriptor */
+        {61, 63},   /* FUNC_DESC32: the same descriptor, in an instruction */
         {64, 66},   /* CONST_FIELD, BINDLESSOFF: a bank and an offset */
         {68, 69},   /* YIELD: edits of an opcode */
         {72, 73},   /* UNUSED_CLEAR: for functions that the linker drops */
         {74, 74},   /* ABS24_40 */
-        {92, 99},   /* FUNC_DESC_8 */
+        {92, 99},   /* FUNC_DESC_8: one byte of its address */
         {100, 101}, /* ABS20_44, SAMP_HEADER_INDEX_0 */
         {102, 114}, /* UNIFIED, ABS56_16_34: places in the linker's table of functions */
         {115, 115}, /* CONST_FIELD22_37 */

@@ -1,6 +1,7 @@
 /* Resolving `.file`, `.loc` and the names in debug data. */
 #include "resolve/literal.h"
 #include "resolve/resolver.h"
+#include "support/file_name.h"
 
 static uint32_t *data_symbols(resolver *pass)
 {
@@ -120,11 +121,23 @@ void resolve_loc(resolver *pass, ptx_node loc)
     pass->loc = loc;
 }
 
+static const char *decoded_name(const resolver *pass, ptx_node file, ptx_field field)
+{
+    const ptx_node string = node_child(pass->module, file, field);
+
+    return string.id ? file_name_decode(pass->table->memory, node_text(pass->module, string)) : "";
+}
+
 void resolve_file(resolver *pass, ptx_node file)
 {
+    ptx_symbols *table = pass->table;
     const uint64_t index = literal_integer(pass->module, node_first_child(pass->module, file));
-    uint32_t *first = map_slot(pass->table->memory, &pass->table->files, index);
+    uint32_t *number = map_slot(table->memory, &table->file_numbers, index);
 
-    if (!*first)
-        *first = file.id;
+    if (*number)
+        return;
+    const char *path = file_name_join(table->memory, decoded_name(pass, file, PTX_FIELD_DIRECTORY),
+                                      decoded_name(pass, file, PTX_FIELD_PATH));
+    VECTOR_PUSH(table->memory, &table->files, (source_file){file, path});
+    *number = (uint32_t)table->files.count;
 }

@@ -314,9 +314,21 @@ ptx_symbol ptx_symbol_range(const ptx_symbols *symbols, ptx_symbol symbol, uint3
     return (ptx_symbol){is_element ? known->declared->range : 0};
 }
 
+static source_file file_with_index(const ptx_symbols *symbols, uint64_t index)
+{
+    const uint32_t number = map_get(&symbols->file_numbers, index);
+
+    return number ? symbols->files.items[number - 1] : (source_file){0};
+}
+
 ptx_node ptx_symbols_file(const ptx_symbols *symbols, uint64_t index)
 {
-    return (ptx_node){map_get(&symbols->files, index)};
+    return file_with_index(symbols, index).node;
+}
+
+const char *ptx_symbols_file_path(const ptx_symbols *symbols, uint64_t index)
+{
+    return file_with_index(symbols, index).path;
 }
 
 ptx_node ptx_symbols_loc(const ptx_symbols *symbols, ptx_node statement)
@@ -342,11 +354,10 @@ ptx_position ptx_symbols_source(const ptx_symbols *symbols, ptx_node statement, 
 {
     const ptx_module *module = symbols->module;
     const ptx_node loc = ptx_symbols_loc(symbols, statement);
-    const ptx_node file =
-        loc.id ? ptx_symbols_file(symbols, loc_number(module, loc, PTX_FIELD_FILE)) : NO_NODE;
 
     if (path)
-        *path = file.id ? node_text(module, node_child(module, file, PTX_FIELD_PATH)) : NULL;
+        *path =
+            loc.id ? ptx_symbols_file_path(symbols, loc_number(module, loc, PTX_FIELD_FILE)) : NULL;
     return (ptx_position){loc_number(module, loc, PTX_FIELD_LINE),
                           loc_number(module, loc, PTX_FIELD_COLUMN)};
 }

@@ -56,6 +56,12 @@ enum target_option {
     TARGET_MAP_F64_TO_F32 = 1 << 3
 };
 
+/* The first `.file` that has some index. */
+typedef struct source_file {
+    ptx_node node;
+    const char *path;
+} source_file;
+
 struct ptx_symbols {
     arena *memory;
     const ptx_module *module;
@@ -76,7 +82,8 @@ struct ptx_symbols {
     map conflicts;     /* a declaring node to the earlier symbol whose name it takes */
     map premature;     /* the NAMEs that stand before the declaration that they are bound to */
     map range_targets; /* a NAME_RANGE and an index to a symbol */
-    map files;         /* an index to its first FILE node */
+    map file_numbers;  /* the index of a `.file` to its place in `files`, from 1 */
+    VECTOR(source_file) files;
 
     /* Only after resolve_uses(): */
     ptx_node *uses;

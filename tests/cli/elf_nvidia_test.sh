@@ -161,4 +161,24 @@ test_relocated_code_calls_the_address_of_its_callee() {
     done
 }
 
+test_every_relocation_that_ptxas_writes_is_known() {
+    local sm mode
+    need ptxas
+    for sm in 75 90 120; do
+        for mode in -O3 -g -c; do
+            run 0 ptxas "$mode" -arch="sm_$sm" "$ROOT/tests/elf/addresses.ptx" -o a.cubin
+            run 0 ptx-elf relocate a.cubin -o a
+            empty err
+        done
+    done
+}
+
+test_lookup_decodes_the_escapes_that_ptxas_copies() {
+    need ptxas
+    printf '%s.file 1 "%s"\n.entry k() {\n.loc 1 3 0\nret;\n}\n' "$HEADER" '/caf\303\251/\303\251.cu' >a.ptx
+    run 0 ptxas -lineinfo -arch=sm_90a a.ptx -o a.cubin
+    run 0 ptx-elf lookup a.cubin é.cu:3
+    has out 'k at /café/é.cu:3'
+}
+
 run_tests

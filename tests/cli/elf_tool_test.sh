@@ -166,6 +166,78 @@ test_gdb_finds_the_lines_of_a_module_without_dies() {
     has out 'file reduce.cu, line 3'
 }
 
+# inlining NAME...: a module whose kernel has one inlined call of each function.
+inlining() {
+    local name index=0
+    printf '%s.file 1 "a.cu"\n.entry k() {\n' "$HEADER"
+    for name; do
+        index=$((index + 1))
+        printf '.loc 1 %d 0\nnop;\n.loc 1 1 0, function_name f%d, inlined_at 1 %d 0\nnop;\n' \
+            $((index + 9)) "$index" $((index + 9))
+    done
+    printf '}\n.section .debug_str {\n'
+    index=0
+    for name; do
+        printf 'f%d:\n' $((++index))
+        printf '%s\0' "$name" | od -An -v -tu1 -w1 | sed 's/^/.b8/'
+    done
+    echo '}'
+}
+
+test_gdb_breaks_on_an_inlined_function_of_a_module_without_dies() {
+    local name address
+    inlining plain _Z5twicef _ZN2ns6thriceIfEET_S1_ _ZN3BoxIN2ns1TEE3getEv _ZN12_GLOBAL__N_14halfEf \
+        _ZN1VltEi >a.ptx
+    run 0 ptx-elf build a.ptx -o a
+    while read -r address name; do
+        ask_gdb a.relocated.elf "break $name"
+        has out "Breakpoint 1 at $address"
+    done <<'END'
+0x100020 plain
+0x100040 twice
+0x100060 ns::thrice
+0x100060 thrice<float>
+0x100080 Box<ns::T>::get
+0x1000a0 half
+0x1000c0 V::operator<
+END
+}
+
+test_an_inlined_name_that_doubles_with_each_part_is_left_mangled() {
+    local name=_Z1fI1PIiiE digit
+    for digit in {1..9} {A..Z}; do name+="S0_IS${digit}_S${digit}_E"; done
+    inlining "${name}Evv" >a.ptx
+    run 0 ptx-elf build a.ptx -o a
+    (($(wc -c <a.relocated.elf) < 10000)) || fail "the name was demangled"
+}
+
+# A source with an accent, which the module names through a link and `..`.
+build_with_roundabout_path() {
+    mkdir -p real/café build
+    ln -s real link
+    printf '%s\n' one two three >real/café/é.cu
+    printf '%s.file 1 "%s"\n.entry k() {\n.loc 1 3 0\nret;\n}\n' "$HEADER" \
+        "$PWD"'/build/../link/caf\303\251/\303\251.cu' >a.ptx
+    run 0 ptx-elf build a.ptx -o a
+}
+
+test_lookup_finds_and_names_the_real_file_however_its_path_is_spelled() {
+    local file
+    build_with_roundabout_path
+    ln -s real/café/é.cu other.cu
+    for file in é.cu '\303\251.cu' {"$PWD"/,}{real,link}/café/é.cu build/../real/café/é.cu other.cu; do
+        run 0 ptx-elf lookup a.relocated.elf "$file:3"
+        has out "k at $(pwd -P)/real/café/é.cu:3"
+    done
+    run 1 ptx-elf lookup a.relocated.elf build/café/é.cu:3
+}
+
+test_gdb_lists_a_source_whose_name_has_escapes() {
+    build_with_roundabout_path
+    ask_gdb a.relocated.elf "list $PWD/real/café/é.cu:3"
+    has out three
+}
+
 test_gdb_lists_the_ptx_of_a_module_without_loc() {
     printf '%s.entry k()\n{\ntrap;\n}\n' "$HEADER" >a.ptx
     run 0 ptx-elf build a.ptx -o a

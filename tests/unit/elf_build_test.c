@@ -416,7 +416,8 @@ static ptx_status build_with(const ptx_allocator *allocator, void *path)
     ptx_module *module;
     ptx_images *images = NULL;
     ptx_status status = ptx_parse(
-        text, length, &(ptx_module_options){sizeof(ptx_module_options), allocator, false}, &module);
+        text, length,
+        &(ptx_module_options){.size = sizeof(ptx_module_options), .allocator = allocator}, &module);
 
     if (status == PTX_OK)
         status = ptx_images_build(module, NULL, NULL, &images);

@@ -218,6 +218,25 @@ static const struct {
      "damaged: symbol 1 lies in a section that does not exist"},
 };
 
+/* What ptxas writes for the address of a kernel, in data and in code, whole and in parts. */
+static const uint32_t descriptor_types[] = {34, 35, 62, 63, 92, 99};
+
+START_TEST(the_descriptor_of_a_kernel_is_left_to_the_driver)
+{
+    const cubin image = small_image();
+    ptx_images *images;
+    const void *relocated;
+
+    store_integer(contents_of(&image, ".rela.mine") + offsetof(Elf64_Rela, r_info),
+                  descriptor_types[_i], 4);
+    assert_ok(ptx_images_relocate(image.bytes, image.size, NULL, NULL, &images));
+    ptx_images_get(images, &relocated, NULL, NULL);
+    const size_t place = section_in(&image, ".mine")->header.sh_offset;
+    ck_assert_mem_eq((const uint8_t *)relocated + place, image.bytes + place, 8);
+    ptx_images_free(images);
+}
+END_TEST
+
 START_TEST(damage_is_named)
 {
     const cubin image = small_image();
@@ -270,6 +289,8 @@ void add_tests(TCase *tests)
                         COUNT_OF(driver_pairs));
     tcase_add_test(tests, a_variable_can_lie_apart_from_its_section);
     tcase_add_test(tests, rela_takes_its_addend_from_the_entry_and_rel_from_the_bytes);
+    tcase_add_loop_test(tests, the_descriptor_of_a_kernel_is_left_to_the_driver, 0,
+                        COUNT_OF(descriptor_types));
     tcase_add_loop_test(tests, damage_is_named, 0, COUNT_OF(damages));
     tcase_add_test(tests, a_cubin_that_is_cut_anywhere_is_refused);
     tcase_add_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing);

@@ -243,9 +243,9 @@ static ptx_status lay_out_with(const ptx_allocator *allocator, void *context)
     ptx_module *own;
     ptx_layout *given = NULL;
     ptx_images *images = NULL;
-    ptx_status status =
-        ptx_parse(text, strlen(text),
-                  &(ptx_module_options){sizeof(ptx_module_options), allocator, false}, &own);
+    ptx_status status = ptx_parse(
+        text, strlen(text),
+        &(ptx_module_options){.size = sizeof(ptx_module_options), .allocator = allocator}, &own);
 
     (void)context;
     if (status == PTX_OK)

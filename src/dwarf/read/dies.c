@@ -1,20 +1,21 @@
 #include "dwarf/read/dies.h"
 
 #include <dwarf.h>
+#include <errno.h>
 #include <inttypes.h>
 
 #include "dwarf/read/names.h"
 
-/* Releases the error of a call that gave `result`. */
+/* Releases the error of a call that gave `result`. libdwarf reports a failed malloc() as any of
+ * several faults in the input, or not at all, so errno decides; this file's entry points clear it.
+ */
 static bool succeeded(const die_reader *reader, int result, Dwarf_Error const *error)
 {
-    if (result != DW_DLV_ERROR)
-        return result == DW_DLV_OK;
-    const bool lacks_memory = dwarf_errno(*error) == DW_DLE_ALLOC_FAIL;
-    dwarf_dealloc_error(reader->debug, *error);
-    if (lacks_memory)
+    if (errno == ENOMEM || (result == DW_DLV_ERROR && dwarf_errno(*error) == DW_DLE_ALLOC_FAIL))
         arena_fail(reader->input->faults->memory, PTX_ERROR_MEMORY);
-    return false;
+    if (result == DW_DLV_ERROR)
+        dwarf_dealloc_error(reader->debug, *error);
+    return result == DW_DLV_OK;
 }
 
 static value_class class_of(Dwarf_Half form)
@@ -179,6 +180,7 @@ void dies_open(die_reader *reader, dwarf_input *input)
 
 bool dies_next(die_reader *reader, bool (*is_wanted)(uint32_t tag))
 {
+    errno = 0;
     if (reader->handle)
         dwarf_dealloc_die(reader->handle);
     reader->handle = NULL;
@@ -261,6 +263,7 @@ void dies_read_ranges(die_reader *reader)
     const attribute *length = dies_attribute(reader, DW_AT_high_pc, VALUE_NUMBER);
     const attribute *high = length ? length : dies_attribute(reader, DW_AT_high_pc, VALUE_ADDRESS);
 
+    errno = 0;
     reader->ranges.count = 0;
     if (list)
         read_range_list(reader, list);

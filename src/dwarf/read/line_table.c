@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "dwarf/cuda.h"
+#include "support/file_name.h"
 
 enum {
     /* Each path repeats its directory, so a small table can stand for vast ones. */
@@ -39,14 +40,15 @@ static void add_file(program_reader *state, const char *path, cursor *in)
 
     read_uleb(in); /* the timestamp */
     read_uleb(in); /* the size */
-    if (*path != '/' && directory - 1 < state->directories.count) {
-        path = arena_format(state->memory, "%s/%s", state->directories.items[directory - 1], path);
-        state->path_bytes += strlen(path);
-        if (state->path_bytes > (uint64_t)MAX_PATH_MIB << 20) {
-            report(state->faults, PTX_ERROR, NO_NODE,
-                   "the paths of the source files take over %d MiB", MAX_PATH_MIB);
-            arena_fail(state->memory, PTX_ERROR_LIMIT);
-        }
+    path = file_name_from_table(
+        state->memory,
+        directory - 1 < state->directories.count ? state->directories.items[directory - 1] : "",
+        path);
+    state->path_bytes += strlen(path);
+    if (state->path_bytes > (uint64_t)MAX_PATH_MIB << 20) {
+        report(state->faults, PTX_ERROR, NO_NODE, "the paths of the source files take over %d MiB",
+               MAX_PATH_MIB);
+        arena_fail(state->memory, PTX_ERROR_LIMIT);
     }
     VECTOR_PUSH(state->memory, &state->table->paths, path);
     VECTOR_LAST(&state->table->programs).count++;

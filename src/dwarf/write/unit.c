@@ -19,7 +19,9 @@ typedef enum abbreviation {
     UNIT = 1,
     FUNCTION = 2,
     MANGLED_FUNCTION = 4,
-    INLINED_CALL = 6
+    INLINED_CALL = 6,
+    SCOPE = 8,
+    INLINED_FUNCTION = 9
 } abbreviation;
 
 /* clang-format off */
@@ -40,8 +42,13 @@ static const uint8_t abbreviations[] = {
         LINKAGE_NAME, DW_FORM_string, DW_AT_external, DW_FORM_flag),
     WITH_CODE(INLINED_CALL, DW_TAG_inlined_subroutine,
         DW_AT_name, DW_FORM_strp, LINKAGE_NAME, DW_FORM_strp, DW_AT_call_file, DW_FORM_udata,
-        DW_AT_call_line, DW_FORM_udata, DW_AT_call_column, DW_FORM_udata),
-    0};
+        DW_AT_call_line, DW_FORM_udata, DW_AT_call_column, DW_FORM_udata)};
+
+static const uint8_t inlined_function_abbreviations[] = {
+    SCOPE, DW_TAG_namespace, DW_CHILDREN_yes,
+        DW_AT_name, DW_FORM_string, 0, 0,
+    INLINED_FUNCTION, DW_TAG_subprogram, DW_CHILDREN_no,
+        DW_AT_name, DW_FORM_string, LINKAGE_NAME, DW_FORM_strp, DW_AT_inline, DW_FORM_data1, 0, 0};
 /* clang-format on */
 
 /* A DIE whose code has an end that is not yet known. */
@@ -160,6 +167,19 @@ static void put_function(unit_writer *state, const unit_function *function)
     end_code(state, die, function->code.size);
 }
 
+/* gdb indexes no DIE inside a function, so without this one it could not find the calls by name. A
+ * mangled name does not tell a class from a namespace, and gdb's search does not mind. */
+static void put_inlined_function(buffer *out, const inlined_function *function)
+{
+    for (size_t index = 0; index < function->name_count; index++) {
+        put_byte(out, index + 1 < function->name_count ? SCOPE : INLINED_FUNCTION);
+        put_string(out, function->names[index]);
+    }
+    put_integer(out, function->linkage_name, 4);
+    put_byte(out, DW_INL_inlined);
+    buffer_repeat(out, END_OF_CHILDREN, function->name_count - 1);
+}
+
 /* Returns the offset of the list. */
 static size_t put_ranges(const compile_unit *unit)
 {
@@ -184,6 +204,10 @@ void put_compile_unit(arena *memory, const compile_unit *unit)
     put_integer(out, unit->abbreviations->length, 4);
     put_byte(out, ADDRESS_SIZE);
     buffer_append(unit->abbreviations, abbreviations, sizeof abbreviations);
+    if (unit->inlined_count > 0)
+        buffer_append(unit->abbreviations, inlined_function_abbreviations,
+                      sizeof inlined_function_abbreviations);
+    put_byte(unit->abbreviations, 0);
 
     put_byte(out, UNIT);
     put_string(out, unit->producer);
@@ -192,6 +216,8 @@ void put_compile_unit(arena *memory, const compile_unit *unit)
     put_integer(out, unit->lines, 4);
     put_integer(out, 0, ADDRESS_SIZE);
     put_integer(out, put_ranges(unit), 4);
+    for (size_t index = 0; index < unit->inlined_count; index++)
+        put_inlined_function(out, &unit->inlined[index]);
     for (size_t index = 0; index < unit->function_count; index++) {
         put_function(&state, &unit->functions[index]);
         unit->on_progress(unit->context, index, out->length);

@@ -10,6 +10,13 @@ typedef struct unit_function {
     line_sequence code;
 } unit_function;
 
+/* A function that is inlined somewhere in the unit. */
+typedef struct inlined_function {
+    uint32_t linkage_name;    /* an offset in .debug_str */
+    const char *const *names; /* its scopes, outermost first, and then its own name */
+    size_t name_count;
+} inlined_function;
+
 typedef struct compile_unit {
     dwarf_output info, ranges;
     buffer *abbreviations;
@@ -17,6 +24,8 @@ typedef struct compile_unit {
     size_t lines; /* the offset of its program in .debug_line */
     const unit_function *functions;
     size_t function_count;
+    const inlined_function *inlined;
+    size_t inlined_count;
     /* Called after each function's DIEs, so that the caller can stop a unit that grows too large.
      */
     void (*on_progress)(void *context, size_t function_index, size_t unit_size);

@@ -74,7 +74,7 @@ static size_t read_headers(reporter *faults, cubin *file, uint8_t *bytes)
         read = gelf_getshdr(elf_getscn(elf, index), &file->sections[index].header) != NULL;
     elf_end(elf);
     if (!read)
-        refuse(faults, "damaged: libelf says: %s", elf_errmsg(-1));
+        refuse(faults, "damaged: libelf says: %s", libelf_failure(faults->memory));
     return names;
 }
 

@@ -1,6 +1,7 @@
 #include "elf/image/lines.h"
 
 #include "dwarf/write/unit.h"
+#include "elf/image/inlined.h"
 #include "elf/image/rows.h"
 #include "elf/image/sections.h"
 #include "elf/limit.h"
@@ -87,6 +88,7 @@ static void add_compile_unit(builder *build, const char *name, size_t lines)
             each->name, ptx_symbol_linkage(build->symbols, each->symbol) != PTX_LINKAGE_NONE,
             sequence_of(build, each)};
     }
+    unit.inlined = find_inlined_functions(build, &unit.inlined_count);
     unit.info = section_output(debug_section(build, ".debug_info"));
     unit.abbreviations = &debug_section(build, ".debug_abbrev")->data;
     unit.ranges = section_output(debug_section(build, ".debug_ranges"));

@@ -9,19 +9,6 @@ static uint64_t integer_in(const builder *build, ptx_node file, ptx_field field)
     return ptx_node_integer(build->module, ptx_node_child(build->module, file, field));
 }
 
-static file_entry entry_of(const builder *build, ptx_node file)
-{
-    const ptx_module *module = build->module;
-    const char *directory =
-        ptx_node_text(module, ptx_node_child(module, file, PTX_FIELD_DIRECTORY));
-    const char *path = ptx_node_text(module, ptx_node_child(module, file, PTX_FIELD_PATH));
-
-    if (*directory && *path != '/')
-        path = arena_format(build->memory, "%s/%s", directory, path);
-    return (file_entry){path, integer_in(build, file, PTX_FIELD_TIMESTAMP),
-                        integer_in(build, file, PTX_FIELD_SIZE)};
-}
-
 source_files number_source_files(const builder *build)
 {
     const size_t limit = build->files.count + MAX_GAP;
@@ -35,12 +22,15 @@ source_files number_source_files(const builder *build)
     }
     file_entry *entries = ARENA_ARRAY(build->memory, file_entry, count + build->files.count + 1);
     for (size_t at = 0; at < build->files.count; at++) {
-        const uint64_t index = integer_in(build, build->files.items[at], PTX_FIELD_INDEX);
+        const ptx_node file = build->files.items[at];
+        const uint64_t index = integer_in(build, file, PTX_FIELD_INDEX);
         uint32_t *number = map_slot(build->memory, &numbers, index);
         if (*number != 0)
             continue;
         *number = (uint32_t)(index > 0 && index <= limit ? index : ++count);
-        entries[*number] = entry_of(build, build->files.items[at]);
+        entries[*number] = (file_entry){ptx_symbols_file_path(build->symbols, index),
+                                        integer_in(build, file, PTX_FIELD_TIMESTAMP),
+                                        integer_in(build, file, PTX_FIELD_SIZE)};
     }
     return (source_files){file_table_encode(build->memory, entries, count), numbers};
 }

@@ -1,5 +1,6 @@
 /* The questions that a ptx_lookup answers, and their answers. */
 #include "elf/lookup/lookup.h"
+#include "support/file_name.h"
 
 struct ptx_location {
     uint64_t address;
@@ -20,6 +21,8 @@ typedef struct question {
     const char *name; /* of a symbol or a file */
     uint64_t number;  /* an address, an offset or a line */
     void (*search)(struct question *asked);
+    ptx_same_file_fn *is_same_file; /* may be NULL */
+    void *context;
     arena *memory;
     VECTOR(uint64_t) addresses; /* as the lookup has them */
     ptx_locations *answer;
@@ -132,30 +135,6 @@ static void search_symbol(question *asked)
     }
 }
 
-static bool is_separator(char byte)
-{
-    return byte == '/' || byte == '\\';
-}
-
-/* Whether one path is the last components of the other. A table may hold a relative path. */
-static bool is_same_file(const char *a, const char *b)
-{
-    while (starts_with(a, "./"))
-        a += 2;
-    while (starts_with(b, "./"))
-        b += 2;
-
-    size_t in_a = strlen(a), in_b = strlen(b);
-    if (in_a == 0 || in_b == 0)
-        return false;
-    for (; in_a > 0 && in_b > 0; in_a--, in_b--) {
-        if (a[in_a - 1] != b[in_b - 1] && !(is_separator(a[in_a - 1]) && is_separator(b[in_b - 1])))
-            return false;
-    }
-    return in_a == in_b || (in_a > 0 ? *b != '/' && is_separator(a[in_a - 1])
-                                     : *a != '/' && is_separator(b[in_b - 1]));
-}
-
 /* With NULL for `paths`, any file will do. */
 static void search_rows(question *asked, const line_table *table, const map *paths)
 {
@@ -177,14 +156,17 @@ static void search_rows(question *asked, const line_table *table, const map *pat
 static void search_line(question *asked)
 {
     const line_table *source = &asked->lookup->source_lines;
-    const char *suffix = strrchr(asked->name, '.');
+    const char *name = file_name_decode(asked->memory, asked->name);
+    const char *suffix = strrchr(name, '.');
     map paths = {0};
 
     if (asked->number == 0)
         return;
     for (size_t index = 0; index < source->paths.count; index++) {
-        if (is_same_file(source->paths.items[index], asked->name))
-            *map_slot(asked->memory, &paths, (uintptr_t)source->paths.items[index]) = true;
+        const char *path = source->paths.items[index];
+        if (file_names_agree(asked->memory, path, name) ||
+            (asked->is_same_file && asked->is_same_file(asked->context, path, name)))
+            *map_slot(asked->memory, &paths, (uintptr_t)path) = true;
     }
     if (paths.count > 0)
         search_rows(asked, source, &paths);
@@ -206,7 +188,14 @@ ptx_status ptx_lookup_symbol(const ptx_lookup *lookup, const char *name, uint64_
 ptx_status ptx_lookup_line(const ptx_lookup *lookup, const char *file, uint32_t line,
                            ptx_locations **out)
 {
-    return ask((question){lookup, file, line, .search = search_line}, out);
+    return ptx_lookup_line_matching(lookup, file, line, NULL, NULL, out);
+}
+
+ptx_status ptx_lookup_line_matching(const ptx_lookup *lookup, const char *file, uint32_t line,
+                                    ptx_same_file_fn *is_same_file, void *context,
+                                    ptx_locations **out)
+{
+    return ask((question){lookup, file, line, search_line, is_same_file, .context = context}, out);
 }
 
 void ptx_locations_free(ptx_locations *locations)

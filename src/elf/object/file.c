@@ -78,8 +78,9 @@ static Elf_Type data_type_of(const section *part)
 static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
 {
     Elf_Scn *scn = elf_newscn(elf);
-    Elf64_Shdr *header = elf64_getshdr(scn);
-    Elf_Data *data = elf_newdata(scn);
+    /* Without memory for the header, elf_newscn() still returns a section, which is unusable. */
+    Elf64_Shdr *header = scn && errno != ENOMEM ? elf64_getshdr(scn) : NULL;
+    Elf_Data *data = header ? elf_newdata(scn) : NULL;
     /* libelf only reads the bytes. */
     const union {
         const void *constant;
@@ -156,7 +157,7 @@ written_file *object_write(object *file, arena *holder)
         size = elf_update(elf, ELF_C_WRITE);
     elf_end(elf);
     if (size < 0)
-        fail_to_write(file->faults, elf_errmsg(-1));
+        fail_to_write(file->faults, libelf_failure(file->faults->memory));
     require_image_size(file->faults, NO_NODE, (uint64_t)size);
     out->size = (size_t)size;
     return out;

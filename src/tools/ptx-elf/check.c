@@ -1,5 +1,7 @@
+#include "tools/ptx-elf/check.h"
+
 #include "tools/common/paths.h"
-#include "tools/ptx-elf/command.h"
+#include "tools/ptx-elf/findings.h"
 
 static exit_status check_file(const char *path, const char *stdin_name)
 {

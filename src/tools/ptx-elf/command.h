@@ -1,4 +1,4 @@
-/* The commands of ptx-elf, and what the command line asks of them. */
+/* What the command line asks of a command. */
 #ifndef PTX_ELF_COMMAND_H
 #define PTX_ELF_COMMAND_H
 
@@ -16,13 +16,5 @@ typedef struct request {
 } request;
 
 typedef exit_status command_fn(const request *asked);
-
-command_fn run_build, run_relocate, run_lookup, run_check;
-
-/* An empty list for the library to report to. */
-ptx_diagnostics *findings_new(void);
-
-/* Shows and frees the list, and returns the exit status for the call that filled it. */
-exit_status findings_finish(ptx_diagnostics *list, const char *path, ptx_status status);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/ptx-elf/command.h"
+#include "tools/ptx-elf/findings.h"
 
 ptx_diagnostics *findings_new(void)
 {

@@ -1,10 +1,12 @@
-/* `lookup`: reads each query, and prints the answers as text or JSON. */
+#include "tools/ptx-elf/lookup.h"
+
 #include <errno.h>
 #include <inttypes.h>
 
 #include "tools/common/demangle.h"
 #include "tools/common/json.h"
-#include "tools/ptx-elf/command.h"
+#include "tools/ptx-elf/findings.h"
+#include "tools/ptx-elf/sources.h"
 
 enum {
     JSON_FORMAT_VERSION = 1
@@ -21,9 +23,19 @@ static bool read_number(const char *text, uint64_t *value)
     return text[0] >= '0' && text[0] <= '9' && *end == '\0' && errno == 0;
 }
 
+static char *image_path(const request *asked)
+{
+    return asked->operands[0];
+}
+
+static bool is_file_asked_for(void *image, const char *path, const char *file)
+{
+    return is_same_source(image, path, file);
+}
+
 /* A query is ADDRESS, FILE:LINE, or SYMBOL with or without +OFFSET. */
-static ptx_status ask(const ptx_lookup *lookup, const char *query, ptx_locations **found,
-                      const char **excuse)
+static ptx_status ask(const request *asked, const ptx_lookup *lookup, const char *query,
+                      ptx_locations **found, const char **excuse)
 {
     char *name = cli_allocated(strdup(query));
     char *colon = strrchr(name, ':'), *plus = strrchr(name, '+');
@@ -36,7 +48,8 @@ static ptx_status ask(const ptx_lookup *lookup, const char *query, ptx_locations
     } else if (colon && read_number(colon + 1, &number) && number <= UINT32_MAX) {
         *colon = '\0';
         *excuse = "no code comes from";
-        status = ptx_lookup_line(lookup, name, (uint32_t)number, found);
+        status = ptx_lookup_line_matching(lookup, name, (uint32_t)number, is_file_asked_for,
+                                          image_path(asked), found);
     } else {
         const bool has_offset = plus && read_number(plus + 1, &number);
         if (has_offset)
@@ -57,11 +70,18 @@ static char *shown_name(const request *asked, const ptx_frame *frame)
     return !name ? NULL : asked->mangled ? cli_allocated(strdup(name)) : demangled(name);
 }
 
+/* A string to free(), or NULL if the file is not known. */
+static char *shown_file(const request *asked, const ptx_frame *frame)
+{
+    const char *path = ptx_frame_file(frame);
+
+    return path ? real_source(image_path(asked), path) : NULL;
+}
+
 static void print_frame(const request *asked, const ptx_frame *frame, bool is_caller)
 {
     const ptx_position position = ptx_frame_position(frame);
-    const char *file = ptx_frame_file(frame);
-    char *name = shown_name(asked, frame);
+    char *name = shown_name(asked, frame), *file = shown_file(asked, frame);
 
     fputs(is_caller ? "  inlined in " : "  ", stdout);
     cli_write_escaped(stdout, name ? name : "??");
@@ -74,6 +94,7 @@ static void print_frame(const request *asked, const ptx_frame *frame, bool is_ca
         printf(":%" PRIu32, position.column);
     putchar('\n');
     free(name);
+    free(file);
 }
 
 static void print_location(const request *asked, const ptx_location *location)
@@ -108,13 +129,13 @@ static json_t *line_or_null(uint32_t number)
 static json_t *frame_as_json(const request *asked, const ptx_frame *frame)
 {
     const ptx_position position = ptx_frame_position(frame);
-    char *name = shown_name(asked, frame);
+    char *name = shown_name(asked, frame), *file = shown_file(asked, frame);
     json_t *object =
-        json_pack("{so so so so}", "function", text_or_null(name), "file",
-                  text_or_null(ptx_frame_file(frame)), "line", line_or_null(position.line),
-                  "column", line_or_null(position.column));
+        json_pack("{so so so so}", "function", text_or_null(name), "file", text_or_null(file),
+                  "line", line_or_null(position.line), "column", line_or_null(position.column));
 
     free(name);
+    free(file);
     return object;
 }
 
@@ -143,7 +164,7 @@ static exit_status answer(const request *asked, const ptx_lookup *lookup, const 
     json_t *locations = answers ? json_array() : NULL;
     ptx_locations *found;
     const char *excuse;
-    const ptx_status status = ask(lookup, query, &found, &excuse);
+    const ptx_status status = ask(asked, lookup, query, &found, &excuse);
 
     for (size_t index = 0; found && index < ptx_locations_count(found); index++) {
         if (answers)

@@ -1,6 +1,8 @@
 #include <string.h>
 
-#include "tools/ptx-elf/command.h"
+#include "tools/ptx-elf/check.h"
+#include "tools/ptx-elf/lookup.h"
+#include "tools/ptx-elf/pair.h"
 
 const char tool_name[] = "ptx-elf";
 const char tool_help[] =

@@ -1,10 +1,11 @@
-/* `build` and `relocate`: the two commands that write a pair of images. */
+#include "tools/ptx-elf/pair.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/memory.h"
 #include "tools/common/replace.h"
-#include "tools/ptx-elf/command.h"
+#include "tools/ptx-elf/findings.h"
 
 static char *joined(const char *prefix, const char *suffix)
 {
