@@ -21,8 +21,13 @@ check-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(call code_in,$(CHECKED),*.[ch])
 	$(passed)
 
-check-layers:
+# Folders whose files may still depend on each other in circles.
+FOLDERS_WITH_CIRCLES := src/analysis src/check src/inspect/diff src/lint src/parser src/resolve \
+    src/tools/ptx-lint
+
+check-layers: $$(LIBRARY_OBJECTS) $$(ELF_OBJECTS) $$(call objects_of,$$(call code_in,src/tools,*.c))
 	@tests/checks/layers.sh $(LAYERS)
+	@tests/checks/circles.sh '$(FOLDERS_WITH_CIRCLES)' $^
 	$(passed)
 
 check-scripts:

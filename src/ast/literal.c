@@ -26,3 +26,9 @@ integer_literal node_integer(const ptx_module *module, ptx_node node)
     literal.has_suffix = *digit == 'U';
     return literal;
 }
+
+uint64_t ptx_node_integer(const ptx_module *module, ptx_node node)
+{
+    node = node_checked(module, node);
+    return node_kind(module, node) == PTX_NODE_INTEGER ? node_integer(module, node).value : 0;
+}

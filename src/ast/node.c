@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "ast/literal.h"
-
 ptx_node node_enclosing(const ptx_module *module, ptx_node node, ptx_node_kind kind)
 {
     while (node.id && node_kind(module, node) != kind)
@@ -73,12 +71,6 @@ const char *ptx_node_name(const ptx_module *module, ptx_node node)
     const ptx_node name = ptx_node_child(module, node, PTX_FIELD_NAME);
 
     return ptx_node_text(module, name.id ? name : node);
-}
-
-uint64_t ptx_node_integer(const ptx_module *module, ptx_node node)
-{
-    node = node_checked(module, node);
-    return node_kind(module, node) == PTX_NODE_INTEGER ? node_integer(module, node).value : 0;
 }
 
 const uint8_t *ptx_node_bytes(const ptx_module *module, ptx_node node, size_t *count)

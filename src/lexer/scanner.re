@@ -1,7 +1,7 @@
 /* The tokens of PTX, for re2c. */
 #include <string.h>
 
-#include "lexer/lexer.h"
+#include "lexer/scanner.h"
 
 #define FOUND(name) do { kind = TOKEN_##name; goto found; } while (0)
 
