@@ -68,6 +68,7 @@ static const char *const bodies[][2] = {
 static const char *const modules[][2] = {
     {"", "3.1@0 sm_10@0+"},
     {".entry k() { .reg .b32 r;\nactivemask.b32 r; }", "6.2@2 sm_30@2+"},
+    {".version 9.0 .target sm_100a\n.entry k()\n{ .shared .b8 t[80000]; }", "8.0@2 sm_90a@2"},
     {".version 9.9 .target sm_990\n.entry k()\n.explicitcluster { ret; }", "7.8@3 sm_90@3+"},
     {".version 2.3 .target sm_20\n.address_size 64", "2.3@2 sm_10@0+"},
     {".version 7.0 .target sm_80 .address_size 32", "3.1@0 sm_10@0"},

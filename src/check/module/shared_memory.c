@@ -23,6 +23,23 @@ static uint64_t limit_on(isa_target device)
     return device.number / 10 == 12 ? 99 * KIB : 227 * KIB;
 }
 
+/* Open to the targets that have room for more than the portable limit, and for `bytes`. */
+static isa_gate gate_for(uint64_t bytes)
+{
+    isa_gate gate = {0};
+    size_t count = 0;
+
+    for (size_t i = 0; i < isa_target_count() && count < ISA_GATE_RANGES * ISA_RANGE_TARGETS; i++) {
+        if (limit_on(isa_target_at(i)) < bytes)
+            continue;
+        gate.ranges[count / ISA_RANGE_TARGETS].since = isa_version_at(0);
+        gate.ranges[count / ISA_RANGE_TARGETS].targets[count % ISA_RANGE_TARGETS] =
+            isa_target_at(i);
+        count++;
+    }
+    return gate;
+}
+
 static bool is_static_shared(const ptx_symbols *table, const symbol_entry *symbol)
 {
     return symbol->declared->space == ISA_SPACE_SHARED && !symbol_is_range(table, symbol) &&
@@ -127,12 +144,19 @@ static void check_kernel(check_context *checker, census *all, uint32_t kernel, i
         if (!largest || symbol->declared->size > largest->declared->size)
             largest = symbol;
     }
-    if (!largest || bytes <= limit_on(device))
+    if (!largest || bytes <= PORTABLE_LIMIT)
         return;
 
     const symbol_entry *symbol = symbol_at(table, kernel);
+    const ptx_node name = name_node_of(checker->module, symbol->declared->definition);
+    const isa_gate gate = gate_for(bytes);
 
-    check_error(checker, name_node_of(checker->module, symbol->declared->definition),
+    /* The device decides, which may not be the module's target. This tells who watches the gates.
+     */
+    (void)check_allows(checker, name, &gate, "more than 48 KB of static shared memory");
+    if (bytes <= limit_on(device))
+        return;
+    check_error(checker, name,
                 "'%s' has %" PRIu64 " bytes of static shared memory; the limit on %s is %" PRIu64,
                 symbol_name(table, symbol), bytes, isa_target_spell(device).text, limit_on(device));
     check_note(checker, largest->declared->node, "'%s' takes %" PRIu64 " of them",
@@ -147,7 +171,7 @@ void check_shared_memory(check_context *checker)
     const isa_target device =
         checker->options.arch ? target_named(checker->options.arch) : checker->header.target;
 
-    if (upper_bound(table) <= limit_on(device))
+    if (upper_bound(table) <= PORTABLE_LIMIT)
         return;
 
     census all = {.paths = find_paths(checker),
