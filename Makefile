@@ -92,6 +92,8 @@ $(BUILD)/lib/%.a: $(BUILD)/sources.stamp
 $(BUILD)/lib/libptx.so.$(VERSION): $(LIBRARY_OBJECTS)
 $(BUILD)/lib/libptx-elf.so.$(VERSION): $(ELF_OBJECTS) $(BUILD)/lib/libptx.so
 $(BUILD)/lib/libptx-elf.so.$(VERSION): private AREA_LIBS += $(BUILD)/lib/libptx.so $(ELF_LIBS)
+# A program's own run path does not serve its libraries, so this one looks for libptx beside itself.
+$(BUILD)/lib/libptx-elf.so.$(VERSION): private AREA_LIBS += -Wl,--enable-new-dtags,-rpath,'$$ORIGIN'
 $(BUILD)/lib/%.so.$(VERSION): $(BUILD)/sources.stamp
 	$(call step,LINK) $(LINK) -shared -Wl,-soname,$*.so.$(ABI_VERSION)
 

@@ -9,6 +9,13 @@ MANDIR ?= $(DATADIR)/man
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 INSTALL ?= install
 
+# Only some shells expand the `~` of PREFIX=~/x. Make's wildcard does it for `~` and `~user`.
+home_of = $(or $(filter /%,$(wildcard $(1))),$(error $(1) names no home folder))
+with_home = $(subst ^$(1),$(call home_of,$(1)),^$(2))
+$(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR ZSHDIR, \
+    $(if $(filter ~%,$(firstword $($(name)))), \
+        $(eval override $(name) := $$(call with_home,$$(firstword $$(subst /, ,$$($(name)))),$$($(name))))))
+
 # Ways to put file $(1) at $(2).
 as_program = $(INSTALL) -m 755 $(1) $(2)
 as_data = $(INSTALL) -m 644 $(1) $(2)
@@ -16,9 +23,10 @@ as_link = ln -sf $(notdir $(1)) $(2)
 as_template = sed $(SUBSTITUTIONS) $(1) >$(2) && chmod 644 $(2)
 
 substitute = -e $(call quote,s|@$(1)@|$(subst |,\|,$(subst &,\&,$(2)))|g)
+from_libdir = $(shell realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(1)))
 SUBSTITUTIONS = \
-    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS,$(call substitute,$(name),$($(name)))) \
-    $(call substitute,RELATIVE_INCLUDEDIR,$(shell realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(INCLUDEDIR))))
+    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS TOOLS,$(call substitute,$(name),$($(name)))) \
+    $(foreach name,INCLUDEDIR BINDIR,$(call substitute,RELATIVE_$(name),$(call from_libdir,$($(name)))))
 
 # Calls $(1) with the way, the file, the folder and the name of all that is installed.
 define for_each_installed
@@ -38,6 +46,7 @@ $(foreach name,ptx.pc ptx-elf.pc,
     $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/pkgconfig,$(name)))
 $(foreach name,ptx-config.cmake ptx-config-version.cmake,
     $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/cmake/ptx,$(name)))
+$(call $(1),as_data,packaging/ptx-add-test.cmake,$(LIBDIR)/cmake/ptx,ptx-add-test.cmake)
 $(call $(1),as_data,packaging/completions/ptx.zsh,$(ZSHDIR),_ptx)
 endef
 

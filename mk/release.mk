@@ -2,7 +2,7 @@
 
 RELEASE := $(BUILD)/release
 DIST_NAME := libptx-$(VERSION)
-DIST_FILES := Makefile LICENSE README.md bootstrap .ci .clang-format .clang-tidy \
+DIST_FILES := Makefile LICENSE $(wildcard *.md) bootstrap .ci .clang-format .clang-tidy \
     .pre-commit-hooks.yaml bench docs examples include mk packaging src tests
 SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),$(shell date +%s))
 
@@ -23,5 +23,5 @@ deb: all
 	@$(MAKE) --no-print-directory install DESTDIR=$(RELEASE)/root PREFIX=/usr \
 	    LIBDIR=/usr/lib/$(shell $(CC) -print-multiarch) ZSHDIR=/usr/share/zsh/vendor-completions \
 	    >/dev/null
-	@packaging/deb.sh $(RELEASE)/root $(VERSION) $(RELEASE)
+	@SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH) packaging/deb.sh $(RELEASE)/root $(VERSION) $(RELEASE)
 	@rm -rf $(RELEASE)/root

@@ -5,16 +5,32 @@ set -euo pipefail
 umask 022
 
 root=$(realpath "$1") version=$2 folder=$3
+docs=$root/usr/share/doc/libptx
+# A package must give an address. The project has none, so whoever hands one out sets these.
+maintainer="${DEBFULLNAME:-the libptx authors} <${DEBEMAIL:-libptx@example.org}>"
 tools=("$root"/usr/bin/*)
 libraries=("$root"/usr/lib/*/*.so."$version")
 
 strip --strip-unneeded "${tools[@]}" "${libraries[@]}"
 strip --strip-debug --enable-deterministic-archives "$root"/usr/lib/*/*.a
 gzip -9n "$root"/usr/share/man/man1/*.1
-install -D -m 644 LICENSE "$root/usr/share/doc/libptx/copyright"
-install -D -m 644 -t "$root/usr/share/doc/libptx/docs" docs/*.md
-install -D -m 644 -t "$root/usr/share/doc/libptx/examples" examples/*.c
-install -m 644 README.md "$root/usr/share/doc/libptx"
+install -D -m 644 LICENSE "$docs/copyright"
+install -D -m 644 -t "$docs/docs" docs/*.md
+install -D -m 644 -t "$docs/examples" examples/*.c examples/*.ptx
+install -m 644 -t "$docs" ./*.md
+
+# Links lead to where the package has their files. Those to files that it lacks become text.
+sed -i -E -e 's|\]\(LICENSE\)|](copyright)|g' -e 's|\]\(((\.\./)?include/)|](../../../\1|g' \
+    -e 's#\[([^]]*)\]\((\.\./)?(src|tests|bench|mk|packaging|\.[a-z])[^)]*\)#\1#g' \
+    "$docs"/*.md "$docs"/docs/*.md
+
+gzip -9n >"$docs/changelog.gz" <<END
+libptx ($version) unstable; urgency=medium
+
+  * CHANGELOG.md, in this folder, lists the changes.
+
+ -- $maintainer  $(date -uR -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")
+END
 
 mkdir "$root/DEBIAN"
 echo "activate-noawait ldconfig" >"$root/DEBIAN/triggers"
@@ -33,10 +49,10 @@ cat >"$root/DEBIAN/control" <<END
 Package: libptx
 Version: $version
 Architecture: $(dpkg --print-architecture)
-Maintainer: the libptx authors
+Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#*=}
-Suggests: libdwarf-dev, libelf-dev, libiberty-dev
+Suggests: libdwarf-dev, libelf-dev, libiberty-dev, liblz4-dev, libzstd-dev
 Section: devel
 Priority: optional
 Description: formatter, checker and libraries for NVIDIA's PTX

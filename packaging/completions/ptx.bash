@@ -13,9 +13,16 @@ _ptx_values() {
     esac
 }
 
+# _ptx_takes_file TOOL OPTION FILE
+_ptx_takes_file() {
+    [[ -d ${3/#\~/$HOME} || $3 == *.@(ptx|cubin|elf) ]] ||
+        [[ $2 == @(--config|--baseline|--exclude|--limits|-o|--output) ]] ||
+        [[ $1 == *ptx-@(lint|inspect) && ($3 == *.@(fatbin|o|a|so|so.*) || -x ${3/#\~/$HOME}) ]]
+}
+
 _ptx_complete() {
     local tool=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
-    local words listed='' pattern='!*.@(ptx|cubin|elf)'
+    local words file listed=''
 
     # Bash splits `--format=json` into three words.
     if [[ $word == = ]]; then word=''; fi
@@ -34,8 +41,10 @@ _ptx_complete() {
         return
     fi
 
-    if [[ $option == @(--config|--baseline|-o|--output) ]]; then pattern=''; fi
-    mapfile -t COMPREPLY < <(shopt -s extglob && compgen -o plusdirs -f -X "$pattern" -- "$word")
+    COMPREPLY=()
+    while IFS= read -r file; do
+        if _ptx_takes_file "$tool" "$option" "$file"; then COMPREPLY+=("$file"); fi
+    done < <(compgen -f -- "$word")
     compopt -o filenames 2>/dev/null || true
 }
 

@@ -20,7 +20,7 @@ for line in ($tool --help)
                 set value -xa 'ptx source'
             case enable= disable= deny= explain=
                 set value -xa '(__fish_complete_list , __ptx_rules)'
-            case config= baseline= output=
+            case config= baseline= exclude= limits= output=
                 set value -r
             case '*='
                 set value -x

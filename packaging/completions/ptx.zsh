@@ -8,6 +8,12 @@ _ptx_rules() {
     _values -s , rule all ${(uf)"$($tool --no-config --list-rules | awk '{ print $1; print $2 }')"}
 }
 
+_ptx_files() {
+    local -a binaries
+    [[ $tool == *ptx-(lint|inspect) ]] && binaries=('*.(fatbin|o|a|so|so.*)' '*(-*)')
+    _files -g "*.(ptx|cubin|elf) $binaries"
+}
+
 for line in ${(f)"$($tool --help)"}; do
     if [[ $line =~ '^  ([a-z]+) .*  (.*)' ]]; then
         subcommands+=("$match[1]:$match[2]")
@@ -16,7 +22,7 @@ for line in ${(f)"$($tool --help)"}; do
         --format) action="($(grep -owE 'text|json|sarif|github' <<<$line | xargs))" ;;
         --locations) action='(ptx source)' ;;
         --enable | --disable | --deny | --explain) action=_ptx_rules ;;
-        --config | --baseline | --output) action=_files ;;
+        --config | --baseline | --exclude | --limits | --output) action=_files ;;
         *) action=' ' ;;
         esac
         specs+=("*${match[2]}${match[3]}[${match[5]//[\[\]]/}]${match[3]:+:${match[4]}:$action}")
@@ -24,4 +30,4 @@ for line in ${(f)"$($tool --help)"}; do
 done
 
 if (($#subcommands)); then specs+=('1:command:{_describe command subcommands}'); fi
-_arguments $specs '*:file:_files -g "*.(ptx|cubin|elf)"'
+_arguments $specs '*:file:_ptx_files'

@@ -49,6 +49,11 @@ completes_options_values_commands_and_files() {
     offers "$1" 'ptx-lint --deny=all,undecl' all,undeclared-file bad-dwarf-length
     offers "$1" 'ptx-elf rel' relocate build
     offers "$1" 'ptx-inspect tokens my_k' my_kernel.ptx my_notes
+    touch libk.so.1 k.fatbin program
+    chmod +x program
+    offers "$1" 'ptx-lint libk' libk.so.1 my_notes
+    offers "$1" 'ptx-inspect stats k.f' k.fatbin my_notes
+    offers "$1" 'ptx-lint progr' program my_notes
 }
 
 test_bash() {

@@ -96,6 +96,38 @@ test_installed_tools_run() {
     done
 }
 
+# The linker drops libptx from a program that calls only libptx-elf.
+test_libptx_elf_finds_libptx_in_a_private_prefix() {
+    make_here install PREFIX="$PWD/prefix"
+    printf '#include <ptx/binary.h>\nint main(void) { return ptx_is_binary("", 0); }\n' >only.c
+    ${CC:-cc} "${FLAGS[@]}" -Iprefix/include -o only only.c -Lprefix/lib -lptx-elf \
+        -Wl,--enable-new-dtags,-rpath,"$PWD/prefix/lib"
+    run 0 env -u LD_LIBRARY_PATH ./only
+}
+
+# shellcheck disable=SC2088 # the shell must not expand them
+test_a_tilde_means_the_home_folder() {
+    HOME=$PWD make_here install PREFIX='~/a b' MANDIR='~/manuals'
+    [[ -x 'a b/bin/ptx-lint' && -f manuals/man1/ptx-lint.1 && ! -e $ROOT/'~' ]]
+    has 'a b/lib/pkgconfig/ptx.pc' "prefix=$PWD/a b"
+    run 2 make_here install PREFIX='~no-such-user/x'
+    has err 'names no home folder'
+}
+
+test_the_package_has_no_dead_links_and_no_lintian_errors() {
+    local page link
+    need dpkg-deb dpkg-shlibdeps
+    make_here deb RELEASE="$PWD"
+    dpkg-deb -x libptx_*.deb unpacked
+    for page in "$ROOT"/*.md; do [[ -s unpacked/usr/share/doc/libptx/${page##*/} ]]; done
+    grep -roE --include='*.md' '\]\([^):# ]+[)#]' unpacked >links
+    while IFS=: read -r page link; do
+        [[ -e ${page%/*}/${link:2:-1} ]] || fail "$page links to ${link:2:-1}"
+    done <links
+    need lintian
+    run 0 lintian --fail-on error libptx_*.deb
+}
+
 test_destdir_is_not_recorded() {
     make_here install DESTDIR="$PWD/stage" PREFIX=/opt/ptx
     has stage/opt/ptx/lib/pkgconfig/ptx.pc prefix=/opt/ptx
@@ -125,6 +157,7 @@ test_the_tarball_needs_neither_re2c_nor_bison() {
     need re2c bison
     make_here dist RELEASE="$PWD"
     tar -xf libptx-*.tar.gz
+    (cd "$ROOT" && ls ./*.md) | same - <(cd libptx-*/ && ls ./*.md)
     MAKEFLAGS='' run 0 make -C libptx-*/ --dry-run BUILD=build RE2C=no-re2c BISON=no-bison all
     lacks out no-re2c
     lacks out no-bison
