@@ -3,11 +3,13 @@
 
 FUZZ_SECONDS ?= 60
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-ELF_FUZZERS := $(filter image cubin,$(FUZZERS))
+# These take bytes, and have a folder of seeds each. The others take PTX.
+BYTE_FUZZERS := cubin binary
+ELF_FUZZERS := image $(BYTE_FUZZERS)
 
-fuzz_input = $(if $(filter cubin,$(1)),cubin,ptx)
+fuzz_input = $(or $(filter $(BYTE_FUZZERS),$(1)),ptx)
 seed_files = $(wildcard tests/fuzz/seeds/$(call fuzz_input,$(1))/* \
-    $(if $(filter cubin,$(1)),,tests/ptx-corpus/*.ptx tests/ptx-corpus/legacy/*.ptx))
+    $(if $(filter $(BYTE_FUZZERS),$(1)),,tests/ptx-corpus/*.ptx tests/ptx-corpus/legacy/*.ptx))
 fuzz_inputs = $(call objects_of,tests/fuzz/$(1)_fuzz.c tests/fuzz/support/fuzz.c) \
     $(if $(filter $(ELF_FUZZERS),$(1)),$(BUILD)/lib/libptx-elf.a) $(BUILD)/lib/libptx.a
 
@@ -17,7 +19,7 @@ $(foreach name,$(ELF_FUZZERS),$(BUILD)/tests/$(name)_seeds $(BUILD)/tests/$(name
 $(BUILD)/tests/%_seeds: $(call objects_of,tests/fuzz/support/replay.c) $$(call fuzz_inputs,$$*)
 	$(call step,LINK) $(LINK)
 
-$(patsubst %,$(BUILD)/tests/%_fuzz,$(filter-out cubin,$(FUZZERS))): \
+$(patsubst %,$(BUILD)/tests/%_fuzz,$(filter-out $(BYTE_FUZZERS),$(FUZZERS))): \
     $(call objects_of,tests/fuzz/support/mutate.c)
 $(BUILD)/tests/%_fuzz: $$(call fuzz_inputs,$$*)
 	$(call step,LINK) $(LINK) -fsanitize=fuzzer
@@ -38,5 +40,5 @@ $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
 	@mkdir -p $(BUILD)/fuzz/corpus/$* $(BUILD)/fuzz/findings
 	@cp -f $(call seed_files,$*) $(BUILD)/fuzz/corpus/$*
 	$(BUILD)/fuzz/tests/$*_fuzz -max_total_time=$(FUZZ_SECONDS) -timeout=10 -print_final_stats=1 \
-	    $(if $(filter cubin,$*),,-dict=tests/fuzz/ptx.dict -max_len=4096) \
+	    $(if $(filter $(BYTE_FUZZERS),$*),,-dict=tests/fuzz/ptx.dict -max_len=4096) \
 	    -artifact_prefix=$(BUILD)/fuzz/findings/$*- $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus/$*

@@ -7,16 +7,49 @@
 #include "support/atoms.h"
 #include "support/buffer.h"
 
-/* Members start at even offsets. */
-static uint64_t padded(uint64_t offset)
+typedef struct member_header {
+    region place;
+    uint64_t size; /* as stated: libelf would shorten it to fit a file that is cut off */
+    bool is_table; /* of symbols or of long names, which are called `/`, `/SYM64/` and `//` */
+    bool is_name_table;
+    uint64_t name_offset; /* in that table, for a name of the form `/OFFSET` */
+} member_header;
+
+static uint64_t decimal_field(const char *field, size_t width)
 {
-    return offset + offset % 2;
+    uint64_t value = 0;
+
+    for (size_t at = 0; at < width && field[at] >= '0' && field[at] <= '9'; at++)
+        value = value * 10 + (uint64_t)(field[at] - '0');
+    return value;
 }
 
-/* The tables of symbols and of long names are called `/`, `/SYM64/` and `//`. */
-static bool names_a_member(const char *field)
+static member_header read_header(reporter *faults, const region *archive, uint64_t offset)
 {
-    return field[0] != '/' || (field[1] >= '0' && field[1] <= '9');
+    struct ar_hdr raw;
+    const region place = region_part(faults, archive, offset, sizeof raw, "a member's header");
+
+    region_read(faults, &place, &raw);
+    if (memcmp(raw.ar_fmag, ARFMAG, sizeof raw.ar_fmag) != 0)
+        region_damaged(faults, &place, "expected the header of a member");
+    const char *name = raw.ar_name;
+    return (member_header){.place = place,
+                           .size = decimal_field(raw.ar_size, sizeof raw.ar_size),
+                           .is_table = name[0] == '/' && (name[1] < '0' || name[1] > '9'),
+                           .is_name_table = name[0] == '/' && name[1] == '/',
+                           .name_offset = name[0] == '/'
+                                              ? decimal_field(name + 1, sizeof raw.ar_name - 1)
+                                              : UINT64_MAX};
+}
+
+/* Takes the contents at `*offset`, and moves that to the next header, which is at an even one. */
+static region take_contents(reporter *faults, const region *archive, uint64_t *offset,
+                            uint64_t size)
+{
+    const region contents = region_part(faults, archive, *offset, size, "a member");
+
+    *offset += size + size % 2;
+    return contents;
 }
 
 static void refuse_archive(reporter *faults, const region *member, const char *magic)
@@ -26,30 +59,33 @@ static void refuse_archive(reporter *faults, const region *member, const char *m
                     "an archive inside an archive is not read; name it by itself");
 }
 
-/* Returns the offset of the next member's header. */
-static uint64_t catalog_member(catalog *found, Elf *archive, const region *file, uint64_t offset)
+static void catalog_member(catalog *found, Elf *archive, const region *header, region contents)
 {
     reporter *const faults = &found->faults;
     arena *scratch = arena_child(faults->memory);
-    const region place =
-        region_part(faults, file, offset, sizeof(struct ar_hdr), "a member's header");
 
-    if (elf_rand(archive, offset) != offset)
-        region_damaged(faults, &place, "expected the header of a member");
-    Elf *elf = libelf_open(faults, scratch, &place, archive);
-    const Elf_Arhdr *header = elf_getarhdr(elf);
-    if (!header)
-        region_damaged(faults, &place, "expected the header of a member");
-    offset += place.size;
-    region member = region_part(faults, file, offset, (uint64_t)header->ar_size, "a member");
-    if (names_a_member(header->ar_rawname)) {
-        member.owner = found->member = arena_format(faults->memory, "%s", header->ar_name);
-        member.owner_start = member.start;
-        refuse_archive(faults, &member, ARMAG);
-        catalog_object(found, scratch, elf, &member);
-    }
+    if (elf_rand(archive, header->start) != header->start)
+        region_damaged(faults, header, "libelf says: %s", elf_errmsg(-1));
+    Elf *elf = libelf_open(faults, scratch, header, archive);
+    const Elf_Arhdr *named = elf_getarhdr(elf);
+    if (!named)
+        region_damaged(faults, header, "a member has no name");
+    contents.owner = found->member = arena_format(faults->memory, "%s", named->ar_name);
+    contents.owner_start = contents.start;
+    refuse_archive(faults, &contents, ARMAG);
+    catalog_object(found, scratch, elf, &contents);
     arena_free(scratch);
-    return padded(offset + member.size);
+}
+
+static void catalog_archive(catalog *found, Elf *elf, const region *archive)
+{
+    for (uint64_t offset = SARMAG; offset < archive->size;) {
+        const member_header header = read_header(&found->faults, archive, offset);
+        offset += header.place.size;
+        const region contents = take_contents(&found->faults, archive, &offset, header.size);
+        if (!header.is_table)
+            catalog_member(found, elf, &header.place, contents);
+    }
 }
 
 void catalog_file(catalog *found, const region *file)
@@ -58,12 +94,10 @@ void catalog_file(catalog *found, const region *file)
     Elf *elf = libelf_open(&found->faults, scratch, file, NULL);
 
     catalog_allow_for(found, file->size);
-    if (region_starts_with(&found->faults, file, ARMAG)) {
-        for (uint64_t offset = SARMAG; offset < file->size;)
-            offset = catalog_member(found, elf, file, offset);
-    } else {
+    if (region_starts_with(&found->faults, file, ARMAG))
+        catalog_archive(found, elf, file);
+    else
         catalog_object(found, scratch, elf, file);
-    }
     arena_free(scratch);
 }
 
@@ -103,42 +137,24 @@ static void catalog_thin_member(thin_archive *thin, const region *place, uint64_
     arena_free(scratch);
 }
 
-static uint64_t decimal_field(const char *field, size_t width)
-{
-    uint64_t value = 0;
-
-    for (size_t at = 0; at < width && field[at] >= '0' && field[at] <= '9'; at++)
-        value = value * 10 + (uint64_t)(field[at] - '0');
-    return value;
-}
-
 void catalog_thin_archive(catalog *found, const region *archive, const char *path)
 {
     reporter *const faults = &found->faults;
     thin_archive thin = {.found = found, .memory = arena_child(faults->memory), .path = path};
-    struct ar_hdr header;
 
     atoms_init(&thin.seen, thin.memory);
     for (uint64_t offset = SARMAG; offset < archive->size;) {
-        const region place =
-            region_part(faults, archive, offset, sizeof header, "a member's header");
-        region_read(faults, &place, &header);
-        if (header.ar_name[0] != '/' || memcmp(header.ar_fmag, ARFMAG, sizeof header.ar_fmag) != 0)
-            region_damaged(faults, &place, "expected the header of a member");
-        offset += sizeof header;
-        if (names_a_member(header.ar_name)) {
-            catalog_thin_member(&thin, &place,
-                                decimal_field(header.ar_name + 1, sizeof header.ar_name - 1));
+        const member_header header = read_header(faults, archive, offset);
+        offset += header.place.size;
+        if (!header.is_table) {
+            catalog_thin_member(&thin, &header.place, header.name_offset);
             continue;
         }
-        const region table =
-            region_part(faults, archive, offset,
-                        decimal_field(header.ar_size, sizeof header.ar_size), "a table");
-        if (header.ar_name[1] == '/') {
+        const region table = take_contents(faults, archive, &offset, header.size);
+        if (header.is_name_table) {
             thin.names = region_load(faults, thin.memory, &table);
             thin.names_size = table.size;
         }
-        offset = padded(offset + table.size);
     }
     arena_free(thin.memory);
 }
