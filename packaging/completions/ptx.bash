@@ -4,7 +4,7 @@
 # _ptx_values TOOL OPTION: fails if the option is not one that takes words from a list.
 _ptx_values() {
     case $2 in
-    --format) "$1" --help | grep -e --format= | grep -owE 'text|json|sarif|github' ;;
+    --format) "$1" --help | grep -e --format= | grep -owE 'text|json|sarif|github|baseline' ;;
     --locations) echo ptx source ;;
     --enable | --disable | --deny | --explain)
         "$1" --no-config --list-rules | awk '{ print $1, $2 } END { print "all" }'

@@ -15,7 +15,7 @@ for line in ($tool --help)
         set -l value
         switch $found[2]$found[3]
             case format=
-                set value -xa (string match -ar -- '\b(?:text|json|sarif|github)\b' $line | xargs)
+                set value -xa (string match -ar -- '\b(?:text|json|sarif|github|baseline)\b' $line | xargs)
             case locations=
                 set value -xa 'ptx source'
             case enable= disable= deny= explain=

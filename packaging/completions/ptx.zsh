@@ -19,7 +19,7 @@ for line in ${(f)"$($tool --help)"}; do
         subcommands+=("$match[1]:$match[2]")
     elif [[ $line =~ '^ +(-., )?(--[a-z-]+)(=?)([^ ]*) *(.*)' ]]; then
         case $match[2] in
-        --format) action="($(grep -owE 'text|json|sarif|github' <<<$line | xargs))" ;;
+        --format) action="($(grep -owE 'text|json|sarif|github|baseline' <<<$line | xargs))" ;;
         --locations) action='(ptx source)' ;;
         --enable | --disable | --deny | --explain) action=_ptx_rules ;;
         --config | --baseline | --exclude | --limits | --output) action=_files ;;

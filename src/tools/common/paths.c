@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "tools/common/input.h"
 
@@ -47,18 +49,33 @@ static char *from_root(const char *path)
     return joined;
 }
 
+/* The part of a path from the root that it does not share with the working directory. */
+static const char *beyond_working_directory(const char *path)
+{
+    char *directory = from_root(".");
+    const char *rest = path;
+
+    for (size_t at = 0; path[at] && (at == 0 || directory[at - 1] == path[at - 1]); at++) {
+        if (path[at] == '/' && (directory[at] == '/' || directory[at] == '\0'))
+            rest = path + at;
+    }
+    free(directory);
+    return rest;
+}
+
 bool path_matches(const char *pattern, const char *path)
 {
     const bool is_anchored =
         pattern[0] == '/' || starts_with(pattern, "./") || starts_with(pattern, "../");
     char *glob = is_anchored ? from_root(pattern) : cli_format("*/%s", pattern);
-    char *subject = is_anchored ? from_root(path) : cli_format("/%s", path);
+    char *whole = from_root(path);
+    const char *subject = is_anchored ? whole : beyond_working_directory(whole);
 
     for (size_t length = strlen(glob); length > 0 && glob[length - 1] == '/';)
         glob[--length] = '\0';
     const bool matches = pattern[0] && fnmatch(glob, subject, FNM_LEADING_DIR) == 0;
     free(glob);
-    free(subject);
+    free(whole);
     return matches;
 }
 
@@ -91,13 +108,24 @@ static bool is_passed_over(const path_search *search, const FTSENT *entry)
             is_excluded(search, entry->fts_path));
 }
 
+/* As libk.so and libk.so.1 are for libk.so.1.0, which the walk meets by itself. */
+static bool is_link_to_neighbour(const FTSENT *entry)
+{
+    char target[PATH_MAX];
+    const ssize_t length =
+        entry->fts_info == FTS_SL ? readlink(entry->fts_path, target, sizeof target) : 0;
+
+    return length > 0 && target[0] != '.' && !memchr(target, '/', (size_t)length);
+}
+
 /* A broken link named *.ptx counts, so that it is reported. A pipe or a device would block. */
 static bool is_input(const path_search *search, const FTSENT *entry)
 {
     const bool is_named_ptx = fnmatch("*.ptx", entry->fts_name, FNM_PERIOD) == 0;
     struct stat target;
 
-    if (!is_named_ptx && (!search->is_wanted || entry->fts_name[0] == '.'))
+    if (!is_named_ptx &&
+        (!search->is_wanted || entry->fts_name[0] == '.' || is_link_to_neighbour(entry)))
         return false;
     if (stat(entry->fts_path, &target) != 0)
         return is_named_ptx;

@@ -34,8 +34,10 @@ exit_status paths_collect(path_list *list, char *const *arguments, size_t count)
 void paths_free(path_list *list);
 
 /* Whether the shell pattern matches a run of whole components of `path`: `vendor`, `*.gen.ptx` and
- * `src/old` all match `a/src/old/vendor/k.gen.ptx`. A wildcard matches `/` too. A pattern that
- * starts with `/`, `./` or `../` must match from the root or the working directory on. */
+ * `src/old` all match `a/src/old/vendor/k.gen.ptx`. A wildcard matches `/` too. The working
+ * directory and the folders above it do not count, or where a project lies could exclude all of it.
+ * A pattern that starts with `/`, `./` or `../` must match from the root or the working directory
+ * on. */
 bool path_matches(const char *pattern, const char *path);
 
 #endif
