@@ -35,7 +35,7 @@ variant = --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
 # the generated headers that sources include to GENERATED_HEADERS.
 LAYERS := support ast lexer parser emit isa resolve ir check edit analysis lint inspect
 SOURCES := $(filter-out src/isa/generator/%, \
-    $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c)))
+    $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c) $(LAYERS:%=src/%/*/*/*.c)))
 GENERATED_SOURCES :=
 GENERATED_HEADERS :=
 TOOLS := $(filter-out common,$(notdir $(wildcard src/tools/*)))
