@@ -10,7 +10,8 @@
 - id: ptx-lint
   name: ptx-lint
   description: Check that ptxas would accept PTX files, and look for bugs in them.
-  entry: ptx-lint
+  entry: ptx-lint --fail-on=correctness
+  verbose: true # or warnings would be hidden
   language: system
   files: \.ptx$
   require_serial: true

@@ -19,6 +19,9 @@ typedef enum ptx_severity {
 PTX_API size_t ptx_diagnostics_count(const ptx_diagnostics *list);
 PTX_API size_t ptx_diagnostics_error_count(const ptx_diagnostics *list);
 
+/* How many more errors were found past a cap. They are not in the list, nor in the counts above. */
+PTX_API size_t ptx_diagnostics_dropped_count(const ptx_diagnostics *list);
+
 /* NULL when `index` is past the end. */
 PTX_API const ptx_diagnostic *ptx_diagnostics_at(const ptx_diagnostics *list, size_t index);
 

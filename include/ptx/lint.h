@@ -70,6 +70,22 @@ PTX_API const char *ptx_rule_nearest_selector(const char *word);
 PTX_API ptx_status ptx_lint(const ptx_module *module, const ptx_check_options *options,
                             const ptx_rule_set *rules, ptx_diagnostics **out, size_t *dropped);
 
+/* The `ptx-lint:` comments of a source file, such as one that a `.file` names. */
+
+typedef struct ptx_suppressions ptx_suppressions;
+
+/* Finds the comments of C, and those that start with `#`. One with a mistake suppresses nothing.
+ * `allocator` may be NULL. Fails with PTX_ERROR_MEMORY or PTX_ERROR_LIMIT. Release the result with
+ * ptx_suppressions_free(); it may outlive the text. */
+PTX_API ptx_status ptx_suppressions_read(const char *text, size_t length,
+                                         const ptx_allocator *allocator, ptx_suppressions **out);
+
+/* Whether they turn the rule off on that line, which counts from 1. */
+PTX_API bool ptx_suppressions_cover(const ptx_suppressions *suppressions, const ptx_rule *rule,
+                                    uint32_t line);
+
+PTX_API void ptx_suppressions_free(ptx_suppressions *suppressions);
+
 PTX_END_DECLARATIONS
 
 #endif

@@ -8,6 +8,8 @@
 #define PTX_MAX_TEXT_LENGTH 1073741824u
 /* How deep blocks nest, counting a function's body. More is a syntax error. */
 #define PTX_MAX_BLOCK_DEPTH 4096
+/* How many syntax errors a module keeps, unless its options say otherwise. */
+#define PTX_KEPT_SYNTAX_ERRORS 20000
 
 PTX_BEGIN_DECLARATIONS
 
@@ -24,6 +26,9 @@ typedef struct ptx_module_options {
     /* The number of the text's first line, if it is part of a longer file. 0 means 1, and more than
      * PTX_MAX_TEXT_LENGTH is PTX_ERROR_LIMIT. */
     size_t first_line;
+    /* Syntax errors after this many are only counted, in ptx_diagnostics_dropped_count(). 0 means
+     * PTX_KEPT_SYNTAX_ERRORS. */
+    size_t kept_syntax_errors;
 } ptx_module_options;
 
 /* Parses `text`, which may start with a byte-order mark and end in a NUL. Syntax errors still give

@@ -6,7 +6,7 @@ _ptx_values() {
     case $2 in
     --format) "$1" --help | grep -e --format= | grep -owE 'text|json|sarif|github|baseline' ;;
     --locations) echo ptx source ;;
-    --enable | --disable | --deny | --explain)
+    --enable | --disable | --deny | --fail-on | --explain)
         "$1" --no-config --list-rules | awk '{ print $1, $2 } END { print "all" }'
         ;;
     *) false ;;

@@ -18,7 +18,7 @@ for line in ($tool --help)
                 set value -xa (string match -ar -- '\b(?:text|json|sarif|github|baseline)\b' $line | xargs)
             case locations=
                 set value -xa 'ptx source'
-            case enable= disable= deny= explain=
+            case enable= disable= deny= fail-on= explain=
                 set value -xa '(__fish_complete_list , __ptx_rules)'
             case config= baseline= exclude= limits= output=
                 set value -r

@@ -21,7 +21,7 @@ for line in ${(f)"$($tool --help)"}; do
         case $match[2] in
         --format) action="($(grep -owE 'text|json|sarif|github|baseline' <<<$line | xargs))" ;;
         --locations) action='(ptx source)' ;;
-        --enable | --disable | --deny | --explain) action=_ptx_rules ;;
+        --enable | --disable | --deny | --fail-on | --explain) action=_ptx_rules ;;
         --config | --baseline | --exclude | --limits | --output) action=_files ;;
         *) action=' ' ;;
         esac

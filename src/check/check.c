@@ -50,8 +50,8 @@ static void copy_syntax_errors(check_context *checker)
             copy->next_note = copy_diagnostic(list->memory, copy->next_note);
         checker->error_count++;
     }
-    checker->dropped = errors->entries.count - checker->error_count;
-    checker->error_count = errors->entries.count;
+    checker->dropped = errors->entries.count + errors->dropped - checker->error_count;
+    checker->error_count += checker->dropped;
 }
 
 static void check_statement(check_context *checker, ptx_node statement)
@@ -200,14 +200,16 @@ void check_run(check_context *checker)
     checker->module = checker->program->module;
     if (checker->module->syntax_errors->entries.count > 0) {
         copy_syntax_errors(checker);
-        return;
+    } else {
+        checker->memory = arena_child(lasting);
+        check_statements(checker);
+        arena_free(checker->memory);
+        checker->memory = lasting;
+        checker->instructions = NULL;
     }
-    checker->memory = arena_child(lasting);
-    check_statements(checker);
-    arena_free(checker->memory);
-    checker->memory = lasting;
-    checker->instructions = NULL;
+    checker->diagnostics->dropped = checker->dropped;
     diagnostics_sort(checker->diagnostics);
+    check_note_sources_of_text(checker->symbols, checker->diagnostics);
 }
 
 typedef struct check_job {

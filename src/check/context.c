@@ -4,33 +4,6 @@
 #include "check/context.h"
 #include "support/buffer.h"
 
-enum {
-    MAX_INLINING_NOTES = 16,
-    MAX_PATH_LENGTH = 4096
-};
-
-void check_note_source(const ptx_symbols *symbols, ptx_diagnostics *list,
-                       ptx_diagnostic *diagnostic, ptx_node node)
-{
-    const char *message = "generated from this source line";
-    ptx_node loc = covering_loc(symbols, node);
-
-    for (unsigned depth = 0; loc.id && depth < MAX_INLINING_NOTES; depth++) {
-        const char *path;
-        const ptx_position position = ptx_symbols_source(symbols, loc, &path);
-
-        if (path && position.line > 0) {
-            ptx_diagnostic *note = diagnostics_add_note(list, diagnostic, message);
-
-            note->node = loc;
-            note->position = position;
-            note->source_file = arena_string(list->memory, path, strnlen(path, MAX_PATH_LENGTH));
-        }
-        message = "inlined here";
-        loc = ptx_symbols_inlined_at(symbols, loc);
-    }
-}
-
 void check_end_report(check_context *checker)
 {
     if (checker->latest && node_kind(checker->module, checker->latest->node) != PTX_NODE_LOC)

@@ -4,6 +4,7 @@
 
 #include <ptx/check.h>
 
+#include "check/source_notes.h"
 #include "ir/function.h"
 #include "resolve/constant.h"
 

@@ -124,6 +124,7 @@ static void lint_module(arena *memory, void *context)
     if (job->run.enabled) {
         run_rules(&job->lint, job->run.enabled & ~job->for_functions);
         diagnostics_sort(checker->diagnostics);
+        check_note_sources_of_text(job->lint.symbols, checker->diagnostics);
     }
     arena_free(checker->memory);
 }

@@ -2,6 +2,8 @@
 
 #include "support/buffer.h"
 
+#define UNUSED_RULE "unused-declaration"
+
 enum {
     MAX_QUOTED = 64
 };
@@ -9,7 +11,7 @@ enum {
 typedef struct reader {
     arena *memory;
     const source *input;
-    ptx_diagnostics *list;
+    ptx_diagnostics *list; /* for mistakes; may be NULL */
     lint_suppressions found;
     uint32_t next_code; /* where the code resumes after the latest comment on a line of its own */
 
@@ -75,7 +77,7 @@ static lint_mask read_selectors(reader *comment)
         const size_t length = word_length(comment);
         const lint_mask selected = lint_select(comment->at, length);
 
-        if (!selected && !has_warned)
+        if (!selected && !has_warned && comment->list)
             warn_of_selector(comment, length);
         has_warned |= !selected;
         rules |= selected;
@@ -128,12 +130,14 @@ static void read_comment(reader *comment, size_t index)
 
     comment->at = input->pieces.items[0].text + span.start;
     comment->end = input->pieces.items[0].text + span.end;
-    if (!(take(comment, "//") || take(comment, "/*")) || !take(comment, "ptx-lint:"))
+    if (!(take(comment, "//") || take(comment, "/*") || take(comment, "#")) ||
+        !take(comment, "ptx-lint:"))
         return;
     if (take(comment, "disable-file=")) {
         comment->found.in_file |= read_selectors(comment);
     } else if (!take(comment, "disable=")) {
-        warn(comment, "expected 'disable=RULE' or 'disable-file=RULE' after 'ptx-lint:'");
+        if (comment->list)
+            warn(comment, "expected 'disable=RULE' or 'disable-file=RULE' after 'ptx-lint:'");
     } else {
         const lint_mask rules = read_selectors(comment);
 
@@ -146,15 +150,87 @@ static void read_comment(reader *comment, size_t index)
     }
 }
 
-lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module,
-                                         ptx_diagnostics *list)
+static reader read_comments(arena *memory, const source *input, ptx_diagnostics *list)
 {
-    reader comment = {.memory = memory, .input = &module->input, .list = list};
-    const size_t count = source_comment_from(&module->input, module->input.length);
+    reader comment = {.memory = memory, .input = input, .list = list};
+    const size_t count = source_comment_from(input, input->length);
 
     for (size_t index = 0; index < count; index++)
         read_comment(&comment, index);
+    return comment;
+}
+
+lint_suppressions lint_read_comments(arena *memory, const source *input)
+{
+    return read_comments(memory, input, NULL).found;
+}
+
+/* Of the rules that are off on a statement's line, those that were meant for a later statement,
+ * since this one cannot have their findings. */
+static lint_mask passed_on(ptx_node_kind kind, lint_mask rules)
+{
+    const lint_mask about_names = rules ? lint_select(UNUSED_RULE, strlen(UNUSED_RULE)) : 0;
+
+    switch (kind) {
+    case PTX_NODE_LOC:
+    case PTX_NODE_PRAGMA:
+    case PTX_NODE_BLOCK:
+        return rules;
+    case PTX_NODE_LABEL:
+    case PTX_NODE_CALL_PROTOTYPE:
+    case PTX_NODE_CALL_TARGETS:
+    case PTX_NODE_BRANCH_TARGETS:
+        return rules & ~about_names;
+    case PTX_NODE_DECLARATION:
+        return rules & about_names ? 0 : rules;
+    default:
+        return 0;
+    }
+}
+
+/* `outermost` is a statement of the module itself. */
+static void pass_on_within(reader *comment, const ptx_module *module, ptx_node outermost)
+{
+    uint32_t settled_line = 0; /* has a statement that its comment may be about */
+    lint_mask passed = 0;
+
+    FOR_EACH_DESCENDANT(node, module, outermost) {
+        const ptx_field field = node_field(module, node);
+        ptx_span span;
+
+        if ((field != PTX_FIELD_STATEMENT && field != PTX_FIELD_BODY) ||
+            !node_place(module, node, &span))
+            continue;
+        if (passed)
+            suppress_line(comment, span.start, passed);
+
+        const uint32_t line = source_position(&module->input, span.start).line;
+
+        passed = passed_on(node_kind(module, node), lint_suppressed_on(&comment->found, line));
+        if (line == settled_line)
+            passed = 0;
+        if (!passed)
+            settled_line = line;
+    }
+}
+
+lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module,
+                                         ptx_diagnostics *list)
+{
+    reader comment = read_comments(memory, &module->input, list);
+
+    if (comment.found.masks.count > 0) {
+        FOR_EACH_CHILD(statement, module, module->root)
+            pass_on_within(&comment, module, statement);
+    }
     return comment.found;
+}
+
+lint_mask lint_suppressed_on(const lint_suppressions *suppressions, uint32_t line)
+{
+    const uint32_t slot = map_get(&suppressions->by_line, line);
+
+    return slot ? suppressions->masks.items[slot - 1] : 0;
 }
 
 lint_mask lint_suppressed_at(const lint_suppressions *suppressions, const ptx_module *module,
@@ -162,11 +238,7 @@ lint_mask lint_suppressed_at(const lint_suppressions *suppressions, const ptx_mo
 {
     if (suppressions->masks.count == 0)
         return 0;
-
-    const uint32_t slot =
-        map_get(&suppressions->by_line, source_position(&module->input, offset).line);
-
-    return slot ? suppressions->masks.items[slot - 1] : 0;
+    return lint_suppressed_on(suppressions, source_position(&module->input, offset).line);
 }
 
 lint_mask lint_suppressed_for(const lint_suppressions *suppressions, const ptx_module *module,

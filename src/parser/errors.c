@@ -39,10 +39,21 @@ static const struct token_group {
     {TOKEN_BIT(SEMICOLON), TOKEN_BIT(DOT_WORD) | TOKEN_BIT(PRAGMA), NULL},
 };
 
+/* Counts the next error if there is no room to keep it. */
+static bool drops_error(parser *p)
+{
+    const bool is_full = p->kept_errors != 0 && p->errors->entries.count >= p->kept_errors;
+
+    p->errors->dropped += is_full;
+    return is_full;
+}
+
 ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...)
 {
     va_list arguments;
 
+    if (drops_error(p))
+        return NULL;
     va_start(arguments, format);
     const char *message = arena_vformat(p->errors->memory, format, arguments);
     va_end(arguments);
@@ -143,6 +154,8 @@ void report_unexpected(parser *p)
     const token_set statement_starts = TOKEN_BIT(VERSION) | TOKEN_BIT(LOC) | TOKEN_BIT(BYTE_LIST);
     ptx_span place = found.span;
 
+    if (drops_error(p))
+        return;
     if (found.kind > TOKEN_COMMENT) {
         describe_bad_token(p);
     } else if (reason) {
@@ -170,8 +183,9 @@ void report_unclosed_brace(parser *p, token next)
     quote(p, next);
     ptx_diagnostic *error = syntax_error(p, place, "expected '}' before %s", buffer_text(&p->text));
     p->text.length = 0;
-    diagnostics_place(p->errors, diagnostics_add_note(p->errors, error, "to match this '{'"),
-                      &p->module->input, VECTOR_LAST(&p->open_braces));
+    if (error)
+        diagnostics_place(p->errors, diagnostics_add_note(p->errors, error, "to match this '{'"),
+                          &p->module->input, VECTOR_LAST(&p->open_braces));
 }
 
 /* A CR alone is white space, so the first comment would swallow the file. */

@@ -4,6 +4,7 @@
 
 #include "parser/parser.h"
 
+/* NULL if the error is only counted, which the first one never is. */
 ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Says what is wrong with the lookahead token, given what was expected. */

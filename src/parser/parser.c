@@ -73,6 +73,7 @@ typedef struct parse_job {
     size_t length;
     bool borrows;
     uint32_t first_line;
+    size_t kept_errors;
     ptx_module *module;
 } parse_job;
 
@@ -84,6 +85,7 @@ static void parse_module(arena *memory, void *context)
     const source_piece *piece = module->input.pieces.items;
     const parser p = {.module = module,
                       .errors = module->syntax_errors,
+                      .kept_errors = job->kept_errors ? job->kept_errors : PTX_KEPT_SYNTAX_ERRORS,
                       .goal = FRAGMENT_MODULE,
                       .recovers = true,
                       .takes_shortcuts = true,
@@ -117,7 +119,9 @@ ptx_status ptx_parse(const char *text, size_t length, const ptx_module_options *
     if (known.borrow_text && text[length] != '\0')
         return PTX_ERROR_ARGUMENT;
 
-    parse_job job = {text, length, known.borrow_text, (uint32_t)known.first_line, NULL};
+    parse_job job = {
+        text, length, known.borrow_text, (uint32_t)known.first_line, known.kept_syntax_errors,
+        NULL};
     const ptx_status status = arena_build(known.allocator, parse_module, &job);
     *out = job.module;
     return status;

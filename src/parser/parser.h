@@ -24,6 +24,7 @@ typedef struct parser {
     ptx_module *module;
     arena *scratch;
     ptx_diagnostics *errors;
+    size_t kept_errors; /* more than these are only counted; 0 keeps them all */
     fragment_kind goal;
     bool goal_announced;
     bool recovers; /* goes on after a syntax error */

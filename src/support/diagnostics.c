@@ -121,6 +121,11 @@ size_t ptx_diagnostics_error_count(const ptx_diagnostics *list)
     return count;
 }
 
+size_t ptx_diagnostics_dropped_count(const ptx_diagnostics *list)
+{
+    return list->dropped;
+}
+
 const ptx_diagnostic *ptx_diagnostics_at(const ptx_diagnostics *list, size_t index)
 {
     return index < list->entries.count ? list->entries.items[index] : NULL;

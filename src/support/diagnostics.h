@@ -30,6 +30,7 @@ struct ptx_diagnostic {
 struct ptx_diagnostics {
     arena *memory; /* ptx_diagnostics_free() frees it */
     VECTOR(ptx_diagnostic *) entries;
+    size_t dropped; /* errors past a cap */
 };
 
 ptx_diagnostics *diagnostics_new(arena *memory);

@@ -32,8 +32,9 @@ test_json_lists_every_file_and_finding() {
     holds '.version == 1 and .exit_status == 2'
     holds '[.files[] | [.path, .checked, (.findings | length)]] ==
            [["bad.ptx", true, 1], ["good.ptx", true, 0], ["absent.ptx", false, 0]]'
-    holds '.files[0].findings[0] | (.message | contains("missing")) and del(.message) ==
-           {severity: "error", rule: null, line: 6, column: 5, span: [62, 69], notes: []}'
+    holds '.files[0].findings[0] | (.message | contains("missing")) and del(.message, .line_hash) ==
+           {severity: "error", rule: null, line: 6, column: 5, span: [62, 69], notes: [],
+            function: "k", module: null, repeats: 0}'
 }
 
 test_json_counts_the_errors_past_the_cap() {
@@ -56,7 +57,7 @@ test_sarif_has_what_the_standard_requires() {
     holds '.runs[0] | .tool.driver.name == "ptx-lint" and .invocations[0].executionSuccessful'
     holds '.runs[0] | [.results[].ruleId] - [.tool.driver.rules[].id] == []'
     holds '.runs[0].results[0] | .level == "error" and (.message.text | contains("missing")) and
-           [.relatedLocations[].id] == [0, 1, 2] and .locations == [{physicalLocation: {
+           [.relatedLocations[].id] == [1, 2, 3] and .locations == [{physicalLocation: {
                artifactLocation: {uri: "bad.ptx"},
                region: {startLine: 9, startColumn: 5, endLine: 9, endColumn: 12}}}]'
     holds '.runs[0].results[0].relatedLocations[0].physicalLocation.artifactLocation.uri ==

@@ -136,12 +136,14 @@ void cli_show_diagnostics(FILE *stream, const char *path, const ptx_diagnostics 
 {
     const ptx_render_options options = {
         .size = sizeof options, .path = path, .color = cli_has_color(stderr)};
-    const size_t count = ptx_diagnostics_count(list);
+    const size_t kept = ptx_diagnostics_count(list);
+    const size_t shown = kept < MAX_SHOWN_DIAGNOSTICS ? kept : MAX_SHOWN_DIAGNOSTICS;
+    const size_t rest = kept - shown + ptx_diagnostics_dropped_count(list);
 
-    for (size_t index = 0; index < count && index < MAX_SHOWN_DIAGNOSTICS; index++)
+    for (size_t index = 0; index < shown; index++)
         ptx_diagnostic_render(ptx_diagnostics_at(list, index), &options, cli_write, stream);
-    if (count > MAX_SHOWN_DIAGNOSTICS)
-        cli_error(stream, "%s: %zu more not shown", path, count - MAX_SHOWN_DIAGNOSTICS);
+    if (rest > 0)
+        cli_error(stream, "%s: %zu more not shown", path, rest);
 }
 
 int cli_finish(exit_status status)

@@ -72,7 +72,8 @@ exit_status input_parse_text(input *file, FILE *errors)
     const ptx_module_options options = {.size = sizeof options,
                                         .allocator = &tool_allocator,
                                         .borrow_text = true,
-                                        .first_line = file->first_line};
+                                        .first_line = file->first_line,
+                                        .kept_syntax_errors = file->kept_syntax_errors};
 
     return cli_status(errors, file->name,
                       ptx_parse(file->text, file->length, &options, &file->module));

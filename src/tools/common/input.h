@@ -8,7 +8,8 @@ typedef struct input {
     const char *name; /* for messages */
     char *text;       /* followed by a NUL */
     size_t length;
-    size_t first_line; /* of the text, if that is part of a file; else 0 */
+    size_t first_line;         /* of the text, if that is part of a file; else 0 */
+    size_t kept_syntax_errors; /* as in ptx_module_options */
     ptx_module *module;
 } input;
 

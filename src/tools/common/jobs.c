@@ -19,6 +19,7 @@ typedef struct held_output {
 
 typedef struct pool {
     job_fn *job;
+    finish_fn *finish; /* or NULL */
     void *context;
     size_t count, window;
     pthread_mutex_t lock; /* guards the rest */
@@ -50,6 +51,11 @@ static void write_ready_outputs(pool *work)
             work->write_error = errno;
         cli_write(stderr, held->errors, held->errors_length);
         work->status = worse(work->status, held->status);
+        if (work->finish) {
+            work->status = worse(work->status, work->finish(work->context, work->written));
+            if (ferror(stdout) && work->write_error == 0)
+                work->write_error = errno;
+        }
         free(held->out);
         free(held->errors);
         held->ready = false;
@@ -78,9 +84,11 @@ static void *worker(void *context)
     return NULL;
 }
 
-static exit_status run_on_threads(size_t count, size_t threads, job_fn *job, void *context)
+static exit_status run_on_threads(size_t count, size_t threads, job_fn *job, finish_fn *finish,
+                                  void *context)
 {
     pool work = {.job = job,
+                 .finish = finish,
                  .context = context,
                  .count = count,
                  .window = threads * LOOKAHEAD,
@@ -100,7 +108,8 @@ static exit_status run_on_threads(size_t count, size_t threads, job_fn *job, voi
     return work.status;
 }
 
-exit_status jobs_run(size_t count, size_t threads, job_fn *job, void *context)
+exit_status jobs_run_and_finish(size_t count, size_t threads, job_fn *job, finish_fn *finish,
+                                void *context)
 {
     exit_status status = EXIT_CLEAN;
 
@@ -109,8 +118,16 @@ exit_status jobs_run(size_t count, size_t threads, job_fn *job, void *context)
         threads = cores < 1 ? 1 : cores > MAX_THREADS ? MAX_THREADS : (size_t)cores;
     }
     if (count > 1 && threads > 1)
-        return run_on_threads(count, threads < count ? threads : count, job, context);
-    for (size_t index = 0; index < count; index++)
+        return run_on_threads(count, threads < count ? threads : count, job, finish, context);
+    for (size_t index = 0; index < count; index++) {
         status = worse(status, job(context, index, stdout, stderr));
+        if (finish)
+            status = worse(status, finish(context, index));
+    }
     return status;
+}
+
+exit_status jobs_run(size_t count, size_t threads, job_fn *job, void *context)
+{
+    return jobs_run_and_finish(count, threads, job, NULL, context);
 }

@@ -144,7 +144,7 @@ static char *result_text(const review_comment *comment)
                          severity_name(comment->severity), "message",
                          message(comment->text, comment->notes, count), "locations",
                          location(comment->place), "relatedLocations", related),
-               JSON_COMPACT);
+               0);
     return text_stream_close(&text);
 }
 

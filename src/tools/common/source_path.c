@@ -6,17 +6,6 @@
 
 #include "tools/common/cli.h"
 
-/* Inside this file a folder has no final slash, so the root is "". */
-
-static char *joined(const char *folder, const char *name, size_t length)
-{
-    const size_t size = strlen(folder) + length + sizeof "/";
-    char *path = cli_allocated(malloc(size));
-
-    snprintf(path, size, "%s/%.*s", folder, (int)length, name);
-    return path;
-}
-
 static bool cut_last_name(char *path)
 {
     char *slash = strrchr(path, '/');
@@ -26,8 +15,8 @@ static bool cut_last_name(char *path)
     return slash != NULL;
 }
 
-/* Takes `folder`. A name that does not exist is kept, since a later `..` may lead back out of it,
- * as out of a build folder that is gone. */
+/* Takes `folder`, which is "" for the root. A name that does not exist is kept, since a later `..`
+ * may lead back out of it, as out of a build folder that is gone. */
 static char *step(char *folder, const char *name, size_t length)
 {
     if (length <= 2 && strncmp(name, "..", length) == 0) {
@@ -36,7 +25,8 @@ static char *step(char *folder, const char *name, size_t length)
         return folder;
     }
 
-    char *written = joined(folder, name, length), *real = realpath(written, NULL);
+    char *written = cli_format("%s/%.*s", folder, (int)length, name),
+         *real = realpath(written, NULL);
 
     free(folder);
     if (!real)
@@ -47,37 +37,40 @@ static char *step(char *folder, const char *name, size_t length)
     return real;
 }
 
-static char *resolve(const char *path, const char *working)
+char *absolute_path(const char *path)
 {
     char *resolved = realpath(path, NULL);
 
     if (resolved)
         return resolved;
-    resolved = cli_allocated(strdup(*path == '/' ? "" : working));
+    /* Without a working directory, a relative path names nothing: any start will do. */
+    resolved = *path == '/' ? NULL : realpath(".", NULL);
+    if (!resolved || strcmp(resolved, "/") == 0) {
+        free(resolved);
+        resolved = cli_format("%s", "");
+    }
     for (size_t length; *path; path += length + (path[length] == '/')) {
         length = strcspn(path, "/");
         resolved = step(resolved, path, length);
     }
-    return resolved;
+    if (*resolved)
+        return resolved;
+    free(resolved);
+    return cli_format("/");
 }
 
 char *project_path(const char *path)
 {
-    char *working = realpath(".", NULL);
+    char *working = realpath(".", NULL), *resolved = absolute_path(path);
+    const size_t length = !working || strcmp(working, "/") == 0 ? 0 : strlen(working);
+    const char *shown = resolved;
 
-    if (!working)
-        return cli_allocated(strdup(path));
-    if (strcmp(working, "/") == 0)
-        *working = '\0';
+    if (working && strcmp(resolved, working) == 0)
+        shown = ".";
+    else if (working && strncmp(resolved, working, length) == 0 && resolved[length] == '/')
+        shown += length + 1;
 
-    char *resolved = resolve(path, working);
-    const size_t length = strlen(working);
-    const char *shown = *resolved ? resolved : "/";
-
-    if (strncmp(resolved, working, length) == 0 && strchr("/", resolved[length]))
-        shown = resolved[length] && resolved[length + 1] ? resolved + length + 1 : ".";
-
-    char *result = cli_allocated(strdup(shown));
+    char *result = cli_format("%s", shown);
 
     free(resolved);
     free(working);
@@ -92,7 +85,7 @@ char *source_path(const char *name, const char *holder)
     char *folder = project_path(holder), *found = NULL;
 
     while (!found && cut_last_name(folder)) {
-        char *candidate = joined(folder, name, strlen(name));
+        char *candidate = cli_format("%s/%s", folder, name);
 
         if (access(candidate, F_OK) == 0)
             found = project_path(candidate);

@@ -13,7 +13,10 @@ char *project_path(const char *path);
  * upward to the working directory, where it is taken to be if it is nowhere. */
 char *source_path(const char *name, const char *holder);
 
-/* For a result of the above. */
+/* The same as project_path(), but always from the root. */
+char *absolute_path(const char *path);
+
+/* For a result of project_path() or source_path(). */
 static inline bool is_in_project(const char *path)
 {
     return path[0] != '/';

@@ -59,11 +59,13 @@ static void write_tree(const ptx_module *module)
 
 exit_status run_json(const request *asked, const input *file)
 {
+    const ptx_diagnostics *errors = ptx_module_syntax_errors(file->module);
+
     (void)asked;
     report_open("ptx-tree");
     report_field("path", json_from_text(file->name));
     printf(",\"syntax_errors\":%zu,\"root\":",
-           ptx_diagnostics_count(ptx_module_syntax_errors(file->module)));
+           ptx_diagnostics_count(errors) + ptx_diagnostics_dropped_count(errors));
     write_tree(file->module);
     report_close();
     return EXIT_CLEAN;

@@ -1,18 +1,19 @@
 #include "tools/ptx-lint/config.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/common/input.h"
+#include "tools/common/source_path.h"
+#include "tools/ptx-lint/saved_text.h"
 
-#define CONFIG_NAME "/.ptx-lint"
-#define BLANKS " \t\r"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define CONFIG_NAME ".ptx-lint"
+#define BLANKS " \t"
 
 enum {
-    MAX_CONFIG_SIZE = 1 << 20
+    MAX_CONFIG_MIB = 1
 };
 
 typedef struct config {
@@ -21,12 +22,6 @@ typedef struct config {
     input file; /* which the settings point into */
     settings chosen;
 } config;
-
-static _Noreturn void refuse(const char *path, const char *why)
-{
-    cli_error(stderr, "%s: %s", path, why);
-    exit(EXIT_TROUBLE);
-}
 
 /* Cuts off a comment, and the blanks at both ends. */
 static char *trim(char *line)
@@ -40,7 +35,7 @@ static char *trim(char *line)
 }
 
 /* A line is `--name=value`, where the dashes may be left out and blanks may stand for the `=`. */
-static bool apply_line(settings *chosen, char *line, complaint *why)
+static bool apply_line(settings *chosen, char *line, const char *folder, complaint *why)
 {
     static const struct option options[] = {SETTING_OPTIONS, {0}};
     char *name = strncmp(line, "--", 2) == 0 ? line + 2 : line;
@@ -53,42 +48,52 @@ static bool apply_line(settings *chosen, char *line, complaint *why)
         option++;
     if (!option->name)
         snprintf(why->text, sizeof why->text,
-                 "expected --enable, --disable, --deny, --target, --ptx-version or --optix, "
-                 "not '%.64s'",
+                 "expected --enable, --disable, --deny, --fail-on, --exclude, --arch, "
+                 "--target, --ptx-version or --optix, not '%.64s'",
                  line);
     else if ((option->has_arg == required_argument) != (*value != '\0'))
         snprintf(why->text, sizeof why->text, "option '--%s' %s", option->name,
                  *value ? "takes no value" : "needs a value");
     else
-        return settings_apply(chosen, (setting){(setting_kind)option->val, value}, why);
+        return settings_apply(chosen, (setting){(setting_kind)option->val, value, folder}, why);
     return false;
+}
+
+static char *directory_of(const char *path)
+{
+    char *copy = cli_allocated(strdup(path));
+    char *directory = cli_allocated(strdup(dirname(copy)));
+
+    free(copy);
+    return directory;
+}
+
+/* Cuts the next line off `*rest`, which is NULL after the last. LF, CRLF and CR all end one. */
+static char *next_line(char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+
+    *rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
+    *end = '\0';
+    return line;
 }
 
 static void read_config(config *into)
 {
-    input *file = &into->file;
-    struct stat status;
+    char *rest = saved_text_read(&into->file, into->path, MAX_CONFIG_MIB);
+    char *directory = directory_of(into->path), *folder = absolute_path(directory);
     complaint why;
 
-    if (stat(into->path, &status) == 0 && status.st_size > MAX_CONFIG_SIZE)
-        refuse(into->path, "larger than the limit of 1 MiB");
-    if (input_read(file, into->path, NULL, stderr) != EXIT_CLEAN)
-        exit(EXIT_TROUBLE);
-    if (strlen(file->text) + 1 < file->length)
-        refuse(into->path, "holds a NUL byte; save it as UTF-8, not UTF-16");
-
-    char *rest = file->text;
-
-    if (strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        rest += strlen(BYTE_ORDER_MARK);
     for (size_t number = 1; rest; number++) {
-        char *line = trim(strsep(&rest, "\n"));
+        char *line = trim(next_line(&rest));
 
-        if (*line && !apply_line(&into->chosen, line, &why)) {
+        if (*line && !apply_line(&into->chosen, line, folder, &why)) {
             cli_error(stderr, "%s:%zu: %s", into->path, number, why.text);
             exit(EXIT_TROUBLE);
         }
     }
+    free(folder);
+    free(directory);
 }
 
 static const settings *settings_from(config_cache *configs, const char *path)
@@ -109,65 +114,72 @@ static const settings *settings_from(config_cache *configs, const char *path)
         read_config(made);
     for (size_t index = 0; index < options->change_count; index++)
         (void)settings_apply(&made->chosen, options->changes[index], &why);
-    made->chosen.check.max_errors = options->max_errors;
     return &made->chosen;
 }
 
-static char *directory_of(const char *path)
+/* Takes `folder`, which is as project_path() gives it or climbs from there by `..`. NULL above the
+ * root. A relative path is kept so, since it works where a folder further up cannot be searched. */
+static char *parent_of(char *folder)
 {
-    char *copy = cli_allocated(strdup(path));
-    char *directory = cli_allocated(strdup(dirname(copy)));
+    char *absolute = absolute_path(folder), *parent = NULL;
 
-    free(copy);
-    return directory;
+    if (strcmp(folder, ".") == 0 && strcmp(absolute, "/") != 0)
+        parent = cli_format("..");
+    else if (strcmp(absolute, "/") != 0)
+        parent = strcmp(folder, "..") == 0 || strncmp(folder, "../", 3) == 0
+                     ? cli_format("../%s", folder)
+                     : directory_of(folder);
+    free(absolute);
+    free(folder);
+    return parent;
 }
 
-/* The absolute path of the directory or, as --stdin-filename may name one that does not exist, of
- * the nearest above it. NULL if there is none. */
-static char *resolve(const char *directory)
+/* A link that leads nowhere is a mistake, and is not passed over. Nor is a folder that may hold the
+ * file for all we can tell. */
+static bool is_there(const char *path)
 {
-    char *path = cli_allocated(strdup(directory)), *resolved;
-
-    while (!(resolved = realpath(path, NULL)) && strcmp(path, ".") != 0 && strcmp(path, "/") != 0) {
-        char *parent = directory_of(path);
-
-        free(path);
-        path = parent;
-    }
-    free(path);
-    return resolved;
-}
-
-/* The path to free(), or NULL. A link that leads nowhere is a mistake, and is not passed over. */
-static char *find_upward(const char *directory)
-{
-    char *path = resolve(directory);
     struct stat status;
 
-    if (!path)
-        return NULL;
-    path = cli_allocated(realloc(path, strlen(path) + sizeof CONFIG_NAME));
-    for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
-        memcpy(end, CONFIG_NAME, sizeof CONFIG_NAME);
-        if (lstat(path, &status) == 0) {
-            if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-                refuse(path, "not a regular file");
+    if (lstat(path, &status) != 0) {
+        if (errno == ENOENT || errno == ENOTDIR)
+            return false;
+        cli_error(stderr, "cannot look for %s: %s; use --config=FILE or --no-config", path,
+                  strerror(errno));
+        exit(EXIT_TROUBLE);
+    }
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        cli_error(stderr, "%s: not a regular file", path);
+        exit(EXIT_TROUBLE);
+    }
+    return true;
+}
+
+/* The path to free(), or NULL. The directory need not exist: --stdin-filename may name it. */
+static char *find_upward(const char *directory)
+{
+    for (char *folder = project_path(directory); folder; folder = parent_of(folder)) {
+        char *path = cli_format("%s/" CONFIG_NAME, folder);
+
+        if (is_there(path)) {
+            free(folder);
             return path;
         }
-        *end = '\0';
+        free(path);
     }
-    free(path);
     return NULL;
 }
 
 const settings *config_for(config_cache *configs, const char *input_path)
 {
     const lint_options *options = configs->options;
+    struct stat status;
 
     if (options->config_path)
         return settings_from(configs, options->config_path);
-    if (is_standard_input(input_path) && options->stdin_name)
+    if (is_standard_input(input_path))
         input_path = options->stdin_name;
+    else if (stat(input_path, &status) != 0 && errno == EACCES)
+        return config_of_command_line(configs); /* it will be reported, and not checked */
 
     char *directory = directory_of(input_path);
 
@@ -180,6 +192,11 @@ const settings *config_for(config_cache *configs, const char *input_path)
     free(configs->latest_directory);
     configs->latest_directory = directory;
     return configs->latest;
+}
+
+const settings *config_of_command_line(config_cache *configs)
+{
+    return settings_from(configs, "");
 }
 
 void config_cache_free(config_cache *configs)

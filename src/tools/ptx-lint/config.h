@@ -13,9 +13,12 @@ typedef struct config_cache {
 } config_cache;
 
 /* What the nearest `.ptx-lint` at or above the input's directory says, and then the command line.
- * The cache owns the result. Exits with EXIT_TROUBLE if that file is unreadable or has a mistake.
- */
+ * The cache owns the result. Exits with EXIT_TROUBLE if that file is unreadable or has a mistake,
+ * or if a directory on the way to it cannot be searched. */
 const settings *config_for(config_cache *configs, const char *input_path);
+
+/* What the command line says by itself. */
+const settings *config_of_command_line(config_cache *configs);
 
 void config_cache_free(config_cache *configs);
 

@@ -1,70 +1,82 @@
 /* Findings for programs. docs/ptx-lint.md describes the fields. */
-#include "tools/ptx-lint/report.h"
+#include "tools/common/json.h"
 
-/* Rises only when a field goes away or changes its meaning. */
-enum {
-    FORMAT_VERSION = 1
-};
+#include "tools/ptx-lint/earlier_report.h"
+#include "tools/ptx-lint/report.h"
 
 static json_t *number_or_null(uint32_t number)
 {
     return number != 0 ? json_integer(number) : json_null();
 }
 
-static void put_place(json_t *object, const ptx_diagnostic *diagnostic)
+static json_t *text_or_null(const char *text)
 {
-    const ptx_position position = ptx_diagnostic_position(diagnostic);
-    const ptx_span span = ptx_diagnostic_span(diagnostic);
-    const bool in_ptx = position.line != 0 && !ptx_diagnostic_source_file(diagnostic);
+    return text ? json_from_text(text) : json_null();
+}
+
+static void put_place(json_t *object, const remark *said)
+{
+    const ptx_position position = ptx_diagnostic_position(said->diagnostic);
+    const ptx_span span = ptx_diagnostic_span(said->diagnostic);
 
     json_put(object, "line", number_or_null(position.line));
     json_put(object, "column", number_or_null(position.column));
     json_put(object, "span",
-             in_ptx ? json_pack("[II]", (json_int_t)span.start, (json_int_t)span.end)
-                    : json_null());
+             said->start.line != 0 ? json_pack("[II]", (json_int_t)span.start, (json_int_t)span.end)
+                                   : json_null());
 }
 
-static json_t *describe_note(const ptx_diagnostic *note)
+static json_t *describe_note(const remark *note)
 {
-    const char *const source_file = ptx_diagnostic_source_file(note);
     json_t *object =
-        json_pack("{so so}", "message", json_from_text(ptx_diagnostic_message(note)), "source_file",
-                  source_file ? json_from_text(source_file) : json_null());
+        json_pack("{so so}", "message", json_from_text(note->text), "source_file",
+                  text_or_null(is_from_loc(note) ? source_file_path(note->source.file) : NULL));
 
     put_place(object, note);
     return object;
 }
 
-static json_t *describe_finding(const ptx_diagnostic *finding)
+static json_t *describe_finding(const finding *found)
 {
     json_t *notes = json_array();
-    json_t *object = json_pack(
-        "{ss ss? so}", "severity", severity_name(ptx_diagnostic_severity(finding)), "rule",
-        ptx_diagnostic_rule(finding), "message", json_from_text(ptx_diagnostic_message(finding)));
+    json_t *object =
+        json_pack("{ss ss? so so so}", "severity", severity_name(finding_severity(found)), "rule",
+                  finding_rule(found), "message", json_from_text(found->head.text), "function",
+                  text_or_null(found->function), "module", text_or_null(found->module->label));
 
-    put_place(object, finding);
-    for (const ptx_diagnostic *note = finding; (note = ptx_diagnostic_next_note(note));)
-        json_push(notes, describe_note(note));
+    put_place(object, &found->head);
+    json_put(object, "line_hash", number_or_null(found->line_hash));
+    json_put(object, "repeats", json_integer((json_int_t)found->repeats));
+    for (size_t index = 0; index < found->note_count; index++)
+        json_push(notes, describe_note(&found->notes[index]));
     json_put(object, "notes", notes);
     return object;
 }
 
-static json_t *describe_file(const file_report *file)
+static void begin(report_writer *writer)
 {
-    const size_t count = file->findings ? ptx_diagnostics_count(file->findings) : 0;
-    json_t *findings = json_array();
-
-    for (size_t index = 0; index < count; index++)
-        json_push(findings, describe_finding(ptx_diagnostics_at(file->findings, index)));
-    return json_pack("{so sb sI so}", "path", json_from_text(file->path), "checked",
-                     file->findings != NULL, "errors_dropped", (json_int_t)file->errors_dropped,
-                     "findings", findings);
+    fprintf(writer->out, "{\n  \"version\": %d,\n  \"files\": [", REPORT_VERSION);
 }
 
-static json_t *assemble(json_t *files, exit_status status)
+/* A finding has a line to itself, so that a baseline diffs well. */
+static void write_file(report_writer *writer, const file_report *file)
 {
-    return json_pack("{si si sO}", "version", FORMAT_VERSION, "exit_status", (int)status, "files",
-                     files);
+    FILE *out = writer->out;
+
+    fputs(writer->files_written++ > 0 ? ",\n    {\"path\": " : "\n    {\"path\": ", out);
+    json_write(out, json_from_text(file->path), 0);
+    fprintf(out, ", \"checked\": %s, \"errors_dropped\": %zu, \"findings\": [",
+            file->status == EXIT_CLEAN ? "true" : "false", file->errors_dropped);
+    for (size_t index = 0; index < file->finding_count; index++) {
+        fputs(index > 0 ? ",\n      " : "\n      ", out);
+        json_write(out, describe_finding(file->findings[index]), 0);
+    }
+    fputs(file->finding_count > 0 ? "\n    ]}" : "]}", out);
 }
 
-const report_format json_format = {.name = "json", .describe = describe_file, .assemble = assemble};
+static void end(report_writer *writer, exit_status status)
+{
+    fprintf(writer->out, "\n  ],\n  \"exit_status\": %d\n}\n", (int)status);
+}
+
+const report_format json_format = {"json", begin, write_file, end};

@@ -1,90 +1,118 @@
-/* ptx-lint: checks files, and hands the findings to an output format. */
+/* ptx-lint: examines files side by side, then in turn selects their findings and writes them. */
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "tools/common/jobs.h"
 #include "tools/common/paths.h"
+#include "tools/ptx-lint/array.h"
 #include "tools/ptx-lint/config.h"
 #include "tools/ptx-lint/explain.h"
+#include "tools/ptx-lint/selection.h"
+
+typedef struct lint_input {
+    const char *path;
+    const settings *chosen;
+    examination found; /* from when it is examined until it is written */
+} lint_input;
 
 typedef struct lint_run {
-    lint_options options;
-    path_list files;
-    const settings **chosen; /* for each file */
-    char *directory;         /* the working directory, or NULL */
-    json_t **descriptions;   /* of each file, if the format makes one document */
+    const lint_options *options;
+    lint_input *inputs;
+    size_t input_count;
+    selection choice;
+    report_writer writer;
 } lint_run;
 
-static exit_status find_faults(const settings *chosen, const input *file, FILE *errors,
-                               ptx_diagnostics **findings, size_t *dropped)
-{
-    const ptx_status status =
-        ptx_lint(file->module, &chosen->check, chosen->rules, findings, dropped);
-
-    if (status != PTX_OK)
-        return cli_status(errors, file->name, status);
-    return ptx_diagnostics_error_count(*findings) > 0 ? EXIT_FAULT : EXIT_CLEAN;
-}
-
-static exit_status lint_file(void *context, size_t index, FILE *out, FILE *errors)
+static exit_status examine_input(void *context, size_t index, FILE *out, FILE *errors)
 {
     const lint_run *run = context;
-    const lint_options *options = &run->options;
-    ptx_diagnostics *findings = NULL;
-    size_t dropped = 0;
-    input file;
+    lint_input *file = &run->inputs[index];
 
-    exit_status status = input_parse(&file, run->files.paths[index], options->stdin_name, errors);
-    if (status == EXIT_CLEAN)
-        status = find_faults(run->chosen[index], &file, errors, &findings, &dropped);
-
-    place_finder places = {
-        .file = &file, .directory = run->directory, .prefer_source = options->prefer_source};
-    const file_report report = {file.name, findings, dropped, &places};
-    if (options->format->write)
-        options->format->write(out, &report);
-    else
-        run->descriptions[index] = options->format->describe(&report);
-    if (dropped > 0) {
-        fflush(out); /* so that a log of both streams has this line last */
-        cli_error(errors, "%s: %zu more %s not shown; --max-errors=0 shows all", file.name, dropped,
-                  dropped == 1 ? "error" : "errors");
-    }
-    place_finder_free(&places);
-    ptx_diagnostics_free(findings);
-    input_close(&file);
-    return status;
+    (void)out;
+    file->found = examine(file->path, run->options, file->chosen, run->choice.known, errors);
+    return file->found.status;
 }
 
-static void write_document(const lint_run *run, exit_status status)
+static exit_status report_input(void *context, size_t index)
 {
-    json_t *files = json_array();
+    lint_run *run = context;
+    examination *found = &run->inputs[index].found;
+    const file_report report = select_findings(&run->choice, found);
+    bool has_error = report.errors_dropped > 0;
 
-    for (size_t index = 0; index < run->files.count; index++)
-        json_push(files, run->descriptions[index]);
-    json_write(stdout, run->options.format->assemble(files, status), JSON_INDENT(2));
-    putchar('\n');
-    json_decref(files);
+    for (size_t at = 0; at < report.finding_count; at++)
+        has_error |= finding_severity(report.findings[at]) == PTX_ERROR;
+    run->options->format->write(&run->writer, &report);
+    if (report.errors_dropped > 0) {
+        char *text = dropped_errors_text(&report);
+
+        fflush(stdout); /* so that a log of both streams has this line last */
+        cli_error(stderr, "%s: %s", report.path, text);
+        free(text);
+    }
+    free(report.findings);
+    examination_free(found);
+    return has_error ? EXIT_FAULT : EXIT_CLEAN;
+}
+
+static bool names_a_directory(const lint_options *options)
+{
+    struct stat status;
+
+    for (size_t index = 0; index < options->path_count; index++) {
+        if (stat(options->paths[index], &status) == 0 && S_ISDIR(status.st_mode))
+            return true;
+    }
+    return false;
+}
+
+/* Fills `files`, and makes an input of each one that its `.ptx-lint` does not exclude. */
+static exit_status find_inputs(lint_run *run, config_cache *configs, path_list *files)
+{
+    const lint_options *options = run->options;
+    const settings *given = config_of_command_line(configs);
+    const path_search search = {modules_are_in, (const char *const *)given->excluded,
+                                given->excluded_count};
+    const exit_status status = paths_search(files, options->paths, options->path_count, &search);
+
+    for (size_t index = 0; index < files->count; index++) {
+        const char *path = files->paths[index];
+        const settings *chosen = config_for(configs, path);
+
+        if (is_standard_input(path) || !settings_exclude(chosen, path))
+            ARRAY_PUSH(run->inputs, run->input_count, (lint_input){.path = path, .chosen = chosen});
+    }
+    if (run->input_count > 0 || status != EXIT_CLEAN)
+        return status;
+    /* A hook is handed the files of a commit, which may all be excluded ones. */
+    cli_error(stderr, "every file is excluded, so nothing is checked");
+    return names_a_directory(options) ? EXIT_TROUBLE : EXIT_CLEAN;
 }
 
 static exit_status lint_files(config_cache *configs)
 {
-    lint_run run = {.options = *configs->options, .directory = realpath(".", NULL)};
-    exit_status status = paths_collect(&run.files, run.options.paths, run.options.path_count);
+    const lint_options *options = configs->options;
+    const report_format *format = options->format;
+    lint_run run = {.options = options,
+                    .choice.max_errors = options->max_errors,
+                    .writer = {.out = stdout, .prefer_source = options->prefer_source}};
+    path_list files;
 
-    run.chosen = cli_allocated(calloc(run.files.count + 1, sizeof(settings *)));
-    for (size_t index = 0; index < run.files.count; index++)
-        run.chosen[index] = config_for(configs, run.files.paths[index]);
-    if (run.options.format->assemble) {
-        json_object_seed(0); /* before any thread makes an object */
-        run.descriptions = cli_allocated(calloc(run.files.count + 1, sizeof(json_t *)));
-    }
-    status = worse(status, jobs_run(run.files.count, run.options.threads, lint_file, &run));
-    if (run.options.format->assemble)
-        write_document(&run, status);
-    free(run.chosen);
-    free(run.descriptions);
-    free(run.directory);
-    paths_free(&run.files);
+    if (options->baseline_path)
+        run.choice.known = baseline_read(options->baseline_path);
+
+    exit_status status = find_inputs(&run, configs, &files);
+
+    if (format->begin)
+        format->begin(&run.writer);
+    status = worse(status, jobs_run_and_finish(run.input_count, options->threads, examine_input,
+                                               report_input, &run));
+    if (format->end)
+        format->end(&run.writer, status);
+    hash_table_free(&run.choice.seen);
+    baseline_free(run.choice.known);
+    free(run.inputs);
+    paths_free(&files);
     return status;
 }
 

@@ -11,18 +11,24 @@ const char tool_help[] =
     "Usage: ptx-lint [OPTION]... [PATH]...\n"
     "Tell whether ptxas would accept PTX files, and if not, why. Warn of faults\n"
     "that it lets through.\n"
-    "A directory stands for the *.ptx files under it; '-', or no path at all,\n"
-    "for standard input.\n"
+    "A file may be PTX, a 'cuobjdump -ptx' listing, or a binary that holds PTX: an\n"
+    "object, archive, library, program, fat binary or cubin. A directory stands for\n"
+    "all such files under it; '-', or no path at all, for standard input.\n"
     "\n"
     "Checking:\n"
+    "      --arch=ARCH            also ask whether it assembles for ARCH, such as\n"
+    "                             sm_80, as 'ptxas -arch' does\n"
     "      --target=ARCH          check as if .target named ARCH, such as sm_90a\n"
     "      --ptx-version=X.Y      check as if .version were X.Y\n"
     "      --optix                allow calls of OptiX's undeclared functions\n"
+    "      --exclude=PATTERN      pass over these inputs, and findings in these sources\n"
+    "      --baseline=FILE        show only findings that this JSON report lacks\n"
     "\n"
     "Rules (RULES is a list of rules, groups or 'all', with commas between):\n"
     "      --enable=RULES         report these as warnings, unless they are denied\n"
     "      --disable=RULES        do not report these\n"
     "      --deny=RULES           report these as errors\n"
+    "      --fail-on=RULES        the same, but leave off those that are off\n"
     "      --list-rules           show each rule with its group and level\n"
     "      --explain=RULE         describe a rule, with a bad and a good example\n"
     "      --config=FILE          read FILE, and not the nearest .ptx-lint\n"
@@ -39,8 +45,8 @@ const char tool_help[] =
     "  -h, --help                 show this help\n"
     "      --version              show the version\n"
     "\n"
-    "Exit status: 0 if no file has an error, 1 if one has, 2 on bad usage or an\n"
-    "I/O error.\n";
+    "Exit status: 0 if no file has an error, 1 if one has, 2 on bad usage, an\n"
+    "I/O error or nothing to check.\n";
 
 enum {
     DEFAULT_MAX_ERRORS = 20
@@ -49,6 +55,7 @@ enum {
 enum {
     OPTION_CONFIG = SETTING_LIMIT,
     OPTION_NO_CONFIG,
+    OPTION_BASELINE,
     OPTION_LIST_RULES,
     OPTION_EXPLAIN,
     OPTION_FORMAT,
@@ -61,6 +68,7 @@ static const struct option long_options[] = {
     SETTING_OPTIONS,
     {"config", required_argument, NULL, OPTION_CONFIG},
     {"no-config", no_argument, NULL, OPTION_NO_CONFIG},
+    {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"list-rules", no_argument, NULL, OPTION_LIST_RULES},
     {"explain", required_argument, NULL, OPTION_EXPLAIN},
     {"format", required_argument, NULL, OPTION_FORMAT},
@@ -94,15 +102,23 @@ static void add_change(lint_options *options, setting change)
     options->changes[options->change_count++] = change;
 }
 
+static const char *file_path(const char *option, const char *value)
+{
+    if (!*value || is_standard_input(value))
+        cli_usage_error("%s takes the path of a file", option);
+    return value;
+}
+
 static void apply(lint_options *options, int option, const char *value)
 {
     complaint why;
 
     switch (option) {
     case OPTION_CONFIG:
-        if (!*value || is_standard_input(value))
-            cli_usage_error("--config takes the path of a file");
-        options->config_path = value;
+        options->config_path = file_path("--config", value);
+        break;
+    case OPTION_BASELINE:
+        options->baseline_path = file_path("--baseline", value);
         break;
     case OPTION_NO_CONFIG:
         options->config_path = "";
@@ -133,7 +149,7 @@ static void apply(lint_options *options, int option, const char *value)
         options->threads = cli_number("--jobs", value, 1, MAX_THREADS);
         break;
     default:
-        add_change(options, (setting){(setting_kind)option, value});
+        add_change(options, (setting){(setting_kind)option, value, NULL});
     }
 }
 
@@ -143,7 +159,8 @@ lint_options lint_options_parse(int argc, char **argv)
     static char *const standard_input[] = {dash};
     lint_options options = {.changes = cli_allocated(calloc((size_t)argc + 1, sizeof(setting))),
                             .max_errors = DEFAULT_MAX_ERRORS,
-                            .format = &text_format};
+                            .format = &text_format,
+                            .stdin_name = "<stdin>"};
 
     for (int option; (option = cli_next_option(argc, argv, "j:", long_options)) != -1;)
         apply(&options, option, optarg);

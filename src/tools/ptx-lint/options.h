@@ -8,7 +8,8 @@
 typedef struct lint_options {
     setting *changes; /* valid, and in order; to free() */
     size_t change_count;
-    const char *config_path; /* NULL to search, and "" for none */
+    const char *config_path;   /* NULL to search, and "" for none */
+    const char *baseline_path; /* or NULL */
     bool lists_rules;
     const char *explained; /* a selector, or NULL */
     size_t max_errors;

@@ -1,36 +1,48 @@
-/* The output formats. */
+/* The output formats. Each writes a file's findings as they come. */
 #ifndef PTX_LINT_REPORT_H
 #define PTX_LINT_REPORT_H
 
-#include "tools/common/json.h"
-#include "tools/ptx-lint/places.h"
+#include "tools/common/sarif.h"
+#include "tools/ptx-lint/finding.h"
 
-#define NOT_CHECKED_MESSAGE "the file could not be checked"
-#define IN_PTX_MESSAGE "the finding is here in the PTX"
-
-/* What was found in one file. */
+/* What there is to show of one file. */
 typedef struct file_report {
     const char *path;
-    const ptx_diagnostics *findings; /* NULL if the file could not be checked */
-    size_t errors_dropped;           /* past the cap */
-    place_finder *places;
+    exit_status status;  /* other than EXIT_CLEAN if some of it could not be checked */
+    const char *trouble; /* the messages that say why, one a line */
+    const finding **findings;
+    size_t finding_count;
+    size_t errors_dropped; /* past the cap */
 } file_report;
 
-/* A format either has `write`, and streams, or has the other two, and makes one JSON document. */
+typedef struct report_writer {
+    FILE *out;
+    bool prefer_source;
+    size_t files_written;
+    sarif_log *sarif; /* for that format */
+} report_writer;
+
 typedef struct report_format {
     const char *name;
-    void (*write)(FILE *out, const file_report *file);
-    /* Runs on any thread. `assemble` gets an array of the results, in the order of the files. */
-    json_t *(*describe)(const file_report *file);
-    json_t *(*assemble)(json_t *files, exit_status status);
+    void (*begin)(report_writer *writer); /* may be NULL, like `end` */
+    void (*write)(report_writer *writer, const file_report *file);
+    void (*end)(report_writer *writer, exit_status status);
 } report_format;
 
 extern const report_format text_format, json_format, sarif_format, github_format;
 
-/* All the formats spell these alike. */
-static inline const char *severity_name(ptx_severity severity)
+/* Wording that the formats share. Each result is to free(). */
+
+static inline char *dropped_errors_text(const file_report *file)
 {
-    return severity == PTX_ERROR ? "error" : severity == PTX_WARNING ? "warning" : "note";
+    return cli_format("%zu more %s not shown; --max-errors=0 shows all", file->errors_dropped,
+                      file->errors_dropped == 1 ? "error" : "errors");
+}
+
+static inline char *repeats_text(const finding *found)
+{
+    return cli_format("this file has %zu more %s of the fault", found->repeats,
+                      found->repeats == 1 ? "copy" : "copies");
 }
 
 #endif

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/paths.h"
+#include "tools/common/source_path.h"
+#include "tools/common/text_stream.h"
+#include "tools/ptx-lint/array.h"
+
 settings settings_new(void)
 {
     settings chosen = {.check.size = sizeof chosen.check};
@@ -15,6 +20,9 @@ settings settings_new(void)
 
 void settings_free(settings *chosen)
 {
+    for (size_t index = 0; index < chosen->excluded_count; index++)
+        free(chosen->excluded[index]);
+    free(chosen->excluded);
     ptx_rule_set_free(chosen->rules);
 }
 
@@ -50,18 +58,25 @@ bool check_selector(const char *selector, complaint *why)
 }
 
 /* Enabling leaves a denied rule denied, so that asking for more never weakens a gate. */
-static void set_level(ptx_rule_set *rules, const char *selector, ptx_rule_level level)
+static ptx_rule_level changed_level(ptx_rule_level level, setting_kind change)
+{
+    if (change == SETTING_DISABLE || (change == SETTING_FAIL_ON && level == PTX_RULE_OFF))
+        return PTX_RULE_OFF;
+    return change == SETTING_ENABLE && level != PTX_RULE_DENY ? PTX_RULE_WARN : PTX_RULE_DENY;
+}
+
+static void set_level(ptx_rule_set *rules, const char *selector, setting_kind change)
 {
     for (size_t index = 0; index < ptx_rule_count(); index++) {
         const ptx_rule *rule = ptx_rule_at(index);
 
-        if (selects_rule(selector, rule) &&
-            (level != PTX_RULE_WARN || ptx_rule_set_level(rules, rule) == PTX_RULE_OFF))
-            (void)ptx_rule_set_change(rules, ptx_rule_name(rule), level);
+        if (selects_rule(selector, rule))
+            (void)ptx_rule_set_change(rules, ptx_rule_name(rule),
+                                      changed_level(ptx_rule_set_level(rules, rule), change));
     }
 }
 
-static bool set_levels(ptx_rule_set *rules, const char *list, ptx_rule_level level, complaint *why)
+static bool set_levels(ptx_rule_set *rules, const char *list, setting_kind change, complaint *why)
 {
     bool is_known;
 
@@ -72,26 +87,71 @@ static bool set_levels(ptx_rule_set *rules, const char *list, ptx_rule_level lev
 
         list += strlen(selector);
         is_known = check_selector(selector, why);
-        set_level(rules, selector, level);
+        set_level(rules, selector, change);
         free(selector);
     } while (is_known && *list++ == ',');
     return is_known;
+}
+
+/* A pattern that starts in `folder`, whose name stands for itself. To free(). */
+static char *pattern_under(const char *folder, const char *between, const char *pattern)
+{
+    text_stream joined;
+    FILE *out = text_stream_open(&joined);
+
+    for (; *folder; folder++)
+        fprintf(out, strchr("*?[\\", *folder) ? "\\%c" : "%c", *folder);
+    fprintf(out, "%s%s", between, pattern);
+    return text_stream_close(&joined);
+}
+
+/* A `.ptx-lint` speaks of what is under its own folder, wherever that is and the tool runs. */
+static void add_exclusion(settings *chosen, const char *pattern, const char *folder)
+{
+    if (!folder || *pattern == '/') {
+        ARRAY_PUSH(chosen->excluded, chosen->excluded_count, cli_format("%s", pattern));
+        return;
+    }
+    ARRAY_PUSH(chosen->excluded, chosen->excluded_count, pattern_under(folder, "/", pattern));
+    if (strncmp(pattern, "./", 2) != 0 && strncmp(pattern, "../", 3) != 0)
+        ARRAY_PUSH(chosen->excluded, chosen->excluded_count, pattern_under(folder, "/*/", pattern));
+}
+
+bool settings_exclude(const settings *chosen, const char *path)
+{
+    char *real = chosen->excluded_count > 0 ? project_path(path) : NULL;
+    bool is_excluded = false;
+
+    for (size_t index = 0; index < chosen->excluded_count && !is_excluded; index++)
+        is_excluded = path_matches(chosen->excluded[index], real);
+    free(real);
+    return is_excluded;
+}
+
+static bool check_architecture(const char *option, const char *value, complaint *why)
+{
+    return ptx_target_is_known(value) ||
+           complain(why, "%s takes a known architecture such as sm_90a, not '%.64s'", option,
+                    value);
 }
 
 bool settings_apply(settings *chosen, setting change, complaint *why)
 {
     switch (change.kind) {
     case SETTING_ENABLE:
-        return set_levels(chosen->rules, change.value, PTX_RULE_WARN, why);
     case SETTING_DISABLE:
-        return set_levels(chosen->rules, change.value, PTX_RULE_OFF, why);
     case SETTING_DENY:
-        return set_levels(chosen->rules, change.value, PTX_RULE_DENY, why);
+    case SETTING_FAIL_ON:
+        return set_levels(chosen->rules, change.value, change.kind, why);
     case SETTING_TARGET:
         chosen->check.target = change.value;
-        return ptx_target_is_known(change.value) ||
-               complain(why, "--target takes a known architecture such as sm_90a, not '%.64s'",
-                        change.value);
+        return check_architecture("--target", change.value, why);
+    case SETTING_ARCH:
+        chosen->check.arch = change.value;
+        return check_architecture("--arch", change.value, why);
+    case SETTING_EXCLUDE:
+        add_exclusion(chosen, change.value, change.folder);
+        return *change.value || complain(why, "--exclude takes a pattern");
     case SETTING_PTX_VERSION:
         chosen->check.ptx_version = change.value;
         return ptx_version_is_known(change.value) ||

@@ -8,9 +8,12 @@ typedef enum setting_kind {
     SETTING_ENABLE = CLI_FIRST_OPTION,
     SETTING_DISABLE,
     SETTING_DENY,
+    SETTING_FAIL_ON,
     SETTING_TARGET,
+    SETTING_ARCH,
     SETTING_PTX_VERSION,
     SETTING_OPTIX,
+    SETTING_EXCLUDE,
     SETTING_LIMIT
 } setting_kind;
 
@@ -20,19 +23,25 @@ typedef enum setting_kind {
     {"enable", required_argument, NULL, SETTING_ENABLE},                                           \
     {"disable", required_argument, NULL, SETTING_DISABLE},                                         \
     {"deny", required_argument, NULL, SETTING_DENY},                                               \
+    {"fail-on", required_argument, NULL, SETTING_FAIL_ON},                                         \
     {"target", required_argument, NULL, SETTING_TARGET},                                           \
+    {"arch", required_argument, NULL, SETTING_ARCH},                                               \
+    {"exclude", required_argument, NULL, SETTING_EXCLUDE},                                         \
     {"ptx-version", required_argument, NULL, SETTING_PTX_VERSION},                                 \
     {"optix", no_argument, NULL, SETTING_OPTIX}
 /* clang-format on */
 
 typedef struct setting {
     setting_kind kind;
-    const char *value; /* must outlive the settings that it is applied to */
+    const char *value;  /* must outlive the settings that it is applied to */
+    const char *folder; /* of the `.ptx-lint` that holds it, from the root; else NULL */
 } setting;
 
 typedef struct settings {
     ptx_check_options check;
     ptx_rule_set *rules;
+    char **excluded; /* patterns for path_matches() */
+    size_t excluded_count;
 } settings;
 
 typedef struct complaint {
@@ -44,6 +53,9 @@ void settings_free(settings *chosen);
 
 /* Returns false, and fills `why`, if the value is not one that the option takes. */
 bool settings_apply(settings *chosen, setting change, complaint *why);
+
+/* Whether the path of an input or of a source file is excluded. */
+bool settings_exclude(const settings *chosen, const char *path);
 
 /* Whether `selector` is the rule's name, its group or "all". */
 bool selects_rule(const char *selector, const ptx_rule *rule);

@@ -1,0 +1,99 @@
+#include "tools/ptx-lint/sources.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tools/common/input.h"
+#include "tools/common/source_path.h"
+#include "tools/common/text_stream.h"
+#include "tools/ptx-lint/array.h"
+
+enum {
+    MAX_SOURCE_SIZE = 64 << 20
+};
+
+struct source_file {
+    char *path;
+    bool was_tried;
+    ptx_suppressions *suppressions; /* NULL if it was not read */
+    uint32_t *line_hashes;
+    size_t line_count;
+};
+
+source_file *source_named(source_set *sources, const char *name)
+{
+    size_t *number = hash_table_slot(&sources->by_name, hash_text(0, name));
+
+    if (*number == 0) {
+        source_file *file = cli_allocated(calloc(1, sizeof *file));
+
+        file->path = source_path(name, sources->holder);
+        ARRAY_PUSH(sources->files, sources->count, file);
+        *number = sources->count;
+    }
+    return sources->files[*number - 1];
+}
+
+const char *source_file_path(const source_file *file)
+{
+    return file->path;
+}
+
+static void take_text(source_file *file, const input *read)
+{
+    (void)ptx_suppressions_read(read->text, read->length, NULL, &file->suppressions);
+    (void)cli_allocated(file->suppressions);
+    for (const char *line = read->text; *line && is_in_project(file->path);) {
+        const size_t length = strcspn(line, "\n");
+
+        ARRAY_PUSH(file->line_hashes, file->line_count, hash_line(line, length));
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* The PTX chooses the path, so it may be of a pipe, a device or something in /proc, which can
+ * block. None of those has a size. */
+static void read_once(source_file *file)
+{
+    struct stat status;
+    text_stream unheard;
+    input read;
+
+    if (file->was_tried)
+        return;
+    file->was_tried = true;
+    if (is_standard_input(file->path) || stat(file->path, &status) != 0 ||
+        !S_ISREG(status.st_mode) || status.st_size == 0 || status.st_size > MAX_SOURCE_SIZE)
+        return;
+    if (input_read(&read, file->path, NULL, text_stream_open(&unheard)) == EXIT_CLEAN)
+        take_text(file, &read);
+    free(text_stream_close(&unheard));
+    input_close(&read);
+}
+
+bool source_file_suppresses(source_file *file, const ptx_rule *rule, uint32_t line)
+{
+    read_once(file);
+    return file->suppressions && ptx_suppressions_cover(file->suppressions, rule, line);
+}
+
+uint32_t source_file_line_hash(source_file *file, uint32_t line)
+{
+    read_once(file);
+    return line > 0 && line <= file->line_count ? file->line_hashes[line - 1] : 0;
+}
+
+void source_set_free(source_set *sources)
+{
+    for (size_t index = 0; index < sources->count; index++) {
+        source_file *file = sources->files[index];
+
+        ptx_suppressions_free(file->suppressions);
+        free(file->line_hashes);
+        free(file->path);
+        free(file);
+    }
+    free(sources->files);
+    hash_table_free(&sources->by_name);
+}
