@@ -235,14 +235,17 @@ kept_layout kept_layout_find(arena *memory, const ptx_module *module)
     const source *input = &module->input;
     finder search = {.memory = memory, .parsed = input->pieces.items};
     const size_t count = source_comment_from(input, input->length);
+    const char *const text = search.parsed->text;
     ptx_span above = {0, 0};
     bool trails = false, continues = false;
 
     for (size_t index = 0; index < count; index++) {
         const ptx_span comment = input->comments.items[index];
 
-        find_unformatted(&search, comment);
-        find_suppressed(&search, comment);
+        if (after_word(text + comment.start + strlen("//"), text + comment.end, "ptx")) {
+            find_unformatted(&search, comment);
+            find_suppressed(&search, comment);
+        }
         continues = (trails || continues) && is_under(search.parsed, comment, above);
         trails = follows_code(&search, comment, above, trails);
         if (continues)

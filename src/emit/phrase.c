@@ -133,13 +133,14 @@ static void put_row_break(printer *to)
     put_line_break(to, to->row_indent);
 }
 
-static void enter(printer *to, ptx_node node)
+static inline void enter(printer *to, ptx_node node)
 {
     const spelling *how = &spellings[node_kind(to->module, node)];
 
     if (how->before_text) {
         put_short(to, how->before_text);
-        put_text_of(to, node);
+        if (node_atom(to->module, node) != ATOM_EMPTY)
+            put_text_of(to, node);
         put_short(to, how->after_text);
     }
 }

@@ -57,6 +57,11 @@ bool starts_row(const printer *to, ptx_node node)
     if (!is_item(module, node) || node_field(module, previous) != node_field(module, node))
         return false;
     const uint32_t end = node_span(module, previous).end;
+
+    /* Most gaps are a comma and at most a space. */
+    if (node_span(module, node).start - end <= strlen(", ") &&
+        !count_newlines(source_text_at(&module->input, end), strlen(", ")))
+        return false;
     lexer input = lexer_at(source_piece_at(&module->input, end), end);
     const gap before = read_gap(&input);
 

@@ -5,13 +5,16 @@ static bool starts_comment(const char *text)
     return text[0] == '#' || (text[0] == '/' && (text[1] == '/' || text[1] == '*'));
 }
 
-/* The end of the string, comment, single byte or run of plain bytes at `text`. */
+/* The end of the string or comment at `text`, or of other text up to and with its first comma. */
 static const char *end_of_unit(const char *text)
 {
     if (text[0] == '"')
         return strchr(text + 1, '"') + 1;
-    if (!starts_comment(text))
-        return text + 1 + (*text == ',' ? 0 : strcspn(text + 1, ",\"#/"));
+    if (!starts_comment(text)) {
+        text += *text == '/';
+        text += strcspn(text, ",\"#/");
+        return text + (*text == ',');
+    }
     return text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") + 2
                                             : text + strcspn(text, "\n");
 }
@@ -36,12 +39,14 @@ static bool item_fits(const char *text, size_t room)
 void wrap_at_commas(printer *to, size_t start, size_t column, size_t indent)
 {
     const char *text = take_draft(to, start);
+    const bool has_newlines = strchr(text, '\n') != NULL;
 
     while (*text != '\0') {
         const char *const end = end_of_unit(text);
-        const bool after_comma = *text == ',';
+        const bool after_comma = end[-1] == ',';
         buffer_append(&to->out, text, (size_t)(end - text));
-        for (const char *newline; (newline = memchr(text, '\n', (size_t)(end - text)));) {
+        for (const char *newline;
+             has_newlines && (newline = memchr(text, '\n', (size_t)(end - text)));) {
             text = newline + 1;
             column = 0;
         }
