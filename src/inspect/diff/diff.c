@@ -1,5 +1,6 @@
 /* The entry points of <ptx/diff.h>, and which function is compared with which. */
 #include "inspect/diff/diff_part.h"
+#include "inspect/diff/lister.h"
 
 struct ptx_diff {
     arena *memory;

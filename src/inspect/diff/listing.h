@@ -40,14 +40,6 @@ typedef struct listing {
     map register_index; /* from a DECLARATION to 1 + its index */
 } listing;
 
-typedef struct module_listing {
-    listing outside;
-    VECTOR(listing) functions;
-} module_listing;
-
-/* Listings can be compared if they share `shapes`. */
-module_listing list_module(arena *memory, const ptx_module *module, atom_table *shapes);
-
 /* NULL unless the symbol is a register from one of `registers`. */
 const register_declaration *listed_register(const listing *list, const symbol_entry *symbol);
 
