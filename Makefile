@@ -51,7 +51,7 @@ PUBLIC_HEADERS := $(wildcard include/ptx/*.h)
 include $(sort $(wildcard mk/*.mk))
 
 LIBRARY_OBJECTS := $(call objects_of,$(SOURCES) $(GENERATED_SOURCES))
-TOOL_COMMON_OBJECTS := $(call objects_of,$(wildcard src/tools/common/*.c))
+TOOL_COMMON_OBJECTS := $(call objects_of,$(wildcard src/tools/common/*.c src/tools/common/*/*.c))
 
 .PHONY: all tools libraries clean FORCE
 all: tools libraries

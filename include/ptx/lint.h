@@ -80,8 +80,9 @@ typedef struct ptx_suppressions ptx_suppressions;
 PTX_API ptx_status ptx_suppressions_read(const char *text, size_t length,
                                          const ptx_allocator *allocator, ptx_suppressions **out);
 
-/* Whether they turn the rule off on that line, which counts from 1. */
-PTX_API bool ptx_suppressions_cover(const ptx_suppressions *suppressions, const ptx_rule *rule,
+/* Whether one lists `word` for that line, which counts from 1, or for the whole file. Any word can
+ * be listed. Ask about a rule's name, its group and "all" in turn. */
+PTX_API bool ptx_suppressions_cover(const ptx_suppressions *suppressions, const char *word,
                                     uint32_t line);
 
 PTX_API void ptx_suppressions_free(ptx_suppressions *suppressions);

@@ -1,12 +1,26 @@
 /* The `ptx-lint:` comments of a source file, in C++, Rust or Python. */
-#include "lint/suppression.h"
-
+#include <ptx/lint.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "lint/suppression_words.h"
+
+typedef struct listed_word {
+    uint32_t line; /* 0 for the whole file */
+    const char *word;
+} listed_word;
 
 struct ptx_suppressions {
     arena *memory;
-    lint_suppressions found;
+    VECTOR(listed_word) sorted;
 };
+
+static int compare_words(const void *left, const void *right)
+{
+    const listed_word *a = left, *b = right;
+
+    return a->line != b->line ? (a->line > b->line ? 1 : -1) : strcmp(a->word, b->word);
+}
 
 /* Past the literal that starts at `quote`, or the end of its line if it is not closed there. */
 static const char *skip_literal(const char *quote)
@@ -56,6 +70,25 @@ static void record_comments(arena *memory, source *input)
     }
 }
 
+static void list_words(ptx_suppressions *into, const char *text, suppression_words words)
+{
+    for (size_t index = 0; index < words.count; index++) {
+        const suppression_word *each = &words.items[index];
+
+        if (each->is_stray)
+            continue;
+
+        listed_word listed = {each->own_line, arena_string(into->memory, text + each->span.start,
+                                                           each->span.end - each->span.start)};
+
+        VECTOR_PUSH(into->memory, &into->sorted, listed);
+        listed.line = each->next_line;
+        VECTOR_PUSH(into->memory, &into->sorted, listed);
+    }
+    if (into->sorted.count > 0)
+        qsort(into->sorted.items, into->sorted.count, sizeof(listed_word), compare_words);
+}
+
 typedef struct reading_job {
     const char *text;
     size_t length;
@@ -71,7 +104,8 @@ static void read_source(arena *memory, void *context)
 
     source_init(&input, scratch, arena_string(scratch, job->text, job->length), job->length);
     record_comments(scratch, &input);
-    *made = (ptx_suppressions){memory, lint_read_comments(memory, &input)};
+    *made = (ptx_suppressions){.memory = memory};
+    list_words(made, job->text, suppression_words_of(scratch, &input));
     arena_free(scratch);
     job->made = made;
 }
@@ -87,14 +121,17 @@ ptx_status ptx_suppressions_read(const char *text, size_t length, const ptx_allo
     return status;
 }
 
-bool ptx_suppressions_cover(const ptx_suppressions *suppressions, const ptx_rule *rule,
-                            uint32_t line)
+static bool lists(const ptx_suppressions *suppressions, listed_word wanted)
 {
-    const char *name = ptx_rule_name(rule);
-    const lint_mask off =
-        suppressions->found.in_file | lint_suppressed_on(&suppressions->found, line);
+    return suppressions->sorted.count > 0 &&
+           bsearch(&wanted, suppressions->sorted.items, suppressions->sorted.count, sizeof wanted,
+                   compare_words) != NULL;
+}
 
-    return off && (off & lint_select(name, strlen(name))) != 0;
+bool ptx_suppressions_cover(const ptx_suppressions *suppressions, const char *word, uint32_t line)
+{
+    return lists(suppressions, (listed_word){line, word}) ||
+           lists(suppressions, (listed_word){0, word});
 }
 
 void ptx_suppressions_free(ptx_suppressions *suppressions)

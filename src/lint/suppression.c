@@ -1,5 +1,6 @@
 #include "lint/suppression.h"
 
+#include "lint/suppression_words.h"
 #include "support/buffer.h"
 
 #define UNUSED_RULE "unused-declaration"
@@ -11,86 +12,35 @@ enum {
 typedef struct reader {
     arena *memory;
     const source *input;
-    ptx_diagnostics *list; /* for mistakes; may be NULL */
+    ptx_diagnostics *list; /* for mistakes */
     lint_suppressions found;
-    uint32_t next_code; /* where the code resumes after the latest comment on a line of its own */
-
-    const char *at, *end; /* what is left of the comment */
+    size_t next_to_warn_of; /* a comment gets one warning */
 } reader;
 
-static void skip_blanks(reader *comment)
+static const char *mistake_in(const reader *comment, const suppression_word *word)
 {
-    while (comment->at < comment->end && is_space(*comment->at))
-        comment->at++;
-}
-
-static bool take(reader *comment, const char *word)
-{
-    const size_t length = strlen(word);
-
-    skip_blanks(comment);
-    if ((size_t)(comment->end - comment->at) < length || memcmp(comment->at, word, length) != 0)
-        return false;
-    comment->at += length;
-    return true;
-}
-
-static size_t word_length(const reader *comment)
-{
-    const char *past = comment->at;
-
-    while (past < comment->end && !is_space(*past) && !strchr(",:;*", *past))
-        past++;
-    return (size_t)(past - comment->at);
-}
-
-/* The warning is about the word that comes next. */
-static void warn(reader *comment, const char *message)
-{
-    const uint32_t start = (uint32_t)(comment->at - comment->input->pieces.items[0].text);
-
-    diagnostics_place(comment->list, diagnostics_add(comment->list, PTX_WARNING, message),
-                      comment->input, (ptx_span){start, start + (uint32_t)word_length(comment)});
-}
-
-static void warn_of_selector(reader *comment, size_t length)
-{
-    const char *nearest = lint_nearest_selector(comment->at, length);
+    const char *text = comment->input->pieces.items[0].text + word->span.start;
+    const size_t length = word->span.end - word->span.start;
     buffer message = {.memory = comment->list->memory};
 
+    if (word->is_stray)
+        return "expected 'disable=RULE' or 'disable-file=RULE' after 'ptx-lint:'";
+    if (length == 0)
+        return "expected the name of a rule or a group";
+
+    const char *nearest = lint_nearest_selector(text, length);
+
     buffer_format(&message, "no rule or group is named '%.*s'",
-                  (int)(length < MAX_QUOTED ? length : MAX_QUOTED), comment->at);
+                  (int)(length < MAX_QUOTED ? length : MAX_QUOTED), text);
     if (nearest)
         buffer_format(&message, "; did you mean '%s'?", nearest);
-    warn(comment, length ? buffer_text(&message) : "expected the name of a rule or a group");
+    return buffer_text(&message);
 }
 
-/* Whatever follows the list is the writer's reason. */
-static lint_mask read_selectors(reader *comment)
-{
-    lint_mask rules = 0;
-    bool has_warned = false;
-
-    do {
-        skip_blanks(comment);
-
-        const size_t length = word_length(comment);
-        const lint_mask selected = lint_select(comment->at, length);
-
-        if (!selected && !has_warned && comment->list)
-            warn_of_selector(comment, length);
-        has_warned |= !selected;
-        rules |= selected;
-        comment->at += length;
-    } while (take(comment, ","));
-    return rules;
-}
-
-static void suppress_line(reader *comment, uint32_t offset, lint_mask rules)
+static void suppress_line(reader *comment, uint32_t line, lint_mask rules)
 {
     lint_suppressions *found = &comment->found;
-    uint32_t *slot =
-        map_slot(comment->memory, &found->by_line, source_position(comment->input, offset).line);
+    uint32_t *slot = map_slot(comment->memory, &found->by_line, line);
 
     if (!*slot) {
         VECTOR_PUSH(comment->memory, &found->masks, 0);
@@ -99,70 +49,30 @@ static void suppress_line(reader *comment, uint32_t offset, lint_mask rules)
     found->masks.items[*slot - 1] |= rules;
 }
 
-static bool starts_line(const source_piece *parsed, uint32_t offset)
+static void read_word(reader *comment, const suppression_word *word)
 {
-    while (offset > parsed->start && parsed->text[offset - 1] != '\n') {
-        if (!is_space(parsed->text[--offset]))
-            return false;
-    }
-    return true;
-}
+    const char *text = comment->input->pieces.items[0].text + word->span.start;
+    const lint_mask rules =
+        word->is_stray ? 0 : lint_select(text, word->span.end - word->span.start);
 
-/* The first byte after comment `index` that is neither white space nor a comment. */
-static uint32_t find_code(const source *input, size_t index)
-{
-    const source_piece *parsed = input->pieces.items;
-    uint32_t offset;
-
-    do {
-        offset = input->comments.items[index++].end;
-        while (offset < parsed->end && is_space(parsed->text[offset]))
-            offset++;
-    } while (index < input->comments.count && input->comments.items[index].start == offset &&
-             offset < parsed->end);
-    return offset;
-}
-
-static void read_comment(reader *comment, size_t index)
-{
-    const source *input = comment->input;
-    const ptx_span span = input->comments.items[index];
-
-    comment->at = input->pieces.items[0].text + span.start;
-    comment->end = input->pieces.items[0].text + span.end;
-    if (!(take(comment, "//") || take(comment, "/*") || take(comment, "#")) ||
-        !take(comment, "ptx-lint:"))
-        return;
-    if (take(comment, "disable-file=")) {
-        comment->found.in_file |= read_selectors(comment);
-    } else if (!take(comment, "disable=")) {
-        if (comment->list)
-            warn(comment, "expected 'disable=RULE' or 'disable-file=RULE' after 'ptx-lint:'");
-    } else {
-        const lint_mask rules = read_selectors(comment);
-
-        suppress_line(comment, span.start, rules);
-        if (starts_line(input->pieces.items, span.start)) {
-            if (comment->next_code < span.end)
-                comment->next_code = find_code(input, index);
-            suppress_line(comment, comment->next_code, rules);
-        }
+    if (rules && word->own_line == 0) {
+        comment->found.in_file |= rules;
+    } else if (rules) {
+        suppress_line(comment, word->own_line, rules);
+        suppress_line(comment, word->next_line, rules);
+    } else if (word->comment >= comment->next_to_warn_of) {
+        diagnostics_place(comment->list,
+                          diagnostics_add(comment->list, PTX_WARNING, mistake_in(comment, word)),
+                          comment->input, word->span);
+        comment->next_to_warn_of = word->comment + 1;
     }
 }
 
-static reader read_comments(arena *memory, const source *input, ptx_diagnostics *list)
+static lint_mask suppressed_on(const lint_suppressions *suppressions, uint32_t line)
 {
-    reader comment = {.memory = memory, .input = input, .list = list};
-    const size_t count = source_comment_from(input, input->length);
+    const uint32_t slot = map_get(&suppressions->by_line, line);
 
-    for (size_t index = 0; index < count; index++)
-        read_comment(&comment, index);
-    return comment;
-}
-
-lint_suppressions lint_read_comments(arena *memory, const source *input)
-{
-    return read_comments(memory, input, NULL).found;
+    return slot ? suppressions->masks.items[slot - 1] : 0;
 }
 
 /* Of the rules that are off on a statement's line, those that were meant for a later statement,
@@ -201,12 +111,12 @@ static void pass_on_within(reader *comment, const ptx_module *module, ptx_node o
         if ((field != PTX_FIELD_STATEMENT && field != PTX_FIELD_BODY) ||
             !node_place(module, node, &span))
             continue;
-        if (passed)
-            suppress_line(comment, span.start, passed);
 
         const uint32_t line = source_position(&module->input, span.start).line;
 
-        passed = passed_on(node_kind(module, node), lint_suppressed_on(&comment->found, line));
+        if (passed)
+            suppress_line(comment, line, passed);
+        passed = passed_on(node_kind(module, node), suppressed_on(&comment->found, line));
         if (line == settled_line)
             passed = 0;
         if (!passed)
@@ -217,8 +127,11 @@ static void pass_on_within(reader *comment, const ptx_module *module, ptx_node o
 lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module,
                                          ptx_diagnostics *list)
 {
-    reader comment = read_comments(memory, &module->input, list);
+    const suppression_words words = suppression_words_of(memory, &module->input);
+    reader comment = {.memory = memory, .input = &module->input, .list = list};
 
+    for (size_t index = 0; index < words.count; index++)
+        read_word(&comment, &words.items[index]);
     if (comment.found.masks.count > 0) {
         FOR_EACH_CHILD(statement, module, module->root)
             pass_on_within(&comment, module, statement);
@@ -226,19 +139,12 @@ lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module
     return comment.found;
 }
 
-lint_mask lint_suppressed_on(const lint_suppressions *suppressions, uint32_t line)
-{
-    const uint32_t slot = map_get(&suppressions->by_line, line);
-
-    return slot ? suppressions->masks.items[slot - 1] : 0;
-}
-
 lint_mask lint_suppressed_at(const lint_suppressions *suppressions, const ptx_module *module,
                              uint32_t offset)
 {
     if (suppressions->masks.count == 0)
         return 0;
-    return lint_suppressed_on(suppressions, source_position(&module->input, offset).line);
+    return suppressed_on(suppressions, source_position(&module->input, offset).line);
 }
 
 lint_mask lint_suppressed_for(const lint_suppressions *suppressions, const ptx_module *module,

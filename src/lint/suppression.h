@@ -1,4 +1,4 @@
-/* The `ptx-lint:` comments of a module, or of a source file. */
+/* The `ptx-lint:` comments of a module. */
 #ifndef PTX_LINT_SUPPRESSION_H
 #define PTX_LINT_SUPPRESSION_H
 
@@ -14,13 +14,7 @@ typedef struct lint_suppressions {
 lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module,
                                          ptx_diagnostics *list);
 
-/* The same for any text whose comments are recorded. Mistakes are passed over. */
-lint_suppressions lint_read_comments(arena *memory, const source *input);
-
-/* The rules that `disable=` turns off on a line. */
-lint_mask lint_suppressed_on(const lint_suppressions *suppressions, uint32_t line);
-
-/* The same on the line that holds `offset`. */
+/* The rules that are off on the line that holds `offset`. */
 lint_mask lint_suppressed_at(const lint_suppressions *suppressions, const ptx_module *module,
                              uint32_t offset);
 

@@ -27,7 +27,6 @@ each_fails_in_body() {
 
 test_header() {
     each_fails header '' <<'END'
-// nothing
 .entry k() { ret; }
 .target sm_90
 .version 8.0\n.entry k() { ret; }

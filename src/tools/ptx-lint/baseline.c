@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "tools/common/array.h"
 #include "tools/common/source_path.h"
-#include "tools/ptx-lint/array.h"
 #include "tools/ptx-lint/earlier_report.h"
 #include "tools/ptx-lint/identity.h"
 

@@ -3,7 +3,7 @@
 #ifndef PTX_LINT_BASELINE_H
 #define PTX_LINT_BASELINE_H
 
-#include "tools/ptx-lint/finding.h"
+#include "tools/common/report/finding.h"
 
 typedef struct baseline baseline;
 

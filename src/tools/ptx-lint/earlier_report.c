@@ -1,6 +1,7 @@
 #include "tools/ptx-lint/earlier_report.h"
 
 #include "tools/common/json.h"
+#include "tools/common/report/report.h"
 #include "tools/common/source_path.h"
 #include "tools/ptx-lint/saved_text.h"
 

@@ -4,12 +4,7 @@
 
 #include <stdbool.h>
 
-#include "tools/ptx-lint/hash.h"
-
-/* Rises only when a field goes away or changes its meaning. */
-enum {
-    REPORT_VERSION = 1
-};
+#include "tools/common/hash.h"
 
 /* Paths are as source_path.h gives them. */
 typedef struct earlier_finding {

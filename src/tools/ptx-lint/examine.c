@@ -1,8 +1,8 @@
 #include "tools/ptx-lint/examine.h"
 
+#include "tools/common/array.h"
 #include "tools/common/source_path.h"
 #include "tools/common/text_stream.h"
-#include "tools/ptx-lint/array.h"
 
 typedef struct examiner {
     const lint_options *options;
@@ -15,14 +15,10 @@ typedef struct examiner {
 
 static bool is_unwanted(const examiner *job, const finding *found)
 {
-    const ptx_rule *rule = finding_rule(found) ? ptx_rule_find(finding_rule(found)) : NULL;
+    const ptx_rule *rule = found->rule ? ptx_rule_find(found->rule) : NULL;
 
-    for (size_t level = 0; rule && level < found->source_count; level++) {
-        const source_line line = finding_source(found, level);
-
-        if (source_file_suppresses(line.file, rule, line.position.line))
-            return true;
-    }
+    if (rule && finding_is_suppressed(found, ptx_rule_group(rule)))
+        return true;
     return found->head.source.file &&
            settings_exclude(job->chosen, source_file_path(found->head.source.file));
 }
@@ -88,7 +84,8 @@ static void add_findings(examiner *job, const input_module *from, ptx_diagnostic
                                .is_embedded = from->is_embedded,
                                .diagnostics = diagnostics};
     for (size_t index = 0; index < ptx_diagnostics_count(diagnostics); index++) {
-        finding found = finding_make(&maker, ptx_diagnostics_at(diagnostics, index));
+        const ptx_diagnostic *diagnostic = ptx_diagnostics_at(diagnostics, index);
+        finding found = finding_make(&maker, diagnostic, ptx_diagnostic_rule(diagnostic));
 
         if (is_unwanted(job, &found))
             finding_free(&found);

@@ -2,11 +2,32 @@
 
 #include <string.h>
 
+#include "tools/common/array.h"
 #include "tools/ptx-lint/settings.h"
 
 enum {
     TEXT_WIDTH = 80
 };
+
+/* Viewers group results by rule, so the checker's own findings need one too. */
+static const sarif_rule checker_rule = {
+    .id = "check",
+    .summary = "The module must be valid PTX for its version and target.",
+    .help = "ptxas would refuse the module, or warn of it. The message says why."};
+
+sarif_rule *describe_rules(size_t *count)
+{
+    sarif_rule *rules = NULL;
+    const ptx_rule *rule;
+
+    *count = 0;
+    ARRAY_PUSH(rules, *count, checker_rule);
+    for (size_t index = 0; (rule = ptx_rule_at(index)); index++)
+        ARRAY_PUSH(rules, *count,
+                   (sarif_rule){ptx_rule_name(rule), ptx_rule_summary(rule),
+                                ptx_rule_explanation(rule), ptx_rule_group(rule)});
+    return rules;
+}
 
 void list_rules(FILE *out, const ptx_rule_set *rules)
 {

@@ -31,7 +31,7 @@ static hash key_by_calls(const finding *found)
  * numbers differ, or the lines that the notes are about. */
 static hash key_by_line(const finding *found)
 {
-    if (!finding_rule(found))
+    if (!found->rule)
         return hash_source(found->says.strict, finding_source(found, 0));
 
     hash key = hash_source(found->says.strict, found->head.source);
@@ -46,10 +46,10 @@ static hash key_by_line(const finding *found)
 static hash key_by_function(const finding *found)
 {
     char *name = demangled_without_parameters(found->symbol ? found->symbol : "");
-    const hash key = strchr(name, '<')
-                         ? hash_qualified_name(found->says.loose, name, strlen(name))
-                         : hash_text(finding_rule(found) ? found->says.strict : found->says.loose,
-                                     found->symbol);
+    const hash key =
+        strchr(name, '<')
+            ? hash_qualified_name(found->says.loose, name, strlen(name))
+            : hash_text(found->rule ? found->says.strict : found->says.loose, found->symbol);
 
     free(name);
     return key;

@@ -3,7 +3,7 @@
 #ifndef PTX_LINT_IDENTITY_H
 #define PTX_LINT_IDENTITY_H
 
-#include "tools/ptx-lint/finding.h"
+#include "tools/common/report/finding.h"
 
 enum {
     MAX_IDENTITY_KEYS = 2

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "tools/common/array.h"
 #include "tools/common/jobs.h"
 #include "tools/common/paths.h"
-#include "tools/ptx-lint/array.h"
 #include "tools/ptx-lint/config.h"
 #include "tools/ptx-lint/explain.h"
 #include "tools/ptx-lint/selection.h"
@@ -96,8 +96,10 @@ static exit_status lint_files(config_cache *configs)
     lint_run run = {.options = options,
                     .choice.max_errors = options->max_errors,
                     .writer = {.out = stdout, .prefer_source = options->prefer_source}};
+    sarif_rule *rules = describe_rules(&run.writer.rule_count);
     path_list files;
 
+    run.writer.rules = rules;
     if (options->baseline_path)
         run.choice.known = baseline_read(options->baseline_path);
 
@@ -112,6 +114,7 @@ static exit_status lint_files(config_cache *configs)
     hash_table_free(&run.choice.seen);
     baseline_free(run.choice.known);
     free(run.inputs);
+    free(rules);
     paths_free(&files);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include "tools/common/input.h"
 #include "tools/common/jobs.h"
+#include "tools/common/report/formats.h"
 
 const char tool_name[] = "ptx-lint";
 const char tool_help[] =
@@ -36,8 +37,8 @@ const char tool_help[] =
     "\n"
     "Output:\n"
     "      --format=FORMAT        text (the default), json, sarif or github\n"
-    "      --locations=ptx|source in sarif and github, point at the PTX (the default)\n"
-    "                             or at the source line that .loc gives\n"
+    "      --locations=ptx|source point at the PTX (the default), or at the source\n"
+    "                             line that .loc gives\n"
     "      --max-errors=N         show at most N errors a file; 0 shows all (default 20)\n"
     "      --stdin-filename=NAME  the name to show for standard input\n"
     "\n"
@@ -45,8 +46,8 @@ const char tool_help[] =
     "  -h, --help                 show this help\n"
     "      --version              show the version\n"
     "\n"
-    "Exit status: 0 if no file has an error, 1 if one has, 2 on bad usage, an\n"
-    "I/O error or nothing to check.\n";
+    "Exit status: 0 if no file has an error; 1 if one has, is damaged or holds no\n"
+    "PTX; 2 on bad usage, an I/O error or a directory with nothing to check.\n";
 
 enum {
     DEFAULT_MAX_ERRORS = 20
@@ -80,13 +81,10 @@ static const struct option long_options[] = {
 
 static const report_format *format_named(const char *name)
 {
-    static const report_format *const formats[] = {&text_format, &json_format, &sarif_format,
-                                                   &github_format, NULL};
+    const report_format *format = report_format_named(name);
 
-    for (const report_format *const *format = formats; *format; format++) {
-        if (strcmp((*format)->name, name) == 0)
-            return *format;
-    }
+    if (format)
+        return format;
     cli_usage_error("--format takes text, json, sarif or github, not '%s'", name);
 }
 

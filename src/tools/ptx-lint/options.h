@@ -2,7 +2,7 @@
 #ifndef PTX_LINT_OPTIONS_H
 #define PTX_LINT_OPTIONS_H
 
-#include "tools/ptx-lint/report.h"
+#include "tools/common/report/report.h"
 #include "tools/ptx-lint/settings.h"
 
 typedef struct lint_options {

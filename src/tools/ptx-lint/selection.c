@@ -1,6 +1,6 @@
 #include "tools/ptx-lint/selection.h"
 
-#include "tools/ptx-lint/array.h"
+#include "tools/common/array.h"
 
 static bool was_seen(selection *choice, const identity *same_as)
 {
@@ -14,7 +14,7 @@ static bool was_seen(selection *choice, const identity *same_as)
 static void add_unless_capped(const selection *choice, file_report *report, const finding *found,
                               size_t *error_count)
 {
-    const bool counts = finding_severity(found) == PTX_ERROR && !finding_rule(found);
+    const bool counts = finding_severity(found) == PTX_ERROR && !found->rule;
 
     if (counts && ++*error_count > choice->max_errors && choice->max_errors != 0)
         report->errors_dropped++;

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/array.h"
 #include "tools/common/paths.h"
 #include "tools/common/source_path.h"
 #include "tools/common/text_stream.h"
-#include "tools/ptx-lint/array.h"
 
 settings settings_new(void)
 {

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "tools/common/annotation.h"
-#include "tools/common/sarif.h"
+#include "tools/common/report/annotation.h"
+#include "tools/common/report/sarif.h"
 #include "tools/common/source_path.h"
 #include "tools/ptx-inspect/report.h"
 

@@ -1,8 +1,8 @@
 /* What a message says, for people and for comparing. */
-#ifndef PTX_LINT_WORDING_H
-#define PTX_LINT_WORDING_H
+#ifndef TOOLS_WORDING_H
+#define TOOLS_WORDING_H
 
-#include "tools/ptx-lint/hash.h"
+#include "tools/common/hash.h"
 
 /* The message with the names that it quotes demangled. To free(). */
 char *with_readable_names(const char *message);

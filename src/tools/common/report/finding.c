@@ -1,10 +1,10 @@
-#include "tools/ptx-lint/finding.h"
+#include "tools/common/report/finding.h"
 
 #include <string.h>
 
+#include "tools/common/array.h"
 #include "tools/common/demangle.h"
 #include "tools/common/source_path.h"
-#include "tools/ptx-lint/array.h"
 
 /* Going through the whole of a long line for each of many findings would be quadratic. */
 enum {
@@ -104,7 +104,10 @@ static void add_notes(finding_maker *maker, finding *found)
         if (is_from_loc(&note) && !is_best_line(found->head.source))
             found->head.source = note.source;
     }
-    for (size_t index = 0; found->source_count > 0 && index < found->note_count; index++) {
+    /* A diagnostic from outside the library has no notes from `.loc`s. */
+    if (found->source_count == 0 && !ptx_diagnostic_rule(found->head.diagnostic) && found->rule)
+        found->head.source = source_of_note(maker, ptx_diagnostic_node(found->head.diagnostic));
+    for (size_t index = 0; found->head.source.file && index < found->note_count; index++) {
         remark *note = &found->notes[index];
 
         if (!is_from_loc(note))
@@ -117,7 +120,7 @@ static ptx_node function_at(finding_maker *maker, uint32_t offset)
 {
     const ptx_module *module = maker->file->module;
 
-    if (!maker->statement.id)
+    if (!maker->statement.id || ptx_node_span(module, maker->statement).start > offset)
         maker->statement = ptx_node_first_child(module, ptx_module_root(module));
     for (ptx_node next; (next = ptx_node_next_sibling(module, maker->statement)).id &&
                         ptx_node_span(module, next).start <= offset;)
@@ -167,16 +170,34 @@ static uint32_t line_hash_of(const finding_maker *maker, const finding *found)
     return hash_line(start, (size_t)(end - start));
 }
 
-finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic)
+finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic, const char *rule)
 {
-    finding made = {.module = maker->module, .head = make_remark(maker, diagnostic)};
+    finding made = {.module = maker->module, .rule = rule, .head = make_remark(maker, diagnostic)};
 
     add_notes(maker, &made);
     if (made.head.start.line != 0)
         name_function(maker, &made);
-    made.says = gist_of(finding_rule(&made), made.head.text);
+    made.says = gist_of(rule, made.head.text);
     made.line_hash = line_hash_of(maker, &made);
     return made;
+}
+
+static bool line_suppresses(source_line line, const char *rule, const char *group)
+{
+    return line.file && (source_file_suppresses(line.file, rule, line.position.line) ||
+                         source_file_suppresses(line.file, "all", line.position.line) ||
+                         (group && source_file_suppresses(line.file, group, line.position.line)));
+}
+
+bool finding_is_suppressed(const finding *found, const char *group)
+{
+    if (!found->rule)
+        return false;
+    for (size_t level = 0; level < found->source_count; level++) {
+        if (line_suppresses(finding_source(found, level), found->rule, group))
+            return true;
+    }
+    return line_suppresses(found->head.source, found->rule, group);
 }
 
 void finding_maker_free(finding_maker *maker)

@@ -4,7 +4,7 @@
 #ifndef TOOLS_SARIF_H
 #define TOOLS_SARIF_H
 
-#include "tools/common/review.h"
+#include "tools/common/report/review.h"
 
 typedef struct sarif_log sarif_log;
 

@@ -1,4 +1,4 @@
-#include "tools/ptx-lint/wording.h"
+#include "tools/common/report/wording.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Section numbers are those of the OASIS standard. */
-#include "tools/common/sarif.h"
+#include "tools/common/report/sarif.h"
 
 #include <ctype.h>
 #include <stdlib.h>

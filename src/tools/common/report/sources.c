@@ -1,13 +1,13 @@
-#include "tools/ptx-lint/sources.h"
+#include "tools/common/report/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "tools/common/array.h"
 #include "tools/common/input.h"
 #include "tools/common/source_path.h"
 #include "tools/common/text_stream.h"
-#include "tools/ptx-lint/array.h"
 
 enum {
     MAX_SOURCE_SIZE = 64 << 20
@@ -72,10 +72,10 @@ static void read_once(source_file *file)
     input_close(&read);
 }
 
-bool source_file_suppresses(source_file *file, const ptx_rule *rule, uint32_t line)
+bool source_file_suppresses(source_file *file, const char *word, uint32_t line)
 {
     read_once(file);
-    return file->suppressions && ptx_suppressions_cover(file->suppressions, rule, line);
+    return file->suppressions && ptx_suppressions_cover(file->suppressions, word, line);
 }
 
 uint32_t source_file_line_hash(source_file *file, uint32_t line)

@@ -1,8 +1,7 @@
 /* Findings for programs. docs/ptx-lint.md describes the fields. */
 #include "tools/common/json.h"
 
-#include "tools/ptx-lint/earlier_report.h"
-#include "tools/ptx-lint/report.h"
+#include "tools/common/report/report.h"
 
 static json_t *number_or_null(uint32_t number)
 {
@@ -41,7 +40,7 @@ static json_t *describe_finding(const finding *found)
     json_t *notes = json_array();
     json_t *object =
         json_pack("{ss ss? so so so}", "severity", severity_name(finding_severity(found)), "rule",
-                  finding_rule(found), "message", json_from_text(found->head.text), "function",
+                  found->rule, "message", json_from_text(found->head.text), "function",
                   text_or_null(found->function), "module", text_or_null(found->module->label));
 
     put_place(object, &found->head);

@@ -1,6 +1,6 @@
 /* Findings are compared by 64-bit hashes of what they say and where. */
-#ifndef PTX_LINT_HASH_H
-#define PTX_LINT_HASH_H
+#ifndef TOOLS_HASH_H
+#define TOOLS_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

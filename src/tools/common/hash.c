@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for tdestroy() */
-#include "tools/ptx-lint/hash.h"
+#include "tools/common/hash.h"
 
 #include <ctype.h>
 #include <search.h>

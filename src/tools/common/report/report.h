@@ -1,9 +1,9 @@
 /* The output formats. Each writes a file's findings as they come. */
-#ifndef PTX_LINT_REPORT_H
-#define PTX_LINT_REPORT_H
+#ifndef TOOLS_REPORT_H
+#define TOOLS_REPORT_H
 
-#include "tools/common/sarif.h"
-#include "tools/ptx-lint/finding.h"
+#include "tools/common/report/finding.h"
+#include "tools/common/report/sarif.h"
 
 /* What there is to show of one file. */
 typedef struct file_report {
@@ -15,9 +15,18 @@ typedef struct file_report {
     size_t errors_dropped; /* past the cap */
 } file_report;
 
+/* Of the JSON format. It rises only when a field goes away or changes its meaning. */
+enum {
+    REPORT_VERSION = 1
+};
+
+/* Start one with its first four members. */
 typedef struct report_writer {
     FILE *out;
-    bool prefer_source;
+    bool prefer_source; /* a finding stands at the line that `.loc` gives, if there is one */
+    /* For SARIF. The first is that of the findings that name none. */
+    const sarif_rule *rules;
+    size_t rule_count;
     size_t files_written;
     sarif_log *sarif; /* for that format */
 } report_writer;

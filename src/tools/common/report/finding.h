@@ -1,11 +1,11 @@
-/* A diagnostic as ptx-lint shows it: with readable names, real paths and its function. */
-#ifndef PTX_LINT_FINDING_H
-#define PTX_LINT_FINDING_H
+/* A diagnostic as the tools show it: with readable names, real paths and its function. */
+#ifndef TOOLS_FINDING_H
+#define TOOLS_FINDING_H
 
 #include "tools/common/modules.h"
-#include "tools/common/review.h"
-#include "tools/ptx-lint/sources.h"
-#include "tools/ptx-lint/wording.h"
+#include "tools/common/report/review.h"
+#include "tools/common/report/sources.h"
+#include "tools/common/report/wording.h"
 
 /* What findings need of their module once it is gone. It owns its strings and its list. */
 typedef struct checked_module {
@@ -36,6 +36,7 @@ typedef struct remark {
 
 typedef struct finding {
     const checked_module *module;
+    const char *rule; /* or NULL */
     remark head, *notes;
     /* The last `source_count` notes are from `.loc`s, from the innermost inlined function out. */
     size_t note_count, source_count;
@@ -57,16 +58,16 @@ typedef struct finding_maker {
     ptx_node function;           /* whose names are the last two in `module->functions` */
 } finding_maker;
 
-/* Diagnostics must come in the order of the text. Release the result with finding_free(). */
-finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic);
+/* `rule` must outlive the result, and may be NULL. Release the result with finding_free(). It is
+ * quickest when diagnostics come in the order of the text. */
+finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic, const char *rule);
+
+/* Whether a `ptx-lint:` comment on one of its source lines names its rule, `all`, or `group`, which
+ * may be NULL. One without a rule cannot be suppressed. */
+bool finding_is_suppressed(const finding *found, const char *group);
 
 void finding_maker_free(finding_maker *maker);
 void finding_free(finding *found);
-
-static inline const char *finding_rule(const finding *found)
-{
-    return ptx_diagnostic_rule(found->head.diagnostic);
-}
 
 static inline ptx_severity finding_severity(const finding *found)
 {

@@ -2,16 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/common/annotation.h"
+#include "tools/common/array.h"
+#include "tools/common/report/annotation.h"
+#include "tools/common/report/report.h"
 #include "tools/common/source_path.h"
-#include "tools/ptx-lint/array.h"
-#include "tools/ptx-lint/report.h"
-
-/* Viewers group results by rule, so the checker's own findings need one too. */
-static const sarif_rule checker_rule = {
-    .id = "check",
-    .summary = "The module must be valid PTX for its version and target.",
-    .help = "ptxas would refuse the module, or warn of it. The message says why."};
 
 typedef void comment_fn(report_writer *writer, review_comment *comment);
 
@@ -50,7 +44,7 @@ static void comment_on(report_writer *writer, const finding *found, comment_fn *
     char *where = whereabouts(found, prefer_source && found->head.source.file);
     char *repeats = found->repeats > 0 ? repeats_text(found) : NULL;
     review_comment comment = {.severity = finding_severity(found),
-                              .rule = finding_rule(found),
+                              .rule = found->rule,
                               .place = place_of(found, &found->head, prefer_source),
                               .text = found->head.text};
     review_note *notes = NULL;
@@ -119,22 +113,12 @@ const report_format github_format = {.name = "github", .write = annotate_file};
 
 static void begin_log(report_writer *writer)
 {
-    sarif_rule *rules = NULL;
-    size_t count = 0;
-    const ptx_rule *rule;
-
-    ARRAY_PUSH(rules, count, checker_rule);
-    for (size_t index = 0; (rule = ptx_rule_at(index)); index++)
-        ARRAY_PUSH(rules, count,
-                   (sarif_rule){ptx_rule_name(rule), ptx_rule_summary(rule),
-                                ptx_rule_explanation(rule), ptx_rule_group(rule)});
-    writer->sarif = sarif_open(writer->out, rules, count);
-    free(rules);
+    writer->sarif = sarif_open(writer->out, writer->rules, writer->rule_count);
 }
 
 static void log_result(report_writer *writer, review_comment *comment)
 {
-    comment->rule = comment->rule ? comment->rule : checker_rule.id;
+    comment->rule = comment->rule ? comment->rule : writer->rules[0].id;
     sarif_add_result(writer->sarif, comment);
 }
 

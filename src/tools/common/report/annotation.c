@@ -1,4 +1,4 @@
-#include "tools/common/annotation.h"
+#include "tools/common/report/annotation.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Arrays that only grow. They start as NULL, and are to free(). */
-#ifndef PTX_LINT_ARRAY_H
-#define PTX_LINT_ARRAY_H
+#ifndef TOOLS_ARRAY_H
+#define TOOLS_ARRAY_H
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* The source files that the `.file` directives of one input name. */
-#ifndef PTX_LINT_SOURCES_H
-#define PTX_LINT_SOURCES_H
+#ifndef TOOLS_SOURCES_H
+#define TOOLS_SOURCES_H
 
 #include "tools/common/cli.h"
-#include "tools/ptx-lint/hash.h"
+#include "tools/common/hash.h"
 
 typedef struct source_file source_file;
 
@@ -22,8 +22,8 @@ source_file *source_named(source_set *sources, const char *name);
 /* As source_path() gives it. */
 const char *source_file_path(const source_file *file);
 
-/* Whether a `ptx-lint:` comment turns the rule off on that line. */
-bool source_file_suppresses(source_file *file, const ptx_rule *rule, uint32_t line);
+/* Whether a `ptx-lint:` comment lists `word` for that line. */
+bool source_file_suppresses(source_file *file, const char *word, uint32_t line);
 
 /* hash_line() of that line, or 0. A report shows it, so only files in the project have one. */
 uint32_t source_file_line_hash(source_file *file, uint32_t line);
