@@ -2,8 +2,8 @@
 #ifndef PTX_LINT_EVIDENCE_H
 #define PTX_LINT_EVIDENCE_H
 
-#include "analysis/divergence.h"
-#include "analysis/values.h"
+#include "analysis/threads/divergence.h"
+#include "analysis/values/values.h"
 #include "lint/lint.h"
 
 /* Whether the instruction has an operand in brackets. For a rule's `concerns`. */

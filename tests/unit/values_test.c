@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/threads.h"
-#include "analysis/values.h"
+#include "analysis/threads/splits.h"
+#include "analysis/values/values.h"
 #include "analyze.h"
 
 const char test_suite_name[] = "values";
@@ -17,7 +17,7 @@ enum {
     REGISTERS = PROLOGUE + STEPS
 };
 
-/* The semantics here come from the manual, and not from src/analysis/fold.c. */
+/* The semantics here come from the manual, and not from src/analysis/values/fold.c. */
 #define OPERATIONS(X)                                                                              \
     X(add, "add.s32", a + b)                                                                       \
     X(sub, "sub.s32", a - b)                                                                       \

@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/paths.h"
 
 static bool is_copy(const isa_spelling *spelling)

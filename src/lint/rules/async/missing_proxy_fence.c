@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/paths.h"
 
 /* The only bulk copies that complete through a group are those from shared to global memory. */

@@ -1,4 +1,4 @@
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "ir/call.h"
 #include "ir/decode.h"
 #include "lint/paths.h"

@@ -1,5 +1,5 @@
 #include "analysis/unwritten.h"
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "lint/lint.h"
 
 /* Compilers copy, pack, select and store undefined values on purpose, but don't compute with them.

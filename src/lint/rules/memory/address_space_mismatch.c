@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/evidence.h"
 
 static bool concerns(const isa_spelling *spelling)

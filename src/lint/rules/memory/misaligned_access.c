@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/evidence.h"
 
 static void note_base(lint_context *lint, const flow_access *access, uint32_t alignment)

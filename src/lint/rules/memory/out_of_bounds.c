@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/evidence.h"
 
 static const char *plural(uint64_t count)

@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/evidence.h"
 
 static bool is_generic_access(const isa_spelling *spelling)

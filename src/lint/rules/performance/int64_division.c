@@ -1,4 +1,4 @@
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "lint/lint.h"
 
 static bool is_wide_division(const isa_spelling *spelling)

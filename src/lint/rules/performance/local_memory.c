@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 #include "lint/lint.h"
 
 static void check(lint_context *lint)

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "lint/lint.h"
 
 static bool concerns(const isa_spelling *spelling)

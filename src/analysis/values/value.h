@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_VALUE_H
 #define PTX_ANALYSIS_VALUE_H
 
-#include "analysis/bits.h"
+#include "analysis/values/bits.h"
 #include "analysis/definitions.h"
 
 typedef enum flow_form {
@@ -39,7 +39,7 @@ typedef struct flow_values {
     bool *runs;        /* by block */
 } flow_values;
 
-/* These two read `flow->values` as they stand, for the solver. Others use analysis/values.h. */
+/* These two read `flow->values` as they stand, for the solver. Others use analysis/values/values.h. */
 
 static inline const flow_value *flow_value_so_far(const flow_function *flow, uint32_t definition)
 {

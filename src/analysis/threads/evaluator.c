@@ -1,7 +1,7 @@
-#include "analysis/evaluator.h"
+#include "analysis/threads/evaluator.h"
 
-#include "analysis/transfer.h"
-#include "analysis/values.h"
+#include "analysis/values/transfer.h"
+#include "analysis/values/values.h"
 
 enum {
     MOST_DEFINITIONS = 48, /* new ones for one question; it bounds the time and the recursion */

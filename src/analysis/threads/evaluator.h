@@ -3,7 +3,7 @@
 #define PTX_ANALYSIS_EVALUATOR_H
 
 #include "analysis/function.h"
-#include "analysis/spread.h"
+#include "analysis/threads/spread.h"
 
 typedef struct flow_evaluator flow_evaluator;
 

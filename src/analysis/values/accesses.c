@@ -1,4 +1,4 @@
-#include "analysis/accesses.h"
+#include "analysis/values/accesses.h"
 
 typedef VECTOR(flow_access) access_list;
 

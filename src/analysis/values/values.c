@@ -1,9 +1,9 @@
 /* An optimistic fixed point. One sweep in dominator order ignores what comes round loops, and then
  * changes spread along the edges from definitions to their users. A value only ever loses facts,
  * and has few to lose. */
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 
-#include "analysis/transfer.h"
+#include "analysis/values/transfer.h"
 
 typedef struct solver {
     flow_function *flow;

@@ -1,7 +1,7 @@
-#include "analysis/threads.h"
+#include "analysis/threads/splits.h"
 
-#include "analysis/evaluator.h"
-#include "analysis/values.h"
+#include "analysis/threads/evaluator.h"
+#include "analysis/values/values.h"
 
 typedef struct flow_threads {
     flow_evaluator *evaluator;

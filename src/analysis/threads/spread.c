@@ -1,4 +1,4 @@
-#include "analysis/spread.h"
+#include "analysis/threads/spread.h"
 
 static const spread unknown = {.kind = SPREAD_UNKNOWN};
 static const spread varying = {.kind = SPREAD_VARIES};

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_FOLD_H
 #define PTX_ANALYSIS_FOLD_H
 
-#include "analysis/bits.h"
+#include "analysis/values/bits.h"
 #include "ir/operation.h"
 
 /* Works out the result from the low bits of each source; the rest are 0. False for a division by

@@ -1,4 +1,4 @@
-#include "analysis/value.h"
+#include "analysis/values/value.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_SPREAD_H
 #define PTX_ANALYSIS_SPREAD_H
 
-#include "analysis/fold.h"
+#include "analysis/values/fold.h"
 
 typedef enum spread_kind {
     SPREAD_UNKNOWN,

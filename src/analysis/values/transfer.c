@@ -1,6 +1,6 @@
-#include "analysis/transfer.h"
+#include "analysis/values/transfer.h"
 
-#include "analysis/fold.h"
+#include "analysis/values/fold.h"
 
 /* No alignment needs more, and few bits keep the lattice low. */
 enum {

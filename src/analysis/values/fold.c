@@ -1,4 +1,4 @@
-#include "analysis/fold.h"
+#include "analysis/values/fold.h"
 
 static bool is_less(uint64_t a, uint64_t b, bool is_signed)
 {

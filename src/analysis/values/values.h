@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_VALUES_H
 #define PTX_ANALYSIS_VALUES_H
 
-#include "analysis/value.h"
+#include "analysis/values/value.h"
 
 const flow_value *flow_value_of(flow_function *flow, uint32_t definition);
 

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_DIVERGENCE_H
 #define PTX_ANALYSIS_DIVERGENCE_H
 
-#include "analysis/threads.h"
+#include "analysis/threads/splits.h"
 
 /* Threads that end in a trap are missed in neither. */
 typedef enum flow_group {

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_TRANSFER_H
 #define PTX_ANALYSIS_TRANSFER_H
 
-#include "analysis/value.h"
+#include "analysis/values/value.h"
 
 /* How a write is computed from the instruction's sources, which follow its first operand. That is
  * its form's operation, adjusted for the second of `p|q` and for the low part of `{a, b}`. */

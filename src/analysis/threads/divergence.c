@@ -1,9 +1,9 @@
-#include "analysis/divergence.h"
+#include "analysis/threads/divergence.h"
 
 #include <string.h>
 
 #include "analysis/control.h"
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "ir/call.h"
 
 /* Why only part of the group reaches a block. */

@@ -2,7 +2,7 @@
 #ifndef PTX_ANALYSIS_ACCESSES_H
 #define PTX_ANALYSIS_ACCESSES_H
 
-#include "analysis/values.h"
+#include "analysis/values/values.h"
 #include "ir/access.h"
 
 /* One operand in brackets. A variable that is named in a generic one has its generic address. */
