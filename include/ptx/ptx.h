@@ -4,13 +4,16 @@
 
 #include <ptx/areas.h>
 #include <ptx/build.h>
+#include <ptx/calls.h>
 #include <ptx/check.h>
+#include <ptx/code.h>
 #include <ptx/core.h>
 #include <ptx/counters.h>
 #include <ptx/diagnostics.h>
 #include <ptx/diff.h>
 #include <ptx/edit.h>
 #include <ptx/effects.h>
+#include <ptx/flow.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>

@@ -10,9 +10,10 @@ typedef struct edge_set {
 } edge_set;
 
 typedef struct surveyor {
-    arena *scratch;
+    arena *memory, *scratch;
     const ptx_symbols *table;
     uint32_t from; /* the function or variable being read */
+    ptx_node instruction;
     edge_set calls, mentions;
     uint32_t *listed_for; /* by list or array of callees: the latest function that used it */
     bool *is_address_taken;
@@ -47,8 +48,14 @@ static uint32_t add_edge(surveyor *survey, edge_set *set, const symbol_entry *ta
 
 static void add_callee(surveyor *survey, const symbol_entry *symbol)
 {
-    if (is_function(symbol))
-        add_edge(survey, &survey->calls, symbol);
+    if (!is_function(symbol))
+        return;
+
+    const uint32_t to = add_edge(survey, &survey->calls, symbol);
+    uint32_t *site = map_slot(survey->memory, &survey->graph->sites, map_pair(survey->from, to));
+
+    if (!*site)
+        *site = survey->instruction.id;
 }
 
 static void add_mention(surveyor *survey, const symbol_entry *symbol)
@@ -83,14 +90,15 @@ static void read_instruction(surveyor *survey, const ir_function *code, uint32_t
     const ir_call call = ir_call_of(code, instruction);
     const symbol_entry *list = call.prototype ? ir_symbol(code, call.prototype) : NULL;
 
+    survey->instruction = code->instructions[instruction].node;
     if (ir_direct_callee(code, &call))
         add_callee(survey, ir_direct_callee(code, &call));
     else if (list && list->declared->definition.id &&
              list->declared->kind != PTX_SYMBOL_CALL_PROTOTYPE)
         add_listed_callees(survey, list);
     else if (call.callee && !map_get(&survey->graph->open_calls, survey->from))
-        *map_slot(code->program->memory, &survey->graph->open_calls, survey->from) =
-            code->instructions[instruction].node.id;
+        *map_slot(survey->memory, &survey->graph->open_calls, survey->from) =
+            survey->instruction.id;
     FOR_EACH_OPERAND(operand, code, instruction) {
         if (operand->kind == IR_VARIABLE ||
             (operand->kind == IR_FUNCTION && operand != call.callee))
@@ -123,7 +131,8 @@ const ir_call_graph *ir_call_graph_of(ir_program *program)
 
     const uint32_t count = (uint32_t)program->symbols->symbols.count;
     arena *scratch = arena_child(program->memory);
-    surveyor survey = {.scratch = scratch,
+    surveyor survey = {.memory = program->memory,
+                       .scratch = scratch,
                        .table = program->symbols,
                        .calls.latest_source = ARENA_ARRAY(scratch, uint32_t, count),
                        .mentions.latest_source = ARENA_ARRAY(scratch, uint32_t, count),

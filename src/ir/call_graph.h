@@ -10,6 +10,7 @@
 typedef struct ir_call_graph {
     /* To the functions that it calls by name, or through a `.calltargets` or an array of them. */
     digraph calls;
+    map sites; /* from the two ends of such an edge to the node of its first call */
     /* From a function to the variables in memory that it names and does not itself declare, and to
      * the functions whose addresses it takes. From a variable to what its initialiser names. */
     digraph mentions;

@@ -72,4 +72,37 @@ test_counting_loads_only_adds_lines() {
     run 0 ptx-lint counted.ptx
 }
 
+test_removing_dead_code_keeps_what_matters() {
+    compile "$ROOT/examples/dead_code.c"
+    cat >in.ptx <<END
+$HEADER.func (.reg .b32 r) f(.reg .b64 d, .reg .pred p) {
+    .reg .b32 a, b, c, n;
+    ld.volatile.u32 a, [d];
+    ld.u32 b, [d]; // dead
+    mov.u32 n, 0; // dead
+    mov.u32 c, 1;
+    @p mov.u32 c, 2;
+again:
+    add.u32 n, n, b; // dead
+    @p bra again;
+    add.cc.u32 a, c, 1;
+    addc.u32 r, 0, 0;
+    ret;
+}
+END
+    ./program in.ptx | same <(grep -v dead in.ptx) -
+}
+
+test_real_modules_still_assemble_without_their_dead_code() {
+    local name
+    compile "$ROOT/examples/dead_code.c"
+    for name in nvcc-calls-debug triton-vector-add; do
+        ./program "$CORPUS/$name.ptx" >"$name.ptx"
+        run 0 ptx-lint --deny=correctness "$name.ptx"
+    done
+    (($(wc -l <nvcc-calls-debug.ptx) < $(wc -l <"$CORPUS/nvcc-calls-debug.ptx")))
+    need ptxas
+    for name in *.ptx; do run 0 ptxas -arch="$(grep -om1 'sm_[0-9a]*' "$name")" "$name"; done
+}
+
 run_tests

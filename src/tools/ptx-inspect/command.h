@@ -40,7 +40,7 @@ typedef struct request {
 } request;
 
 typedef exit_status command_fn(const request *asked);
-command_fn run_counters, run_stats, run_diff, run_extract;
+command_fn run_counters, run_stats, run_diff, run_extract, run_cfg;
 
 /* These are run on each module in turn. */
 typedef exit_status module_command_fn(const request *asked, const input *file);

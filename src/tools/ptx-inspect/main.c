@@ -14,6 +14,7 @@ const char tool_help[] =
     "  diff OLD NEW     what changed, apart from layout, debug data and renumbering\n"
     "  extract PATH...  the PTX that binaries hold\n"
     "  requires PATH    the lowest .version and .target that a module can have\n"
+    "  cfg PATH         each function's control-flow graph, as Graphviz text\n"
     "  tree PATH        the syntax tree, with spans and excerpts\n"
     "  json PATH        the syntax tree as JSON\n"
     "  tokens PATH      the tokens, one a line\n"
@@ -28,6 +29,8 @@ const char tool_help[] =
     "                             with --baseline, N can be a growth, as in +8 or +5%;\n"
     "                             PATTERN:COUNTER=any lifts a limit; may be repeated\n"
     "      --limits=FILE          the same for each line of a file\n"
+    "For cfg:\n"
+    "      --only=PATTERN         keep to the functions that match\n"
     "For diff:\n"
     "  -U, --unified=N            show N lines of context (default 3)\n"
     "For extract:\n"
@@ -106,6 +109,7 @@ static const command commands[] = {
     {"diff", TWO_PATHS, {FORMAT, 'U'}, .run = run_diff},
     {"extract", SOME_PATHS, {'o'}, .run = run_extract},
     {"requires", ONE_PATH, {FORMAT, OPTIX}, .run_on_module = run_requires},
+    {"cfg", ONE_PATH, {ONLY}, .run = run_cfg},
     {"tree", ONE_PATH, .run_on_module = run_tree, .takes_syntax_errors = true},
     {"json", ONE_PATH, .run_on_module = run_json, .takes_syntax_errors = true},
     {"tokens", ONE_PATH, .run_on_module = run_tokens, .takes_syntax_errors = true},

@@ -4,22 +4,30 @@
 
 #include "tools/common/cli.h"
 
+/* Zeroed if there is none. */
+typedef struct call_site {
+    ptx_node call;
+    ptx_symbol callee;
+} call_site;
+
 typedef struct call_walk {
     const ptx_module *module;
     const ptx_symbols *symbols;
+    ptx_calls *graph;
 
     /* What was found since callees_restart(). Each function is listed once. */
     ptx_node *functions;
     size_t count;
-    ptx_node indirect_call;  /* one whose targets are not listed, or none */
-    ptx_node external_call;  /* the name of a callee that has no body here, or none */
-    ptx_node recursive_call; /* the name of a callee that was running already, or none */
+    ptx_node indirect_call; /* one whose targets are not listed, or none */
+    call_site external;     /* of a callee that has no body here */
+    call_site recursive;    /* of a callee that was running already */
 
     struct call_frame *stack;
-    uint8_t *states; /* by the node of a function */
+    uint8_t *states; /* by symbol */
 } call_walk;
 
-call_walk callees_new(const ptx_module *module, const ptx_symbols *symbols);
+/* Call callees_free() also if this fails. */
+ptx_status callees_new(const ptx_module *module, const ptx_symbols *symbols, call_walk *walk);
 void callees_free(call_walk *walk);
 
 void callees_restart(call_walk *walk);

@@ -119,13 +119,22 @@ static bool holds_for(const module_survey *job, size_t limit_index, size_t funct
     return own != NOT_COVERED && rule->kind != LIMIT_ANY;
 }
 
-static const char *gap_at(module_survey *job, ptx_node node, const char *what)
+static const char *describe_gap(module_survey *job, const char *text, ptx_node node,
+                                const char *what)
 {
-    const char *text = ptx_node_text(job->module, node);
-
     return list_add(&job->build->memory,
                     cli_format("'%.*s' on line %" PRIu32 " %s", (int)strcspn(text, " \t\r\n"), text,
                                line_of(job->module, node), what));
+}
+
+static const char *gap_at(module_survey *job, ptx_node node, const char *what)
+{
+    return describe_gap(job, ptx_node_text(job->module, node), node, what);
+}
+
+static const char *gap_in_callee(module_survey *job, call_site site, const char *what)
+{
+    return describe_gap(job, ptx_symbol_name(job->symbols, site.callee), site.call, what);
 }
 
 static bool is_counter(const ptx_counter *counter, const char *name)
@@ -153,10 +162,10 @@ static const char *find_gap(module_survey *job, const limit *rule)
         return NULL;
     if (calls->indirect_call.id)
         return gap_at(job, calls->indirect_call, "is indirect");
-    if (calls->external_call.id)
-        return gap_at(job, calls->external_call, "has no body in this module");
-    if (calls->recursive_call.id && is_counter(rule->counter, "memory.local"))
-        return gap_at(job, calls->recursive_call, "is called recursively");
+    if (calls->external.call.id)
+        return gap_in_callee(job, calls->external, "has no body in this module");
+    if (calls->recursive.call.id && is_counter(rule->counter, "memory.local"))
+        return gap_in_callee(job, calls->recursive, "is called recursively");
     return NULL;
 }
 
@@ -294,10 +303,9 @@ static ptx_status open_analyses(module_survey *job)
     status = ptx_symbols_new(job->module, &job->symbols);
     if (status != PTX_OK)
         return status;
-    job->calls = callees_new(job->module, job->symbols);
     if (asked->by_line != NO_LINES)
         job->lines = line_counter_new(job->module, job->symbols, job->session, asked->by_line);
-    return PTX_OK;
+    return callees_new(job->module, job->symbols, &job->calls);
 }
 
 static exit_status survey_module(void *context, const input_module *source)

@@ -1,5 +1,7 @@
 /* The side table of <ptx/effects.h>: a copy of what the decoded form says, by node, that outlives
  * the module. */
+#include "ir/public/effects.h"
+
 #include <ptx/effects.h>
 
 #include "ir/access.h"
@@ -45,7 +47,7 @@ typedef struct builder {
     uint32_t instruction;
 } builder;
 
-static uint32_t public_effects(unsigned effects)
+uint32_t public_effects_of(const ir_form *form)
 {
     static const struct {
         isa_effect inside;
@@ -64,10 +66,10 @@ static uint32_t public_effects(unsigned effects)
                  {ISA_EFFECT_calls, PTX_EFFECT_CALLS},
                  {ISA_EFFECT_returns, PTX_EFFECT_RETURNS},
                  {ISA_EFFECT_exits, PTX_EFFECT_EXITS}};
-    uint32_t flags = 0;
+    uint32_t flags = form->signature ? 0 : EFFECTS_OF_UNKNOWN;
 
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        flags |= effects & pairs[i].inside ? pairs[i].outside : 0;
+        flags |= isa_has_effect(form->spelling, pairs[i].inside) ? pairs[i].outside : 0;
     return flags;
 }
 
@@ -121,8 +123,7 @@ static void add_instruction(const builder *build)
 {
     const ir_instruction *at = &build->code->instructions[build->instruction];
     ptx_effects *table = build->table;
-    instruction_row row = {.effects = public_effects(at->form->spelling->effects) |
-                                      (at->form->signature ? 0 : EFFECTS_OF_UNKNOWN)};
+    instruction_row row = {.effects = public_effects_of(at->form)};
     ir_access accesses[IR_MAX_ACCESSES];
     const size_t access_count = ir_accesses_of(build->code, build->instruction, accesses);
 
