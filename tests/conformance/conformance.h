@@ -36,8 +36,10 @@ const char *our_error(arena *memory, setting where, const sample *one);
 
 /* ptxas.c */
 
-/* Sets each sample's `ptxas_error`. With `generates_code`, ptxas also finds its late errors. */
-void ask_ptxas(arena *memory, setting where, sample *samples, size_t count, bool generates_code);
+/* Sets each sample's `ptxas_error`. With `generates_code`, ptxas also finds its late errors.
+ * `stand_in`, unless it is NULL, is a program to run in its place, which always generates code. */
+void ask_ptxas(arena *memory, const char *stand_in, setting where, sample *samples, size_t count,
+               bool generates_code);
 
 /* draw.c and mistake.c */
 

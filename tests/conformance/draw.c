@@ -2,6 +2,7 @@
 #include "check/instruction/operand_type.h"
 #include "conformance.h"
 #include "isa/decode.h"
+#include "isa/signature.h"
 
 #include <inttypes.h>
 

@@ -16,11 +16,15 @@ static const char usage[] =
     "  --late           also look for the errors that ptxas finds while it generates code\n"
     "  --record=FILE    save the verdicts that agree\n"
     "  --replay=FILE    compare with saved verdicts, without ptxas; exit 1 unless all agree\n"
-    "  --ask            ask ptxas again about the saved instructions\n";
+    "  --ask            ask ptxas again about the saved instructions\n"
+    "  --ptxas=PROGRAM  ask it in place of ptxas, as PROGRAM -c -arch=sm_N FILE\n"
+    "  --newest=X.Y     draw no later version, for an older ptxas; 8.0 at least\n"
+    "  --target=sm_N    use it for all but the batches that test gates\n";
 
 enum {
     BATCH = 100,
     OLDEST_VERSION = 31,
+    FIRST_GENEROUS_VERSION = 80, /* which has sm_90a */
     OLDEST_TARGET = 20,
     MAX_LINE = 4096
 };
@@ -30,6 +34,9 @@ typedef struct run {
     size_t wanted;
     const char *pattern;
     const char *replay_path;
+    const char *stand_in; /* for ptxas, or NULL */
+    isa_version newest;
+    isa_target target; /* of the batches that do not test gates; number 0 for any */
     bool seeks_late_errors, asks_again;
     FILE *record;
     VECTOR(const isa_name_row *) names; /* once for each of its forms */
@@ -59,31 +66,36 @@ static void tally(run *state, setting where, const sample *it, const char *ours)
     }
 }
 
-static isa_header draw_any_header(uint64_t *random)
+static isa_header draw_any_header(run *state)
 {
     for (;;) {
-        const isa_version version = isa_version_at(random_below(random, isa_version_count()));
-        const isa_target target = isa_target_at(random_below(random, isa_target_count()));
+        const isa_version version =
+            isa_version_at(random_below(&state->random, isa_version_count()));
+        const isa_target target = isa_target_at(random_below(&state->random, isa_target_count()));
 
-        if (version >= OLDEST_VERSION && version >= isa_target_since(target) &&
-            target.number >= OLDEST_TARGET && isa_target_is_documented(target))
+        if (version >= OLDEST_VERSION && version <= state->newest &&
+            version >= isa_target_since(target) && target.number >= OLDEST_TARGET &&
+            isa_target_is_documented(target))
             return (isa_header){version, target};
     }
 }
 
 /* Under most headers a near miss would fail for its gate alone, and so show nothing. */
-static isa_header draw_generous_header(uint64_t *random)
+static isa_header draw_generous_header(run *state)
 {
+    if (state->target.number)
+        return (isa_header){state->newest, state->target};
     for (;;) {
-        const isa_target target = draw_any_header(random).target;
+        const isa_target target = draw_any_header(state).target;
 
         if (target.kind == ISA_ARCHITECTURE)
-            return (isa_header){isa_version_newest(), target};
+            return (isa_header){state->newest, target};
     }
 }
 
 /* ptxas generates code only for a module in which it has found nothing wrong. */
-static void ask_for_late_errors(arena *memory, setting where, sample *samples, size_t count)
+static void ask_for_late_errors(arena *memory, const run *state, setting where, sample *samples,
+                                size_t count)
 {
     size_t accepted = 0;
 
@@ -95,7 +107,7 @@ static void ask_for_late_errors(arena *memory, setting where, sample *samples, s
             samples[accepted++] = it;
         }
     }
-    ask_ptxas(memory, where, samples, accepted, true);
+    ask_ptxas(memory, state->stand_in, where, samples, accepted, true);
 }
 
 static void run_batch(arena *memory, run *state, size_t count)
@@ -104,22 +116,22 @@ static void run_batch(arena *memory, run *state, size_t count)
     setting where = {.is_independent = random_below(&state->random, 8) == 0};
     sample *samples = ARENA_ARRAY(memory, sample, count);
 
-    where.header = (tests_gates ? draw_any_header : draw_generous_header)(&state->random);
+    where.header = (tests_gates ? draw_any_header : draw_generous_header)(state);
     for (size_t i = 0; i < count; i++) {
         drawing it = {.memory = memory, .random = &state->random, .where = where};
 
         it.name = state->names.items[random_below(&state->random, state->names.count)];
         samples[i] = draw_sample(it, !tests_gates && random_below(&state->random, 5) > 0);
     }
-    ask_ptxas(memory, where, samples, count, false);
+    ask_ptxas(memory, state->stand_in, where, samples, count, false);
     if (state->seeks_late_errors)
-        ask_for_late_errors(memory, where, samples, count);
+        ask_for_late_errors(memory, state, where, samples, count);
     for (size_t i = 0; i < count; i++) {
         const char *ours = our_error(memory, where, &samples[i]);
 
         /* The verdict that counts is that of a full run on the sample alone. */
         if (!ours != !samples[i].ptxas_error)
-            ask_ptxas(memory, where, &samples[i], 1, true);
+            ask_ptxas(memory, state->stand_in, where, &samples[i], 1, true);
         tally(state, where, &samples[i], ours);
     }
 }
@@ -145,6 +157,14 @@ static void compare_with_ptxas(arena *memory, void *context)
     }
 }
 
+static isa_version read_version(const char *text)
+{
+    char *dot = NULL;
+    const unsigned long major = strtoul(text, &dot, 10);
+
+    return ISA_VERSION(major, *dot ? strtoul(dot + 1, NULL, 10) : 0);
+}
+
 static bool read_verdict(char *line, setting *where, sample *it)
 {
     enum {
@@ -164,10 +184,7 @@ static bool read_verdict(char *line, setting *where, sample *it)
             return false;
     }
 
-    char *dot = NULL;
-    const unsigned long major = strtoul(fields[VERSION], &dot, 10);
-
-    where->header.version = ISA_VERSION(major, *dot ? strtoul(dot + 1, NULL, 10) : 0);
+    where->header.version = read_version(fields[VERSION]);
     where->is_independent = strcmp(fields[TEXTURE_MODE], "independent") == 0;
     *it = (sample){fields[KIND], fields[INSTRUCTION],
                    strcmp(fields[VERDICT], "reject") == 0 ? "(recorded)" : NULL};
@@ -188,7 +205,7 @@ static void replay(arena *memory, void *context)
 
         is_sound = read_verdict(line, &where, &it);
         if (is_sound && state->asks_again)
-            ask_ptxas(scratch, where, &it, 1, true);
+            ask_ptxas(scratch, state->stand_in, where, &it, 1, true);
         if (is_sound)
             tally(state, where, &it, our_error(scratch, where, &it));
         arena_free(scratch);
@@ -197,41 +214,70 @@ static void replay(arena *memory, void *context)
         arena_fail(memory, PTX_ERROR_INPUT);
 }
 
+static bool take_option(run *state, int option, const char *value)
+{
+    switch (option) {
+    case 's':
+        state->random = strtoull(value, NULL, 10);
+        return true;
+    case 'c':
+        state->wanted = strtoul(value, NULL, 10);
+        return true;
+    case 'o':
+        state->pattern = value;
+        return true;
+    case 'p':
+        state->stand_in = value;
+        return true;
+    case 'n':
+        state->newest = read_version(value);
+        return state->newest >= FIRST_GENEROUS_VERSION && isa_version_is_known(state->newest);
+    case 't':
+        return isa_target_parse(value, strlen(value), &state->target);
+    case 'a':
+        state->asks_again = true;
+        return true;
+    case 'l':
+        state->seeks_late_errors = true;
+        return true;
+    case 'r':
+        state->replay_path = value;
+        return true;
+    case 'w':
+        if (state->record)
+            return false;
+        state->record = fopen(value, "w");
+        return state->record != NULL;
+    default:
+        return false;
+    }
+}
+
 static bool read_options(run *state, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"seed", required_argument, NULL, 's'},   {"count", required_argument, NULL, 'c'},
-        {"only", required_argument, NULL, 'o'},   {"record", required_argument, NULL, 'w'},
-        {"replay", required_argument, NULL, 'r'}, {"late", no_argument, NULL, 'l'},
-        {"ask", no_argument, NULL, 'a'},          {0},
+        {"seed", required_argument, NULL, 's'},
+        {"count", required_argument, NULL, 'c'},
+        {"only", required_argument, NULL, 'o'},
+        {"record", required_argument, NULL, 'w'},
+        {"replay", required_argument, NULL, 'r'},
+        {"late", no_argument, NULL, 'l'},
+        {"ask", no_argument, NULL, 'a'},
+        {"ptxas", required_argument, NULL, 'p'},
+        {"target", required_argument, NULL, 't'},
+        {"newest", required_argument, NULL, 'n'},
+        {0},
     };
 
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option == 's')
-            state->random = strtoull(optarg, NULL, 10);
-        else if (option == 'c')
-            state->wanted = strtoul(optarg, NULL, 10);
-        else if (option == 'o')
-            state->pattern = optarg;
-        else if (option == 'a')
-            state->asks_again = true;
-        else if (option == 'l')
-            state->seeks_late_errors = true;
-        else if (option == 'r')
-            state->replay_path = optarg;
-        else if (option != 'w' || state->record)
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
+        if (!take_option(state, option, optarg))
             return false;
-        else
-            state->record = fopen(optarg, "w");
-        if (option == 'w' && !state->record)
-            return false;
-    }
     return optind == argc;
 }
 
 int main(int argc, char **argv)
 {
-    run state = {.random = 1, .wanted = 20000, .pattern = "."};
+    run state = {.random = 1, .wanted = 20000, .pattern = ".", .newest = isa_version_newest()};
     const bool has_run =
         read_options(&state, argc, argv) &&
         arena_scratch(NULL, state.replay_path ? replay : compare_with_ptxas, &state) == PTX_OK;

@@ -31,12 +31,18 @@ static char *architecture_option(arena *memory, isa_target target, bool generate
 }
 
 /* Returns the wait status. What ptxas says is left in `log`. */
-static int run(arena *memory, char *architecture, const char *text, FILE *log)
+static int run(arena *memory, const char *stand_in, char *architecture, const char *text, FILE *log)
 {
     char *path = arena_format(memory, "%s/conformance-XXXXXX", P_tmpdir);
     const int file = mkstemp(path);
-    char *arguments[] = {(char[]){"ptxas"}, (char[]){"-c"},        architecture, path,
-                         (char[]){"-o"},    (char[]){"/dev/null"}, NULL};
+    char *program = arena_format(memory, "%s", stand_in ? stand_in : "ptxas");
+    char *arguments[] = {program,
+                         (char[]){"-c"},
+                         architecture,
+                         path,
+                         stand_in ? NULL : (char[]){"-o"},
+                         (char[]){"/dev/null"},
+                         NULL};
     posix_spawn_file_actions_t actions;
     pid_t child = 0;
     int status = 0;
@@ -46,13 +52,13 @@ static int run(arena *memory, char *architecture, const char *text, FILE *log)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
 
-    const bool has_run = posix_spawnp(&child, "ptxas", &actions, NULL, arguments, environ) == 0 &&
+    const bool has_run = posix_spawnp(&child, program, &actions, NULL, arguments, environ) == 0 &&
                          waitpid(child, &status, 0) == child;
 
     posix_spawn_file_actions_destroy(&actions);
     unlink(path);
     if (!has_run || fseek(log, 0, SEEK_SET) != 0)
-        give_up("cannot run ptxas; is it on PATH?", "");
+        give_up("cannot run ", program);
     return status;
 }
 
@@ -88,8 +94,8 @@ static size_t read_log(arena *memory, FILE *log, size_t first_line, sample *samp
     return judged;
 }
 
-static size_t ask_once(arena *memory, setting where, sample *samples, size_t count,
-                       bool generates_code)
+static size_t ask_once(arena *memory, const char *stand_in, setting where, sample *samples,
+                       size_t count, bool generates_code)
 {
     size_t first_line = 0;
     const char *text = module_text(memory, where, samples, count, &first_line);
@@ -100,8 +106,9 @@ static size_t ask_once(arena *memory, setting where, sample *samples, size_t cou
     for (size_t i = 0; i < count; i++)
         samples[i].ptxas_error = NULL;
 
-    const int status =
-        run(memory, architecture_option(memory, where.header.target, generates_code), text, log);
+    const int status = run(
+        memory, stand_in,
+        architecture_option(memory, where.header.target, generates_code || stand_in), text, log);
     const size_t judged = read_log(memory, log, first_line, samples, count);
 
     (void)fclose(log);
@@ -114,13 +121,14 @@ static size_t ask_once(arena *memory, setting where, sample *samples, size_t cou
     return WIFSIGNALED(status) ? 0 : judged;
 }
 
-void ask_ptxas(arena *memory, setting where, sample *samples, size_t count, bool generates_code)
+void ask_ptxas(arena *memory, const char *stand_in, setting where, sample *samples, size_t count,
+               bool generates_code)
 {
     size_t step = count;
 
     while (count > 0) {
         const size_t asked = step < count ? step : count;
-        const size_t judged = ask_once(memory, where, samples, asked, generates_code);
+        const size_t judged = ask_once(memory, stand_in, where, samples, asked, generates_code);
 
         /* When it dies without saying where, halve the way to the culprit. */
         step = judged ? 2 * asked : asked / 2;
