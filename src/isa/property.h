@@ -38,7 +38,7 @@
 /* PTX ISA, "Memory Consistency Model". A weak operation has no scope. */
 #define ISA_ORDERINGS(X) X(weak) X(relaxed) X(acquire) X(release) X(acq_rel) X(sc)
 #define ISA_MEMORY_SCOPES(X) X(cta) X(cluster) X(gpu) X(sys) /* narrowest first */
-#define ISA_PROXIES(X) X(async) X(tensormap) X(alias) X(texture) X(surface)
+#define ISA_PROXIES(X) X(async) X(tensormap) X(alias) X(texture) X(surface) X(readonly) X(fabric)
 
 /* The kinds of asynchronous operation, by what tells a thread that one is complete. */
 #define ISA_COMPLETIONS(X) \
@@ -49,6 +49,7 @@
     X(tcgen05_load)    /* tcgen05.wait::ld */ \
     X(tcgen05_store)   /* tcgen05.wait::st */ \
     X(tcgen05_commit)  /* the mbarrier of a later tcgen05.commit */ \
+    X(fabric)          /* its mbarrier, once it is submitted; fabric.wait covers its reads */ \
     X(cta_exit)        /* nothing before the end of the CTA */
 
 /* The threads that must execute an instruction together. */

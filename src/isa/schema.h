@@ -9,7 +9,7 @@ enum {
     ISA_MAX_OPTIONAL_OPERANDS = 4,
     ISA_MAX_OPERAND_TYPES = 3,
     ISA_MODIFIER_NUMBERS = 3,
-    ISA_MAX_WORD = 48, /* bytes in a name or a modifier, with the NUL */
+    ISA_MAX_WORD = 56, /* bytes in a name or a modifier, with the NUL */
 };
 
 typedef enum {

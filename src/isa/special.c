@@ -47,6 +47,8 @@ static const isa_special specials[] = {
     SPECIAL("%aggr_smem_size", u32, 0, 0, SAME_IN_GRID, 81, 90),
     SPECIAL("%dynamic_smem_size", u32, 0, 0, SAME_IN_GRID, 41, 20),
     SPECIAL("%current_graph_exec", u64, 0, 0, SAME_IN_GRID, 80, 50),
+    SPECIAL("%perctamemoryoffset", u64, 0, 0, SAME_IN_CTA, 94, 80),
+    SPECIAL("%perctamemorysize", u32, 0, 0, SAME_IN_GRID, 94, 80),
     COUNTER(0, 13, 0), COUNTER(1, 13, 0), COUNTER(2, 13, 0), COUNTER(3, 13, 0),
     COUNTER(4, 30, 20), COUNTER(5, 30, 20), COUNTER(6, 30, 20), COUNTER(7, 30, 20),
     WIDE_COUNTER(0), WIDE_COUNTER(1), WIDE_COUNTER(2), WIDE_COUNTER(3),

@@ -23,7 +23,7 @@ typedef struct {
     uint8_t space; /* isa_space */
     uint8_t order; /* modifiers that share a value other than 0 keep their relative order */
     uint8_t flags; /* isa_modifier_flag */
-    uint16_t numbers[ISA_MODIFIER_NUMBERS];
+    uint32_t numbers[ISA_MODIFIER_NUMBERS];
 } isa_modifier_row;
 
 typedef struct {

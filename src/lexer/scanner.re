@@ -21,7 +21,7 @@
     follower  = [a-zA-Z0-9_$];
 
     name      = [a-zA-Z] follower* | [_$%] follower+;
-    dot_word  = "." follower+ ("::" follower+)*;
+    dot_word  = "." follower+ ("::" follower+ | "::" digit+ ":" digit+)*;
 
     integer   = ([1-9] digit* | "0" [0-7]* | '0x' hex+ | '0b' [01]+) "U"?;
     exponent  = 'e' [+-]? digit+;

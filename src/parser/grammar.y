@@ -1,4 +1,4 @@
-/* The grammar of PTX 1.0 to 9.2.
+/* The grammar of PTX 1.0 to 9.4.
  *
  * It takes more than ptxas does: any opcode, qualifiers in any order, any expression as an
  * operand. So a file from a later ISA still parses, and src/check says what is wrong in better
@@ -250,9 +250,11 @@ directive
     ;
 
 directive_operands
-    : DOT_WORD integer                   { $$ = ADD(WORD(DIRECTIVE, @1), OPERAND, $2); }
-    | directive_operands "," integer     { $$ = ADD($1, OPERAND, $3); }
+    : DOT_WORD directive_operand         { $$ = ADD(WORD(DIRECTIVE, @1), OPERAND, $2); }
+    | directive_operands "," directive_operand { $$ = ADD($1, OPERAND, $3); }
     ;
+
+directive_operand: integer | string;
 
 parameters
     : "(" ")"                            { $$ = NODE(PARAMETERS, @$); }

@@ -3,6 +3,7 @@
 
 #include "check/instruction/hooks.h"
 #include "check/instruction/operand_message.h"
+#include "resolve/declaration.h"
 #include "support/buffer.h"
 
 static void reject_symbol(const instruction_check *instruction, const ir_operand *term,
@@ -10,8 +11,7 @@ static void reject_symbol(const instruction_check *instruction, const ir_operand
 {
     check_context *checker = instruction->checker;
 
-    check_error(checker, term->node, "%s '%s'%s", before, name_text(checker, term),
-                after);
+    check_error(checker, term->node, "%s '%s'%s", before, name_text(checker, term), after);
     check_note_declaration(checker, ir_symbol(instruction->code, term));
 }
 
@@ -50,6 +50,16 @@ static bool cuts_global_address(const instruction_check *instruction, const ir_o
            isa_type_bits(instruction->spelling->types[0]) == 32;
 }
 
+/* A kernel has no memory of its own for each CTA unless it asks for some. */
+static bool lacks_per_cta_memory(const instruction_check *instruction, const ir_operand *from)
+{
+    const check_context *checker = instruction->checker;
+
+    return from->kind == IR_SPECIAL && checker->function->declared->kind == PTX_SYMBOL_KERNEL &&
+           strstr(facts_of(instruction, from)->special->name, "%perctamemory") &&
+           !function_directive(checker->module, checker->function, ".minperctamemory").id;
+}
+
 void check_hook_mov(const instruction_check *instruction)
 {
     static const isa_gate kernel_address = ISA_GATE(31, 35);
@@ -62,9 +72,14 @@ void check_hook_mov(const instruction_check *instruction)
             check_error(instruction->checker, instruction->node,
                         "'%s' packs or unpacks a vector, so only one operand can be a vector",
                         instruction->spelling->text);
-    } else if (from->kind == IR_FUNCTION && facts_of(instruction, from)->kind == PTX_SYMBOL_KERNEL) {
+    } else if (from->kind == IR_FUNCTION &&
+               facts_of(instruction, from)->kind == PTX_SYMBOL_KERNEL) {
         check_require(instruction->checker, from->node, &kernel_address,
                       "taking the address of a kernel");
+    } else if (lacks_per_cta_memory(instruction, from)) {
+        check_error(instruction->checker, from->node,
+                    "'%s' can be read only in a kernel that has '.minperctamemory'",
+                    facts_of(instruction, from)->special->name);
     } else if (cuts_global_address(instruction, from)) {
         check_error(instruction->checker, from->node,
                     "'%s' moves 32 bits, but the address of a .global variable has 64",
@@ -111,7 +126,8 @@ static void check_parameter(const instruction_check *instruction, const ir_opera
     const check_context *checker = instruction->checker;
     const isa_spelling *spelling = instruction->spelling;
     const bool is_store = spelling->operation == ISA_OPERATION_store;
-    const bool is_of_kernel = symbol_is_kernel_parameter(checker->symbols, ir_symbol(instruction->code, base));
+    const bool is_of_kernel =
+        symbol_is_kernel_parameter(checker->symbols, ir_symbol(instruction->code, base));
     const ptx_symbol_kind kind = facts_of(instruction, base)->kind;
 
     if (is_store && kind == PTX_SYMBOL_PARAMETER)

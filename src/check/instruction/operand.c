@@ -13,12 +13,14 @@ static bool check_label(const operand_check *check, const ir_operand *term)
     return operand_mismatch(check, term, "a label");
 }
 
-/* A list is `[name]`, `[name, name]`, `[name, {...}]` or `[name, name, {...}]`. */
+/* A list holds plain names and vectors. Past its second part, a vector needs its braces. */
 static bool check_list_syntax(const operand_check *part, const ir_operand *term, size_t position)
 {
-    if (term->kind == IR_VECTOR || (ir_is_bare(term) && position < 2))
+    const bool needs_braces = position >= 2 && part->operand->length > 0;
+
+    if (term->kind == IR_VECTOR || (ir_is_bare(term) && !needs_braces))
         return true;
-    if (position == 2)
+    if (needs_braces && position == 2)
         return operand_error(part, term->node, "must be in braces when it follows a sampler");
     return operand_error(part, term->node, "must be a plain name%s",
                          part->operand->length ? " or a vector in braces" : "");

@@ -1,5 +1,6 @@
 /* The directives between a function's parameters and its body, and those that are unknown. */
 #include "check/module/checks.h"
+#include "lexer/lexer.h"
 #include "support/suggest.h"
 
 enum directive_trait {
@@ -25,6 +26,8 @@ typedef enum directive_id {
     ABI_PRESERVE,
     ABI_PRESERVE_CONTROL,
     LOCAL_MAXNREG,
+    MINPERCTAMEMORY,
+    LANGUAGE,
     DIRECTIVE_COUNT
 } directive_id;
 
@@ -53,6 +56,8 @@ static const directive_row rows[DIRECTIVE_COUNT] = {
     [ABI_PRESERVE_CONTROL] = {".abi_preserve_control", ON_FUNCTION | ONCE, 1, 11, ISA_GATE(90, 80)},
     [LOCAL_MAXNREG] = {".local_maxnreg", ON_KERNEL | ON_DEFINITION | POSITIVE, 1, UINT32_MAX,
                        ISA_GATE(88, 0)},
+    [MINPERCTAMEMORY] = {".minperctamemory", ON_KERNEL, 1, UINT32_MAX, ISA_GATE(94, 80)},
+    [LANGUAGE] = {".language", ON_KERNEL | ON_DEFINITION, UINT32_MAX, 10, ISA_GATE(92, 0)},
 };
 /* clang-format on */
 
@@ -88,6 +93,26 @@ static void report_unknown(check_context *checker, ptx_node node, const char *wo
                 did_you_mean(checker, search.best));
 }
 
+/* `.loc_intermediate FILE LINE COLUMN` means nothing to the rest of the library, so the tree holds
+ * it as text. */
+static void check_intermediate_loc(check_context *checker, ptx_node statement)
+{
+    static const isa_gate gate = ISA_GATE(94, 0);
+    lexer input = {.text = text_of(checker, statement), .offset = sizeof ".loc_intermediate" - 1};
+    size_t numbers = 0;
+    token next;
+
+    while ((next = lexer_next(&input)).kind == TOKEN_INTEGER)
+        numbers++;
+    if (!checker->function)
+        check_error(checker, statement, "'.loc_intermediate' must stand inside a function");
+    else if (numbers != 3 || next.kind != TOKEN_END)
+        check_error(checker, statement,
+                    "'.loc_intermediate' takes a file, a line and a column, on a line of its own");
+    else
+        check_require(checker, statement, &gate, "'.loc_intermediate'");
+}
+
 void check_unknown_directive(check_context *checker, ptx_node unknown)
 {
     const char *text = text_of(checker, unknown);
@@ -95,6 +120,10 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
     const char *word = arena_string(checker->memory, text, length);
     const isa_space space = isa_space_find(word, length);
 
+    if (strcmp(word, ".loc_intermediate") == 0) {
+        check_intermediate_loc(checker, unknown);
+        return;
+    }
     excuse_names_in(checker, unknown);
     if (is_function_directive(word))
         check_error(checker, unknown,
@@ -109,6 +138,29 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
         report_unknown(checker, unknown, word);
 }
 
+/* Whether the texts are the same, but for capitals in the first. */
+static bool matches_in_any_case(const char *text, const char *lower)
+{
+    while (*text && (*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) == *lower) {
+        text++;
+        lower++;
+    }
+    return !*text && !*lower;
+}
+
+static bool check_language_name(check_context *checker, ptx_node string)
+{
+    static const char names[][16] = {"unknown",       "ptx",           "nvvm",
+                                     "cuda c++",      "cuda c++ tile", "tile ir",
+                                     "python-cutile", "fortran",       "optix"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (matches_in_any_case(text_of(checker, string), names[i]))
+            return true;
+    return refuse(checker, string,
+                  "'.language' does not know this name; give the language's number");
+}
+
 static bool check_values(check_context *checker, ptx_node directive, const directive_row *row)
 {
     const ptx_module *module = checker->module;
@@ -118,10 +170,16 @@ static bool check_values(check_context *checker, ptx_node directive, const direc
         check_error(checker, directive, "'%s' takes %s", row->name,
                     row->max_values == 0   ? "no value"
                     : row->max_values == 1 ? "one value"
-                                           : "one to three values");
+                    : row->max_values == 3 ? "one to three values"
+                                           : "at least one value");
         return false;
     }
     FOR_EACH_CHILD(value, module, directive) {
+        if (row == &rows[LANGUAGE] && node_kind(module, value) == PTX_NODE_STRING) {
+            if (!check_language_name(checker, value))
+                return false;
+            continue;
+        }
         if (node_kind(module, value) != PTX_NODE_INTEGER)
             check_error(checker, value, "'%s' takes integers", row->name);
         else if (!check_literal(checker, value, 32))

@@ -28,6 +28,7 @@ static const pragma_row rows[] = {
     {"used_bytes_mask", IN_BODY, ANY_INTEGER, ISA_GATE(83, 50)},
     {"enable_smem_spilling", IN_BODY, NO_ARGUMENT, ISA_GATE(90, 75)},
     {"frequency", IN_BODY, POSITIVE_INTEGER, ISA_GATE(90, 0)},
+    {"mma_throughput", IN_BODY, NO_ARGUMENT, ISA_GATE(93, 0)},
     {"abi_param_reg", IN_MODULE, INTEGER_OR_ALL, ISA_GATE(0, 0)},
 };
 

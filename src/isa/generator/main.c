@@ -6,9 +6,11 @@
 #include "isa/generator/compile.h"
 #include "isa/generator/expression.h"
 #include "isa/generator/modifier.h"
+#include "isa/generator/operand.h"
 #include "isa/generator/output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static list everywhere;
 
@@ -69,6 +71,13 @@ static void read_declaration(cursor *in)
         expect(in, "=");
         set->items = read_members(in);
         append(&sets, set);
+    } else if (take(in, "list")) {
+        definition *named = define(in, named_lists);
+
+        expect(in, "=");
+        append(&named->items, memcpy(allocate(sizeof *in), in, sizeof *in));
+        append(&named_lists, named);
+        in->at += strlen(in->at); /* each form that names it reads it */
     } else if (take(in, "ordered")) {
         mark_members(in, next_order++, 0);
     } else if (take(in, "repeatable")) {
@@ -159,6 +168,7 @@ int main(int argc, char **argv)
 
     size_t common_sets = sets.count;
     size_t common_rule_sets = rule_sets.count;
+    size_t common_lists = named_lists.count;
 
     for (int i = 4; i < argc; i++) {
         list lines = read_lines(argv[i]);
@@ -167,6 +177,7 @@ int main(int argc, char **argv)
         append_all(&all_lines, lines);
         sets.count = common_sets;
         rule_sets.count = common_rule_sets;
+        named_lists.count = common_lists;
     }
     check_names(all_lines);
     write_file(argv[1], write_words);

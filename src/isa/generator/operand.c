@@ -22,6 +22,8 @@ typedef struct {
     list parts;
 } operand;
 
+list named_lists;
+
 static operand read_operand(cursor *in, form *owner, isa_role role);
 
 static const char *row_of(const operand *it)
@@ -94,6 +96,16 @@ static void read_brackets(cursor *in, form *owner, operand *it)
         owner->effects |= ISA_EFFECT_reads_memory;
     if (it->role == ISA_ROLE_STORE || it->role == ISA_ROLE_UPDATE)
         owner->effects |= ISA_EFFECT_writes_memory;
+}
+
+static void read_named_list(cursor *in, const definition *named, form *owner, operand *it)
+{
+    cursor text = *(const cursor *)named->items.items[0];
+
+    read_word(in);
+    expect(&text, "[");
+    read_brackets(&text, owner, it);
+    expect_end(&text);
 }
 
 /* Whether the type is the instruction's own: one from a slot, or one that the form spells out. */
@@ -179,7 +191,12 @@ static operand read_operand(cursor *in, form *owner, isa_role role)
 
     append(&owner->operand_names, it.name);
     expect(in, ":");
-    if (take(in, "["))
+
+    const definition *named = find_definition(named_lists, peek_word(in));
+
+    if (named)
+        read_named_list(in, named, owner, &it);
+    else if (take(in, "["))
         read_brackets(in, owner, &it);
     else if (take(in, "{"))
         read_tuple(in, owner, &it);
