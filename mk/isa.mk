@@ -36,3 +36,11 @@ conformance: $(CONFORMANCE)
 
 test-cli-conformance: $(CONFORMANCE)
 test-cli-generator: $(ISA_GENERATOR)
+
+# Writes the table in tests/golden/isa.
+ISA_TABLE := $(BUILD)/tests/isa-table
+
+$(ISA_TABLE): $(call objects_of,$(wildcard tests/isa/*.c)) $$(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK)
+
+test-cli-isa_table: $(ISA_TABLE)
