@@ -5,7 +5,6 @@
 #include "tools/common/input.h"
 
 const char tool_name[] = "ptx-stage";
-const char tool_help[] = "Usage: ptx-stage lex|parse FILE\n";
 
 /* Every token by itself: only the parser knows where `.b8` lists may be packed. */
 static exit_status lex(input *file, const char *path)
@@ -26,7 +25,7 @@ int main(int argc, char **argv)
     input file;
 
     if (argc != 3) {
-        fputs(tool_help, stderr);
+        fputs("Usage: ptx-stage lex|parse FILE\n", stderr);
         return EXIT_TROUBLE;
     }
     const exit_status status = strcmp(argv[1], "lex") == 0

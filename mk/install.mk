@@ -32,7 +32,7 @@ SUBSTITUTIONS = \
 define for_each_installed
 $(foreach tool,$(TOOLS),
     $(call $(1),as_program,$(BUILD)/bin/$(tool),$(BINDIR),$(tool))
-    $(call $(1),as_data,docs/man/$(tool).1,$(MANDIR)/man1,$(tool).1)
+    $(call $(1),as_data,$(BUILD)/man/$(tool).1,$(MANDIR)/man1,$(tool).1)
     $(call $(1),as_data,packaging/completions/ptx.bash,$(DATADIR)/bash-completion/completions,$(tool))
     $(call $(1),as_data,packaging/completions/ptx.fish,$(DATADIR)/fish/vendor_completions.d,$(tool).fish))
 $(foreach library,$(LIBRARIES),
@@ -55,7 +55,11 @@ install_one = $(if $(V),,@echo '  INSTALL' $(call staged,$(3)/$(4)) &&) \
     (umask 022 && mkdir -p $(call staged,$(3))) && $(call $(1),$(2),$(call staged,$(3)/$(4)))
 uninstall_one = $(if $(V),,@)rm -f $(call staged,$(3)/$(4))
 
+$(BUILD)/man/%.1: docs/man/%.1.in packaging/manual.awk $(BUILD)/bin/%
+	$(call step,MAN) $(BUILD)/bin/$* --help >$@.help && awk -f packaging/manual.awk $@.help $< >$@
+
 .PHONY: install uninstall
+all: $(TOOLS:%=$(BUILD)/man/%.1)
 install: all
 	$(call for_each_installed,install_one)
 

@@ -2,8 +2,6 @@
 #include "tools/common/cli.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,46 +41,6 @@ void cli_usage_error(const char *format, ...)
     va_end(arguments);
     fprintf(stderr, "Try '%s --help'.\n", tool_name);
     exit(EXIT_TROUBLE);
-}
-
-int cli_next_option(int argc, char **argv, const char *short_options, const struct option *options)
-{
-    char letters[64];
-
-    /* Past a file size limit, a write should fail like any other, and not end the process. */
-    signal(SIGXFSZ, SIG_IGN);
-    snprintf(letters, sizeof letters, ":h%s", short_options);
-    const int option = getopt_long(argc, argv, letters, options, NULL);
-    switch (option) {
-    case 'h':
-        fputs(tool_help, stdout);
-        exit(cli_finish(EXIT_CLEAN));
-    case CLI_VERSION_OPTION:
-        printf("%s %s\n", tool_name, ptx_library_version());
-        exit(cli_finish(EXIT_CLEAN));
-    case ':':
-        cli_usage_error("option '%s' needs a value", argv[optind - 1]);
-    case '?':
-        if (optopt != 0 && strncmp(argv[optind - 1], "--", 2) != 0)
-            cli_usage_error("unknown option '-%c'", optopt);
-        cli_usage_error(optopt ? "option '%s' takes no value" : "unknown option '%s'",
-                        argv[optind - 1]);
-    default:
-        return option;
-    }
-}
-
-uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most)
-{
-    const bool hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-    char *end;
-
-    errno = 0;
-    const uint64_t value = strtoull(text, &end, hexadecimal ? 16 : 10);
-    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno || value < least || value > most)
-        cli_usage_error("%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
-                        least, most, text);
-    return value;
 }
 
 exit_status cli_status(FILE *stream, const char *path, ptx_status status)

@@ -1,8 +1,7 @@
-/* What every tool does the same way: options, messages and exit status. */
+/* What every tool does the same way: messages and exit status. */
 #ifndef TOOLS_CLI_H
 #define TOOLS_CLI_H
 
-#include <getopt.h>
 #include <ptx/ptx.h>
 #include <stdio.h>
 
@@ -20,26 +19,8 @@ static inline exit_status worse(exit_status a, exit_status b)
     return a > b ? a : b;
 }
 
-/* Each tool defines these. */
+/* Each tool defines this. */
 extern const char tool_name[];
-extern const char tool_help[];
-
-enum {
-    CLI_VERSION_OPTION = 256,
-    CLI_FIRST_OPTION
-};
-
-/* Ends a tool's table of long options. Its own long-only options count from CLI_FIRST_OPTION. */
-/* clang-format off */
-#define CLI_STANDARD_OPTIONS                                                                       \
-    {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, CLI_VERSION_OPTION}, {0}
-/* clang-format on */
-
-/* getopt_long() that itself deals with --help, --version and mistakes, by exiting. */
-int cli_next_option(int argc, char **argv, const char *short_options, const struct option *options);
-
-/* The value of an option that takes a whole number from `least` to `most`. Exits on a mistake. */
-uint64_t cli_number(const char *option, const char *text, uint64_t least, uint64_t most);
 
 /* Writes "tool: message", with control characters escaped. */
 void cli_error(FILE *stream, const char *format, ...) CLI_PRINTF(2);

@@ -217,8 +217,7 @@ static exit_status draw_module(void *context, const input_module *source)
 
     if (status == PTX_OK)
         status = ptx_program_new(job->symbols, &job->program);
-    FOR_EACH_DEFINED_FUNCTION(function, job->module)
-    {
+    FOR_EACH_DEFINED_FUNCTION(function, job->module) {
         if (status == PTX_OK)
             status = draw_function(job, function);
     }

@@ -156,8 +156,7 @@ static exit_status add_module(void *modules, const input_module *source)
     free(file);
     traits[TRAIT_TARGET] = digest_of(target_of(module));
     traits[TRAIT_CONTENT] = digest_of_bytes(source->file.text, source->file.length);
-    FOR_EACH_DEFINED_FUNCTION(function, module)
-    {
+    FOR_EACH_DEFINED_FUNCTION(function, module) {
         char *name = stable_name(ptx_node_name(module, function));
 
         traits[TRAIT_NAME] += digest_of(name);

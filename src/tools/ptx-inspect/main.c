@@ -1,53 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/options.h"
 #include "tools/ptx-inspect/inputs.h"
-
-const char tool_name[] = "ptx-inspect";
-const char tool_help[] =
-    "Usage: ptx-inspect COMMAND [OPTION]... PATH...\n"
-    "Show what is in PTX. A path is a PTX file, a binary or a cuobjdump listing that\n"
-    "holds PTX, a directory of those, or '-' for standard input.\n"
-    "\n"
-    "  stats PATH...    static counts for each kernel and function, and limits on them\n"
-    "  counters         the names and meanings of the counts\n"
-    "  diff OLD NEW     what changed, apart from layout, debug data and renumbering\n"
-    "  extract PATH...  the PTX that binaries hold\n"
-    "  requires PATH    the lowest .version and .target that a module can have\n"
-    "  cfg PATH         each function's control-flow graph, as Graphviz text\n"
-    "  tree PATH        the syntax tree, with spans and excerpts\n"
-    "  json PATH        the syntax tree as JSON\n"
-    "  tokens PATH      the tokens, one a line\n"
-    "\n"
-    "For stats:\n"
-    "      --by-line[=WHICH]      count by source line; inlined code goes to its own line\n"
-    "                             (inner, the default) or to the outermost call (outer)\n"
-    "      --callees              add to a kernel's counts the functions that it calls\n"
-    "      --only=PATTERN         keep to the kernels that match, and what they call\n"
-    "      --baseline=FILE        show what moved since an earlier --format=baseline\n"
-    "      --limit=LIMIT          exit 1 if a function has more than [PATTERN:]COUNTER=N;\n"
-    "                             with --baseline, N can be a growth, as in +8 or +5%;\n"
-    "                             PATTERN:COUNTER=any lifts a limit; may be repeated\n"
-    "      --limits=FILE          the same for each line of a file\n"
-    "For cfg:\n"
-    "      --only=PATTERN         keep to the functions that match\n"
-    "For diff:\n"
-    "  -U, --unified=N            show N lines of context (default 3)\n"
-    "For extract:\n"
-    "  -o, --output=DIRECTORY     write a file for each module, not standard output\n"
-    "For requires:\n"
-    "      --optix                allow calls of OptiX's undeclared functions\n"
-    "For stats, counters, diff and requires:\n"
-    "      --format=FORMAT        text (default), json; for stats baseline, github, sarif\n"
-    "For all:\n"
-    "      --exclude=PATTERN      pass over the paths that match; may be repeated\n"
-    "      --stdin-filename=NAME  what to call standard input\n"
-    "  -h, --help                 show this help\n"
-    "      --version              show the version\n"
-    "\n"
-    "A function's PATTERN is its name, mangled or not, and may have * and ?.\n"
-    "Exit status: 0 success; 1 a fault in the input, a difference, or a limit that is\n"
-    "broken or could not be checked; 2 bad usage, nothing to check, or an I/O error.\n";
 
 enum {
     DEFAULT_CONTEXT_LINES = 3
@@ -66,23 +21,55 @@ enum {
     STDIN_FILENAME
 };
 
-static const struct option options[] = {{"by-line", optional_argument, NULL, BY_LINE},
-                                        {"callees", no_argument, NULL, CALLEES},
-                                        {"only", required_argument, NULL, ONLY},
-                                        {"baseline", required_argument, NULL, BASELINE},
-                                        {"limit", required_argument, NULL, LIMIT},
-                                        {"limits", required_argument, NULL, LIMITS},
-                                        {"unified", required_argument, NULL, 'U'},
-                                        {"output", required_argument, NULL, 'o'},
-                                        {"optix", no_argument, NULL, OPTIX},
-                                        {"format", required_argument, NULL, FORMAT},
-                                        {"exclude", required_argument, NULL, EXCLUDE},
-                                        {"stdin-filename", required_argument, NULL, STDIN_FILENAME},
-                                        CLI_STANDARD_OPTIONS};
+static const cli_option options[] = {
+    CLI_FOR("stats"),
+    CLI_OPTION(BY_LINE, "by-line", "[=WHICH]",
+               "count by source line; inlined code goes to its own line (inner, the default) or to "
+               "the outermost call (outer)"),
+    CLI_OPTION(CALLEES, "callees", NULL, "add to a kernel's counts the functions that it calls"),
+    CLI_OPTION(BASELINE, "baseline", "=FILE",
+               "show what moved since an earlier --format=baseline or --format=json"),
+    CLI_OPTION(
+        LIMIT, "limit", "=LIMIT",
+        "exit 1 if a function has more than [PATTERN:]COUNTER=N, or if that cannot be checked; "
+        "with --baseline, N can be a growth, as in +8 or +5%; a limit with a pattern replaces the "
+        "general ones, and PATTERN:COUNTER=any lifts them; may be repeated"),
+    CLI_OPTION(LIMITS, "limits", "=FILE", "the same for each line of a file; # starts a comment"),
+    CLI_FOR("stats and cfg"),
+    CLI_OPTION(ONLY, "only", "=PATTERN",
+               "keep to the functions that match, and for stats to what they call"),
+    CLI_FOR("diff"),
+    CLI_OPTION('U', "unified", "=N", "show N lines of context (default 3)"),
+    CLI_FOR("extract"),
+    CLI_OPTION('o', "output", "=DIRECTORY", "write a file for each module, not standard output"),
+    CLI_FOR("requires"),
+    CLI_OPTION(OPTIX, "optix", NULL, "allow calls of OptiX's undeclared functions"),
+    CLI_FOR("stats, counters, diff and requires"),
+    CLI_OPTION(FORMAT, "format", "=FORMAT", "text, json; for stats also baseline, github, sarif"),
+    CLI_HEADING("For all"),
+    CLI_OPTION(EXCLUDE, "exclude", "=PATTERN", "pass over the paths that match; may be repeated"),
+    CLI_OPTION(STDIN_FILENAME, "stdin-filename", "=NAME", "what to call standard input"),
+    {0}};
 
-enum {
-    OPTION_COUNT = sizeof options / sizeof *options
-};
+const char tool_name[] = "ptx-inspect";
+const cli_usage tool_usage = {
+    .before = "Usage: ptx-inspect COMMAND [OPTION]... PATH...\n"
+              "Show what is in PTX. A path is a PTX file, a binary or a cuobjdump listing that\n"
+              "holds PTX, a directory of those, or '-' for standard input.\n"
+              "\n"
+              "  stats PATH...    static counts for each kernel and function, and limits on them\n"
+              "  counters         the names and meanings of the counts\n"
+              "  diff OLD NEW     what changed, apart from layout, debug data and renumbering\n"
+              "  extract PATH...  the PTX that binaries hold\n"
+              "  requires PATH    the lowest .version and .target that a module can have\n"
+              "  cfg PATH         each function's control-flow graph, as Graphviz text\n"
+              "  tree PATH        the syntax tree, with spans and excerpts\n"
+              "  json PATH        the syntax tree as JSON\n"
+              "  tokens PATH      the tokens, one a line\n",
+    .options = options,
+    .after = "A function's PATTERN is its name, mangled or not, and may have * and ?.\n"
+             "Exit status: 0 success; 1 a fault in the input, a difference, or a limit that is\n"
+             "broken or could not be checked; 2 bad usage, nothing to check, or an I/O error.\n"};
 
 typedef enum arity {
     NO_PATH,
@@ -94,22 +81,18 @@ typedef enum arity {
 typedef struct command {
     const char *name;
     arity paths;
-    int options[OPTION_COUNT]; /* its own, up to the first 0 */
-    command_fn *run;           /* or else: */
+    command_fn *run; /* or else: */
     module_command_fn *run_on_module;
     bool takes_syntax_errors;
 } command;
 
 static const command commands[] = {
-    {"stats",
-     SOME_PATHS,
-     {FORMAT, BY_LINE, CALLEES, ONLY, BASELINE, LIMIT, LIMITS},
-     .run = run_stats},
-    {"counters", NO_PATH, {FORMAT}, .run = run_counters},
-    {"diff", TWO_PATHS, {FORMAT, 'U'}, .run = run_diff},
-    {"extract", SOME_PATHS, {'o'}, .run = run_extract},
-    {"requires", ONE_PATH, {FORMAT, OPTIX}, .run_on_module = run_requires},
-    {"cfg", ONE_PATH, {ONLY}, .run = run_cfg},
+    {"stats", SOME_PATHS, .run = run_stats},
+    {"counters", NO_PATH, .run = run_counters},
+    {"diff", TWO_PATHS, .run = run_diff},
+    {"extract", SOME_PATHS, .run = run_extract},
+    {"requires", ONE_PATH, .run_on_module = run_requires},
+    {"cfg", ONE_PATH, .run = run_cfg},
     {"tree", ONE_PATH, .run_on_module = run_tree, .takes_syntax_errors = true},
     {"json", ONE_PATH, .run_on_module = run_json, .takes_syntax_errors = true},
     {"tokens", ONE_PATH, .run_on_module = run_tokens, .takes_syntax_errors = true},
@@ -126,33 +109,26 @@ static const command *find_command(const char *name)
     cli_usage_error("unknown command '%s'", name);
 }
 
-static attribution attribution_named(const char *name)
+static attribution chosen_attribution(void)
 {
-    if (name && strcmp(name, "inner") != 0 && strcmp(name, "outer") != 0)
-        cli_usage_error("--by-line takes inner or outer, not '%s'", name);
-    return name && strcmp(name, "outer") == 0 ? OUTER_LINES : INNER_LINES;
+    return optarg && cli_option_choice((const char *[]){"inner", "outer", NULL}) > 0 ? OUTER_LINES
+                                                                                     : INNER_LINES;
 }
 
-static output_format format_named(const char *name)
+static output_format chosen_format(void)
 {
-    static const char *const names[] = {[FORMAT_TEXT] = "text",
-                                        [FORMAT_JSON] = "json",
-                                        [FORMAT_BASELINE] = "baseline",
-                                        [FORMAT_GITHUB] = "github",
-                                        [FORMAT_SARIF] = "sarif"};
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text",     [FORMAT_JSON] = "json",   [FORMAT_BASELINE] = "baseline",
+        [FORMAT_GITHUB] = "github", [FORMAT_SARIF] = "sarif", NULL};
 
-    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
-        if (strcmp(names[index], name) == 0)
-            return (output_format)index;
-    }
-    cli_usage_error("--format takes text, json, baseline, github or sarif, not '%s'", name);
+    return (output_format)cli_option_choice(names);
 }
 
 static void apply(request *asked, int option)
 {
     switch (option) {
     case BY_LINE:
-        asked->by_line = attribution_named(optarg);
+        asked->by_line = chosen_attribution();
         break;
     case CALLEES:
         asked->with_callees = true;
@@ -172,7 +148,7 @@ static void apply(request *asked, int option)
         list_add(&asked->limit_files, optarg);
         break;
     case 'U':
-        asked->context_lines = cli_number("--unified", optarg, 0, PTX_MAX_TEXT_LENGTH);
+        asked->context_lines = cli_option_number(0, PTX_MAX_TEXT_LENGTH);
         break;
     case 'o':
         asked->output_folder = optarg;
@@ -181,7 +157,7 @@ static void apply(request *asked, int option)
         asked->optix = true;
         break;
     case FORMAT:
-        asked->format = format_named(optarg);
+        asked->format = chosen_format();
         break;
     case EXCLUDE:
         list_add(&asked->excluded, optarg);
@@ -189,16 +165,6 @@ static void apply(request *asked, int option)
     default:
         asked->stdin_name = optarg;
     }
-}
-
-static void check_option(const command *chosen, const struct option *given)
-{
-    for (const int *own = chosen->options; *own; own++) {
-        if (*own == given->val)
-            return;
-    }
-    if (given->val != STDIN_FILENAME && given->val != EXCLUDE)
-        cli_usage_error("%s does not take --%s", chosen->name, given->name);
 }
 
 static void check_format(const command *chosen, const request *asked)
@@ -231,18 +197,12 @@ static void check_paths(const command *chosen, const request *asked)
 
 static const command *read_command_line(int argc, char **argv, request *asked)
 {
-    bool is_given[OPTION_COUNT] = {false};
-
-    for (int option; (option = cli_next_option(argc, argv, "U:o:", options)) != -1;) {
+    for (int option; (option = cli_next_option(argc, argv)) != -1;)
         apply(asked, option);
-        for (size_t index = 0; index < OPTION_COUNT; index++)
-            is_given[index] |= options[index].val == option;
-    }
+
     const command *chosen = find_command(argv[optind++]);
-    for (size_t index = 0; index < OPTION_COUNT; index++) {
-        if (is_given[index])
-            check_option(chosen, &options[index]);
-    }
+
+    cli_check_command(chosen->name);
     asked->paths = argv + optind;
     asked->path_count = (size_t)(argc - optind);
     check_format(chosen, asked);

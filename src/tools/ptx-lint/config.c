@@ -37,25 +37,24 @@ static char *trim(char *line)
 /* A line is `--name=value`, where the dashes may be left out and blanks may stand for the `=`. */
 static bool apply_line(settings *chosen, char *line, const char *folder, complaint *why)
 {
-    static const struct option options[] = {SETTING_OPTIONS, {0}};
     char *name = strncmp(line, "--", 2) == 0 ? line + 2 : line;
     char *name_end = name + strcspn(name, "=" BLANKS);
     const char *value = name_end + strspn(name_end, "=" BLANKS);
-    const struct option *option = options;
 
     *name_end = '\0';
-    while (option->name && strcmp(option->name, name) != 0)
-        option++;
-    if (!option->name)
+
+    const cli_option *option = cli_option_named(name);
+
+    if (!option || option->id < SETTING_ENABLE || option->id >= SETTING_LIMIT)
         snprintf(why->text, sizeof why->text,
                  "expected --enable, --disable, --deny, --fail-on, --exclude, --arch, "
                  "--target, --ptx-version or --optix, not '%.64s'",
                  line);
-    else if ((option->has_arg == required_argument) != (*value != '\0'))
+    else if ((option->value != NULL) != (*value != '\0'))
         snprintf(why->text, sizeof why->text, "option '--%s' %s", option->name,
                  *value ? "takes no value" : "needs a value");
     else
-        return settings_apply(chosen, (setting){(setting_kind)option->val, value, folder}, why);
+        return settings_apply(chosen, (setting){(setting_kind)option->id, value, folder}, why);
     return false;
 }
 

@@ -7,48 +7,6 @@
 #include "tools/common/jobs.h"
 #include "tools/common/report/formats.h"
 
-const char tool_name[] = "ptx-lint";
-const char tool_help[] =
-    "Usage: ptx-lint [OPTION]... [PATH]...\n"
-    "Tell whether ptxas would accept PTX files, and if not, why. Warn of faults\n"
-    "that it lets through.\n"
-    "A file may be PTX, a 'cuobjdump -ptx' listing, or a binary that holds PTX: an\n"
-    "object, archive, library, program, fat binary or cubin. A directory stands for\n"
-    "all such files under it; '-', or no path at all, for standard input.\n"
-    "\n"
-    "Checking:\n"
-    "      --arch=ARCH            also ask whether it assembles for ARCH, such as\n"
-    "                             sm_80, as 'ptxas -arch' does\n"
-    "      --target=ARCH          check as if .target named ARCH, such as sm_90a\n"
-    "      --ptx-version=X.Y      check as if .version were X.Y\n"
-    "      --optix                allow calls of OptiX's undeclared functions\n"
-    "      --exclude=PATTERN      pass over these inputs, and findings in these sources\n"
-    "      --baseline=FILE        show only findings that this JSON report lacks\n"
-    "\n"
-    "Rules (RULES is a list of rules, groups or 'all', with commas between):\n"
-    "      --enable=RULES         report these as warnings, unless they are denied\n"
-    "      --disable=RULES        do not report these\n"
-    "      --deny=RULES           report these as errors\n"
-    "      --fail-on=RULES        the same, but leave off those that are off\n"
-    "      --list-rules           show each rule with its group and level\n"
-    "      --explain=RULE         describe a rule, with a bad and a good example\n"
-    "      --config=FILE          read FILE, and not the nearest .ptx-lint\n"
-    "      --no-config            read no .ptx-lint\n"
-    "\n"
-    "Output:\n"
-    "      --format=FORMAT        text (the default), json, sarif or github\n"
-    "      --locations=ptx|source point at the PTX (the default), or at the source\n"
-    "                             line that .loc gives\n"
-    "      --max-errors=N         show at most N errors a file; 0 shows all (default 20)\n"
-    "      --stdin-filename=NAME  the name to show for standard input\n"
-    "\n"
-    "  -j, --jobs=N               check N files at once (default: one for each core)\n"
-    "  -h, --help                 show this help\n"
-    "      --version              show the version\n"
-    "\n"
-    "Exit status: 0 if no file has an error; 1 if one has, is damaged or holds no\n"
-    "PTX; 2 on bad usage, an I/O error or a directory with nothing to check.\n";
-
 enum {
     DEFAULT_MAX_ERRORS = 20
 };
@@ -65,19 +23,50 @@ enum {
     OPTION_STDIN_FILENAME
 };
 
-static const struct option long_options[] = {
-    SETTING_OPTIONS,
-    {"config", required_argument, NULL, OPTION_CONFIG},
-    {"no-config", no_argument, NULL, OPTION_NO_CONFIG},
-    {"baseline", required_argument, NULL, OPTION_BASELINE},
-    {"list-rules", no_argument, NULL, OPTION_LIST_RULES},
-    {"explain", required_argument, NULL, OPTION_EXPLAIN},
-    {"format", required_argument, NULL, OPTION_FORMAT},
-    {"locations", required_argument, NULL, OPTION_LOCATIONS},
-    {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
-    {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
-    {"jobs", required_argument, NULL, 'j'},
-    CLI_STANDARD_OPTIONS};
+static const cli_option known_options[] = {
+    CLI_HEADING("Checking"),
+    CLI_OPTION(SETTING_ARCH, "arch", "=ARCH",
+               "also ask whether it assembles for ARCH, such as sm_80, as 'ptxas -arch' does"),
+    CLI_OPTION(SETTING_TARGET, "target", "=ARCH", "check as if .target named ARCH, such as sm_90a"),
+    CLI_OPTION(SETTING_PTX_VERSION, "ptx-version", "=X.Y", "check as if .version were X.Y"),
+    CLI_OPTION(SETTING_OPTIX, "optix", NULL, "allow calls of OptiX's undeclared functions"),
+    CLI_OPTION(SETTING_EXCLUDE, "exclude", "=PATTERN",
+               "pass over these inputs, and findings in these sources"),
+    CLI_OPTION(OPTION_BASELINE, "baseline", "=FILE",
+               "show only findings that this JSON report lacks"),
+    CLI_HEADING("Rules (RULES is a list of rules, groups or 'all', with commas between)"),
+    CLI_OPTION(SETTING_ENABLE, "enable", "=RULES",
+               "report these as warnings, unless they are denied"),
+    CLI_OPTION(SETTING_DISABLE, "disable", "=RULES", "do not report these"),
+    CLI_OPTION(SETTING_DENY, "deny", "=RULES", "report these as errors"),
+    CLI_OPTION(SETTING_FAIL_ON, "fail-on", "=RULES", "the same, but leave off those that are off"),
+    CLI_OPTION(OPTION_LIST_RULES, "list-rules", NULL, "show each rule with its group and level"),
+    CLI_OPTION(OPTION_EXPLAIN, "explain", "=RULE",
+               "describe a rule, with a bad and a good example"),
+    CLI_OPTION(OPTION_CONFIG, "config", "=FILE", "read FILE, and not the nearest .ptx-lint"),
+    CLI_OPTION(OPTION_NO_CONFIG, "no-config", NULL, "read no .ptx-lint"),
+    CLI_HEADING("Output"),
+    CLI_OPTION(OPTION_FORMAT, "format", "=FORMAT", "text (the default), json, sarif or github"),
+    CLI_OPTION(OPTION_LOCATIONS, "locations", "=ptx|source",
+               "point at the PTX (the default), or at the source line that .loc gives"),
+    CLI_OPTION(OPTION_MAX_ERRORS, "max-errors", "=N",
+               "show at most N errors a file; 0 shows all (default 20)"),
+    CLI_OPTION(OPTION_STDIN_FILENAME, "stdin-filename", "=NAME", "what to call standard input"),
+    CLI_HEADING("General"),
+    CLI_OPTION('j', "jobs", "=N", "check N files at once (default: one for each core)"),
+    {0}};
+
+const char tool_name[] = "ptx-lint";
+const cli_usage tool_usage = {
+    .before = "Usage: ptx-lint [OPTION]... [PATH]...\n"
+              "Tell whether ptxas would accept PTX files, and if not, why. Warn of faults\n"
+              "that it lets through.\n"
+              "A file may be PTX, a 'cuobjdump -ptx' listing, or a binary that holds PTX: an\n"
+              "object, archive, library, program, fat binary or cubin. A directory stands for\n"
+              "all such files under it; '-', or no path at all, for standard input.\n",
+    .options = known_options,
+    .after = "Exit status: 0 if no file has an error; 1 if one has, is damaged or holds no\n"
+             "PTX; 2 on bad usage, an I/O error or a directory with nothing to check.\n"};
 
 static const report_format *format_named(const char *name)
 {
@@ -133,18 +122,16 @@ static void apply(lint_options *options, int option, const char *value)
         options->format = format_named(value);
         break;
     case OPTION_LOCATIONS:
-        options->prefer_source = strcmp(value, "source") == 0;
-        if (!options->prefer_source && strcmp(value, "ptx") != 0)
-            cli_usage_error("--locations takes ptx or source, not '%s'", value);
+        options->prefer_source = cli_option_choice((const char *[]){"ptx", "source", NULL}) > 0;
         break;
     case OPTION_MAX_ERRORS:
-        options->max_errors = cli_number("--max-errors", value, 0, UINT32_MAX);
+        options->max_errors = cli_option_number(0, UINT32_MAX);
         break;
     case OPTION_STDIN_FILENAME:
         options->stdin_name = value;
         break;
     case 'j':
-        options->threads = cli_number("--jobs", value, 1, MAX_THREADS);
+        options->threads = cli_option_number(1, MAX_THREADS);
         break;
     default:
         add_change(options, (setting){(setting_kind)option, value, NULL});
@@ -160,7 +147,7 @@ lint_options lint_options_parse(int argc, char **argv)
                             .format = &text_format,
                             .stdin_name = "<stdin>"};
 
-    for (int option; (option = cli_next_option(argc, argv, "j:", long_options)) != -1;)
+    for (int option; (option = cli_next_option(argc, argv)) != -1;)
         apply(&options, option, optarg);
     options.paths = optind < argc ? argv + optind : standard_input;
     options.path_count = optind < argc ? (size_t)(argc - optind) : 1;

@@ -2,7 +2,7 @@
 #ifndef PTX_LINT_SETTINGS_H
 #define PTX_LINT_SETTINGS_H
 
-#include "tools/common/cli.h"
+#include "tools/common/options.h"
 
 typedef enum setting_kind {
     SETTING_ENABLE = CLI_FIRST_OPTION,
@@ -16,20 +16,6 @@ typedef enum setting_kind {
     SETTING_EXCLUDE,
     SETTING_LIMIT
 } setting_kind;
-
-/* Their rows in a table of long options. */
-/* clang-format off */
-#define SETTING_OPTIONS                                                                            \
-    {"enable", required_argument, NULL, SETTING_ENABLE},                                           \
-    {"disable", required_argument, NULL, SETTING_DISABLE},                                         \
-    {"deny", required_argument, NULL, SETTING_DENY},                                               \
-    {"fail-on", required_argument, NULL, SETTING_FAIL_ON},                                         \
-    {"target", required_argument, NULL, SETTING_TARGET},                                           \
-    {"arch", required_argument, NULL, SETTING_ARCH},                                               \
-    {"exclude", required_argument, NULL, SETTING_EXCLUDE},                                         \
-    {"ptx-version", required_argument, NULL, SETTING_PTX_VERSION},                                 \
-    {"optix", no_argument, NULL, SETTING_OPTIX}
-/* clang-format on */
 
 typedef struct setting {
     setting_kind kind;

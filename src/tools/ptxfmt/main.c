@@ -2,33 +2,45 @@
 #include <string.h>
 
 #include "tools/common/jobs.h"
+#include "tools/common/options.h"
 #include "tools/common/paths.h"
 #include "tools/common/replace.h"
 #include "tools/ptxfmt/cut.h"
 #include "tools/ptxfmt/diff.h"
 
+enum {
+    CHECK = CLI_FIRST_OPTION,
+    DIFF,
+    STRIP_COMMENTS,
+    STRIP_DEBUG,
+    ONLY,
+    STDIN_FILENAME
+};
+
+static const cli_option options[] = {
+    CLI_OPTION('i', "in-place", NULL, "rewrite the files that change"),
+    CLI_OPTION(CHECK, "check", NULL, "name the files that would change, and exit 1"),
+    CLI_OPTION(DIFF, "diff", NULL,
+               "give the changes as a patch for 'patch -p0' or 'git apply -p0', and exit 1"),
+    CLI_OPTION(STRIP_COMMENTS, "strip-comments", NULL, "drop comments"),
+    CLI_OPTION(STRIP_DEBUG, "strip-debug", NULL,
+               "drop .loc, .file, debug sections and their labels"),
+    CLI_OPTION(ONLY, "only", "=NAME",
+               "keep one function and what it needs; NAME may be mangled or not"),
+    CLI_OPTION(STDIN_FILENAME, "stdin-filename", "=NAME", "what to call standard input"),
+    CLI_OPTION('j', "jobs", "=N", "work on N files at once (default: one a core)"),
+    {0}};
+
 const char tool_name[] = "ptxfmt";
-const char tool_help[] =
-    "Usage: ptxfmt [OPTION]... [PATH]...\n"
-    "Format PTX to standard output. A directory stands for the *.ptx files under it;\n"
-    "'-', or no path at all, for standard input.\n"
-    "\n"
-    "  -i, --in-place             rewrite the files that change\n"
-    "      --check                name the files that would change, and exit 1\n"
-    "      --diff                 give a patch of the changes, and exit 1\n"
-    "      --strip-comments       drop comments\n"
-    "      --strip-debug          drop .loc, .file, debug sections and their labels\n"
-    "      --only=NAME            keep one function and what it needs; NAME may be\n"
-    "                             mangled or not\n"
-    "      --stdin-filename=NAME  what messages call standard input\n"
-    "  -j, --jobs=N               work on N files at once (default: one a core)\n"
-    "  -h, --help                 show this help\n"
-    "      --version              show the version\n"
-    "\n"
-    "Text from '// ptxfmt: off' to '// ptxfmt: on' keeps its layout.\n"
-    "\n"
-    "Exit status: 0 success; 1 a fault in the input, or a change found; 2 bad usage,\n"
-    "an I/O error, or a file that -i cannot rewrite without loss.\n";
+const cli_usage tool_usage = {
+    .before = "Usage: ptxfmt [OPTION]... [PATH]...\n"
+              "Format PTX to standard output. A directory stands for the *.ptx files under it;\n"
+              "'-', or no path at all, for standard input.\n",
+    .options = options,
+    .after = "Text from '// ptxfmt: off' to '// ptxfmt: on' keeps its layout.\n"
+             "\n"
+             "Exit status: 0 success; 1 a fault in the input, or a change found; 2 bad usage,\n"
+             "an I/O error, or a file that -i cannot rewrite without loss.\n"};
 
 typedef enum mode {
     MODE_PRINT,
@@ -56,27 +68,9 @@ static void set_mode(request *asked, mode wanted)
 
 static request read_options(int argc, char **argv)
 {
-    enum {
-        CHECK = CLI_FIRST_OPTION,
-        DIFF,
-        STRIP_COMMENTS,
-        STRIP_DEBUG,
-        ONLY,
-        STDIN_FILENAME
-    };
-    static const struct option options[] = {
-        {"in-place", no_argument, NULL, 'i'},
-        {"check", no_argument, NULL, CHECK},
-        {"diff", no_argument, NULL, DIFF},
-        {"strip-comments", no_argument, NULL, STRIP_COMMENTS},
-        {"strip-debug", no_argument, NULL, STRIP_DEBUG},
-        {"only", required_argument, NULL, ONLY},
-        {"stdin-filename", required_argument, NULL, STDIN_FILENAME},
-        {"jobs", required_argument, NULL, 'j'},
-        CLI_STANDARD_OPTIONS};
     request asked = {.style = {.size = sizeof asked.style}};
 
-    for (int option; (option = cli_next_option(argc, argv, "ij:", options)) != -1;) {
+    for (int option; (option = cli_next_option(argc, argv)) != -1;) {
         switch (option) {
         case 'i':
             set_mode(&asked, MODE_IN_PLACE);
@@ -102,7 +96,7 @@ static request read_options(int argc, char **argv)
             asked.stdin_name = optarg;
             break;
         case 'j':
-            asked.threads = (size_t)cli_number("--jobs", optarg, 1, MAX_THREADS);
+            asked.threads = (size_t)cli_option_number(1, MAX_THREADS);
             break;
         }
     }

@@ -258,8 +258,7 @@ static void add_records(module_survey *job, const input_module *source)
 
     *home = (module_record){remember(memory, source->file.name), remember(memory, source->label),
                             remember(memory, source->path), source->is_embedded};
-    FOR_EACH_DEFINED_FUNCTION(function, module)
-    {
+    FOR_EACH_DEFINED_FUNCTION(function, module) {
         function_record *record =
             record_add(&job->build->functions, memory, ptx_node_name(module, function),
                        is_kernel(module, function));
@@ -316,7 +315,7 @@ static exit_status survey_module(void *context, const input_module *source)
     ptx_status status = open_analyses(&job);
 
     FOR_EACH_DEFINED_FUNCTION(function, job.module)
-    job.count++;
+        job.count++;
     job.functions = cli_allocated(calloc(job.count + 1, sizeof(ptx_node)));
     job.records = cli_allocated(calloc(job.count + 1, sizeof(function_record *)));
     job.readable_names = cli_allocated(calloc(job.count + 1, sizeof(char *)));
