@@ -14,6 +14,7 @@
 #include <ptx/edit.h>
 #include <ptx/effects.h>
 #include <ptx/flow.h>
+#include <ptx/isa.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>

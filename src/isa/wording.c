@@ -38,6 +38,11 @@ void isa_say_list(buffer *text, const isa_modifier_list *list, const char *last)
         buffer_format(text, "%sone of %zu others", last, list->count - shown);
 }
 
+bool isa_slot_is_spelled_out(const isa_slot_row *slot)
+{
+    return slot->members.count <= (slot->name ? 1 : MAX_SHOWN_IN_SLOT);
+}
+
 static void say_slot(buffer *text, const isa_slot_row *slot)
 {
     size_t count = slot->members.count;

@@ -20,6 +20,9 @@ void isa_say_list(buffer *text, const isa_modifier_list *list, const char *last)
 /* What goes before item `index` of `count`: nothing, ", " or `last`. */
 const char *isa_separator(size_t index, size_t count, const char *last);
 
+/* Whether a form's syntax shows all the slot's members, and not its name or just the first few. */
+bool isa_slot_is_spelled_out(const isa_slot_row *slot);
+
 /* "add{.rnd}{.ftz}.f32 d, a, b" */
 const char *isa_form_syntax(arena *memory, const isa_name_row *name, const isa_form_row *form);
 

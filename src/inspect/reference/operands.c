@@ -1,0 +1,117 @@
+#include "inspect/reference/operands.h"
+
+#include <inttypes.h>
+
+#include "isa/wording.h"
+
+const char *operand_label(arena *memory, const isa_operand *operand)
+{
+    if (operand->shape != ISA_SHAPE_PAIR)
+        return operand->name;
+    return arena_format(memory, "%s|%s", operand->parts[0].name, operand->parts[1].name);
+}
+
+const char *operand_type_name(const isa_operand *operand)
+{
+    const isa_operand *first = operand->shape == ISA_SHAPE_PAIR ? operand->parts : operand;
+
+    return first->shape == ISA_SHAPE_VALUE && first->types[0] ? isa_type_name(first->types[0]) : "";
+}
+
+static void say_values(buffer *text, const isa_operand *operand)
+{
+    for (size_t i = 0; i < operand->value_count; i++) {
+        const isa_interval values = operand->values[i];
+
+        buffer_format(text, "%s%" PRId64,
+                      i ? isa_separator(i, operand->value_count, " or ") : " of ", values.low);
+        if (values.high != values.low)
+            buffer_format(text, " to %" PRId64, values.high);
+    }
+    if (operand->multiple)
+        buffer_format(text, ", a multiple of %" PRId64, operand->multiple);
+}
+
+static void say_value(buffer *text, const isa_operand *operand)
+{
+    const bool is_written = isa_role_writes(operand->role);
+
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_onlysink)) {
+        buffer_string(text, "'_'");
+        return;
+    }
+    if (operand->length > 0)
+        buffer_format(text, "a vector of %u ", operand->length);
+    else
+        buffer_string(text, "a ");
+    for (size_t i = 0; i < ISA_MAX_OPERAND_TYPES && operand->types[i]; i++)
+        buffer_format(text, "%s%s", i ? " or " : "", isa_type_name(operand->types[i]));
+    if (operand->length == 0)
+        buffer_string(text, is_written || isa_operand_is(operand, ISA_ATTRIBUTE_reg) ? " register"
+                            : isa_operand_is(operand, ISA_ATTRIBUTE_imm)             ? " constant"
+                                                                                     : " value");
+    say_values(text, operand);
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_sink))
+        buffer_string(text, " or '_'");
+    if (is_written)
+        buffer_string(text, isa_role_reads(operand->role) ? ", read and written" : ", written");
+}
+
+static void say_address(buffer *text, isa_space space)
+{
+    if (space == ISA_SPACE_GENERIC)
+        buffer_string(text, "a generic address");
+    else if (space == ISA_SPACE_TMEM)
+        buffer_string(text, "an address in tensor memory");
+    else
+        buffer_format(text, "a %s address", isa_space_name(space));
+}
+
+static void say_access(buffer *text, const isa_operand *operand)
+{
+    const isa_access *access = &operand->access;
+
+    buffer_string(text, operand->role == ISA_ROLE_LOAD    ? "; reads "
+                        : operand->role == ISA_ROLE_STORE ? "; writes "
+                                                          : "; reads and writes ");
+    if (access->bytes)
+        buffer_format(text, "%" PRIu32 " byte%s", access->bytes, access->bytes == 1 ? "" : "s");
+    else if (access->size_operand)
+        buffer_format(text, "%s'%s' bytes", access->is_partial ? "up to " : "",
+                      access->size_operand);
+    else
+        buffer_string(text, "memory");
+    if (access->alignment > 1)
+        buffer_format(text, ", aligned to %" PRIu32, access->alignment);
+    if (access->completion)
+        buffer_string(text, ", asynchronously");
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the description bounds the depth. */
+static void say_operand(buffer *text, const isa_operand *operand)
+{
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_optional))
+        buffer_string(text, "optionally ");
+    if (operand->shape == ISA_SHAPE_VALUE)
+        say_value(text, operand);
+    else if (operand->shape == ISA_SHAPE_ADDRESS)
+        say_address(text, operand->space);
+    else if (operand->shape == ISA_SHAPE_LABEL)
+        buffer_string(text, "a label");
+    else if (operand->shape == ISA_SHAPE_ANY)
+        buffer_string(text, "a name, or a list of them");
+    for (size_t i = 0; i < operand->part_count; i++) {
+        buffer_format(text, "%s%s is ", i ? "; " : "", operand->parts[i].name);
+        say_operand(text, &operand->parts[i]);
+    }
+    if (isa_role_touches_memory(operand->role))
+        say_access(text, operand);
+}
+
+const char *operand_meaning(arena *memory, const isa_operand *operand)
+{
+    buffer text = {.memory = memory};
+
+    say_operand(&text, operand);
+    return buffer_text(&text);
+}
