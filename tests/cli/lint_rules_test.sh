@@ -126,6 +126,21 @@ test_explain_shows_one_rule() {
     [[ $(grep -c '^## ' out) == 1 ]]
 }
 
+test_explain_shows_the_forms_of_an_instruction() {
+    local spelling
+    for spelling in shfl cp.async.ca mma.m8n8k32 ld.acquire.gpu.global.v2.f32 tex.2d.v4.f32.f32; do
+        run 0 ptx-lint --explain="$spelling"
+        cat out >>all
+    done
+    golden instructions/explain.txt all
+}
+
+test_explain_says_what_is_wrong_with_a_spelling() {
+    run 2 ptx-lint --explain=ld.globl
+    has err "did you mean '.global'?"
+    empty out
+}
+
 test_findings_reach_every_format() {
     faulty a.ptx
     run 0 ptx-lint --format=json a.ptx

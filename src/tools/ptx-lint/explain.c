@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tools/common/array.h"
+#include "tools/ptx-lint/explain_isa.h"
 #include "tools/ptx-lint/settings.h"
 
 enum {
@@ -80,7 +81,7 @@ static void write_example(FILE *out, const char *title, const char *code)
     }
 }
 
-void explain_rules(FILE *out, const char *selector)
+static void explain_rules(FILE *out, const char *selector)
 {
     const char *separator = "";
     const ptx_rule *rule;
@@ -96,4 +97,14 @@ void explain_rules(FILE *out, const char *selector)
         write_example(out, "Good", ptx_rule_good_example(rule));
         separator = "\n";
     }
+}
+
+exit_status explain(FILE *out, const char *topic)
+{
+    complaint why;
+
+    if (!check_selector(topic, &why))
+        return explain_instruction(out, topic, why.text);
+    explain_rules(out, topic);
+    return EXIT_CLEAN;
 }

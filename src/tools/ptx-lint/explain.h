@@ -7,8 +7,9 @@
 /* A line for each rule, with its level in `rules`. */
 void list_rules(FILE *out, const ptx_rule_set *rules);
 
-/* Describes the selected rules in Markdown that reads as plain text. */
-void explain_rules(FILE *out, const char *selector);
+/* Describes the rules that `topic` selects, in Markdown that reads as plain text, or else the
+ * instruction that it names. */
+exit_status explain(FILE *out, const char *topic);
 
 /* For SARIF: the checker, then each rule. To free(). */
 sarif_rule *describe_rules(size_t *count);

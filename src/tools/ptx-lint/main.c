@@ -126,7 +126,7 @@ int main(int argc, char **argv)
     exit_status status = EXIT_CLEAN;
 
     if (options.explained)
-        explain_rules(stdout, options.explained);
+        status = explain(stdout, options.explained);
     else if (options.lists_rules)
         list_rules(stdout, config_for(&configs, options.paths[0])->rules);
     else

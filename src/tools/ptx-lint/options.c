@@ -41,8 +41,9 @@ static const cli_option known_options[] = {
     CLI_OPTION(SETTING_DENY, "deny", "=RULES", "report these as errors"),
     CLI_OPTION(SETTING_FAIL_ON, "fail-on", "=RULES", "the same, but leave off those that are off"),
     CLI_OPTION(OPTION_LIST_RULES, "list-rules", NULL, "show each rule with its group and level"),
-    CLI_OPTION(OPTION_EXPLAIN, "explain", "=RULE",
-               "describe a rule, with a bad and a good example"),
+    CLI_OPTION(OPTION_EXPLAIN, "explain", "=TOPIC",
+               "describe a rule, with a bad and a good example; or an instruction, such as mma, "
+               "with its forms and what they need"),
     CLI_OPTION(OPTION_CONFIG, "config", "=FILE", "read FILE, and not the nearest .ptx-lint"),
     CLI_OPTION(OPTION_NO_CONFIG, "no-config", NULL, "read no .ptx-lint"),
     CLI_HEADING("Output"),
@@ -98,8 +99,6 @@ static const char *file_path(const char *option, const char *value)
 
 static void apply(lint_options *options, int option, const char *value)
 {
-    complaint why;
-
     switch (option) {
     case OPTION_CONFIG:
         options->config_path = file_path("--config", value);
@@ -114,8 +113,6 @@ static void apply(lint_options *options, int option, const char *value)
         options->lists_rules = true;
         break;
     case OPTION_EXPLAIN:
-        if (!check_selector(value, &why))
-            cli_usage_error("%s", why.text);
         options->explained = value;
         break;
     case OPTION_FORMAT:

@@ -11,7 +11,7 @@ typedef struct lint_options {
     const char *config_path;   /* NULL to search, and "" for none */
     const char *baseline_path; /* or NULL */
     bool lists_rules;
-    const char *explained; /* a selector, or NULL */
+    const char *explained; /* a selector, an instruction, or NULL */
     size_t max_errors;
     const report_format *format;
     bool prefer_source;
