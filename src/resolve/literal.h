@@ -2,7 +2,7 @@
 #ifndef PTX_RESOLVE_LITERAL_H
 #define PTX_RESOLVE_LITERAL_H
 
-#include "resolve/constant.h"
+#include "resolve/constant_value.h"
 
 /* `node` is a PTX_NODE_INTEGER or a PTX_NODE_FLOAT. */
 constant_value literal_value(const ptx_module *module, ptx_node node);

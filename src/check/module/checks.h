@@ -58,14 +58,14 @@ static inline bool is_first_time(check_context *checker, map *seen, uint64_t key
     return (*map_slot(checker->memory, seen, key))++ == 0;
 }
 
-/* check_text.c */
+/* text.c */
 
 void check_encoding(check_context *checker);
 bool check_string(check_context *checker, ptx_node string);
 void check_version_spacing(check_context *checker, ptx_node version);
 bool check_opcode_spacing(check_context *checker, const ir_function *code, uint32_t index);
 
-/* check_header.c */
+/* header.c */
 
 /* Sets the checker's header from the module and the options, and reports what is missing. */
 void check_header(check_context *checker);
@@ -73,7 +73,7 @@ void check_version(check_context *checker, ptx_node version);
 void check_target(check_context *checker, ptx_node target);
 void check_address_size(check_context *checker, ptx_node directive);
 
-/* check_name.c */
+/* name.c */
 
 /* After an error in a declaration, keeps the uses of its symbol from causing more. */
 void distrust(check_context *checker, ptx_node declaration);
@@ -112,6 +112,11 @@ bool check_name_is_free(check_context *checker, ptx_node declaration);
 /* Keeps the names in an unknown directive from being reported as undeclared. */
 void excuse_names_in(check_context *checker, ptx_node unknown);
 
+/* describe.c */
+
+/* Such as ".v2 .f32" or ".b8[16]". */
+const char *describe_type(check_context *checker, const symbol_facts *facts);
+
 /* Such as "a .b32 register" or "a kernel". */
 const char *describe_symbol(check_context *checker, const symbol_entry *symbol);
 
@@ -119,33 +124,30 @@ const char *describe_symbol(check_context *checker, const symbol_entry *symbol);
 void report_wrong_symbol(check_context *checker, ptx_node node, const symbol_entry *symbol,
                          const char *what, const char *wanted);
 
-/* check_constant.c */
+/* constant.c */
 
 void report_fault(check_context *checker, constant_value value);
 
 /* For the literals of directives, which have 32 or 64 `bits`. Accepts NO_NODE. */
 bool check_literal(check_context *checker, ptx_node integer, unsigned bits);
 
-/* check_qualifier.c: false if the qualifiers are too wrong to check what they declare. */
+/* qualifier.c: false if the qualifiers are too wrong to check what they declare. */
 
 bool check_data_qualifiers(check_context *checker, ptx_node owner, bool is_kernel_parameter);
 bool check_function_qualifiers(check_context *checker, ptx_node function);
 
-/* check_variable.c */
+/* variable.c */
 
 void check_declaration(check_context *checker, ptx_node declaration);
 
 /* Whether a variable or parameter of this type and shape can lie in its state space. */
 bool check_storage(check_context *checker, const symbol_facts *facts);
 
-/* Such as ".v2 .f32" or ".b8[16]". */
-const char *describe_type(check_context *checker, const symbol_facts *facts);
-
-/* check_initializer.c */
+/* initializer.c */
 
 void check_initializer(check_context *checker, const symbol_facts *facts);
 
-/* check_function.c, check_parameter.c */
+/* function.c, parameter.c */
 
 void check_function(check_context *checker, ptx_node function);
 void check_call_prototype(check_context *checker, ptx_node prototype);
@@ -158,13 +160,13 @@ void check_parameters(check_context *checker, ptx_node owner);
 /* The convention that passes `.b8` and `.b16` has no place for the other small types. */
 bool check_abi_passes(check_context *checker, ptx_node node, const symbol_facts *formal);
 
-/* check_directive.c */
+/* directive.c */
 
 void check_function_directives(check_context *checker, ptx_node owner);
 void check_unknown_directive(check_context *checker, ptx_node unknown);
 bool is_function_directive(const char *word);
 
-/* check_pragma.c */
+/* pragma.c */
 
 typedef enum pragma_place {
     PRAGMA_IN_MODULE,
@@ -174,7 +176,7 @@ typedef enum pragma_place {
 
 void check_pragma(check_context *checker, ptx_node pragma, pragma_place place);
 
-/* check_targets.c */
+/* targets.c */
 
 void check_call_targets(check_context *checker, ptx_node list);
 void check_branch_targets(check_context *checker, ptx_node list);
@@ -182,7 +184,7 @@ void check_branch_targets(check_context *checker, ptx_node list);
 /* The first function of a `.calltargets`; NULL if that is not one. */
 const symbol_entry *first_call_target(const check_context *checker, ptx_node list);
 
-/* check_debug.c */
+/* debug.c */
 
 void check_file(check_context *checker, ptx_node file);
 void check_loc(check_context *checker, ptx_node loc);

@@ -44,40 +44,6 @@ void excuse_names_in(check_context *checker, ptx_node unknown)
     }
 }
 
-const char *describe_symbol(check_context *checker, const symbol_entry *symbol)
-{
-    static const char phrases[][28] = {
-        [PTX_SYMBOL_SPECIAL_REGISTER] = "a special register",
-        [PTX_SYMBOL_KERNEL] = "a kernel",
-        [PTX_SYMBOL_FUNCTION] = "a function",
-        [PTX_SYMBOL_LABEL] = "a label",
-        [PTX_SYMBOL_DATA_LABEL] = "a label in a section",
-        [PTX_SYMBOL_SECTION] = "a section",
-        [PTX_SYMBOL_CALL_PROTOTYPE] = "a call prototype",
-        [PTX_SYMBOL_CALL_TARGETS] = "a list of call targets",
-        [PTX_SYMBOL_BRANCH_TARGETS] = "a list of branch targets",
-    };
-    const symbol_facts *facts = symbol->declared;
-
-    if (phrases[facts->kind][0])
-        return phrases[facts->kind];
-    if (facts->is_faulty)
-        return "a variable";
-    if (symbol_is_register(symbol))
-        return arena_format(checker->memory, "a %s register", describe_type(checker, facts));
-    return arena_format(checker->memory, "a %s %s %s", isa_space_name(facts->space),
-                        describe_type(checker, facts),
-                        facts->kind == PTX_SYMBOL_VARIABLE ? "variable" : "parameter");
-}
-
-void report_wrong_symbol(check_context *checker, ptx_node node, const symbol_entry *symbol,
-                         const char *what, const char *wanted)
-{
-    check_error(checker, node, "%s must be %s, but '%s' is %s", what, wanted,
-                symbol_name(checker->symbols, symbol), describe_symbol(checker, symbol));
-    check_note_declaration(checker, symbol);
-}
-
 /* What may explain an undeclared name. */
 typedef struct hints {
     const symbol_entry *namesake; /* declared, but out of sight */

@@ -6,32 +6,8 @@
 enum {
     MAX_VECTOR_BITS = 128,
     MAX_CALL_ALIGNMENT = 128,
-    MAX_CONSTANT_BYTES = 65536,
-    MAX_DIMENSIONS_SHOWN = 4
+    MAX_CONSTANT_BYTES = 65536
 };
-
-const char *describe_type(check_context *checker, const symbol_facts *facts)
-{
-    const ptx_module *module = checker->module;
-    buffer text = {.memory = checker->memory};
-    unsigned shown = 0;
-
-    if (facts->vector_length)
-        buffer_format(&text, ".v%u ", facts->vector_length);
-    buffer_string(&text, isa_type_name(facts->type));
-    FOR_EACH_FIELD(dimension, module, facts->node, PTX_FIELD_DIMENSION) {
-        if (shown++ == MAX_DIMENSIONS_SHOWN) {
-            buffer_string(&text, "...");
-            break;
-        }
-        buffer_format(&text, "[%.24s]", text_of(checker, node_first_child(module, dimension)));
-    }
-
-    const char *description = arena_string(checker->memory, text.bytes, text.length);
-
-    arena_release(text.bytes);
-    return description;
-}
 
 static bool is_opaque(const symbol_facts *facts)
 {
