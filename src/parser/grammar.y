@@ -558,12 +558,13 @@ static int yyreport_syntax_error(const yypcontext_t *context, parser *p)
 {
     yysymbol_kind_t symbols[YYNTOKENS];
     const int count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
+    bool is_expected[YYNTOKENS] = {false};
 
+    for (int index = 0; index < count; index++)
+        is_expected[symbols[index]] = true;
     p->expected = 0;
-    for (int index = 0; index < count; index++) {
-        for (unsigned kind = 0; kind < TOKEN_COMMENT; kind++)
-            p->expected |= (token_set)(grammar_tokens[kind] == symbols[index]) << kind;
-    }
+    for (unsigned kind = 0; kind < TOKEN_COMMENT; kind++)
+        p->expected |= (token_set)is_expected[grammar_tokens[kind]] << kind;
     return 0;
 }
 
