@@ -342,10 +342,80 @@ static bool explain_short_name(explainer *it)
     return true;
 }
 
+/* Such as `.m16n8k16`. */
+static bool is_matrix_shape(isa_modifier modifier)
+{
+    const char *text = modifier == ISA_MOD_NONE ? "" : isa_modifiers[modifier].text;
+
+    return strncmp(text, ".m", 2) == 0 && text[2] >= '0' && text[2] <= '9';
+}
+
+/* The shapes that would make the spelling valid in place of modifier `index`. */
+static isa_modifier_list fitting_shapes(const explainer *it, size_t index)
+{
+    isa_spelling trial = *it->spelling;
+    isa_modifier_list shapes = {.count = 0}, fitting = {.count = 0};
+
+    for (size_t i = 0; i < trial.name->forms.count; i++) {
+        const isa_match near = match_of(it->spelling, i);
+
+        if ((near.unplaced & ~(UINT32_C(1) << index)) != 0)
+            continue;
+        shapes.count = 0;
+        add_form_modifiers(&shapes, near.form);
+        for (size_t at = 0; at < shapes.count; at++) {
+            trial.modifiers[index] = shapes.items[at];
+            if (!is_matrix_shape(shapes.items[at]))
+                continue;
+
+            const isa_match match = isa_match_form(&trial, near.form);
+
+            if (isa_match_is_perfect(&match))
+                isa_list_add(&fitting, shapes.items[at]);
+        }
+    }
+    return fitting;
+}
+
+/* A shape that only another form has, such as the sparse one, makes that form the closest. But the
+ * shape is the likelier mistake. */
+static bool explain_wrong_shape(explainer *it)
+{
+    const isa_spelling *spelling = it->spelling;
+    size_t index = spelling->name_modifier_count;
+
+    while (index < spelling->modifier_count && !is_matrix_shape(spelling->modifiers[index]))
+        index++;
+    if (index == spelling->modifier_count || it->match.broken)
+        return false;
+
+    const char *written = isa_modifiers[spelling->modifiers[index]].text;
+    isa_modifier_list shapes = fitting_shapes(it, index), missing = {.count = 0};
+
+    if (shapes.count == 0)
+        return false;
+
+    isa_spelling cured = *spelling;
+
+    cured.modifiers[index] = shapes.items[shapes.count - 1];
+    it->result.closest_form =
+        isa_form_syntax(it->memory, spelling->name, closest_match(&cured).form);
+    point_at_word(it, index + 1);
+    buffer_format(&it->message, "this form of '%s' does not take '%s'; expected ",
+                  spelling->name->text, written);
+    isa_say_list(&it->message, &shapes, " or ");
+    if (!it->match.unplaced)
+        add_missing(&missing, it);
+    if (missing.count > 0)
+        buffer_format(&it->message, "; '%s' needs ", written);
+    isa_say_list(&it->message, &missing, " or ");
+    return true;
+}
+
 static void explain_modifiers(explainer *it)
 {
     it->match = closest_match(it->spelling);
-    if (explain_short_name(it))
+    if (explain_short_name(it) || explain_wrong_shape(it))
         return;
     it->result.closest_form = isa_form_syntax(it->memory, it->spelling->name, it->match.form);
     if (it->match.unplaced) {

@@ -59,6 +59,16 @@ ld.shared.v4.b64 {%rd0, %rd1, %rd2, %rd3}, [tile];
 END
 }
 
+test_matrix_shapes() {
+    each_fails matrix-shapes 9.2 sm_90a <<'END'
+mma.sync.aligned.m16n8k32.row.col.f32.f16.f16.f32;
+mma.sync.aligned.m16n8k16.row.col.f32.tf32.tf32.f32;
+mma.sync.aligned.m16n8k64.row.col.s32.s8.s8.s32;
+mma.sp.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32;
+wmma.mma.sync.aligned.row.col.m16n16k8.f32.f32;
+END
+}
+
 test_gates() {
     each_fails gates 7.0 sm_75 <<'END'
 cp.async.commit_group;
