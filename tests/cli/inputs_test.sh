@@ -163,8 +163,8 @@ test_patterns_exclude_whole_components() {
 
 # selects PATTERN NAME...: which kernels of k.ptx it means.
 selects() {
-    run 0 ptxfmt --only="$1" k.ptx
-    grep -oP '\.entry \K\w+' out | same <(printf '%s\n' "${@:2}") -
+    run 0 ptx-inspect stats --format=json --only="$1" k.ptx
+    jq -r '.functions[].name' out | same <(printf '%s\n' "${@:2}") -
 }
 
 test_a_function_is_named_in_any_spelling() {

@@ -1,9 +1,9 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for FNM_LEADING_DIR */
 #include "tools/common/paths.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,53 +88,53 @@ static bool is_excluded(const path_search *search, const char *path)
     return false;
 }
 
+/* Something in a folder. */
+typedef struct entry {
+    const char *folder, *name, *path;
+    mode_t mode; /* of a link itself */
+} entry;
+
 /* CMake identifies a compiler in CMakeFiles/VERSION, and runs try_compile() in the other two. */
-static bool is_cmake_probe(const FTSENT *folder)
+static bool is_cmake_probe(const entry *inner)
 {
-    const char *name = folder->fts_name;
+    const char *name = inner->name;
     const bool is_version =
         fnmatch("[0-9]*.[0-9]*.[0-9]*", name, 0) == 0 && fnmatch("*.dir", name, 0) != 0;
 
     return (is_version || strcmp(name, "CMakeScratch") == 0 || strcmp(name, "CMakeTmp") == 0) &&
-           fnmatch("*CMakeFiles", folder->fts_parent->fts_name, 0) == 0;
-}
-
-static bool is_passed_over(const path_search *search, const FTSENT *entry)
-{
-    const bool is_folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DNR;
-
-    return entry->fts_level > 0 &&
-           ((is_folder && (entry->fts_name[0] == '.' || is_cmake_probe(entry))) ||
-            is_excluded(search, entry->fts_path));
+           fnmatch("*CMakeFiles/", inner->folder, 0) == 0;
 }
 
 /* As libk.so and libk.so.1 are for libk.so.1.0, which the walk meets by itself. */
-static bool is_link_to_neighbour(const FTSENT *entry)
+static bool is_link_to_neighbour(const entry *file)
 {
     char target[PATH_MAX];
-    const ssize_t length =
-        entry->fts_info == FTS_SL ? readlink(entry->fts_path, target, sizeof target) : 0;
+    const ssize_t length = S_ISLNK(file->mode) ? readlink(file->path, target, sizeof target) : 0;
 
     return length > 0 && target[0] != '.' && !memchr(target, '/', (size_t)length);
 }
 
 /* A broken link named *.ptx counts, so that it is reported. A pipe or a device would block. */
-static bool is_input(const path_search *search, const FTSENT *entry)
+static bool is_input(const path_search *search, const entry *file)
 {
-    const bool is_named_ptx = fnmatch("*.ptx", entry->fts_name, FNM_PERIOD) == 0;
+    const bool is_named_ptx = fnmatch("*.ptx", file->name, 0) == 0;
     struct stat target;
 
-    if (!is_named_ptx &&
-        (!search->is_wanted || entry->fts_name[0] == '.' || is_link_to_neighbour(entry)))
+    if (!is_named_ptx && (!search->is_wanted || is_link_to_neighbour(file)))
         return false;
-    if (stat(entry->fts_path, &target) != 0)
+    if (stat(file->path, &target) != 0)
         return is_named_ptx;
-    return S_ISREG(target.st_mode) && (is_named_ptx || search->is_wanted(entry->fts_path));
+    return S_ISREG(target.st_mode) && (is_named_ptx || search->is_wanted(file->path));
 }
 
-static int compare_names(const FTSENT **a, const FTSENT **b)
+static int is_visible(const struct dirent *listed)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return listed->d_name[0] != '.';
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
 }
 
 static exit_status unreadable(const char *path, int error)
@@ -143,27 +143,57 @@ static exit_status unreadable(const char *path, int error)
     return EXIT_TROUBLE;
 }
 
-static exit_status add_directory(path_list *list, char *directory, const path_search *search)
+static exit_status walk(path_list *list, const char *directory, const path_search *search);
+
+/* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds the depth */
+static exit_status visit(path_list *list, entry found, const path_search *search)
 {
-    char *const roots[] = {directory, NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_names);
-    const size_t earlier = list->count;
+    struct stat file;
+
+    if (is_excluded(search, found.path))
+        return EXIT_CLEAN;
+    if (lstat(found.path, &file) != 0)
+        return unreadable(found.path, errno);
+    found.mode = file.st_mode;
+    if (S_ISDIR(found.mode))
+        return is_cmake_probe(&found) ? EXIT_CLEAN : walk(list, found.path, search);
+    if (is_input(search, &found))
+        add(list, found.path);
+    return EXIT_CLEAN;
+}
+
+/* fts and nftw take a failure to list a folder for the end of it; scandir() does not.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static exit_status walk(path_list *list, const char *directory, const path_search *search)
+{
+    struct dirent **listed;
+    const int count = scandir(directory, &listed, is_visible, compare_names);
+
+    if (count < 0)
+        return unreadable(directory, errno);
+
+    char *folder =
+        cli_format("%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/");
     exit_status status = EXIT_CLEAN;
 
-    if (!walk)
-        return unreadable(directory, errno);
-    for (FTSENT *entry; errno = 0, (entry = fts_read(walk));) {
-        const int kind = entry->fts_info;
-        if (is_passed_over(search, entry))
-            fts_set(walk, entry, FTS_SKIP);
-        else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
-            status = unreadable(entry->fts_path, entry->fts_errno);
-        else if (kind != FTS_D && kind != FTS_DP && is_input(search, entry))
-            add(list, entry->fts_path);
+    for (int index = 0; index < count; index++) {
+        char *path = cli_format("%s%s", folder, listed[index]->d_name);
+
+        status =
+            worse(status, visit(list, (entry){folder, listed[index]->d_name, path, 0}, search));
+        free(path);
+        free(listed[index]);
     }
-    if (errno != 0)
-        status = unreadable(directory, errno);
-    fts_close(walk);
+    free(folder);
+    free(listed);
+    return status;
+}
+
+static exit_status add_directory(path_list *list, const char *directory, const path_search *search)
+{
+    const size_t earlier = list->count;
+    const exit_status status = walk(list, directory, search);
+
     if (status != EXIT_CLEAN || list->count > earlier)
         return status;
     cli_error(stderr, "%s: found no *.ptx files%s%s", directory,
