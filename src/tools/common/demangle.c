@@ -3,6 +3,7 @@
 #define HAVE_DECL_BASENAME 1 /* else libiberty declares its own */
 #include <fnmatch.h>
 #include <libiberty/demangle.h>
+#include <ptx/diff.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,19 +47,30 @@ static bool try_demangler(demangler *demangle, const char *name, int options, bo
 static char *demangle(const char *name, int options)
 {
     bounded_text text = {.limit = MAX_GROWTH * strlen(name)};
+    char *stable = stable_name(name);
+    const bool succeeded = try_demangler(rust_demangle_callback, stable, options, &text) ||
+                           try_demangler(cplus_demangle_v3_callback, stable, options, &text);
 
-    if (try_demangler(rust_demangle_callback, name, options, &text) ||
-        try_demangler(cplus_demangle_v3_callback, name, options, &text))
+    free(stable);
+    if (succeeded)
         return text.bytes;
     free(text.bytes);
     return NULL;
+}
+
+char *stable_name(const char *name)
+{
+    char *stable = cli_allocated(malloc(strlen(name) + 1));
+
+    ptx_stable_name(name, stable);
+    return stable;
 }
 
 char *demangled_without_parameters(const char *name)
 {
     char *readable = demangle(name, DMGL_ANSI);
 
-    return readable ? readable : cli_format("%s", name);
+    return readable ? readable : stable_name(name);
 }
 
 char *demangled(const char *name)
@@ -140,7 +152,8 @@ bool function_name_matches(const char *pattern, const char *name)
 {
     char *glob = as_glob(pattern);
     const bool matches =
-        fnmatch(glob, name, 0) == 0 || spelling_matches(glob, demangled(name)) ||
+        fnmatch(glob, name, 0) == 0 || spelling_matches(glob, stable_name(name)) ||
+        spelling_matches(glob, demangled(name)) ||
         spelling_matches(glob, demangle(name, DMGL_ANSI | DMGL_PARAMS | DMGL_RET_DROP)) ||
         spelling_matches(glob, demangled_without_parameters(name)) ||
         spelling_matches(glob, without_template_arguments(name));

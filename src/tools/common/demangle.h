@@ -4,8 +4,11 @@
 
 #include "tools/common/cli.h"
 
-/* A C++ or Rust name as its source spells it, or a copy of any other name. A name that would grow
- * out of proportion is given without its parameters, or else left as it is. To free(). */
+/* As ptx_stable_name() has it. To free(). */
+char *stable_name(const char *name);
+
+/* A C++ or Rust name as its source spells it, or the stable form of any other. A name that would
+ * grow out of proportion is given without its parameters, or else left as it is. To free(). */
 char *demangled(const char *name);
 
 /* The same without return type and parameters: `ns::k<1>` for `void ns::k<1>(int*)`. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/common/demangle.h"
 #include "tools/ptx-inspect/inputs.h"
 #include "tools/ptx-inspect/report.h"
 
@@ -170,7 +171,7 @@ static ptx_status write_block(const drawing *job, uint32_t block)
 
 static ptx_status write_graph(const drawing *job, const char *name)
 {
-    char *title = readable_name(name);
+    char *title = demangled(name);
     ptx_status status = PTX_OK;
 
     fputs("digraph \"", stdout);
@@ -190,7 +191,7 @@ static ptx_status draw_function(drawing *job, ptx_node function)
     const char *name =
         ptx_node_text(job->module, ptx_node_child(job->module, function, PTX_FIELD_NAME));
 
-    if (job->asked->only && !name_matches(job->asked->only, name))
+    if (job->asked->only && !function_name_matches(job->asked->only, name))
         return PTX_OK;
     job->graph_count++;
     job->flow = NULL;

@@ -1,4 +1,5 @@
 /* What changed in each function, and how its counters moved. */
+#include "tools/common/demangle.h"
 #include "tools/ptx-inspect/counts.h"
 #include "tools/ptx-inspect/hunks.h"
 #include "tools/ptx-inspect/identity.h"

@@ -72,37 +72,12 @@ const char *kind_name(bool is_kernel)
     return is_kernel ? "kernel" : "function";
 }
 
-char *stable_name(const char *name)
-{
-    char *stable = cli_allocated(malloc(strlen(name) + 1));
-
-    ptx_stable_name(name, stable);
-    return stable;
-}
-
-char *readable_name(const char *name)
-{
-    char *stable = stable_name(name), *readable = demangled(stable);
-
-    free(stable);
-    return readable;
-}
-
 void write_readable_name(const char *name)
 {
-    char *readable = readable_name(name);
+    char *readable = demangled(name);
 
     cli_write_escaped(stdout, readable);
     free(readable);
-}
-
-bool name_matches(const char *pattern, const char *name)
-{
-    char *stable = stable_name(name);
-    const bool matches = strcmp(pattern, name) == 0 || function_name_matches(pattern, stable);
-
-    free(stable);
-    return matches;
 }
 
 void write_function_title(const char *name, bool is_kernel)
@@ -113,7 +88,7 @@ void write_function_title(const char *name, bool is_kernel)
 
 json_t *function_to_json(const char *name, bool is_kernel, uint32_t line)
 {
-    char *readable = readable_name(name);
+    char *readable = demangled(name);
     json_t *object =
         json_pack("{ss so so so}", "kind", kind_name(is_kernel), "name", json_from_text(name),
                   "demangled", json_from_text(readable), "line", line_to_json(line));

@@ -39,15 +39,7 @@ bool is_kernel(const ptx_module *module, ptx_node function);
 /* "kernel" or "function". */
 const char *kind_name(bool is_kernel);
 
-/* As ptx_stable_name() has it. To free(). */
-char *stable_name(const char *name);
-
-/* Demangled, and the same wherever it was compiled. To free(). */
-char *readable_name(const char *name);
 void write_readable_name(const char *name);
-
-/* Whether a user's pattern means the function. */
-bool name_matches(const char *pattern, const char *name);
 
 /* Such as `kernel scale(float*, int)`. */
 void write_function_title(const char *name, bool is_kernel);

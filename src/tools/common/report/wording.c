@@ -25,7 +25,7 @@ static size_t quotation_length(const char *message, const char *at)
 static void write_readable(FILE *out, const char *quoted, size_t length)
 {
     char *name = cli_allocated(strndup(quoted, length));
-    char *parameter = strncmp(name, "_Z", 2) == 0 ? strstr(name, PARAMETER_MARK) : NULL;
+    char *parameter = strstr(name, PARAMETER_MARK);
 
     while (parameter &&
            parameter[strspn(parameter + strlen(PARAMETER_MARK), DIGITS) + strlen(PARAMETER_MARK)] !=

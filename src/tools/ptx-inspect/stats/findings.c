@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "tools/common/demangle.h"
 #include "tools/common/report/annotation.h"
 #include "tools/common/report/sarif.h"
 #include "tools/common/source_path.h"
@@ -22,7 +23,7 @@ static const sarif_rule rules[] = {
 static char *message_of(const finding *found)
 {
     const function_record *record = found->function;
-    char *name = readable_name(record->name), *text;
+    char *name = demangled(record->name), *text;
     const char *kind = kind_name(record->is_kernel);
 
     if (found->obstacle) {

@@ -1,5 +1,6 @@
 #include "tools/ptx-inspect/stats/gate.h"
 
+#include "tools/common/demangle.h"
 #include "tools/ptx-inspect/report.h"
 
 /* Whether the limit holds for some function, and the baseline has none of those. */
@@ -52,7 +53,7 @@ char *gate_find_idle_limit(const survey *build, const baseline *earlier)
 
 static const char *describe_doubt(survey *build, const function_record *record, const limit *rule)
 {
-    char *gone = readable_name(record->earlier->name);
+    char *gone = demangled(record->earlier->name);
     char *text = cli_format("the baseline lacks it, but has %s, which is gone and may be its old "
                             "name; write the baseline again, or add --limit='%s:%s=any'",
                             gone, record->stable_name, ptx_counter_name(rule->counter));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "tools/common/demangle.h"
 #include "tools/ptx-inspect/report.h"
 
 packed_counts *counts_pack(const uint64_t *counts)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "tools/common/demangle.h"
 #include "tools/common/text_stream.h"
 #include "tools/ptx-inspect/counts.h"
 #include "tools/ptx-inspect/inputs.h"
@@ -63,10 +64,10 @@ static bool is_named_by(module_survey *job, const char *pattern, size_t function
     char **readable = &job->readable_names[function];
 
     if (!*readable)
-        *readable = list_add(&job->build->memory, readable_name(record->name));
+        *readable = list_add(&job->build->memory, demangled(record->name));
     return strcmp(pattern, record->name) == 0 ||
            ((has_words_of(pattern, *readable) || has_words_of(pattern, record->stable_name)) &&
-            name_matches(pattern, record->name));
+            function_name_matches(pattern, record->name));
 }
 
 /* Fills a row of coverages, and tells whether the pattern matches. A limit for a kernel would say

@@ -1,5 +1,6 @@
 #include "tools/ptx-inspect/stats/tables.h"
 
+#include "tools/common/demangle.h"
 #include "tools/ptx-inspect/counts.h"
 #include "tools/ptx-inspect/report.h"
 
@@ -42,7 +43,7 @@ static void write_each_removed(table_writer *to, record_writer *write)
     for (size_t index = 0; index < to->earlier->functions.count; index++) {
         const function_record *record = to->earlier->functions.items[index];
 
-        if (!record->id.partner && (!only || name_matches(only, record->name)))
+        if (!record->id.partner && (!only || function_name_matches(only, record->name)))
             write(to, record);
     }
 }
