@@ -17,11 +17,6 @@ reads() {
     for file in "${@:2}"; do printf '%s' "$1" | same - "$file"; done
 }
 
-# Root's right to ignore modes would hide what other users meet.
-as_plain_user() {
-    if [[ $EUID == 0 ]]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
-}
-
 # injecting CALLS:FAULT ARGUMENT...: runs strace, which makes those system calls go wrong.
 injecting() {
     strace -o trace -e inject="$1" "${@:2}"

@@ -78,6 +78,11 @@ is_plain() {
     if grep -aqP '[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]' "$1"; then fail "controls in $1"; fi
 }
 
+# Root's right to ignore modes would hide what other users meet.
+as_plain_user() {
+    if [[ $EUID == 0 ]]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
+}
+
 run_test() {
     set -eEu -o pipefail
     trap '[[ $? == "$SKIPPED" ]] || echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR

@@ -1,0 +1,311 @@
+#!/usr/bin/env bash
+# ptx-lint as a gate on what builds produce: binaries, copies of a fault, comments in the source,
+# exclusions and baselines.
+# shellcheck disable=SC2016
+# shellcheck source=harness.sh
+. "$(dirname "$0")/harness.sh"
+# shellcheck source=containers.sh
+. "$(dirname "$0")/containers.sh"
+
+# overrun NAME LINE...: a kernel that stores past its array once for each LINE of k.cu.
+overrun() {
+    local line
+    printf '.visible .entry %s() {\n.shared .align 4 .b8 tile[128];\n' "$1"
+    for line in "${@:2}"; do printf '.loc 1 %s 3\nst.shared.u32 [tile+128], 0;\n' "$line"; done
+    printf 'ret;\n}\n'
+}
+
+# module [SOURCE]: the functions on standard input, as if compiled from SOURCE.
+module() {
+    printf '%s.file 1 "%s"\n' "$HEADER" "${1:-k.cu}"
+    cat
+}
+
+# findings COUNT: the text in `out` has that many.
+findings() {
+    [[ $(grep -acE '^[^ ].*: (error|warning): ' out) == "$1" ]] || fail "not $1:"$'\n'"$(cat out)"
+}
+
+test_a_finding_in_a_binary_names_its_module_function_and_source_line() {
+    overrun _ZN2ns1kEPi 5 | module >k.ptx
+    object_of k.o k.ptx
+    run 0 ptx-lint k.o
+    has out 'k.o:sm_90:8:15: warning: '
+    has out 'k.cu:5:3: note: '
+    has out "in the function 'ns::k(int*)'"
+    run 0 ptx-lint --format=github k.o
+    has out '::warning file=k.cu,line=5,'
+}
+
+test_a_private_name_of_relocatable_code_is_demangled_and_followed() {
+    overrun __nv_static_21__9a76563c_4_k_cu_main__Z1kv 5 | module >k.ptx
+    run 0 ptx-lint --format=json k.ptx
+    holds '.files[0].findings[0].function == "k()"'
+    mv out known.json
+    sed -i s/9a76563c/0badcafe/ k.ptx
+    run 0 ptx-lint --deny=correctness --baseline=known.json k.ptx
+}
+
+test_text_can_lead_with_the_source_line() {
+    overrun k 5 | module >k.ptx
+    run 0 ptx-lint --locations=source k.ptx
+    head -n 1 out | grep -q '^k\.cu:5:3: warning: .* \[out-of-bounds\]$'
+    has out 'k.ptx:8:15: note: the finding is here in the PTX'
+}
+
+test_instances_unrolled_copies_and_containers_are_one_finding() {
+    { overrun _Z1kILi1EEvv 5 5 5 && overrun _Z1kILi2EEvv 5; } | module >k.ptx
+    mkdir build
+    object_of build/k.o k.ptx
+    ar rcs build/libk.a build/k.o
+    run 0 ptx-lint k.ptx build
+    findings 1
+    has out 'this file has 3 more copies of the fault'
+}
+
+test_faults_on_two_lines_stay_two() {
+    overrun k 5 6 | module >k.ptx
+    run 0 ptx-lint k.ptx
+    findings 2
+}
+
+test_without_source_lines_the_instances_of_a_template_are_still_one() {
+    { overrun _Z1kILi1EEvv 5 && overrun _Z1kILi2EEvv 5 && overrun _Z5otherv 5; } | module |
+        grep -v '^\.loc' >k.ptx
+    run 0 ptx-lint k.ptx
+    findings 2
+}
+
+test_files_written_by_hand_each_keep_their_finding() {
+    tee a.ptx >b.ptx <<<"$OVERRUN_PTX"
+    run 0 ptx-lint a.ptx b.ptx
+    findings 2
+}
+
+test_a_syntax_error_names_its_source_line_once() {
+    overrun k 4 4 | sed 's/], 0/] 0/' | module >k.ptx
+    run 1 ptx-lint k.ptx
+    findings 1
+    has out 'k.cu:4:3: note: '
+}
+
+test_a_comment_in_the_source_suppresses() {
+    printf '%s\n' 'a; // ptx-lint: disable=out-of-bounds' '/* ptx-lint: disable=race,correctness */' \
+        'b;' 'c; // ptx-lint: disable=uninit-read' 'd("// ptx-lint: disable=all");' \
+        'e; // ptx-lint: disable=all: on purpose' 'f;' | sed 's/$/\r/' >k.cu
+    overrun k 1 3 4 5 6 7 | module >k.ptx
+    run 0 ptx-lint --format=json k.ptx
+    holds '[.files[0].findings[].notes[-1].line] == [4, 5, 7]'
+    echo '// ptx-lint: disable-file=out-of-bounds' >>k.cu
+    run 0 ptx-lint --deny=correctness k.ptx
+    empty out
+}
+
+test_a_comment_in_the_source_hides_no_error_of_the_checker() {
+    echo 'a; // ptx-lint: disable=all' >k.cu
+    overrun k 1 | sed 's/st\.shared/st.sharde/' | module >k.ptx
+    run 1 ptx-lint k.ptx
+}
+
+test_a_source_that_is_a_pipe_is_not_read() {
+    mkfifo k.cu
+    overrun k 1 | module >k.ptx
+    run 0 timeout 10 ptx-lint k.ptx
+    findings 1
+}
+
+test_a_comment_reaches_past_a_loc() {
+    overrun k 5 6 | sed 's|^\.loc 1 5|// ptx-lint: disable=out-of-bounds\n&|' | module >k.ptx
+    run 0 ptx-lint k.ptx
+    findings 1
+    has out 'k.cu:6:'
+}
+
+test_inputs_and_sources_can_be_excluded() {
+    mkdir -p build/vendor
+    overrun a 5 | module >build/vendor/a.ptx
+    overrun b 5 | module third/b.cuh >build/b.ptx
+    overrun c 6 | module >build/c.ptx
+    run 0 ptx-lint --exclude=vendor --exclude=third build
+    findings 1
+    has out 'k.cu:6:'
+    printf '%s\n' exclude=vendor exclude=third >.ptx-lint
+    run 0 ptx-lint build
+    findings 1
+}
+
+test_excluding_all_of_a_folder_does_not_pass() {
+    mkdir build
+    overrun k 5 | module >build/k.ptx
+    echo 'exclude=*.ptx' >.ptx-lint
+    run 2 ptx-lint build
+    has err 'nothing is checked'
+    run 0 ptx-lint build/k.ptx
+}
+
+test_checking_nothing_does_not_pass() {
+    mkdir build
+    : >empty.ptx
+    echo '// only this' >comment.ptx
+    host_object host.o
+    run 2 ptx-lint build
+    for input in empty.ptx comment.ptx host.o; do
+        run 1 ptx-lint "$input"
+        has err 'holds no PTX'
+    done
+}
+
+test_a_baseline_hides_what_it_has_wherever_that_has_moved() {
+    printf '%s\n' 'old;' >k.cu
+    overrun _Z1kv 1 | module >k.ptx
+    run 1 ptx-lint --deny=correctness --format=json k.ptx
+    mv out known.json
+    printf '%s\n' 'fresh;' '' '  old;' >k.cu
+    overrun _Z1ki 3 | module >k.ptx
+    object_of k.o k.ptx
+    run 0 ptx-lint --deny=correctness --baseline=known.json k.o
+    empty out
+    overrun _Z1ki 1 3 | module >k.ptx
+    run 1 ptx-lint --deny=correctness --baseline=known.json k.ptx
+    findings 1
+    has out 'k.cu:1:'
+}
+
+test_a_baseline_excuses_nothing_in_another_file_or_function() {
+    overrun k 5 | module >k.ptx
+    ptx-lint --format=json k.ptx >known.json
+    overrun other 5 | module >k.ptx
+    run 1 ptx-lint --deny=correctness --baseline=known.json k.ptx
+    overrun k 5 | module other.cu >k.ptx
+    run 1 ptx-lint --deny=correctness --baseline=known.json k.ptx
+}
+
+test_a_report_of_the_first_release_is_a_baseline() {
+    overrun k 5 5 | module >k.ptx
+    run 0 ptx-lint --deny=correctness --baseline="$GOLDEN/lint-report-1.json" k.ptx
+    overrun k 5 5 6 | module >k.ptx
+    run 1 ptx-lint --deny=correctness --baseline="$GOLDEN/lint-report-1.json" k.ptx
+    findings 1
+    has out 'k.cu:6:'
+}
+
+test_a_baseline_opens_however_it_was_saved() {
+    overrun k 5 | module >k.ptx
+    { printf '\xef\xbb\xbf' && ptx-lint --format=json k.ptx | sed 's/$/\r/'; } >known.json
+    run 0 ptx-lint --deny=correctness --baseline=known.json k.ptx
+}
+
+test_a_baseline_that_cannot_be_used_never_passes() {
+    local text
+    overrun k | module >k.ptx
+    run 2 ptx-lint --baseline=absent.json k.ptx
+    for text in '' '{"version": 1, "files": [' '[]' '{"version": 2, "files": []}' \
+        '{"version": 1, "files": [{}]}' "$(ptx-inspect stats --format=json k.ptx)"; do
+        printf '%s' "$text" >known.json
+        run 2 ptx-lint --baseline=known.json k.ptx
+        has err known.json
+    done
+}
+
+test_arch_asks_what_ptxas_asks() {
+    overrun k | module | sed 's/sm_90a/sm_90/' >k.ptx
+    run 0 ptx-lint --target=sm_80 k.ptx
+    run 1 ptx-lint --arch=sm_80 k.ptx
+    has out sm_90
+    run 0 ptx-lint --arch=sm_100 k.ptx
+    run 2 ptx-lint --arch=ampere k.ptx
+}
+
+test_the_hook_fails_on_correctness_but_leaves_a_disabled_rule_off() {
+    local hook
+    read -ra hook < <(sed -n 's/^  entry: \(ptx-lint.*\)/\1/p' "$ROOT/.pre-commit-hooks.yaml")
+    cp "$ROOT/examples/stage.ptx" .
+    run 1 "${hook[@]}" stage.ptx
+    has out '[misaligned-access]'
+    echo disable=misaligned-access >.ptx-lint
+    run 0 "${hook[@]}" stage.ptx
+}
+
+test_a_configuration_with_bare_returns_is_read() {
+    overrun k 5 | module >k.ptx
+    printf '# old line ends\r--deny=correctness\r' >.ptx-lint
+    run 1 ptx-lint k.ptx
+}
+
+test_a_configuration_that_cannot_be_looked_for_is_an_error() {
+    mkdir -p locked/work
+    cd locked/work
+    overrun k 5 | module >k.ptx
+    chmod 0 ..
+    run 2 as_plain_user ptx-lint k.ptx
+    has err 'cannot look for'
+    echo deny=correctness >.ptx-lint
+    run 1 as_plain_user ptx-lint k.ptx
+}
+
+test_a_configuration_that_leads_nowhere_is_an_error() {
+    overrun k | module >k.ptx
+    ln -s absent .ptx-lint
+    run 2 ptx-lint k.ptx
+}
+
+test_source_paths_name_the_real_file() {
+    mkdir build é
+    ln -s é link
+    : >é/k.cu
+    overrun a 5 | module '../\303\251/k.cu' >build/a.ptx
+    overrun b 6 | module "$PWD/build/../link/k.cu" >build/b.ptx
+    run 0 ptx-lint --format=github --locations=source build
+    has out 'file=é/k.cu,line=5,'
+    has out 'file=é/k.cu,line=6,'
+}
+
+test_no_path_starts_a_workflow_command() {
+    overrun k 5 | module '::error::x.cu' >::warning::k.ptx
+    for locations in ptx source; do
+        run 0 ptx-lint --locations=$locations ::warning::k.ptx
+        findings 1
+        if grep -q '^ *::' out; then fail "$(cat out)"; fi
+    done
+}
+
+test_sarif_links_each_note_and_has_help_for_each_rule() {
+    overrun k 5 | module >k.ptx
+    run 0 ptx-lint --format=sarif k.ptx
+    holds '.runs[0].tool.driver.rules | all(.help.text != "" and .help.text != null)'
+    holds '.runs[0].results[0] | .message.text as $text | (.relatedLocations | length) == 2 and
+           all(.relatedLocations[]; .id as $id | $text | contains("](\($id))"))'
+}
+
+test_sarif_of_an_empty_file_has_a_region_and_a_failed_run() {
+    : >empty.ptx
+    run 1 ptx-lint --format=sarif empty.ptx
+    holds '.runs[0].results[0].locations[0].physicalLocation.region.startLine == 1'
+    holds '.runs[0].invocations[0].executionSuccessful == false'
+    mkdir build
+    run 2 ptx-lint --format=sarif build
+    holds '.runs[0].invocations[0].executionSuccessful == false'
+}
+
+test_sarif_tells_of_dropped_errors() {
+    printf '%s.entry k() { bra a; bra b; bra c; }\n' "$HEADER" >k.ptx
+    run 1 ptx-lint --format=sarif --max-errors=1 k.ptx
+    holds '.runs[0].invocations[0].toolExecutionNotifications[0].message.text | startswith("2 more")'
+}
+
+test_sarif_keeps_25000_results_with_the_errors_among_them() {
+    { printf '%s.entry k() {\n' "$HEADER" && seq -f 'idle%g:' 25001 && echo '}'; } >a.ptx
+    printf '%s.entry k() { bra missing; }\n' "$HEADER" >b.ptx
+    run 1 ptx-lint --enable=unused-declaration --format=sarif a.ptx b.ptx
+    [[ $(grep -c '"ruleId"' out) == 25000 && $(grep -c '"level": "error"' out) == 1 ]]
+    has err '2 more results are left out'
+}
+
+test_syntax_errors_past_the_cap_are_only_counted() {
+    head -c 300000 /dev/zero | tr '\0' ';' >k.ptx
+    if ! grep -qa __asan_init "$BUILD/bin/ptx-lint"; then ulimit -d 100000; fi
+    run 1 ptx-lint -j1 k.ptx
+    has err '299980 more errors'
+}
+
+run_tests
