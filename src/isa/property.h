@@ -22,6 +22,7 @@
     X(to_generic) X(from_generic) X(test_space) \
     X(load) X(store)   /* one scalar or vector, at once: ld and ldu; st */ \
     X(atomic)          /* atom and red */ \
+    X(allocate)        /* alloca */ \
     X(shuffle_up) X(shuffle_down) X(shuffle_butterfly) X(shuffle_index) \
     X(barrier_arrive) X(barrier_wait) \
     X(barrier_sync)    /* arrives, then waits */ \

@@ -68,7 +68,8 @@ static bool computes_with_f64(const isa_spelling *spelling)
     const isa_class work = spelling->work_class;
 
     if (work == ISA_CLASS_move || work == ISA_CLASS_load || work == ISA_CLASS_store ||
-        spelling->opcode == ISA_OP_selp || spelling->opcode == ISA_OP_slct)
+        spelling->operation == ISA_OPERATION_select ||
+        spelling->operation == ISA_OPERATION_select_by_sign)
         return false;
     for (size_t i = 0; i < spelling->type_count; i++) {
         if (spelling->types[i] == ISA_TYPE_f64)

@@ -199,7 +199,7 @@ static void count_operation(ptx_counter_session *session, ptx_node instruction)
     count_instruction(spelling, session->values);
     if (spelling->signature_count == 0)
         session->uncounted.instruction = instruction;
-    if (spelling->opcode == ISA_OP_alloca)
+    if (spelling->operation == ISA_OPERATION_allocate)
         session->uncounted.allocation = instruction;
     add(session, COUNTER_BLOCKS, facts->starts_block);
     add(session, COUNTER_LOOPS, facts->starts_loop);
