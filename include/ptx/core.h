@@ -42,7 +42,8 @@ typedef enum ptx_status {
     PTX_ERROR_MALFORMED = 6, /* the edit would give a tree that no PTX text has */
     PTX_ERROR_NOT_FOUND = 7, /* nothing has that name, address or index */
     PTX_ERROR_CONFLICT = 8,  /* the name is taken */
-    PTX_ERROR_WRITE = 9      /* the output could not be written */
+    PTX_ERROR_WRITE = 9,     /* the output could not be written */
+    PTX_ERROR_FAULT = 10     /* a kernel or a copy was stopped; the device has the finding */
 } ptx_status;
 
 /* A node of a module's tree. Its id never changes and is never reused; id 0 means none. */

@@ -28,6 +28,8 @@ const char *ptx_status_message(ptx_status status)
         return "the name is taken";
     case PTX_ERROR_WRITE:
         return "the output could not be written";
+    case PTX_ERROR_FAULT:
+        return "a fault on the device";
     }
     return "unknown status";
 }

@@ -1,0 +1,56 @@
+/* Running a kernel. */
+#ifndef PTX_RUN_LAUNCH_H
+#define PTX_RUN_LAUNCH_H
+
+#include <ptx/run_module.h>
+
+PTX_BEGIN_DECLARATIONS
+
+typedef struct ptx_run_launch_options {
+    size_t size;
+    ptx_run_dim3 grid, block; /* in blocks and in threads; no side may be 0 */
+    ptx_run_dim3 cluster;     /* in blocks; zeroes for what the kernel requires, or for none */
+    bool cooperative;         /* all blocks run at once, and may wait for each other */
+    uint64_t dynamic_shared;  /* bytes */
+    /* The most that `dynamic_shared` may be, as a CUDA function's attribute says. By default, what
+     * the limit `shared_per_block_optin` leaves. */
+    const uint32_t *max_dynamic_shared;
+
+    /* Either a pointer to the value of each parameter, or all values as the kernel lays them out.
+     */
+    const void *const *arguments;
+    const void *packed_arguments;
+    size_t packed_size;
+} ptx_run_launch_options;
+
+/* Why a device refuses a launch. */
+typedef enum ptx_run_refusal {
+    PTX_RUN_ACCEPTED = 0,
+    PTX_RUN_BAD_ARGUMENTS = 1, /* they are missing or too short, or the options are malformed */
+    PTX_RUN_BAD_GRID = 2,
+    PTX_RUN_BAD_BLOCK = 3,        /* for any kernel */
+    PTX_RUN_BAD_KERNEL_BLOCK = 4, /* for this kernel's `.reqntid` or `.maxntid` */
+    PTX_RUN_BAD_CLUSTER = 5,
+    PTX_RUN_TOO_MUCH_SHARED = 6,
+    PTX_RUN_TOO_MUCH_LOCAL = 7,
+    PTX_RUN_TOO_MANY_BLOCKS = 8 /* to run at once, in a cooperative launch */
+} ptx_run_refusal;
+
+/* Runs the kernel to its end. Findings that do not stop it still give PTX_OK. Fails with
+ * PTX_ERROR_ARGUMENT if the launch is refused. It can also fail midway, leaving memory as the
+ * kernel did: with PTX_ERROR_FAULT after a fatal finding, PTX_ERROR_WRITE if a callback returns
+ * false, or PTX_ERROR_MEMORY. ptx_run_device_error() says why, and the device stays usable. */
+PTX_API ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options);
+
+/* Whether that launch would be refused, without running it. A refusal sets
+ * ptx_run_device_error(). */
+PTX_API ptx_run_refusal ptx_run_launch_refusal(ptx_run_kernel *kernel,
+                                               const ptx_run_launch_options *options);
+
+/* How many such blocks one multiprocessor holds at once; perhaps 0. */
+PTX_API uint32_t ptx_run_occupancy(const ptx_run_kernel *kernel, uint32_t threads,
+                                   uint64_t dynamic_shared);
+
+PTX_END_DECLARATIONS
+
+#endif
