@@ -44,7 +44,7 @@ void lint_report(lint_context *lint, ptx_node node, const char *format, ...)
     va_start(arguments, format);
     run->latest = vreport(run->list, severity_of(run), lint->module, node, format, arguments);
     va_end(arguments);
-    run->latest->rule = lint_rules[run->rule]->name;
+    run->latest->rule = run->rules[run->rule]->name;
 }
 
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...)
@@ -58,7 +58,7 @@ void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...
     va_start(arguments, format);
     run->latest = vreport(run->list, severity_of(run), lint->module, NO_NODE, format, arguments);
     va_end(arguments);
-    run->latest->rule = lint_rules[run->rule]->name;
+    run->latest->rule = run->rules[run->rule]->name;
     diagnostics_place(run->list, run->latest, &lint->module->input, span);
 }
 

@@ -2,11 +2,13 @@
 #ifndef PTX_LINT_REPORT_H
 #define PTX_LINT_REPORT_H
 
+#include "lint/lint.h"
 #include "lint/suppression.h"
 
 typedef struct lint_run {
     arena *memory;
     ptx_diagnostics *list;
+    const lint_rule *const *rules; /* by index */
     lint_mask enabled, denied;
     lint_suppressions suppressions;
     void *states[LINT_RULE_COUNT];

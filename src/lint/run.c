@@ -1,6 +1,8 @@
 /* ptx_lint(): the checker, and then each rule on what the checker found sound. */
 #include "check/check.h"
+#include "lint/catalog.h"
 #include "lint/report.h"
+#include "lint/suppression_reader.h"
 
 typedef struct lint_job {
     const ptx_module *module;
@@ -94,6 +96,7 @@ static void start_rules(lint_job *job)
     *run = (lint_run){
         .memory = checker->memory,
         .list = checker->diagnostics,
+        .rules = lint_rules,
         .denied = job->levels.denied,
         .suppressions = lint_read_suppressions(checker->memory, job->module, checker->diagnostics)};
     run->enabled = job->levels.enabled & ~run->suppressions.in_file;

@@ -1,8 +1,9 @@
-/* The `ptx-lint:` comments of a module. */
+/* Where a module's `ptx-lint:` comments turn rules off. */
 #ifndef PTX_LINT_SUPPRESSION_H
 #define PTX_LINT_SUPPRESSION_H
 
-#include "lint/catalog.h"
+#include "ast/node.h"
+#include "lint/mask.h"
 
 typedef struct lint_suppressions {
     lint_mask in_file;
@@ -10,11 +11,10 @@ typedef struct lint_suppressions {
     VECTOR(lint_mask) masks;
 } lint_suppressions;
 
-/* Adds a warning to `list` for each such comment that it cannot understand. */
-lint_suppressions lint_read_suppressions(arena *memory, const ptx_module *module,
-                                         ptx_diagnostics *list);
+/* The rules that are off on a line. */
+lint_mask lint_suppressed_on(const lint_suppressions *suppressions, uint32_t line);
 
-/* The rules that are off on the line that holds `offset`. */
+/* The same on the line that holds `offset`. */
 lint_mask lint_suppressed_at(const lint_suppressions *suppressions, const ptx_module *module,
                              uint32_t offset);
 
