@@ -30,7 +30,7 @@ build() {
 
 # verdicts TEST=VERDICT...: of all the tests, in order.
 verdicts() {
-    (cd made && ctest --output-on-failure || true) >out
+    (cd made && ctest --output-on-failure) >out || true
     sed -nE 's/.*Test +#[0-9]+: ([^ ]+) [.* ]*(\w+).*/\1=\2/p' out >verdicts
     printf '%s\n' "$@" | same - verdicts
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The limits of ptx-inspect stats: where they hold, what they cannot check, and their reports.
+# shellcheck disable=SC2016
 # shellcheck source=harness.sh
 . "$(dirname "$0")/harness.sh"
 
