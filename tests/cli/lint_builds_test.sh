@@ -63,6 +63,19 @@ test_instances_unrolled_copies_and_containers_are_one_finding() {
     has out 'this file has 3 more copies of the fault'
 }
 
+# As in a fat binary with a cubin for one architecture, and PTX for another.
+test_a_copy_without_source_lines_follows_the_one_with_them() {
+    overrun _Z1kv 1 | module >located.ptx
+    { overrun _Z1kv 1 && overrun _Z4onlyv 1; } | module | grep -v '^\.loc' >bare.ptx
+    object_of k.o bare.ptx located.ptx
+    run 0 ptx-lint --format=json k.o
+    holds '[.files[0].findings[] | [.function, .repeats, .notes[-1].source_file]] ==
+           [["only()", 0, null], ["k()", 1, "k.cu"]]'
+    echo 'a; // ptx-lint: disable=out-of-bounds' >k.cu
+    run 0 ptx-lint --format=json k.o
+    holds '[.files[0].findings[].function] == ["only()"]'
+}
+
 test_faults_on_two_lines_stay_two() {
     overrun k 5 6 | module >k.ptx
     run 0 ptx-lint k.ptx

@@ -11,7 +11,11 @@ typedef struct examiner {
     FILE *errors;
     examination made;
     hash_table faults; /* from the key of an identity to 1 + an index in `made.faults` */
+    /* The same, or UNWANTED, from key_by_function() of each finding that has a source line. */
+    hash_table located;
 } examiner;
+
+#define UNWANTED SIZE_MAX
 
 static bool is_unwanted(const examiner *job, const finding *found)
 {
@@ -36,8 +40,8 @@ static void add_repeat(const examiner *job, fault *repeated, finding *found)
     finding_free(found);
 }
 
-/* Takes `found`. */
-static void add_finding(examiner *job, finding *found, identity same_as)
+/* Takes `found`, and returns 1 + the index of its fault. */
+static size_t add_finding(examiner *job, finding *found, identity same_as)
 {
     examination *made = &job->made;
     size_t number = 0;
@@ -55,6 +59,50 @@ static void add_finding(examiner *job, finding *found, identity same_as)
     }
     for (size_t key = 0; key < same_as.key_count; key++)
         *hash_table_slot(&job->faults, same_as.keys[key]) = number;
+    return number;
+}
+
+/* Takes `found`. */
+static void consider(examiner *job, finding *found, hash_table *earlier)
+{
+    size_t unneeded = 0, number = UNWANTED;
+    size_t *located = found->source_count > 0 && found->module->label
+                          ? hash_table_slot(&job->located, key_by_function(found))
+                          : &unneeded;
+
+    if (is_unwanted(job, found))
+        finding_free(found);
+    else
+        number = add_finding(job, found, identity_of(found, earlier));
+    if (*located == 0 || *located == UNWANTED)
+        *located = number;
+}
+
+/* A cubin's copy of its PTX has no `.loc`s. Where the PTX for another architecture has the same
+ * fault, that one speaks for both, and so does a comment on its source line. */
+static void merge_copies_without_source(examiner *job)
+{
+    examination *made = &job->made;
+    bool *is_merged = cli_allocated(calloc(made->fault_count + 1, sizeof *is_merged));
+    size_t kept = 0;
+
+    for (size_t index = 0; job->located.root && index < made->fault_count; index++) {
+        const finding *copy = &made->faults[index].first;
+        const size_t number =
+            copy->source_count == 0 ? *hash_table_slot(&job->located, key_by_function(copy)) : 0;
+
+        is_merged[index] = number != 0;
+        if (number != 0 && number != UNWANTED)
+            made->faults[number - 1].first.repeats += 1 + copy->repeats;
+    }
+    for (size_t index = 0; index < made->fault_count; index++) {
+        if (is_merged[index])
+            finding_free(&made->faults[index].first);
+        else
+            made->faults[kept++] = made->faults[index];
+    }
+    made->fault_count = kept;
+    free(is_merged);
 }
 
 static void free_module(checked_module *module)
@@ -87,10 +135,7 @@ static void add_findings(examiner *job, const input_module *from, ptx_diagnostic
         const ptx_diagnostic *diagnostic = ptx_diagnostics_at(diagnostics, index);
         finding found = finding_make(&maker, diagnostic, ptx_diagnostic_rule(diagnostic));
 
-        if (is_unwanted(job, &found))
-            finding_free(&found);
-        else
-            add_finding(job, &found, identity_of(&found, &earlier));
+        consider(job, &found, &earlier);
     }
     hash_table_free(&earlier);
     finding_maker_free(&maker);
@@ -162,6 +207,8 @@ examination examine(const char *path, const lint_options *options, const setting
     job.made.status = worse(job.made.status, modules_close(reader));
     job.made.trouble = text_stream_close(&trouble);
     fputs(job.made.trouble, errors);
+    merge_copies_without_source(&job);
+    hash_table_free(&job.located);
     hash_table_free(&job.faults);
     return job.made;
 }

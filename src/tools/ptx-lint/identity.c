@@ -43,7 +43,7 @@ static hash key_by_line(const finding *found)
 
 /* Without a line, the numbers are all that tells two kernels of one name apart. But they vary among
  * a template's instances, and the checker's with the architecture. */
-static hash key_by_function(const finding *found)
+hash key_by_function(const finding *found)
 {
     char *name = demangled_without_parameters(found->symbol ? found->symbol : "");
     const hash key =

@@ -19,6 +19,9 @@ typedef struct identity {
  * cannot be copies of each other. */
 identity identity_of(const finding *found, hash_table *earlier);
 
+/* What a finding shares with its copy in a module that has no source lines. */
+hash key_by_function(const finding *found);
+
 /* Makes `key` differ from that of each earlier finding that is alike and in the same `place`. */
 hash numbered_within(hash_table *earlier, hash key, hash place);
 
