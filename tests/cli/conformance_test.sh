@@ -4,7 +4,7 @@
 
 test_the_checker_gives_the_recorded_verdicts_of_ptxas() {
     local file
-    for file in drawn edges; do
+    for file in drawn edges newer; do
         run 0 "$BUILD/tests/conformance" --replay="$ROOT/tests/conformance/$file.tsv"
         has out "; 0 false alarms, 0 missed errors"
     done
@@ -47,6 +47,17 @@ test_an_intermediate_location_is_three_numbers_in_a_body() {
     verdict 1 9.3 '.entry k() {\n.loc_intermediate 2 7 1\nret; }'
     verdict 1 9.4 '.entry k() {\n.loc_intermediate 2 7\nret; }'
     verdict 1 9.4 '.loc_intermediate 2 7 1'
+}
+
+test_an_intermediate_location_is_debug_information() {
+    verdict 0 9.4 '.entry k() {\nret; }'
+    mv a.ptx plain.ptx
+    verdict 0 9.4 '.entry k() {\n.loc_intermediate 2 7 1\nret; }'
+    run 0 ptxfmt --strip-debug a.ptx
+    lacks out .loc
+    run 0 ptx-inspect diff plain.ptx a.ptx
+    run 0 ptx-inspect stats a.ptx
+    empty err
 }
 
 test_the_throughput_pragma_came_with_9_3() {

@@ -1,6 +1,7 @@
 /* The directives between a function's parameters and its body, and those that are unknown. */
 #include "check/module/checks.h"
 #include "lexer/lexer.h"
+#include "resolve/declaration.h"
 #include "support/suggest.h"
 
 enum directive_trait {
@@ -93,8 +94,6 @@ static void report_unknown(check_context *checker, ptx_node node, const char *wo
                 did_you_mean(checker, search.best));
 }
 
-/* `.loc_intermediate FILE LINE COLUMN` means nothing to the rest of the library, so the tree holds
- * it as text. */
 static void check_intermediate_loc(check_context *checker, ptx_node statement)
 {
     static const isa_gate gate = ISA_GATE(94, 0);
@@ -120,7 +119,7 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
     const char *word = arena_string(checker->memory, text, length);
     const isa_space space = isa_space_find(word, length);
 
-    if (strcmp(word, ".loc_intermediate") == 0) {
+    if (is_intermediate_loc(checker->module, unknown)) {
         check_intermediate_loc(checker, unknown);
         return;
     }

@@ -220,7 +220,7 @@ static void count_statements(ptx_counter_session *session, ptx_node function, pt
             count_operation(session, at);
         else if (node_kind(module, at) == PTX_NODE_DECLARATION)
             count_declaration(session, at);
-        else if (node_kind(module, at) == PTX_NODE_UNKNOWN)
+        else if (node_kind(module, at) == PTX_NODE_UNKNOWN && !is_intermediate_loc(module, at))
             session->uncounted.directive = at;
     }
 }

@@ -32,6 +32,8 @@ bool is_debug_data(const ptx_module *module, ptx_node node)
     case PTX_NODE_FILE:
     case PTX_NODE_DWARF:
         return true;
+    case PTX_NODE_UNKNOWN:
+        return is_intermediate_loc(module, node);
     case PTX_NODE_SECTION:
         return starts_with(node_text(module, first), ".debug_") ||
                starts_with(node_text(module, first), ".nv_debug_");
