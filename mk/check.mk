@@ -22,7 +22,7 @@ check-format:
 	$(passed)
 
 # Folders whose files may still depend on each other in circles.
-FOLDERS_WITH_CIRCLES := src/analysis
+FOLDERS_WITH_CIRCLES :=
 
 check-layers: $$(LIBRARY_OBJECTS) $$(ELF_OBJECTS) $$(call objects_of,$$(call code_in,src/tools,*.c))
 	@tests/checks/layers.sh $(LAYERS)

@@ -10,11 +10,11 @@ static uint32_t outermost_loop(const flow_loops *loops, uint32_t block)
 }
 
 /* By block: the header of the endless loop that it is in, or NO_INDEX. */
-static const uint32_t *find_endless_loops(flow_function *flow, const bool *kept)
+static const uint32_t *find_endless_loops(flow_function *flow, arena *memory, const bool *kept)
 {
     const flow_loops *loops = flow_loops_of(flow);
-    bool *can_leave = ARENA_ARRAY(flow->memory, bool, loops->count);
-    uint32_t *headers = no_index_array(flow->memory, flow->code->block_count);
+    bool *can_leave = ARENA_ARRAY(memory, bool, loops->count);
+    uint32_t *headers = no_index_array(memory, flow->code->block_count);
 
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
         const uint32_t loop = outermost_loop(loops, block);
@@ -33,9 +33,9 @@ static const uint32_t *find_endless_loops(flow_function *flow, const bool *kept)
     return headers;
 }
 
-static digraph kept_graph(flow_function *flow, const bool *kept)
+static digraph kept_graph(flow_function *flow, arena *memory, const bool *kept)
 {
-    const uint32_t *endless_headers = find_endless_loops(flow, kept);
+    const uint32_t *endless_headers = find_endless_loops(flow, memory, kept);
     edge_list edges = {0};
 
     for (uint32_t i = 0; i < flow->dominators.count; i++) {
@@ -46,22 +46,27 @@ static digraph kept_graph(flow_function *flow, const bool *kept)
             continue;
         FOR_EACH_TARGET(next, &flow->code->successors, block) {
             if (kept[*next])
-                VECTOR_PUSH(flow->memory, &edges,
+                VECTOR_PUSH(memory, &edges,
                             (graph_edge){block, *next == endless_headers[block] ? flow->code->exit
                                                                                 : *next});
         }
         if (edges.count == before)
-            VECTOR_PUSH(flow->memory, &edges, (graph_edge){block, flow->code->exit});
+            VECTOR_PUSH(memory, &edges, (graph_edge){block, flow->code->exit});
     }
-    return graph_new(flow->memory, flow->code->block_count, &edges);
+    return graph_new(memory, flow->code->block_count, &edges);
 }
 
-bool flow_control_among(flow_function *flow, const bool *kept, flow_control *out)
+bool flow_control_among(flow_function *flow, arena *memory, const bool *kept, flow_control *out)
 {
-    const digraph forward = kept_graph(flow, kept);
-    const digraph backward = graph_reversed(flow->memory, &forward);
+    arena *scratch = arena_child(memory);
+    const digraph forward = kept_graph(flow, scratch, kept);
+    const digraph backward = graph_reversed(scratch, &forward);
 
-    out->post_dominators = flow_dominators_new(flow->memory, &backward, &forward, flow->code->exit);
-    return flow_frontiers(flow->memory, &out->post_dominators, &forward, flow_work_limit(flow),
-                          &out->controllers);
+    out->post_dominators = flow_dominators_new(memory, &backward, &forward, flow->code->exit);
+
+    const bool fits = flow_frontiers(memory, &out->post_dominators, &forward, flow_work_limit(flow),
+                                     &out->controllers);
+
+    arena_free(scratch);
+    return fits;
 }

@@ -40,11 +40,10 @@ typedef struct builder {
 static void find_writers(builder *build)
 {
     const flow_function *flow = build->flow;
-    const uint32_t function = symbol_id(flow->symbols, flow->code->symbol);
 
     for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
         const symbol_facts *declared = reg ? flow->code->registers[reg]->declared : NULL;
-        const bool is_shared = declared && declared->function != function;
+        const bool is_shared = declared && !declared->function;
         const bool is_given = declared && declared->kind == PTX_SYMBOL_PARAMETER;
 
         /* Any call may change a register of the module. */
@@ -165,7 +164,8 @@ static void place_merges(builder *build)
 
 static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t operand)
 {
-    VECTOR_PUSH(build->flow->memory, &build->definitions, (flow_definition){instruction, operand});
+    VECTOR_PUSH(build->flow->memory, &build->definitions,
+                (flow_definition){instruction, {operand}});
     return (uint32_t)build->definitions.count - 1;
 }
 
@@ -238,7 +238,7 @@ static void walk_block(builder *build, uint32_t block)
     FOR_EACH_TARGET(index, &build->merges_by_block, block) {
         merge *at = &build->merges.items[*index];
 
-        at->definition = add_definition(build, NO_INDEX, NO_INDEX);
+        at->definition = add_definition(build, NO_INDEX, block);
         set_definition(build, block, at->reg, at->definition);
     }
     for (uint32_t i = flow->code->blocks[block].first; i < flow->code->blocks[block].end; i++)

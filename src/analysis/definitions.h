@@ -18,7 +18,12 @@ enum {
  * inputs are then the old value and that write. */
 typedef struct flow_definition {
     uint32_t instruction; /* of a write; else NO_INDEX */
-    uint32_t operand;     /* likewise; an index in the function's operands */
+    union {
+        uint32_t operand; /* of a write: an index in the function's operands */
+        /* Of a merge: the block that it starts, or NO_INDEX after a partial write. It has an input
+         * for each reachable predecessor, in the order that flow->dominators has those. */
+        uint32_t block;
+    };
 } flow_definition;
 
 typedef struct flow_definitions {
@@ -68,6 +73,12 @@ static inline const ir_operand *flow_written(const flow_function *flow,
 static inline bool flow_is_write(const flow_definitions *definitions, uint32_t definition)
 {
     return definitions->items[definition].instruction != NO_INDEX;
+}
+
+static inline bool flow_is_used(const flow_definitions *definitions, uint32_t definition)
+{
+    return graph_degree(&definitions->readers, definition) > 0 ||
+           graph_degree(&definitions->merges, definition) > 0;
 }
 
 #endif

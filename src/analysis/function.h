@@ -8,6 +8,17 @@
 #include "ir/function.h"
 #include "ir/launch.h"
 
+/* One copy of a function's body, in a function whose calls were followed. */
+typedef struct flow_frame {
+    const symbol_entry *function;
+    ptx_node call;
+    uint32_t caller; /* a frame */
+} flow_frame;
+
+enum {
+    FLOW_OWN_FRAME = 0 /* the function's own instructions, which have no call and no caller */
+};
+
 typedef struct flow_function {
     const ir_function *code; /* with its blocks */
     arena *memory;           /* the function's */
@@ -15,6 +26,10 @@ typedef struct flow_function {
     const ptx_symbols *symbols;
     ir_launch launch;
     flow_dominators dominators; /* its `order` lists the reachable blocks */
+
+    /* NULL unless it comes from flow_whole_of(). */
+    const flow_frame *frames;
+    const uint32_t *frame_of; /* by instruction */
 
     /* What an analysis left out because it would have cost too much, in words; else NULL. */
     const char *shortfall;
@@ -24,11 +39,19 @@ typedef struct flow_function {
     const struct flow_definitions *definitions;
     const struct flow_values *values;
     const struct flow_accesses *accesses;
-    struct flow_threads *threads;
+    struct flow_splits *splits;
+    struct flow_outline *outline;
+    struct flow_trials *trials;
+    const unsigned *sources_used;
 } flow_function;
 
 /* Finds the function's blocks and their dominators. */
 flow_function *flow_function_new(ir_function *code);
+
+static inline bool flow_is_kernel(const flow_function *flow)
+{
+    return flow->code->symbol->declared->kind == PTX_SYMBOL_KERNEL;
+}
 
 static inline bool flow_block_is_reachable(const flow_function *flow, uint32_t block)
 {

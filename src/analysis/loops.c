@@ -35,7 +35,7 @@ static void find_loop_at(finder *find, uint32_t header)
     push_predecessors(find, header, header);
     if (!find->pending.count)
         return;
-    VECTOR_PUSH(find->flow->memory, &find->loops, (flow_loop){header, NO_INDEX, loop, 1});
+    VECTOR_PUSH(find->flow->memory, &find->loops, (flow_loop){header, NO_INDEX, loop, 1, 0, 1});
     find->innermost[header] = loop;
     while (find->pending.count) {
         const uint32_t block = VECTOR_POP(&find->pending);
@@ -54,6 +54,21 @@ static void find_loop_at(finder *find, uint32_t header)
             push_predecessors(find, loops[inner].header, header);
         }
     }
+}
+
+/* Ranks are first counted from the parent's, and then from 0. */
+static void rank_loops(flow_loop *loops, uint32_t count)
+{
+    uint32_t outer_count = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *taken = loops[i].parent == NO_INDEX ? &outer_count : &loops[loops[i].parent].size;
+
+        loops[i].rank = *taken;
+        *taken += loops[i].size;
+    }
+    for (uint32_t i = count; i-- > 0;)
+        loops[i].rank += loops[i].parent == NO_INDEX ? 0 : loops[loops[i].parent].rank;
 }
 
 const flow_loops *flow_loops_of(flow_function *flow)
@@ -75,6 +90,7 @@ const flow_loops *flow_loops_of(flow_function *flow)
             loop->depth = find.loops.items[loop->parent].depth + 1;
         }
     }
+    rank_loops(find.loops.items, (uint32_t)find.loops.count);
     *result = (flow_loops){find.loops.items, (uint32_t)find.loops.count, find.innermost};
     return flow->loops = result;
 }

@@ -26,7 +26,7 @@ static uint32_t place_of(const splitter *split, const symbol_entry *label)
         label->declared->function != symbol_id(code->program->symbols, code->symbol))
         return NO_INDEX;
 
-    const uint32_t place = code->program->numbers[symbol_id(code->program->symbols, label)];
+    const uint32_t place = ir_place_of_label(code, label);
 
     /* A function that is wrongly defined twice has labels outside this body. */
     return place <= code->instruction_count ? place : NO_INDEX;
@@ -41,6 +41,17 @@ static const symbol_entry *branch_target(const ir_function *code, uint32_t instr
         (ir_signature(code, instruction) && !ir_has_effect(code, instruction, ISA_EFFECT_branches)))
         return NULL;
     return ir_symbol(code, &ir_operands(code, instruction)[count - 1]);
+}
+
+/* The one instruction that an instruction may branch to; else NO_INDEX. */
+static uint32_t branch_place(const splitter *split, uint32_t instruction,
+                             const symbol_entry *target)
+{
+    const ir_function *code = split->code;
+
+    if (code->branches_to_indexes && ir_has_effect(code, instruction, ISA_EFFECT_branches))
+        return (uint32_t)ir_operands(code, instruction)->bits;
+    return place_of(split, target);
 }
 
 static bool is_table(const symbol_entry *symbol)
@@ -100,11 +111,12 @@ static void find_starts(splitter *split)
     split->starts_block[0] = split->starts_block[code->instruction_count] = true;
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         const symbol_entry *target = branch_target(code, i);
+        const uint32_t place = branch_place(split, i, target);
 
         if (is_table(target))
             add_table(split, target->declared->node);
-        else if (place_of(split, target) != NO_INDEX)
-            split->starts_block[place_of(split, target)] = true;
+        else if (place != NO_INDEX)
+            split->starts_block[place] = true;
         else if (!diverts(code, i))
             continue;
         split->starts_block[i + 1] = true;
@@ -147,14 +159,15 @@ static void link_block(splitter *split, uint32_t block)
     const ir_function *code = split->code;
     const uint32_t last = ir_last_instruction(code, block);
     const symbol_entry *target = branch_target(code, last);
+    const uint32_t place = branch_place(split, last, target);
 
     if (ir_guard(code, last) || !diverts(code, last))
         add_edge(split, block, block + 1);
     if (is_table(target))
         add_edge(split, block,
                  code->exit + map_get(&split->table_numbers, target->declared->node.id));
-    else if (place_of(split, target) != NO_INDEX)
-        add_edge(split, block, code->instructions[place_of(split, target)].block);
+    else if (place != NO_INDEX)
+        add_edge(split, block, code->instructions[place].block);
     else if (ir_has_effect(code, last, ISA_EFFECT_returns | ISA_EFFECT_exits) &&
              !ir_has_effect(code, last, ISA_EFFECT_traps))
         add_edge(split, block, code->exit);

@@ -45,6 +45,9 @@ typedef struct ir_function {
     const symbol_entry *const *registers; /* those that are named, but no special ones */
     uint32_t instruction_count, operand_count, register_count;
 
+    /* In a copy that an analysis made, a branch has the index of an instruction for its label. */
+    bool branches_to_indexes;
+
     /* The rest is there after ir_find_blocks().
      *
      * The blocks from 1 up to `closing_brace` hold the instructions, in source order. The others
@@ -145,6 +148,12 @@ static inline ptx_node ir_member_node(const ptx_module *module, const ir_operand
 {
     return operand->is_inverted || operand->is_negated ? node_first_child(module, operand->node)
                                                        : operand->node;
+}
+
+/* The instruction that follows one of the function's labels. */
+static inline uint32_t ir_place_of_label(const ir_function *code, const symbol_entry *label)
+{
+    return code->program->numbers[symbol_id(code->program->symbols, label)];
 }
 
 /* NO_INDEX for an empty block. */

@@ -7,20 +7,18 @@ ir_program *ir_program_new(arena *memory, const ptx_symbols *symbols)
 {
     ir_program *program = ARENA_NEW(memory, ir_program);
 
-    *program = (ir_program){
-        .memory = memory,
-        .module = symbols->module,
-        .symbols = symbols,
-        .spelling_numbers = ARENA_ARRAY(memory, uint32_t, atom_limit(&symbols->module->atoms)),
-        .numbers = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count)};
+    *program = (ir_program){.memory = memory,
+                            .module = symbols->module,
+                            .symbols = symbols,
+                            .spelling_numbers =
+                                ARENA_ARRAY(memory, uint32_t, atom_limit(&symbols->module->atoms)),
+                            .numbers = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count)};
     return program;
 }
 
-uint32_t ir_add_spelling(ir_program *program, ptx_node instruction)
+static const ir_form *make_forms(ir_program *program, const char *text, size_t length)
 {
-    const ptx_module *module = program->module;
-    const isa_spelling *spelling = isa_decode(program->memory, node_text(module, instruction),
-                                              node_text_length(module, instruction));
+    const isa_spelling *spelling = isa_decode(program->memory, text, length);
     ir_form *forms = ARENA_ARRAY(program->memory, ir_form, 1 + spelling->signature_count);
 
     forms[0] = (ir_form){.spelling = spelling, .index = program->form_count++};
@@ -30,6 +28,20 @@ uint32_t ir_add_spelling(ir_program *program, ptx_node instruction)
                                  .operation = ir_operation_of(spelling, &spelling->signatures[i]),
                                  .is_arithmetic = ir_is_arithmetic(spelling),
                                  .index = program->form_count++};
+    return forms;
+}
+
+const ir_form *ir_form_named(ir_program *program, const char *spelling)
+{
+    return make_forms(program, spelling, strlen(spelling)) + 1;
+}
+
+uint32_t ir_add_spelling(ir_program *program, ptx_node instruction)
+{
+    const ptx_module *module = program->module;
+    const ir_form *forms =
+        make_forms(program, node_text(module, instruction), node_text_length(module, instruction));
+
     VECTOR_PUSH(program->memory, &program->spellings, forms);
     return program->spelling_numbers[node_atom(module, instruction)] =
                (uint32_t)program->spellings.count;

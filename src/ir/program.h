@@ -43,6 +43,9 @@ ir_program *ir_program_new(arena *memory, const ptx_symbols *symbols);
 /* Decodes a spelling that the program has not met, and returns its new spelling number. */
 uint32_t ir_add_spelling(ir_program *program, ptx_node instruction);
 
+/* A new form for the first signature of a valid spelling, whose text must outlive the program. */
+const ir_form *ir_form_named(ir_program *program, const char *spelling);
+
 /* The forms of the instruction's spelling, in the order that `spellings` has them. */
 static inline const ir_form *ir_forms_of(ir_program *program, ptx_node instruction)
 {

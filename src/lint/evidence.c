@@ -1,5 +1,7 @@
 #include "lint/evidence.h"
 
+#include "support/buffer.h"
+
 bool lint_takes_address(const isa_spelling *spelling)
 {
     for (size_t i = 0; i < spelling->signature_count; i++) {
@@ -29,21 +31,81 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
                   symbol_name(lint->symbols, base));
 }
 
+ptx_node lint_address_source(lint_context *lint, const flow_access *access)
+{
+    const flow_definitions *all = flow_definitions_of(lint->flow);
+    const uint32_t definition = flow_definition_read(lint->flow, ir_base(access->operand));
+
+    /* Where several paths compute it, they start from one base. */
+    if (!flow_is_write(all, definition))
+        return access->address.origin.id ? access->address.origin : access->operand->node;
+    return lint->code->instructions[all->items[definition].instruction].node;
+}
+
+void lint_note_stride(lint_context *lint, const flow_access *access,
+                      const flow_footprint *footprint)
+{
+    const unsigned first = flow_trailing_zeros(footprint->lanes);
+    const unsigned second = flow_trailing_zeros(footprint->lanes & (footprint->lanes - 1));
+
+    lint_note(lint, lint_address_source(lint, access),
+              "the address comes from here, and that of lane %u is %d bytes after that of lane %u",
+              second, (int32_t)(footprint->offsets[second] - footprint->offsets[first]), first);
+}
+
+const char *lint_name_thread(lint_context *lint, const flow_shape *shape, uint32_t thread)
+{
+    const uint32_t x = flow_coordinate(shape, thread, 0), y = flow_coordinate(shape, thread, 1);
+
+    if (shape->size[2] > 1)
+        return arena_format(lint->memory, "thread (%u, %u, %u)", x, y,
+                            flow_coordinate(shape, thread, 2));
+    return shape->size[1] > 1 ? arena_format(lint->memory, "thread (%u, %u)", x, y)
+                              : arena_format(lint->memory, "thread %u", x);
+}
+
+flow_divergences lint_find_divergences(lint_context *lint, flow_group group,
+                                       flow_filter *needs_group)
+{
+    flow_function *flow = lint->flow;
+    const flow_divergences found = flow_find_divergences(flow, group, needs_group);
+
+    /* The callers cost a walk of the module, so they are only looked for when it matters. */
+    if (!found.count || flow_is_kernel(flow) || flow->launch.threads)
+        return found;
+
+    const uint32_t threads = flow_callers_threads(lint->callees, lint->function);
+
+    if (threads == 0 || threads == IR_MAX_THREADS)
+        return found;
+    flow->launch.threads = threads;
+    flow->splits = NULL;
+    return flow_find_divergences(flow, group, needs_group);
+}
+
+ptx_node lint_divergence_culprit(const lint_context *lint, const flow_divergence *divergence)
+{
+    const ptx_node test = divergence->split.test;
+
+    return test.id ? test : lint->code->instructions[divergence->decider].node;
+}
+
 void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
 {
     const ir_instruction *decider = &lint->flow->code->instructions[divergence->decider];
     const flow_split *split = &divergence->split;
     const bool is_elected = node_kind(lint->module, split->source) == PTX_NODE_INSTRUCTION;
 
+    lint_note_calls(lint, divergence->instruction);
     if (divergence->decider != divergence->instruction)
         lint_note(lint, decider->node,
                   isa_has_effect(decider->form->spelling, ISA_EFFECT_branches)
                       ? "the threads part at this branch"
                       : "some of the threads leave here");
     if (split->test.id && split->test.id != split->source.id) {
-        if (split->splits_warp && !is_elected)
-            lint_note(lint, split->test, "threads %u and %u, of one warp, disagree on this test",
-                      split->one, split->other);
+        if (split->one != split->other && !is_elected)
+            lint_note(lint, split->test, "threads %u and %u disagree on this test", split->one,
+                      split->other);
         else
             lint_note(lint, split->test, "the threads disagree on this test");
     }

@@ -5,12 +5,14 @@
 #include <ptx/lint.h>
 #include <string.h>
 
+#include "analysis/calls/callees.h"
 #include "analysis/function.h"
 
 typedef struct lint_context {
     const ptx_module *module;
     const ptx_symbols *symbols;
     ir_program *program;
+    flow_callees *callees;
     arena *memory; /* freed when the rules are done with the function, or with the module */
 
     /* The function being checked, in which the checker found no error. Not for check_module. */
@@ -40,6 +42,10 @@ struct ptx_rule {
      * spelling, and check_function is spared the functions that have none. */
     bool (*concerns)(const isa_spelling *spelling);
 
+    /* Whether check_function sees flow_whole_of() the function: with stack slots as registers and,
+     * in a kernel, callees in the place of calls. lint_report() then takes each node once. */
+    bool follows_calls;
+
     /* A rule has one of these. */
     void (*check_function)(lint_context *lint);
     void (*check_module)(lint_context *lint);
@@ -54,11 +60,18 @@ typedef struct ptx_rule lint_rule;
 /* Adds a finding of the running rule, unless a comment suppresses it. */
 void lint_report(lint_context *lint, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The same, unless the rule has already blamed `culprit`, such as a declaration or a test. */
+void lint_report_once(lint_context *lint, ptx_node culprit, ptx_node node, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
 /* The same for text that is no node. */
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Adds evidence to the latest finding. NO_NODE gives a note without a place. */
 void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Notes the calls through which a kernel comes to an instruction of a callee. */
+void lint_note_calls(lint_context *lint, uint32_t instruction);
 
 /* A zeroed block of `size` bytes that the running rule keeps from one function to the next. What
  * it points to belongs in lint_module_memory(). */

@@ -11,6 +11,7 @@ typedef struct lint_run {
     const lint_rule *const *rules; /* by index */
     lint_mask enabled, denied;
     lint_suppressions suppressions;
+    map culprits; /* the keys are a rule and a node that it has blamed */
     void *states[LINT_RULE_COUNT];
 
     size_t rule;            /* the index of the running one */

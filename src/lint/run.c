@@ -1,4 +1,5 @@
 /* ptx_lint(): the checker, and then each rule on what the checker found sound. */
+#include "analysis/calls/whole.h"
 #include "check/check.h"
 #include "lint/catalog.h"
 #include "lint/report.h"
@@ -10,7 +11,7 @@ typedef struct lint_job {
     check_context checker;
     lint_run run;
     lint_context lint;
-    lint_mask for_functions;
+    lint_mask for_functions, following_calls;
     VECTOR(lint_mask) concerned; /* by form, the rules that it concerns; 0 until asked */
 } lint_job;
 
@@ -85,7 +86,17 @@ static void lint_function(void *context, ir_function *code)
     lint.function = code->symbol;
     lint.code = code;
     lint.flow = flow_function_new(code);
-    run_rules(&lint, job->for_functions & concerned_by_function(job, code));
+
+    flow_function *whole =
+        job->following_calls ? flow_whole_of(lint.flow, lint.callees) : lint.flow;
+    const lint_mask later = whole == lint.flow ? 0 : job->following_calls;
+
+    run_rules(&lint, job->for_functions & ~later & concerned_by_function(job, code));
+    if (!later)
+        return;
+    lint.flow = whole;
+    lint.code = whole->code;
+    run_rules(&lint, later & concerned_by_function(job, whole->code));
 }
 
 static void start_rules(lint_job *job)
@@ -103,10 +114,14 @@ static void start_rules(lint_job *job)
     job->lint = (lint_context){.module = job->module,
                                .symbols = checker->program->symbols,
                                .program = checker->program,
+                               .callees = flow_callees_new(run->memory, checker->program),
                                .memory = run->memory,
                                .run = run};
-    for (size_t index = 0; index < LINT_RULE_COUNT; index++)
+    for (size_t index = 0; index < LINT_RULE_COUNT; index++) {
         job->for_functions |= lint_rules[index]->check_function ? lint_bit(index) : 0;
+        job->following_calls |= lint_rules[index]->follows_calls ? lint_bit(index) : 0;
+    }
+    job->following_calls &= run->enabled;
     job->for_functions &= run->enabled;
     checker->observe_function = job->for_functions ? lint_function : NULL;
     checker->observer = job;

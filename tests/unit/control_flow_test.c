@@ -155,7 +155,7 @@ static void check_control(flow_function *flow, void *context)
     for (uint32_t block = 0; block < flow->code->block_count; block++)
         kept[block] =
             flow_block_is_reachable(flow, block) && leads(flow, block, flow->code->exit, NO_INDEX);
-    EXPECT(flow_control_among(flow, kept, &control));
+    EXPECT(flow_control_among(flow, flow->memory, kept, &control));
     for (uint32_t a = 0; a < flow->code->block_count; a++) {
         for (uint32_t b = 0; b < flow->code->block_count; b++)
             EXPECT(has_edge(&control.controllers, a, b) ==

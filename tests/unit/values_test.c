@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/threads/reach.h"
 #include "analysis/threads/splits.h"
 #include "analysis/values/values.h"
 #include "analyze.h"
@@ -162,7 +163,10 @@ END_TEST
 static void check_split(flow_function *flow, void *context)
 {
     const program *code = context;
-    const flow_split split = flow_split_of(flow, flow->code->instruction_count - 1);
+    const uint32_t last = flow->code->instruction_count - 1;
+    const flow_split of_block = flow_split_of(flow, last, IR_MAX_THREADS, NO_INDEX);
+    const flow_split split = flow_split_of(flow, last, IR_WARP_SIZE, NO_INDEX);
+    const flow_threads reach = flow_reach_of(flow, last);
     bool guards[THREADS], splits_block = false, splits_warp = false;
 
     for (uint32_t thread = 0; thread < THREADS; thread++) {
@@ -170,11 +174,13 @@ static void check_split(flow_function *flow, void *context)
 
         run_steps(code, registers);
         guards[thread] = (int32_t)registers[REGISTERS - 1] < (int32_t)code->bound;
+        EXPECT(thread_set_has(&reach.may, thread) == guards[thread]);
+        EXPECT(thread_set_has(&reach.sure, thread) == guards[thread]);
         splits_block |= guards[thread] != guards[0];
         splits_warp |= guards[thread] != guards[thread - thread % IR_WARP_SIZE];
     }
-    EXPECT(split.splits_block == splits_block);
-    EXPECT(split.splits_warp == splits_warp);
+    EXPECT(of_block.is_shown == splits_block);
+    EXPECT(split.is_shown == splits_warp);
     EXPECT(!splits_warp || guards[split.one] != guards[split.other]);
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "analysis/control.h"
+#include "analysis/threads/outline.h"
 #include "analysis/values/values.h"
-#include "ir/call.h"
 
 /* Why only part of the group reaches a block. */
 typedef struct cause {
@@ -14,6 +14,7 @@ typedef struct cause {
 
 typedef struct finder {
     flow_function *flow;
+    arena *scratch;
     flow_group group;
     bool *is_wanted; /* by block: it holds a chosen instruction */
     flow_control control;
@@ -27,24 +28,9 @@ bool flow_is_block_barrier(const flow_function *flow, uint32_t instruction)
            !ir_operand_for(flow->code, instruction, ISA_PURPOSE_thread_count);
 }
 
-static bool splits(const finder *find, uint32_t instruction)
+static flow_split split_at(const finder *find, uint32_t instruction)
 {
-    const flow_split split = flow_split_of(find->flow, instruction);
-
-    return find->group == FLOW_WHOLE_WARP ? split.splits_warp : split.splits_block;
-}
-
-/* The driver's handler for assert() ends the kernel, but few compilers mark it `.noreturn`. */
-static bool fails_assertion(const flow_function *flow, uint32_t instruction)
-{
-    if (!ir_has_effect(flow->code, instruction, ISA_EFFECT_calls) ||
-        ir_guard(flow->code, instruction))
-        return false;
-
-    const ir_call call = ir_call_of(flow->code, instruction);
-    const symbol_entry *callee = ir_direct_callee(flow->code, &call);
-
-    return callee && strcmp(symbol_name(flow->symbols, callee), "__assertfail") == 0;
+    return flow_split_of(find->flow, instruction, find->group.size, NO_INDEX);
 }
 
 static bool is_visible_work(const flow_function *flow, uint32_t instruction)
@@ -67,36 +53,38 @@ static bool block_has(const flow_function *flow, uint32_t block, flow_filter *te
 }
 
 /* The predecessors, without the edges that no thread takes. */
-static digraph possible_predecessors(flow_function *flow)
+static digraph possible_predecessors(flow_function *flow, arena *memory)
 {
     edge_list edges = {0};
 
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
-        if (block_has(flow, block, fails_assertion))
+        if (flow_fails_assertion(flow, block))
             continue;
         FOR_EACH_TARGET(next, &flow->code->successors, block) {
             if (flow_can_take(flow, block, *next))
-                VECTOR_PUSH(flow->memory, &edges, (graph_edge){*next, block});
+                VECTOR_PUSH(memory, &edges, (graph_edge){*next, block});
         }
     }
-    return graph_new(flow->memory, flow->code->block_count, &edges);
+    return graph_new(memory, flow->code->block_count, &edges);
 }
 
 /* The blocks in which the group misses a thread. */
 static const bool *find_kept_blocks(const finder *find)
 {
     flow_function *flow = find->flow;
-    const digraph predecessors = possible_predecessors(flow);
-    bool *kept = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
+    arena *scratch = arena_child(find->scratch);
+    const digraph predecessors = possible_predecessors(flow, scratch);
+    bool *kept = ARENA_ARRAY(find->scratch, bool, flow->code->block_count);
 
     memcpy(kept, find->is_wanted, flow->code->block_count * sizeof *kept);
     kept[flow->code->exit] = true;
-    graph_flood(flow->memory, &predecessors, kept);
+    graph_flood(find->scratch, &predecessors, kept);
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
         kept[block] = kept[block] && flow_block_can_run(flow, block) &&
-                      (find->group == FLOW_WHOLE_WARP || block_has(flow, block, is_visible_work));
+                      (!find->group.spares_leavers || block_has(flow, block, is_visible_work));
     }
-    graph_flood(flow->memory, &predecessors, kept);
+    graph_flood(find->scratch, &predecessors, kept);
+    arena_free(scratch);
     return kept;
 }
 
@@ -105,7 +93,7 @@ static cause direct_cause(const finder *find, uint32_t block, uint32_t branch)
 {
     const uint32_t last = ir_last_instruction(find->flow->code, branch);
 
-    if (last == NO_INDEX || !splits(find, last))
+    if (last == NO_INDEX || !split_at(find, last).is_shown)
         return (cause){IR_ENTRY, false};
     return (cause){branch, flow_dominates(&find->control.post_dominators, block, branch + 1)};
 }
@@ -124,7 +112,7 @@ static cause find_cause(const finder *find, uint32_t block)
 
         if (next.branch == IR_ENTRY)
             next = find->causes[*branch];
-        else if (!flow_split_of(flow, ir_last_instruction(flow->code, *branch)).is_conditional)
+        else if (!split_at(find, ir_last_instruction(flow->code, *branch)).is_conditional)
             return next;
         if (found.branch == IR_ENTRY)
             found = next;
@@ -137,13 +125,13 @@ static void find_causes(finder *find)
 {
     flow_function *flow = find->flow;
 
-    if (!flow_control_among(flow, find_kept_blocks(find), &find->control)) {
+    if (!flow_control_among(flow, find->scratch, find_kept_blocks(find), &find->control)) {
         flow->shortfall = "too many blocks depend on too many branches";
         return;
     }
 
     /* Evaluating a guard is costly, so only those that bear on a chosen instruction are. */
-    graph_flood(flow->memory, &find->control.controllers, find->is_wanted);
+    graph_flood(find->scratch, &find->control.controllers, find->is_wanted);
     /* The second pass is for the blocks that depend on the end of their loop. */
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < flow->dominators.count; i++) {
@@ -168,16 +156,18 @@ static bool has_thread_branch(flow_function *flow)
 flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
                                        flow_filter *needs_group)
 {
+    arena *scratch = arena_child(flow->memory);
     finder find = {.flow = flow,
+                   .scratch = scratch,
                    .group = group,
-                   .is_wanted = ARENA_ARRAY(flow->memory, bool, flow->code->block_count),
-                   .causes = ARENA_ARRAY(flow->memory, cause, flow->code->block_count)};
+                   .is_wanted = ARENA_ARRAY(scratch, bool, flow->code->block_count),
+                   .causes = ARENA_ARRAY(scratch, cause, flow->code->block_count)};
     index_list chosen = {0};
     flow_divergences found = {0};
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (needs_group(flow, i) && flow_can_run(flow, i)) {
-            VECTOR_PUSH(flow->memory, &chosen, i);
+            VECTOR_PUSH(scratch, &chosen, i);
             find.is_wanted[flow->code->instructions[i].block] = true;
         }
     }
@@ -185,13 +175,18 @@ flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
         find_causes(&find);
     for (size_t i = 0; i < chosen.count; i++) {
         const uint32_t instruction = chosen.items[i];
-        const uint32_t branch = find.causes[flow->code->instructions[instruction].block].branch;
-        const uint32_t decider =
-            splits(&find, instruction) ? instruction : ir_last_instruction(flow->code, branch);
+        const cause why = find.causes[flow->code->instructions[instruction].block];
+        flow_divergence made = {instruction, instruction,
+                                flow_split_of(flow, instruction, group.size, instruction),
+                                why.is_fall_side};
 
-        if (decider != NO_INDEX)
-            VECTOR_PUSH(flow->memory, &found,
-                        (flow_divergence){instruction, decider, flow_split_of(flow, decider)});
+        if (!made.split.is_shown && why.branch != IR_ENTRY) {
+            made.decider = ir_last_instruction(flow->code, why.branch);
+            made.split = flow_split_of(flow, made.decider, group.size, instruction);
+        }
+        if (made.split.is_shown)
+            VECTOR_PUSH(flow->memory, &found, made);
     }
+    arena_free(scratch);
     return found;
 }

@@ -4,16 +4,19 @@
 
 #include "analysis/threads/splits.h"
 
-/* Threads that end in a trap are missed in neither. */
-typedef enum flow_group {
-    FLOW_WHOLE_BLOCK, /* nor are those that only return, with no more barriers or accesses */
-    FLOW_WHOLE_WARP
+/* The threads that an instruction needs. Those that end in a trap are never missed. */
+typedef struct flow_group {
+    uint32_t size; /* of a warp or a warpgroup; IR_MAX_THREADS for the whole block */
+    /* Nor are those missed that only return, with no more barriers or accesses: a barrier does not
+     * wait for threads that have exited. */
+    bool spares_leavers;
 } flow_group;
 
 typedef struct flow_divergence {
     uint32_t instruction;
     uint32_t decider; /* whose guard splits the group: a branch, `ret` or `exit`, or itself */
     flow_split split;
+    bool is_fall_side; /* it lies on the way of the threads that do not take that branch */
 } flow_divergence;
 
 typedef VECTOR(flow_divergence) flow_divergences;

@@ -1,12 +1,14 @@
 #include "analysis/threads/evaluator.h"
 
+#include <string.h>
+
 #include "analysis/values/transfer.h"
 #include "analysis/values/values.h"
 
 enum {
-    MOST_DEFINITIONS = 48, /* new ones for one question; it bounds the time and the recursion */
-    MOST_KEPT = 96,        /* results that later questions may use; it bounds the memory */
-    LONGEST_STEP = 8,      /* instructions that advance a loop's counter */
+    MOST_DEFINITIONS = 256, /* new ones for one question; it bounds the time and the recursion */
+    MOST_KEPT = 96,         /* results that later questions may use; it bounds the memory */
+    LONGEST_STEP = 16,      /* instructions that advance a loop's counter */
     WORD_BITS = 32
 };
 
@@ -16,48 +18,53 @@ struct flow_evaluator {
 
     /* These are dropped together, when there are too many or the block changes. */
     spread_context context;
-    unsigned axes;
-    uint32_t size[3];
+    flow_shape shape;
     map slots;              /* from a definition to 1 + an index in `results` */
     VECTOR(spread) results; /* unknown while one is being evaluated */
 };
 
 static spread evaluate(flow_evaluator *run, uint32_t definition);
 
-/* Without a directive, takes the largest block along the axes that are used. */
-static void start_block(flow_evaluator *run, unsigned axes)
+static void start_question(flow_evaluator *run, const flow_shape *shape)
 {
-    static const uint32_t sides[] = {1, IR_MAX_THREADS, 32, 8};
-    flow_function *flow = run->flow;
-    const ir_launch *launch = &flow->launch;
-
-    arena_free(run->context.memory);
-    *run = (flow_evaluator){.flow = flow, .axes = axes};
-    run->context = (spread_context){arena_child(flow->memory), 1};
-    for (unsigned axis = 0; axis < COUNT_OF(run->size); axis++) {
-        const uint32_t side = axes >> axis & FLOW_FROM_TID_X ? sides[__builtin_popcount(axes)] : 1;
-
-        run->size[axis] = launch->threads ? launch->size[axis] : side;
-        run->context.threads *= run->size[axis];
+    if (!run->context.memory || memcmp(&run->shape, shape, sizeof *shape) != 0 ||
+        run->results.count > MOST_KEPT) {
+        arena_free(run->context.memory);
+        *run = (flow_evaluator){.flow = run->flow, .shape = *shape};
+        run->context = (spread_context){arena_child(run->flow->memory), shape->threads};
     }
+    run->limit = run->results.count + MOST_DEFINITIONS;
 }
 
-/* Of %laneid or a component of %tid. */
-static spread identity(flow_evaluator *run, unsigned which, ptx_node node)
+static bool depends_on_block(const flow_value *value)
+{
+    return (value->sources & (FLOW_FROM_THREAD | FLOW_FROM_BLOCK_SIZE)) != 0;
+}
+
+static spread of_special(flow_evaluator *run, const ir_operand *special, unsigned which)
 {
     uint64_t *parts = ARENA_ARRAY(run->context.memory, uint64_t, run->context.threads);
-    uint32_t stride = 1, period = IR_WARP_SIZE;
 
-    for (unsigned axis = 0; which != FLOW_FROM_LANE && which >> axis; axis++) {
-        stride *= axis ? run->size[axis - 1] : 1;
-        period = run->size[axis];
-    }
-    for (uint32_t thread = 0; thread < run->context.threads; thread++)
-        parts[thread] = thread / stride % period;
+    flow_read_special(run->flow, &run->shape, special, which, parts);
 
     spread result = spread_of_parts(&run->context, parts, FLOW_ALL_BITS);
 
-    result.source = node;
+    if (result.parts)
+        result.source = special->node;
+    return result;
+}
+
+/* Which lane is elected does not matter. */
+static spread of_election(flow_evaluator *run, ptx_node elect)
+{
+    uint64_t *parts = ARENA_ARRAY(run->context.memory, uint64_t, run->context.threads);
+
+    for (uint32_t thread = 0; thread < run->context.threads; thread += IR_WARP_SIZE)
+        parts[thread] = true;
+
+    spread result = spread_of_parts(&run->context, parts, FLOW_ALL_BITS);
+
+    result.source = elect;
     return result;
 }
 
@@ -96,12 +103,14 @@ static spread evaluate_operand(flow_evaluator *run, uint32_t instruction, const 
 {
     const flow_value value = flow_operand_value(run->flow, instruction, operand);
 
-    if (!value.thread_sources)
+    if (!depends_on_block(&value))
         return shared_value(&value);
-    if (operand->has_offset)
+
+    /* An offset in brackets is the same in all threads, and is left out. */
+    if (operand->has_offset && operand->place != IR_IN_ADDRESS)
         return (spread){.kind = SPREAD_UNKNOWN};
     if (operand->kind == IR_SPECIAL)
-        return identity(run, value.thread_sources, operand->node);
+        return of_special(run, operand, value.sources);
 
     const spread read = evaluate(run, flow_definition_read(run->flow, operand));
 
@@ -139,9 +148,11 @@ static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
     const ir_operand *operands = ir_operands(run->flow->code, write->instruction);
     spread sources[IR_MAX_SOURCES];
 
-    /* Which lane is elected does not matter. */
     if (flow_is_elected(run->flow, write))
-        return equals_zero(run, identity(run, FLOW_FROM_LANE, at->node));
+        return of_election(run, at->node);
+    if (at->form->spelling->operation == ISA_OPERATION_to_generic ||
+        at->form->spelling->operation == ISA_OPERATION_from_generic)
+        return evaluate_operand(run, write->instruction, &operands[1]);
     if (operation.op == ISA_OPERATION_NONE)
         return evaluate_unmodelled(run, write->instruction);
     for (size_t i = 0; i < IR_MAX_SOURCES; i++)
@@ -153,8 +164,9 @@ static spread evaluate_write(flow_evaluator *run, const flow_definition *write)
 
 /* The definition that a write copies, or adds a shared amount to; else FLOW_UNTRACKED. Lowers
  * `*zeros` to the amount's trailing zeros. */
-static uint32_t step_back(flow_function *flow, const flow_definition *write, unsigned *zeros)
+static uint32_t step_back(flow_evaluator *run, const flow_definition *write, unsigned *zeros)
 {
+    flow_function *flow = run->flow;
     const ir_operation operation = flow_operation_of(flow, write);
     const ir_operand *sources = ir_operands(flow->code, write->instruction) + 1, *counter = NULL;
 
@@ -163,15 +175,17 @@ static uint32_t step_back(flow_function *flow, const flow_definition *write, uns
         return FLOW_UNTRACKED;
     for (size_t i = 0; i < operation.source_count; i++) {
         const flow_value value = flow_operand_value(flow, write->instruction, &sources[i]);
-        const spread amount = shared_value(&value);
 
-        if (!value.thread_sources)
+        if (!flow_is_from_thread(&value)) {
+            const spread amount = evaluate_operand(run, write->instruction, &sources[i]);
+
             *zeros =
                 flow_fewer(*zeros, flow_fewer(amount.zeros, flow_trailing_zeros(amount.common)));
-        else if (counter || (i > 0 && operation.op == ISA_OPERATION_subtract))
+        } else if (counter || (i > 0 && operation.op == ISA_OPERATION_subtract)) {
             return FLOW_UNTRACKED;
-        else
+        } else {
             counter = &sources[i];
+        }
     }
     return counter && counter->kind == IR_REGISTER && ir_is_bare(counter)
                ? flow_definition_read(flow, counter)
@@ -179,13 +193,13 @@ static uint32_t step_back(flow_function *flow, const flow_definition *write, uns
 }
 
 /* Whether `input` is the merge itself, advanced by an amount that all threads share. */
-static bool is_step(flow_function *flow, uint32_t merge, uint32_t input, unsigned *zeros)
+static bool is_step(flow_evaluator *run, uint32_t merge, uint32_t input, unsigned *zeros)
 {
-    const flow_definitions *all = flow_definitions_of(flow);
+    const flow_definitions *all = flow_definitions_of(run->flow);
     unsigned step_zeros = *zeros;
 
     for (size_t i = 0; i < LONGEST_STEP && flow_is_write(all, input); i++)
-        input = step_back(flow, &all->items[input], &step_zeros);
+        input = step_back(run, &all->items[input], &step_zeros);
     if (input == merge)
         *zeros = step_zeros;
     return input == merge;
@@ -215,7 +229,7 @@ static spread evaluate_merge(flow_evaluator *run, uint32_t merge)
 
         is_conditional |= is_decided;
         if (is_decided || *input == FLOW_UNDEFINED || *input == first ||
-            is_step(run->flow, merge, *input, &zeros))
+            is_step(run, merge, *input, &zeros))
             continue;
 
         const spread next = evaluate(run, *input);
@@ -273,7 +287,8 @@ static spread evaluate(flow_evaluator *run, uint32_t definition)
     const spread unknown = {.kind = SPREAD_UNKNOWN};
     const uint32_t slot = (uint32_t)run->results.count;
 
-    if (!value->thread_sources)
+    /* What all threads share is only worth evaluating if it may turn out to be a constant. */
+    if (!flow_is_from_thread(value) && value->sources != FLOW_FROM_BLOCK_SIZE)
         return shared_value(value);
 
     const uint32_t known = map_get(&run->slots, definition);
@@ -285,8 +300,10 @@ static spread evaluate(flow_evaluator *run, uint32_t definition)
     VECTOR_PUSH(run->context.memory, &run->results, unknown);
     *map_slot(run->context.memory, &run->slots, definition) = slot + 1;
 
-    const spread result = evaluate_definition(run, definition);
+    spread result = evaluate_definition(run, definition);
 
+    if (!flow_is_from_thread(value) && result.kind != SPREAD_KNOWN)
+        result = shared_value(value);
     run->results.items[slot] = result;
     return result;
 }
@@ -301,15 +318,15 @@ flow_evaluator *flow_evaluator_new(flow_function *flow)
     return run;
 }
 
-spread flow_evaluate(flow_evaluator *run, uint32_t definition, uint32_t *threads)
+spread flow_evaluate(flow_evaluator *run, uint32_t definition, const flow_shape *shape)
 {
-    const unsigned sources = flow_value_of(run->flow, definition)->thread_sources;
-    const unsigned axes =
-        sources & FLOW_FROM_LANE ? (sources ^ FLOW_FROM_LANE) | FLOW_FROM_TID_X : sources;
-
-    if (!run->context.memory || run->axes != axes || run->results.count > MOST_KEPT)
-        start_block(run, axes);
-    run->limit = run->results.count + MOST_DEFINITIONS;
-    *threads = run->context.threads;
+    start_question(run, shape);
     return evaluate(run, definition);
+}
+
+spread flow_evaluate_operand(flow_evaluator *run, uint32_t instruction, const ir_operand *operand,
+                             const flow_shape *shape)
+{
+    start_question(run, shape);
+    return evaluate_operand(run, instruction, operand);
 }

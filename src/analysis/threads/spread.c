@@ -33,14 +33,15 @@ static spread fold_parts(const spread_context *context, const ir_operation *oper
         context = &one;
 
     uint64_t *parts = ARENA_ARRAY(context->memory, uint64_t, context->threads);
+    uint64_t commons[IR_MAX_SOURCES];
+    const uint64_t *sources[IR_MAX_SOURCES];
 
-    for (uint32_t thread = 0; thread < context->threads; thread++) {
-        const uint64_t sources[] = {part_of(&in[0], thread), part_of(&in[1], thread),
-                                    part_of(&in[2], thread)};
-
-        if (!flow_fold(operation, sources, &parts[thread]))
-            return unknown;
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
+        commons[i] = in[i].parts ? 0 : in[i].common;
+        sources[i] = in[i].parts;
     }
+    if (!flow_fold_each(operation, commons, sources, context->threads, parts))
+        return unknown;
     return spread_of_parts(context, parts,
                            zeros >= operation->result.width ? FLOW_ALL_BITS : zeros);
 }

@@ -34,6 +34,7 @@ static flow_access evaluate(flow_function *flow, uint32_t instruction, const ir_
         .size = written->size ? small_constant(flow, instruction, written->size, UINT32_MAX)
                               : written->bytes,
         .alignment = (uint16_t)(alignment > how->alignment ? alignment : how->alignment),
+        .lanes = how->lanes,
         .role = (uint8_t)written->description->role,
         .space = (uint8_t)written->space};
 
@@ -71,19 +72,100 @@ const flow_accesses *flow_accesses_of(flow_function *flow)
     return flow->accesses = result;
 }
 
-bool flow_is_out_of_bounds(const flow_function *flow, const flow_access *access)
+/* How many bytes at the end of a load's vector nothing reads. */
+static uint32_t unused_tail(flow_function *flow, const flow_access *load)
+{
+    const ir_operand *results = ir_operands(flow->code, load->instruction);
+    uint32_t used = results->kind == IR_VECTOR ? results->count : 0;
+
+    if (!used)
+        return 0;
+    for (; used > 0; used--) {
+        const ir_operand *last = &ir_parts(results)[used - 1];
+
+        if (last->kind == IR_REGISTER &&
+            flow_is_used(flow->definitions, flow_definition_made(flow, last)))
+            break;
+    }
+    return load->size / results->count * (results->count - used);
+}
+
+static bool takes_bits_apart(const isa_spelling *spelling)
+{
+    return spelling->operation == ISA_OPERATION_and ||
+           spelling->operation == ISA_OPERATION_extract ||
+           spelling->operation == ISA_OPERATION_shift_right ||
+           spelling->operation == ISA_OPERATION_convert ||
+           (spelling->operation == ISA_OPERATION_NONE && spelling->work_class == ISA_CLASS_move);
+}
+
+static bool selects(const isa_spelling *spelling)
+{
+    return spelling->operation == ISA_OPERATION_select;
+}
+
+/* Whether only such instructions read the one result of a load. */
+static bool is_only_read_by(flow_function *flow, const flow_access *load,
+                            bool (*test)(const isa_spelling *))
+{
+    const ir_operand *result = ir_operands(flow->code, load->instruction);
+
+    if (result->kind != IR_REGISTER)
+        return false;
+
+    const uint32_t definition = flow_definition_made(flow, result);
+
+    FOR_EACH_TARGET(reader, &flow->definitions->readers, definition) {
+        if (!test(ir_spelling(flow->code, *reader)))
+            return false;
+    }
+    return graph_degree(&flow->definitions->readers, definition) > 0 &&
+           graph_degree(&flow->definitions->merges, definition) == 0;
+}
+
+static bool is_plain_load(const flow_function *flow, const flow_access *access)
+{
+    return ir_spelling(flow->code, access->instruction)->operation == ISA_OPERATION_load;
+}
+
+/* How far past its variable's end the access may go. */
+static uint64_t harmless_excess(flow_function *flow, const flow_access *access,
+                                const symbol_facts *declared)
+{
+    const uint64_t over = declared->size % access->size;
+
+    if (over == 0 || declared->alignment < access->size || !is_plain_load(flow, access))
+        return 0;
+
+    const uint64_t padding = access->size - over;
+
+    return unused_tail(flow, access) >= padding || is_only_read_by(flow, access, takes_bits_apart)
+               ? padding
+               : 0;
+}
+
+uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
 {
     const symbol_entry *variable = flow_variable_of(flow, &access->address);
 
-    if (!variable || access->size == 0 || access->address.known != FLOW_ALL_BITS ||
+    if (!variable || access->size == 0 ||
         flow_is_wrong_space(flow, &access->address, access->space))
-        return false;
+        return UINT64_MAX;
 
     const symbol_facts *declared = variable->declared;
 
     /* The launch decides how much shared memory lies behind an external name. */
-    if (declared->size == 0 ||
+    if (declared->size == 0 || declared->size > INT64_MAX ||
         (declared->linkage == PTX_LINKAGE_EXTERN && declared->space == ISA_SPACE_SHARED))
-        return false;
-    return access->size > declared->size || access->address.bits > declared->size - access->size;
+        return UINT64_MAX;
+
+    const uint64_t size = declared->size + harmless_excess(flow, access, declared);
+
+    return size < access->size ? 0 : size - access->size + 1;
+}
+
+bool flow_may_discard(flow_function *flow, const flow_access *load)
+{
+    return is_plain_load(flow, load) &&
+           (unused_tail(flow, load) > 0 || is_only_read_by(flow, load, selects));
 }

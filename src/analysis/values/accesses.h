@@ -12,6 +12,7 @@ typedef struct flow_access {
     uint32_t instruction;
     uint32_t size;      /* the bytes that it surely touches; 0 if that is not known */
     uint16_t alignment; /* that it needs; at least 1 */
+    uint8_t lanes;      /* only this many first lanes give an address; 0 if all do */
     uint8_t role;       /* isa_role */
     uint8_t space;      /* isa_space: what the instruction expects */
 } flow_access;
@@ -23,7 +24,12 @@ typedef struct flow_accesses {
 
 const flow_accesses *flow_accesses_of(flow_function *flow);
 
-/* Whether it is shown to touch a byte outside its variable. */
-bool flow_is_out_of_bounds(const flow_function *flow, const flow_access *access);
+/* The access stays within its variable at the offsets from 0 up to this one, which is UINT64_MAX if
+ * no size is known. A load that a compiler widened may take in the padding that alignment gives. */
+uint64_t flow_valid_starts(flow_function *flow, const flow_access *access);
+
+/* Whether a load may be one that a compiler widened or moved out of a branch: some of its result is
+ * unused, or is only a choice of a `selp`. */
+bool flow_may_discard(flow_function *flow, const flow_access *load);
 
 #endif

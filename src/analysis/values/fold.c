@@ -5,11 +5,6 @@ static bool is_less(uint64_t a, uint64_t b, bool is_signed)
     return is_signed ? (int64_t)a < (int64_t)b : a < b;
 }
 
-static uint64_t combine(isa_operation op, uint64_t a, uint64_t b)
-{
-    return op == ISA_OPERATION_and ? a & b : op == ISA_OPERATION_or ? a | b : a ^ b;
-}
-
 static uint64_t compare(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
 {
     const unsigned outcome = a == b                                         ? ISA_OUTCOME_equal
@@ -17,7 +12,7 @@ static uint64_t compare(const ir_operation *operation, uint64_t a, uint64_t b, u
                                                                             : ISA_OUTCOME_greater;
     const bool holds = (operation->outcomes & outcome) != 0;
 
-    return operation->source_count > 2 ? combine(operation->combiner, holds, c) : holds;
+    return operation->source_count > 2 ? flow_combine(operation->combiner, holds, c) : holds;
 }
 
 static uint64_t shift_right(uint64_t a, uint64_t count, bool is_signed)
@@ -34,7 +29,7 @@ static uint64_t quotient(uint64_t a, uint64_t b, bool is_signed)
     return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
 }
 
-static uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
+static inline uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
 {
     const ir_scalar type = operation->types[0];
 
@@ -60,7 +55,7 @@ static uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uin
     case ISA_OPERATION_and:
     case ISA_OPERATION_or:
     case ISA_OPERATION_xor:
-        return combine(operation->op, a, b);
+        return flow_combine(operation->op, a, b);
     case ISA_OPERATION_not:
         return ~a;
     case ISA_OPERATION_shift_left:
@@ -79,19 +74,55 @@ static uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uin
     }
 }
 
+/* How to get the number that some low bits stand for, as flow_extend() does. */
+typedef struct extension {
+    uint64_t mask, sign;
+} extension;
+
+static extension extension_of(ir_scalar type)
+{
+    const uint64_t mask = flow_low_bits(type.width);
+
+    return (extension){mask, type.is_signed ? mask & ~(mask >> 1) : 0};
+}
+
+static uint64_t extended(uint64_t bits, extension how)
+{
+    return ((bits & how.mask) ^ how.sign) - how.sign;
+}
+
+bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
+                    const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
+{
+    const ir_operation own = *operation; /* which no store to `results` can change */
+    const bool divides = own.op == ISA_OPERATION_divide || own.op == ISA_OPERATION_remainder;
+    const extension to_result = extension_of(own.result);
+    extension to_source[IR_MAX_SOURCES];
+    uint64_t in[IR_MAX_SOURCES];
+
+    if (own.op == ISA_OPERATION_NONE ||
+        (own.op == ISA_OPERATION_multiply_high && own.types[0].width == FLOW_ALL_BITS))
+        return false;
+    for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
+        to_source[i] = i < own.source_count ? extension_of(own.types[i]) : (extension){0};
+        in[i] = extended(commons[i], to_source[i]);
+    }
+    for (uint32_t at = 0; at < count; at++) {
+        for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
+            if (parts[i])
+                in[i] = extended(commons[i] + parts[i][at], to_source[i]);
+        }
+        if (divides && in[1] == 0)
+            return false;
+        results[at] = extended(apply(&own, in[0], in[1], in[2]), to_result);
+    }
+    return true;
+}
+
 bool flow_fold(const ir_operation *operation, const uint64_t sources[IR_MAX_SOURCES],
                uint64_t *result)
 {
-    const isa_operation op = operation->op;
-    uint64_t in[IR_MAX_SOURCES] = {0};
+    static const uint64_t *const no_parts[IR_MAX_SOURCES] = {NULL};
 
-    for (size_t i = 0; i < operation->source_count; i++)
-        in[i] = flow_extend(sources[i], operation->types[i].width, operation->types[i].is_signed);
-    if (op == ISA_OPERATION_NONE ||
-        ((op == ISA_OPERATION_divide || op == ISA_OPERATION_remainder) && in[1] == 0) ||
-        (op == ISA_OPERATION_multiply_high && operation->types[0].width == FLOW_ALL_BITS))
-        return false;
-    *result = flow_extend(apply(operation, in[0], in[1], in[2]), operation->result.width,
-                          operation->result.is_signed);
-    return true;
+    return flow_fold_each(operation, sources, no_parts, 1, result);
 }

@@ -8,6 +8,8 @@ enum {
     NARROWEST_ADDRESS = 32
 };
 
+static const flow_value opaque = {.sources = FLOW_FROM_DATA};
+
 static unsigned address_width(const flow_function *flow)
 {
     return flow->symbols->address_size ? flow->symbols->address_size : FLOW_ALL_BITS;
@@ -55,7 +57,7 @@ flow_value flow_meet(const flow_value *a, const flow_value *b)
     } else if (involves_address(a) || involves_address(b)) {
         both.form = FLOW_MIXED;
     }
-    both.thread_sources = a->thread_sources | b->thread_sources;
+    both.sources = a->sources | b->sources;
     return both;
 }
 
@@ -175,10 +177,10 @@ static flow_value fit(const flow_function *flow, flow_value value, ir_scalar typ
 
 static flow_value compute(flow_function *flow, uint32_t instruction, const ir_operation *operation)
 {
-    const ir_operand *sources = ir_operands(flow->code, instruction) + 1;
+    const ir_operand *operands = ir_operands(flow->code, instruction) + 1;
     flow_value in[IR_MAX_SOURCES];
     uint64_t constants[IR_MAX_SOURCES] = {0}, folded;
-    uint8_t thread_sources = 0;
+    uint16_t sources = 0;
     bool is_constant = true;
 
     for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
@@ -186,8 +188,8 @@ static flow_value compute(flow_function *flow, uint32_t instruction, const ir_op
             in[i] = number(0, FLOW_ALL_BITS);
             continue;
         }
-        in[i] = flow_operand_value_so_far(flow, instruction, &sources[i]);
-        thread_sources |= in[i].thread_sources;
+        in[i] = flow_operand_value_so_far(flow, instruction, &operands[i]);
+        sources |= in[i].sources;
         if (operation->types[i].width == 1)
             in[i].bits = in[i].bits != 0;
         in[i] = fit(flow, in[i], operation->types[i]);
@@ -201,7 +203,7 @@ static flow_value compute(flow_function *flow, uint32_t instruction, const ir_op
         result = fit(flow, approximate(operation, in), operation->result);
     else if (flow_fold(operation, constants, &folded))
         result = number(folded, FLOW_ALL_BITS);
-    result.thread_sources = thread_sources;
+    result.sources = sources;
     return result;
 }
 
@@ -225,7 +227,7 @@ static flow_value convert_address(flow_function *flow, uint32_t instruction)
         (has_space ? !is_to_raw || value.space == space : space == ISA_SPACE_GLOBAL);
 
     if (!keeps_base)
-        value = (flow_value){.thread_sources = value.thread_sources};
+        value = (flow_value){.sources = value.sources};
     value.form = is_to_raw ? FLOW_RAW : FLOW_GENERIC;
     value.space = (uint8_t)space;
     value.origin = at->node;
@@ -242,8 +244,10 @@ static flow_value test_space(flow_function *flow, uint32_t instruction)
     const unsigned asked = 1U << at->form->spelling->spaces[0], found = 1U << address.space;
     const bool is_false = address.form == FLOW_GENERIC && address.space != ISA_SPACE_GENERIC &&
                           asked != found && ((asked | found) & apart);
+    flow_value answer = number(0, is_false ? FLOW_ALL_BITS : 0);
 
-    return number(0, is_false ? FLOW_ALL_BITS : 0);
+    answer.sources = is_false ? 0 : FLOW_FROM_DATA;
+    return answer;
 }
 
 static flow_value load_parameter(flow_function *flow, uint32_t instruction)
@@ -253,8 +257,8 @@ static flow_value load_parameter(flow_function *flow, uint32_t instruction)
     const flow_value address = source_value(flow, instruction);
     const symbol_entry *parameter = flow_variable_of(flow, &address);
 
-    if (!parameter || !symbol_is_kernel_parameter(flow->symbols, parameter))
-        return (flow_value){0};
+    if (!parameter || !symbol_is_kernel_parameter(flow->symbols, parameter) || address.sources)
+        return opaque;
 
     const symbol_facts *declared = parameter->declared;
     flow_value value = {.form = FLOW_ARGUMENT, .origin = at->node};
@@ -273,13 +277,13 @@ static flow_value load_parameter(flow_function *flow, uint32_t instruction)
     return value;
 }
 
-static uint8_t thread_sources_read(flow_function *flow, uint32_t instruction)
+static uint16_t sources_read(flow_function *flow, uint32_t instruction)
 {
-    uint8_t sources = 0;
+    uint16_t sources = 0;
 
     FOR_EACH_REGISTER(operand, flow->code, instruction) {
         if (operand->is_read && operand->place != IR_IN_GUARD)
-            sources |= flow_value_so_far(flow, flow_definition_read(flow, operand))->thread_sources;
+            sources |= flow_value_so_far(flow, flow_definition_read(flow, operand))->sources;
     }
     return sources;
 }
@@ -319,17 +323,19 @@ static flow_value written_value(flow_function *flow, const flow_definition *writ
     case ISA_OPERATION_load:
         return form->spelling->spaces[0] == ISA_SPACE_PARAM
                    ? load_parameter(flow, write->instruction)
-                   : (flow_value){0};
+                   : opaque;
+    case ISA_OPERATION_shuffle_index:
+        return (flow_value){.sources = FLOW_FROM_BROADCAST};
     default:
         break;
     }
     if (!form->is_arithmetic)
-        return (flow_value){.thread_sources = flow_is_elected(flow, write) ? FLOW_FROM_LANE : 0};
+        return flow_is_elected(flow, write) ? (flow_value){.sources = FLOW_FROM_LANE} : opaque;
 
     const ir_operation operation = flow_operation_of(flow, write);
 
     if (!operation.op)
-        return (flow_value){.thread_sources = thread_sources_read(flow, write->instruction)};
+        return (flow_value){.sources = sources_read(flow, write->instruction)};
     return compute(flow, write->instruction, &operation);
 }
 
@@ -339,17 +345,17 @@ flow_value flow_transfer(flow_function *flow, const flow_definition *write)
 
     if (!reg || reg->declared->vector_length || reg->declared->is_array ||
         !ir_signature(flow->code, write->instruction))
-        return (flow_value){0};
+        return opaque;
 
     const flow_value value = written_value(flow, write);
     const ir_scalar type = {(uint8_t)isa_type_bits(reg->declared->type), false};
     flow_value result = fit(flow, value, type);
 
     /* A guard chooses between the old value and the new, as the predicate of `selp` does. */
-    result.thread_sources = value.thread_sources;
-    if (flow->code->instructions[write->instruction].form->is_arithmetic)
-        result.thread_sources |=
-            flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))
-                ->thread_sources;
+    result.sources = value.sources;
+    if (flow->code->instructions[write->instruction].form->is_arithmetic &&
+        ir_guard(flow->code, write->instruction))
+        result.sources |=
+            flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))->sources;
     return result;
 }

@@ -9,19 +9,28 @@ static flow_value constant(uint64_t bits)
     return (flow_value){.form = FLOW_NUMBER, .bits = bits, .known = FLOW_ALL_BITS};
 }
 
-static flow_value special_value(const flow_function *flow, const ir_operand *operand)
+flow_value flow_special_value(const flow_function *flow, const ir_operand *operand)
 {
-    const char *name = ir_symbol(flow->code, operand)->declared->special->name;
+    const isa_special *special = ir_symbol(flow->code, operand)->declared->special;
+    const char *name = special->name;
     const unsigned axis = operand->component - 1U;
     const bool has_axis = axis < COUNT_OF(flow->launch.size);
     flow_value value = {.form = FLOW_NUMBER};
 
-    if (strcmp(name, "%laneid") == 0)
-        value.thread_sources = FLOW_FROM_LANE;
-    else if (has_axis && strcmp(name, "%tid") == 0)
-        value.thread_sources = (uint8_t)(FLOW_FROM_TID_X << axis);
+    if (has_axis && strcmp(name, "%tid") == 0)
+        value.sources = (uint16_t)(FLOW_FROM_TID_X << axis);
     else if (has_axis && strcmp(name, "%ntid") == 0 && flow->launch.is_exact)
         return constant(flow->launch.size[axis]);
+    else if (has_axis && strcmp(name, "%ntid") == 0)
+        value.sources = FLOW_FROM_BLOCK_SIZE;
+    else if (strcmp(name, "%ctaid") == 0)
+        value.sources = FLOW_FROM_BLOCK_INDEX;
+    else if (strncmp(name, "%lane", strlen("%lane")) == 0)
+        value.sources = FLOW_FROM_LANE;
+    else if (strcmp(name, "%warpid") == 0)
+        value.sources = FLOW_FROM_WARP_SLOT;
+    else if (special->uniformity != ISA_SAME_IN_CTA && special->uniformity != ISA_SAME_IN_GRID)
+        value.sources = FLOW_FROM_DATA;
     return value;
 }
 
@@ -45,25 +54,29 @@ static flow_value address_of(const flow_function *flow, uint32_t instruction,
         address.known = size > 0 ? (uint8_t)__builtin_ctz(size) : 0;
     else if (variable->component || variable->has_suffix)
         address.known = 0;
+    if (address.known != FLOW_ALL_BITS)
+        address.sources = FLOW_FROM_DATA;
     return address;
 }
 
 flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
                                      const ir_operand *operand)
 {
-    flow_value value = {0};
+    flow_value value = {.sources = FLOW_FROM_DATA};
 
     if (operand->is_negated)
         return value;
     switch (operand->kind) {
     case IR_INTEGER:
         return constant(operand->bits);
+    case IR_FLOAT:
+        return (flow_value){0};
     case IR_REGISTER:
         if (!operand->component && !operand->has_suffix && !operand->has_index)
             value = *flow_value_so_far(flow, flow_definition_read(flow, operand));
         break;
     case IR_SPECIAL:
-        value = special_value(flow, operand);
+        value = flow_special_value(flow, operand);
         break;
     case IR_VARIABLE:
         value = address_of(flow, instruction, operand);
@@ -102,6 +115,9 @@ bool flow_is_wrong_space(const flow_function *flow, const flow_value *address, i
     /* The window of global memory starts at the generic address 0. */
     if (is_global && (space == ISA_SPACE_GLOBAL || space == ISA_SPACE_GENERIC))
         return false;
+    /* A kernel's parameters lie inside that window. */
+    if (address->form == FLOW_GENERIC && address->space == ISA_SPACE_PARAM)
+        return space != ISA_SPACE_GENERIC && space != ISA_SPACE_GLOBAL;
     if (address->form == FLOW_GENERIC)
         return space != ISA_SPACE_GENERIC;
     /* Taking the address of a function's parameter copies it to the stack. */

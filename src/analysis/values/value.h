@@ -2,8 +2,8 @@
 #ifndef PTX_ANALYSIS_VALUE_H
 #define PTX_ANALYSIS_VALUE_H
 
-#include "analysis/values/bits.h"
 #include "analysis/definitions.h"
+#include "analysis/values/bits.h"
 
 typedef enum flow_form {
     FLOW_UNKNOWN,  /* it may be an address or not */
@@ -14,24 +14,34 @@ typedef enum flow_form {
     FLOW_MIXED     /* made from an address, but neither one nor an offset */
 } flow_form;
 
-/* What a value is computed from by arithmetic alone: not through memory, shuffles or calls. */
-enum flow_thread_source {
+/* What a value is computed from by arithmetic alone, apart from constants and from what all threads
+ * share, such as a kernel's parameters. */
+enum flow_source {
     FLOW_FROM_TID_X = 1 << 0,
     FLOW_FROM_TID_Y = 1 << 1,
     FLOW_FROM_TID_Z = 1 << 2,
-    FLOW_FROM_LANE = 1 << 3 /* %laneid or `elect` */
+    FLOW_FROM_LANE = 1 << 3,        /* %laneid, a %lanemask or `elect` */
+    FLOW_FROM_BLOCK_SIZE = 1 << 4,  /* %ntid, unless `.reqntid` makes it a constant */
+    FLOW_FROM_BLOCK_INDEX = 1 << 5, /* %ctaid */
+    FLOW_FROM_WARP_SLOT = 1 << 6,   /* %warpid */
+    FLOW_FROM_BROADCAST = 1 << 7,   /* shfl.idx */
+    FLOW_FROM_PATH = 1 << 8,        /* a merge: it depends on the way taken, or on a loop's turn */
+    FLOW_FROM_DATA = 1 << 9,        /* a load, a call or the like: it may differ in any way */
+
+    FLOW_FROM_TID = FLOW_FROM_TID_X | FLOW_FROM_TID_Y | FLOW_FROM_TID_Z,
+    FLOW_FROM_THREAD = FLOW_FROM_TID | FLOW_FROM_LANE
 };
 
 /* `base + bits`. A zeroed value says nothing. */
 typedef struct flow_value {
-    uint64_t bits;   /* the low `known` bits of a number, or of the signed offset from `base` */
-    uint32_t base;   /* the id of a variable or parameter; 0 if none, or not always the same */
-    ptx_node origin; /* of an address: an instruction that gave it its form */
+    uint64_t bits;    /* the low `known` bits of a number, or of the signed offset from `base` */
+    uint32_t base;    /* the id of a variable or parameter; 0 if none, or not always the same */
+    ptx_node origin;  /* of an address: an instruction that gave it its form */
+    uint16_t sources; /* flow_source, on any path */
     uint8_t known;
-    uint8_t form;           /* flow_form */
-    uint8_t space;          /* isa_space; ISA_SPACE_GENERIC if it is not known */
-    uint8_t thread_sources; /* flow_thread_source, on any path */
-    bool is_pointee;        /* `base` stands for what that kernel parameter points to */
+    uint8_t form;    /* flow_form */
+    uint8_t space;   /* isa_space; ISA_SPACE_GENERIC if it is not known */
+    bool is_pointee; /* `base` stands for what that kernel parameter points to */
 } flow_value;
 
 typedef struct flow_values {
@@ -39,7 +49,8 @@ typedef struct flow_values {
     bool *runs;        /* by block */
 } flow_values;
 
-/* These two read `flow->values` as they stand, for the solver. Others use analysis/values/values.h. */
+/* These two read `flow->values` as they stand, for the solver. Others use analysis/values/values.h.
+ */
 
 static inline const flow_value *flow_value_so_far(const flow_function *flow, uint32_t definition)
 {
@@ -49,9 +60,16 @@ static inline const flow_value *flow_value_so_far(const flow_function *flow, uin
 flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
                                      const ir_operand *operand);
 
+flow_value flow_special_value(const flow_function *flow, const ir_operand *operand);
+
 static inline bool flow_is_address(const flow_value *value)
 {
     return value->form == FLOW_RAW || value->form == FLOW_GENERIC;
+}
+
+static inline bool flow_is_from_thread(const flow_value *value)
+{
+    return (value->sources & FLOW_FROM_THREAD) != 0;
 }
 
 static inline bool flow_is_constant(const flow_value *value)

@@ -17,7 +17,7 @@ typedef struct solver {
 static bool are_equal(const flow_value *a, const flow_value *b)
 {
     return a->form == b->form && a->space == b->space && a->base == b->base &&
-           a->known == b->known && a->thread_sources == b->thread_sources;
+           a->known == b->known && a->sources == b->sources;
 }
 
 /* Returns whether the definition's value changed. */
@@ -27,6 +27,8 @@ static bool admit(solver *solve, uint32_t definition, const flow_value *value)
     const bool was_set = solve->is_set[definition];
 
     solve->values[definition] = was_set ? flow_meet(&old, value) : *value;
+    if (was_set && !flow_is_write(solve->definitions, definition))
+        solve->values[definition].sources |= FLOW_FROM_PATH;
     solve->is_set[definition] = true;
     return !was_set || !are_equal(&old, &solve->values[definition]);
 }
@@ -43,6 +45,7 @@ static void sweep(solver *solve)
 {
     const flow_definitions *all = solve->definitions;
 
+    solve->values[FLOW_UNTRACKED].sources = solve->values[FLOW_UNDEFINED].sources = FLOW_FROM_DATA;
     solve->is_set[FLOW_UNTRACKED] = true;
     for (uint32_t definition = 0; definition < all->count; definition++) {
         if (flow_is_write(all, definition)) {

@@ -20,7 +20,7 @@ bool flow_can_take(flow_function *flow, uint32_t from, uint32_t to);
 /* Whether the instruction has a guard that is computed from the thread's identity. */
 static inline bool flow_guard_may_split(flow_function *flow, uint32_t instruction)
 {
-    return flow_value_of(flow, flow_guard_definition(flow, instruction))->thread_sources != 0;
+    return flow_is_from_thread(flow_value_of(flow, flow_guard_definition(flow, instruction)));
 }
 
 #endif

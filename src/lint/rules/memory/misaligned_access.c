@@ -1,12 +1,13 @@
 #include <inttypes.h>
 
-#include "analysis/values/accesses.h"
+#include "analysis/threads/ranges.h"
 #include "lint/evidence.h"
 
 static void note_base(lint_context *lint, const flow_access *access, uint32_t alignment)
 {
     const symbol_entry *base = symbol_at(lint->symbols, access->address.base);
 
+    lint_note_calls(lint, access->instruction);
     lint_note_origin(lint, &access->address,
                      lint->flow->code->instructions[access->instruction].node);
     lint_note(lint, base->declared->node,
@@ -37,48 +38,226 @@ static map find_inspected(lint_context *lint)
     return inspected;
 }
 
-static void check_access(lint_context *lint, const flow_access *access, const map *inspected)
+/* The shared variables that a kernel names are all that it has, unless it makes calls. */
+static bool names_all_its_variables(const lint_context *lint)
 {
-    const flow_function *flow = lint->flow;
-    const flow_value *address = &access->address;
-    const uint32_t promised = flow_base_alignment(flow, address);
-    const uint32_t needed = access->alignment;
+    for (uint32_t i = 0; i < lint->code->instruction_count; i++) {
+        if (ir_has_effect(lint->code, i, ISA_EFFECT_calls))
+            return false;
+    }
+    return flow_is_kernel(lint->flow);
+}
 
-    if (promised == 0 || flow_is_wrong_space(flow, address, access->space) ||
-        flow_is_out_of_bounds(flow, access))
+/* Shared memory starts aligned, so it takes a neighbour of an odd size to push a variable off.
+ * These are the two whose sizes have the fewest factors of 2. */
+typedef struct neighbours {
+    const symbol_entry *oddest[2];
+    bool is_known;
+} neighbours;
+
+static void add_neighbour(neighbours *found, const symbol_entry *symbol)
+{
+    if (!symbol || symbol->declared->space != ISA_SPACE_SHARED ||
+        symbol->declared->linkage == PTX_LINKAGE_EXTERN || symbol == found->oddest[0] ||
+        symbol == found->oddest[1])
+        return;
+    for (size_t i = 0; i < COUNT_OF(found->oddest) && symbol; i++) {
+        const symbol_entry *held = found->oddest[i];
+
+        if (!held || flow_trailing_zeros(symbol->declared->size) <
+                         flow_trailing_zeros(held->declared->size)) {
+            found->oddest[i] = symbol;
+            symbol = held;
+        }
+    }
+}
+
+/* A function's callers may have any of the module's variables. */
+static const neighbours *neighbours_in_module(lint_context *lint)
+{
+    neighbours *found = lint_module_state(lint, sizeof *found);
+
+    for (uint32_t id = 1; !found->is_known && id < lint->symbols->symbols.count; id++) {
+        const symbol_entry *symbol = symbol_at(lint->symbols, id);
+
+        if (symbol->use_count > 0)
+            add_neighbour(found, symbol);
+    }
+    found->is_known = true;
+    return found;
+}
+
+typedef struct inspection {
+    lint_context *lint;
+    bool is_done;
+    map tested; /* the variables whose addresses' bits the function looks at */
+    neighbours beside;
+    map needs;           /* from a variable that may slip to the greatest alignment that it needs */
+    map reported;        /* a base, and the alignment that is missed plus by how much */
+    index_list slipping; /* the first access of each that may slip */
+} inspection;
+
+static void inspect(inspection *seen)
+{
+    lint_context *lint = seen->lint;
+
+    if (seen->is_done)
+        return;
+    seen->is_done = true;
+    seen->tested = find_inspected(lint);
+    if (!names_all_its_variables(lint)) {
+        seen->beside = *neighbours_in_module(lint);
+        return;
+    }
+    for (uint32_t i = 0; i < lint->code->operand_count; i++) {
+        if (lint->code->operands[i].kind == IR_VARIABLE)
+            add_neighbour(&seen->beside, ir_symbol(lint->code, &lint->code->operands[i]));
+    }
+}
+
+static const symbol_entry *own_variable(inspection *seen, const flow_access *access)
+{
+    const symbol_entry *variable = flow_variable_of(seen->lint->flow, &access->address);
+
+    if (!variable || variable->declared->linkage == PTX_LINKAGE_EXTERN)
+        return NULL;
+    inspect(seen);
+    return map_get(&seen->tested, access->address.base) ? NULL : variable;
+}
+
+/* Whether the variable is aligned for the access, whatever its declaration says. */
+static bool is_held_in_place(inspection *seen, const flow_access *access)
+{
+    const symbol_entry *variable = own_variable(seen, access);
+    const symbol_entry *other = seen->beside.oddest[seen->beside.oddest[0] == variable];
+
+    return variable && variable->declared->space == ISA_SPACE_SHARED &&
+           (!other || other->declared->size % access->alignment == 0);
+}
+
+/* An offset with unknown low bits may be meant to make up for where the variable lies. */
+static bool may_slip(inspection *seen, const flow_access *access)
+{
+    return access->address.known >= flow_trailing_zeros(access->alignment) &&
+           own_variable(seen, access);
+}
+
+static void report_slip(lint_context *lint, const flow_access *access, uint32_t needed)
+{
+    const symbol_entry *variable = flow_variable_of(lint->flow, &access->address);
+
+    lint_report_once(lint, variable->declared->node, access->operand->node,
+                     "'%s' needs an address that is a multiple of %" PRIu32
+                     ", but '%s' may lie at any multiple of %" PRIu32,
+                     ir_spelling(lint->code, access->instruction)->text,
+                     (uint32_t)access->alignment, symbol_name(lint->symbols, variable),
+                     variable->declared->alignment);
+    note_base(lint, access, variable->declared->alignment);
+    lint_note(lint, NO_NODE,
+              "declare it with '.align %" PRIu32 "', which is '__align__(%" PRIu32 ")' in CUDA",
+              needed, needed);
+}
+
+/* The first thread whose offset has one of the bits of `mask`, which it sets in `*excess`. */
+static uint32_t find_misaligned_thread(flow_function *flow, const flow_access *access,
+                                       uint64_t mask, uint64_t *excess)
+{
+    if (!flow_is_from_thread(&access->address) ||
+        (access->address.sources & (FLOW_FROM_DATA | FLOW_FROM_BLOCK_INDEX)))
+        return NO_INDEX;
+
+    flow_trial *trial = flow_witness_trial(flow);
+    const flow_numbers offsets = flow_offsets_in(trial, access);
+
+    if (offsets.certainty != FLOW_EXACT)
+        return NO_INDEX;
+
+    const flow_reach reach = flow_reach_of_access(trial, access);
+    const flow_thread_set threads = flow_witnesses(flow, &reach.threads, IR_WARP_SIZE);
+
+    FOR_EACH_THREAD(thread, &threads)
+    {
+        *excess = flow_number_in(&offsets, thread) & mask;
+        if (*excess)
+            return thread;
+    }
+    return NO_INDEX;
+}
+
+/* Reports an access whose offset is wrong wherever its base lies. */
+static bool check_offset(inspection *seen, const flow_access *access, uint32_t promised)
+{
+    lint_context *lint = seen->lint;
+    flow_function *flow = lint->flow;
+    const unsigned sure_bits = flow_trailing_zeros(flow_fewer(access->alignment, promised));
+    unsigned bits = flow_fewer(sure_bits, access->address.known);
+    uint64_t excess = access->address.bits & flow_low_bits(bits);
+    uint32_t thread = NO_INDEX;
+
+    if (excess == 0 && bits < sure_bits) {
+        bits = sure_bits;
+        thread = find_misaligned_thread(flow, access, flow_low_bits(bits), &excess);
+    }
+    if (excess == 0 || flow_find_overrun(flow, access).kind != FLOW_NO_OVERRUN)
+        return false;
+
+    /* An unrolled loop makes the same mistake again and again. */
+    uint32_t *was_reported =
+        map_slot(lint->memory, &seen->reported,
+                 map_pair(access->address.base, (uint32_t)(access->alignment + excess)));
+
+    if (*was_reported)
+        return true;
+    *was_reported = true;
+    lint_report(lint, access->operand->node,
+                "'%s' needs an address that is a multiple of %" PRIu32 ", but %s%s is %" PRIu64
+                " past a multiple of %" PRIu64,
+                ir_spelling(flow->code, access->instruction)->text, (uint32_t)access->alignment,
+                thread == NO_INDEX ? "this one" : "that of ",
+                thread == NO_INDEX
+                    ? ""
+                    : lint_name_thread(lint, flow_trial_shape(flow_witness_trial(flow)), thread),
+                excess, flow_low_bits(bits) + 1);
+    note_base(lint, access, flow_base_alignment(flow, &access->address));
+    return true;
+}
+
+static void check_access(inspection *seen, const flow_access *access, uint32_t index)
+{
+    lint_context *lint = seen->lint;
+    const flow_value *address = &access->address;
+    const uint32_t promised = flow_base_alignment(lint->flow, address);
+
+    if (promised == 0 || flow_is_wrong_space(lint->flow, address, access->space))
         return;
 
-    const char *opcode = ir_spelling(flow->code, access->instruction)->text;
-    const symbol_entry *variable = flow_variable_of(flow, address);
-    const unsigned needed_bits = flow_trailing_zeros(needed);
-    const unsigned sure_bits =
-        flow_fewer(needed_bits, flow_fewer(address->known, flow_trailing_zeros(promised)));
-    const uint64_t excess = address->bits & flow_low_bits(sure_bits);
+    const bool is_short = promised < access->alignment;
+    const bool is_held = is_short && is_held_in_place(seen, access);
 
-    if (excess != 0) {
-        lint_report(lint, access->operand->node,
-                    "'%s' needs an address that is a multiple of %" PRIu32
-                    ", but this one is %" PRIu64 " past a multiple of %" PRIu64,
-                    opcode, needed, excess, flow_low_bits(sure_bits) + 1);
-        note_base(lint, access, promised);
-    } else if (promised < needed && address->known >= needed_bits && variable &&
-               variable->declared->linkage != PTX_LINKAGE_EXTERN &&
-               !map_get(inspected, address->base)) {
-        lint_report(lint, access->operand->node,
-                    "'%s' needs an address that is a multiple of %" PRIu32
-                    ", but '%s' may lie at any multiple of %" PRIu32,
-                    opcode, needed, symbol_name(lint->symbols, variable), promised);
-        note_base(lint, access, promised);
+    if (check_offset(seen, access, is_held ? access->alignment : promised))
+        return;
+    if (is_short && !is_held && may_slip(seen, access) &&
+        flow_find_overrun(lint->flow, access).kind == FLOW_NO_OVERRUN) {
+        uint32_t *needed = map_slot(lint->memory, &seen->needs, address->base);
+
+        if (!*needed)
+            VECTOR_PUSH(lint->memory, &seen->slipping, index);
+        *needed = *needed > access->alignment ? *needed : access->alignment;
     }
 }
 
 static void check(lint_context *lint)
 {
     const flow_accesses *accesses = flow_accesses_of(lint->flow);
-    const map inspected = find_inspected(lint);
+    inspection seen = {.lint = lint};
 
-    for (size_t i = 0; i < accesses->count; i++)
-        check_access(lint, &accesses->items[i], &inspected);
+    for (uint32_t i = 0; i < accesses->count; i++)
+        check_access(&seen, &accesses->items[i], i);
+    for (size_t i = 0; i < seen.slipping.count; i++) {
+        const flow_access *access = &accesses->items[seen.slipping.items[i]];
+
+        report_slip(lint, access, map_get(&seen.needs, access->address.base));
+    }
 }
 
 const lint_rule lint_misaligned_access = {
@@ -88,14 +267,17 @@ const lint_rule lint_misaligned_access = {
     .summary = "An address is not a multiple of the size of the access",
     .explanation =
         "An access must be aligned to its whole size, which for a vector is that of all its "
-        "elements. Otherwise the kernel faults, or the low bits of the address are dropped. An "
-        "access that is based on a variable or a `.ptr .align` parameter is reported when the "
-        "known low bits of its address are wrong. It is also reported when the variable is "
-        "declared with less alignment than the access needs, as it then works only while the "
-        "variables before it happen to leave it in the right place.\n\n"
+        "elements, or as the manual says for copies and matrices. Otherwise the kernel faults, or "
+        "the low bits of the address are dropped. An access that is based on a variable or a "
+        "`.ptr .align` parameter is reported when the low bits of its address are wrong, in all "
+        "threads or in one. It is also reported when the variable is declared with less alignment "
+        "than the access needs, as it then works only while the variables before it happen to "
+        "leave it in the right place. Accesses that miss in the same way get one finding, and so "
+        "does such a variable.\n\n"
         "Nothing is said when the low bits are unknown, or when out-of-bounds reports the access. "
         "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared, "
-        "and so may a variable whose address the function tests with `and`, `or` or `rem`.",
+        "and so may a variable whose address the function tests with `and`, `or` or `rem`. So is a "
+        "shared variable when no other has a size that could push it off.",
     .bad_example = ".shared .align 16 .b8 tile[64];\n"
                    ".entry clear()\n"
                    "{\n"
@@ -109,5 +291,6 @@ const lint_rule lint_misaligned_access = {
                     "    ret;\n"
                     "}\n",
     .concerns = lint_takes_address,
+    .follows_calls = true,
     .check_function = check,
 };

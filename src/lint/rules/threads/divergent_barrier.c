@@ -12,17 +12,61 @@ static bool needs_block(const flow_function *flow, uint32_t instruction)
            ir_signature(flow->code, instruction) && flow_is_block_barrier(flow, instruction);
 }
 
+/* The number of the barrier, or NO_INDEX. */
+static uint32_t number_of(lint_context *lint, uint32_t barrier)
+{
+    const flow_value number = flow_operand_value(
+        lint->flow, barrier, ir_operand_for(lint->code, barrier, ISA_PURPOSE_barrier_id));
+
+    return flow_is_constant(&number) ? (uint32_t)number.bits : NO_INDEX;
+}
+
+/* The same barrier in the threads that go the other way at the branch; else NULL. */
+static const flow_divergence *find_other_role(lint_context *lint, const flow_divergences *found,
+                                              const flow_divergence *own)
+{
+    const flow_divergence *end = found->items + found->count;
+    const uint32_t number = number_of(lint, own->instruction);
+
+    for (const flow_divergence *other = own + 1;
+         other < end && other->decider == own->decider && number != NO_INDEX; other++) {
+        if (other->is_fall_side != own->is_fall_side &&
+            number_of(lint, other->instruction) == number)
+            return other;
+    }
+    return NULL;
+}
+
+static void report(lint_context *lint, const flow_divergences *found, const flow_divergence *own)
+{
+    const ir_instruction *barrier = &lint->code->instructions[own->instruction];
+    const ptx_node culprit = lint_divergence_culprit(lint, own);
+    const flow_divergence *other = find_other_role(lint, found, own);
+
+    if (other) {
+        lint_report_once(
+            lint, culprit, barrier->node,
+            "'%s' is aligned, so all threads must execute this very instruction; to meet "
+            "from two places, use 'barrier.sync'",
+            barrier->form->spelling->text);
+        lint_note(lint, lint->code->instructions[other->instruction].node,
+                  "the others come to the barrier here");
+    } else {
+        lint_report_once(lint, culprit, barrier->node,
+                         "'%s' waits for all threads of the block, but some can go past it",
+                         barrier->form->spelling->text);
+    }
+    lint_note_divergence(lint, own);
+}
+
 static void check(lint_context *lint)
 {
-    const flow_divergences found = flow_find_divergences(lint->flow, FLOW_WHOLE_BLOCK, needs_block);
+    const flow_group block = {IR_MAX_THREADS, .spares_leavers = true};
+    const flow_divergences found = lint_find_divergences(lint, block, needs_block);
 
     for (size_t i = 0; i < found.count; i++) {
-        const ir_instruction *barrier = &lint->flow->code->instructions[found.items[i].instruction];
-
-        lint_report(lint, barrier->node,
-                    "'%s' waits for all threads of the block, but some can go past it",
-                    barrier->form->spelling->text);
-        lint_note_divergence(lint, &found.items[i]);
+        if (i == 0 || found.items[i].decider != found.items[i - 1].decider)
+            report(lint, &found, &found.items[i]);
     }
 }
 
@@ -37,10 +81,12 @@ const lint_rule lint_divergent_barrier = {
         "read data that is not there yet. Such a barrier is reported when its guard is computed "
         "from `%tid`, `%laneid` or `elect.sync` by arithmetic alone, or when a branch on such a "
         "predicate lets some threads bypass it on their way to another barrier or a memory "
-        "access.\n\n"
+        "access. Two roles that each have their own `bar.sync` need `barrier.sync`, which is not "
+        "aligned. One test gets one finding.\n\n"
         "Nothing is said when those threads only return, exit or end in a trap, when the predicate "
         "depends only on `%ctaid`, parameters, loads or shuffles, or when it is the same in all "
-        "the threads that `.reqntid` or `.maxntid` allows.",
+        "the threads that come to it. `.reqntid` fixes their number along each axis, and "
+        "`.maxntid` bounds their total.",
     .bad_example = ".shared .align 4 .b32 total;\n"
                    ".entry share()\n"
                    "{\n"
@@ -70,5 +116,6 @@ const lint_rule lint_divergent_barrier = {
                     "    ret;\n"
                     "}\n",
     .concerns = concerns,
+    .follows_calls = true,
     .check_function = check,
 };

@@ -1,0 +1,13 @@
+/* A function as an optimiser would leave it, so that debug builds get the same findings. */
+#ifndef PTX_ANALYSIS_CALLS_WHOLE_H
+#define PTX_ANALYSIS_CALLS_WHOLE_H
+
+#include "analysis/calls/callees.h"
+#include "analysis/function.h"
+
+/* A copy in which callees stand in the place of a kernel's calls, and registers in that of stack
+ * slots and of the calls' parameters. Each instruction keeps its node. If there is nothing to
+ * replace, this is `flow` itself. */
+flow_function *flow_whole_of(flow_function *flow, flow_callees *callees);
+
+#endif

@@ -1,0 +1,463 @@
+/* The accesses of one phase to one variable are replayed thread by thread, over a table that holds
+ * who has read and written each word. */
+#include "analysis/threads/races.h"
+
+#include "analysis/loops.h"
+#include "analysis/threads/phases.h"
+#include "analysis/threads/ranges.h"
+
+enum {
+    WORD = 4,
+    TABLE_WORDS = 4096, /* words further apart share an entry, and the later one takes it */
+    WIDEST_ACCESS = 32,
+    SMALL_BLOCK = 64,           /* tried where no array tells the size */
+    FIRST_WITHOUT_LOCKSTEP = 70 /* sm_70 */
+};
+
+typedef struct candidate {
+    const flow_access *access;
+    flow_phase phase;
+    uint32_t position; /* of its block, in dominator order */
+} candidate;
+
+/* A run of candidates with one phase and one variable. */
+typedef struct group {
+    const candidate *first, *end;
+} group;
+
+/* A candidate in one trial. */
+typedef struct replay {
+    const flow_access *access;
+    uint32_t warp_phase;
+    bool is_next_turn;
+    flow_numbers offsets;
+    flow_reach reach;
+} replay;
+
+typedef struct word_use {
+    uint32_t replay; /* 1 + its number among all the function's replays */
+    uint32_t thread;
+} word_use;
+
+/* Of two readers, one is not the thread that writes next. */
+typedef struct word_uses {
+    word_use first_read, last_read, write;
+} word_uses;
+
+typedef struct finder {
+    flow_function *flow;
+    arena *scratch;
+    flow_phases phases;
+    VECTOR(candidate) candidates;
+    map groups; /* from a phase and a variable to 1 + the index of the group's first candidate */
+    map racy_phases;
+    flow_races races;
+    flow_trial *trial; /* NULL until it is needed */
+    size_t work;
+
+    /* Of the group being replayed. */
+    VECTOR(replay) replays;
+    uint32_t earlier_replays;
+    uint32_t latch; /* the block that leads to the next turn, or NO_INDEX */
+    word_uses *words;
+} finder;
+
+static bool reads(const flow_access *access)
+{
+    return access->role != ISA_ROLE_STORE;
+}
+
+static bool writes(const flow_access *access)
+{
+    return access->role != ISA_ROLE_LOAD;
+}
+
+static bool is_strong(const flow_function *flow, const flow_access *access)
+{
+    return ir_spelling(flow->code, access->instruction)->ordering > ISA_ORDERING_weak;
+}
+
+static uint32_t block_of(const flow_function *flow, const flow_access *access)
+{
+    return flow->code->instructions[access->instruction].block;
+}
+
+static bool is_candidate(const flow_function *flow, const flow_access *access)
+{
+    return access->address.space == ISA_SPACE_SHARED && flow_variable_of(flow, &access->address) &&
+           access->size > 0 && access->size <= WIDEST_ACCESS &&
+           !(access->address.sources & FLOW_FROM_DATA) &&
+           !ir_has_effect(flow->code, access->instruction, ISA_EFFECT_async) &&
+           !ir_operand_for(flow->code, access->instruction, ISA_PURPOSE_mbarrier) &&
+           !flow_is_wrong_space(flow, &access->address, access->space);
+}
+
+static uint64_t key_of(const candidate *item)
+{
+    return map_pair(item->phase.of_block, item->access->address.base);
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const candidate *a = left, *b = right;
+
+    return key_of(a) != key_of(b) ? COMPARE(key_of(a), key_of(b))
+                                  : COMPARE(a->position, b->position);
+}
+
+static group group_from(const finder *find, const candidate *first)
+{
+    const candidate *end = first;
+
+    while (end < find->candidates.items + find->candidates.count && key_of(end) == key_of(first))
+        end++;
+    return (group){first, end};
+}
+
+static bool any_of(group items, bool (*test)(const flow_access *))
+{
+    for (const candidate *item = items.first; item < items.end; item++) {
+        if (test(item->access))
+            return true;
+    }
+    return false;
+}
+
+/* The most threads that keep all the accesses inside their arrays. */
+static uint32_t fitting_threads(const finder *find)
+{
+    flow_trial *trial = flow_witness_trial(find->flow);
+    uint32_t most = NO_INDEX;
+
+    for (size_t i = 0; i < find->candidates.count; i++) {
+        const flow_access *access = find->candidates.items[i].access;
+        const flow_numbers offsets = flow_offsets_in(trial, access);
+
+        if (!offsets.parts || flow_valid_starts(find->flow, access) == UINT64_MAX)
+            continue;
+
+        flow_reach reach = flow_reach_of_access(trial, access);
+        const flow_thread_set lower =
+            thread_set_of_range(thread_set_first(&reach.threads.may) + 1,
+                                flow_fewer(most, flow_trial_shape(trial)->threads));
+
+        thread_set_keep(&reach.threads.may, &lower);
+        most =
+            flow_fewer(most, flow_first_outside(find->flow, access, &offsets, &reach.threads.may));
+    }
+    if (most == NO_INDEX)
+        return flow_fewer(SMALL_BLOCK, flow_trial_shape(trial)->threads);
+    return most < IR_WARP_SIZE ? most : most - most % IR_WARP_SIZE;
+}
+
+/* Along several axes, the first few threads are in any block that is worth launching. */
+static flow_shape guess_shape(const finder *find)
+{
+    const unsigned sources = flow_sources_used(find->flow);
+    flow_shape shape = {{1, 1, 1}, 1, FLOW_FROM_TID | FLOW_FROM_BLOCK_SIZE};
+
+    if (flow_knows_warps(find->flow, sources)) {
+        shape.size[0] = fitting_threads(find);
+        shape.known |= FLOW_FROM_LANE;
+    } else {
+        shape.size[0] = sources & FLOW_FROM_TID_X ? 8 : 1;
+        shape.size[1] = sources & FLOW_FROM_TID_Y ? 2 : 1;
+        shape.size[2] = sources & FLOW_FROM_TID_Z ? 2 : 1;
+    }
+    shape.threads = shape.size[0] * shape.size[1] * shape.size[2];
+    return shape;
+}
+
+static flow_trial *first_turn(finder *find)
+{
+    if (find->trial)
+        return find->trial;
+    find->races.is_declared = flow_declared_shape(find->flow, &find->races.shape);
+    if (!find->races.is_declared)
+        find->races.shape = guess_shape(find);
+    find->words = ARENA_ARRAY(find->scratch, word_uses, TABLE_WORDS);
+    return find->trial = flow_trial_of(find->flow, &find->races.shape, FLOW_FIRST_TURN);
+}
+
+static bool implies(const finder *find, const flow_reach *narrower, const flow_reach *wider)
+{
+    return !wider->has_open_guard &&
+           flow_dominates(&find->flow->dominators, wider->condition, narrower->condition);
+}
+
+/* Whether one run makes both, whatever the tests that the trial left open give. */
+static bool can_both_run(const finder *find, const replay *earlier, const replay *later)
+{
+    if (earlier->is_next_turn != later->is_next_turn)
+        return !earlier->reach.has_open_guard &&
+               flow_dominates(&find->flow->dominators, earlier->reach.condition, find->latch);
+    return implies(find, &earlier->reach, &later->reach) ||
+           implies(find, &later->reach, &earlier->reach);
+}
+
+static bool overlap(const replay *a, uint32_t in_a, const replay *b, uint32_t in_b)
+{
+    const int64_t gap = flow_offset_in(&a->offsets, in_a) - flow_offset_in(&b->offsets, in_b);
+
+    return gap < b->access->size && -gap < a->access->size;
+}
+
+static int64_t gap_in(const replay *a, const replay *b, uint32_t thread)
+{
+    return flow_offset_in(&a->offsets, thread) - flow_offset_in(&b->offsets, thread);
+}
+
+/* In a smaller block than the guessed one, `a[t]` and `a[t + 64]` are two rows that never meet. */
+static bool may_be_two_rows(const finder *find, const replay *a, uint32_t in_a, const replay *b,
+                            uint32_t in_b)
+{
+    const uint32_t threads = find->races.shape.threads;
+
+    return !find->races.is_declared && in_a % IR_WARP_SIZE == in_b % IR_WARP_SIZE &&
+           gap_in(a, b, in_a) == gap_in(a, b, in_b) &&
+           thread_set_count(&a->reach.threads.sure) == threads &&
+           thread_set_count(&b->reach.threads.sure) == threads;
+}
+
+/* Lanes that run in step read before any of them writes. Code that means to rely on that for a
+ * write too makes its accesses volatile. */
+static bool is_ordered_in_warp(const finder *find, const replay *earlier, const replay *later)
+{
+    const flow_function *flow = find->flow;
+    const bool knows_warps = find->races.shape.known & FLOW_FROM_LANE;
+
+    return earlier->warp_phase != later->warp_phase || is_strong(flow, earlier->access) ||
+           is_strong(flow, later->access) ||
+           (knows_warps && (!writes(earlier->access) ||
+                            flow->symbols->header.target.number < FIRST_WITHOUT_LOCKSTEP));
+}
+
+/* `other` is the thread of the earlier one. */
+static bool is_race(const finder *find, const replay *earlier, uint32_t other, const replay *later,
+                    uint32_t thread)
+{
+    flow_function *flow = find->flow;
+    const bool is_read_last = !reads(earlier->access) || !writes(later->access);
+    const replay *write = is_read_last ? earlier : later, *read = is_read_last ? later : earlier;
+    const uint32_t reader = is_read_last ? thread : other;
+
+    if (other == thread || !overlap(earlier, other, later, thread) ||
+        (is_strong(flow, earlier->access) && is_strong(flow, later->access)) ||
+        (other / IR_WARP_SIZE == thread / IR_WARP_SIZE && is_ordered_in_warp(find, earlier, later)))
+        return false;
+    /* Threads that all store one value may each read it back. */
+    if (!reads(write->access) && thread_set_has(&write->reach.threads.may, reader) &&
+        overlap(write, reader, read, reader) && earlier->is_next_turn == later->is_next_turn)
+        return false;
+    return can_both_run(find, earlier, later) &&
+           !may_be_two_rows(find, earlier, other, later, thread) &&
+           (writes(read->access) || !flow_may_discard(flow, read->access));
+}
+
+/* Whether the latest replay races with that use of a word; it is then recorded. */
+static bool races_with(finder *find, word_use use, uint32_t thread)
+{
+    if (use.replay <= find->earlier_replays || use.thread == thread)
+        return false;
+
+    const replay *earlier = &find->replays.items[use.replay - find->earlier_replays - 1];
+    const replay *later = &VECTOR_LAST(&find->replays);
+
+    if (earlier == later || !is_race(find, earlier, use.thread, later, thread))
+        return false;
+
+    const int64_t one = flow_offset_in(&earlier->offsets, use.thread);
+    const int64_t other = flow_offset_in(&later->offsets, thread);
+
+    VECTOR_PUSH(find->flow->memory, &find->races.found,
+                (flow_race){{earlier->access, use.thread},
+                            {later->access, thread},
+                            one > other ? one : other,
+                            later->is_next_turn && !earlier->is_next_turn});
+    return true;
+}
+
+/* One thread of the latest replay uses a word. Returns whether that is a race. */
+static bool touch(finder *find, word_uses *word, uint32_t thread)
+{
+    const flow_access *access = VECTOR_LAST(&find->replays).access;
+    const word_use use = {find->earlier_replays + (uint32_t)find->replays.count, thread};
+
+    if ((reads(access) && races_with(find, word->write, thread)) ||
+        (writes(access) &&
+         (races_with(find, word->first_read, thread) || races_with(find, word->last_read, thread))))
+        return true;
+    if (!writes(access)) {
+        word->last_read = use;
+        if (word->first_read.replay <= find->earlier_replays)
+            word->first_read = use;
+    } else if (!reads(access) || word->write.replay <= find->earlier_replays) {
+        /* An atomic counts as a write, but never takes the place of a plain one. */
+        word->write = use;
+    }
+    return false;
+}
+
+/* Returns whether it found a race. */
+static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
+{
+    const flow_access *access = item->access;
+    const flow_numbers offsets = flow_offsets_in(trial, access);
+
+    if (offsets.certainty != FLOW_EXACT || find->work < find->races.shape.threads)
+        return false;
+    find->work -= find->races.shape.threads;
+    VECTOR_PUSH(find->scratch, &find->replays,
+                (replay){access, warp_phase, trial != find->trial, offsets,
+                         flow_reach_of_access(trial, access)});
+
+    const uint64_t starts = flow_valid_starts(find->flow, access);
+
+    FOR_EACH_THREAD(thread, &VECTOR_LAST(&find->replays).reach.threads.sure)
+    {
+        const uint64_t offset = (uint64_t)flow_offset_in(&offsets, thread);
+
+        for (uint64_t word = offset / WORD; offset < starts && word * WORD < offset + access->size;
+             word++) {
+            if (touch(find, &find->words[word % TABLE_WORDS], thread))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void start_group(finder *find, uint32_t latch)
+{
+    find->earlier_replays += (uint32_t)find->replays.count;
+    find->replays.count = 0;
+    find->latch = latch;
+}
+
+static void mark_racy(finder *find, uint32_t phase)
+{
+    *map_slot(find->scratch, &find->racy_phases, phase) = true;
+}
+
+static void search_group(finder *find, group items)
+{
+    if (items.end - items.first < 2 || !any_of(items, reads) || !any_of(items, writes) ||
+        map_get(&find->racy_phases, items.first->phase.of_block))
+        return;
+    start_group(find, NO_INDEX);
+    for (const candidate *item = items.first; item < items.end; item++) {
+        if (play(find, first_turn(find), item, item->phase.of_warp)) {
+            mark_racy(find, item->phase.of_block);
+            return;
+        }
+    }
+}
+
+/* Replays the end of a loop's first turn, and then the start of its second. */
+static bool search_turns(finder *find, uint32_t loop, uint32_t latch, group tail, group head)
+{
+    flow_function *flow = find->flow;
+    const uint32_t head_phase = find->phases.entering[flow->loops->items[loop].header].of_warp;
+    const uint32_t tail_phase = find->phases.leaving[latch].of_warp;
+    flow_trial *second = flow_trial_next_turn(first_turn(find), loop);
+    bool has_found = false;
+
+    if (!second)
+        return false;
+    start_group(find, latch);
+    for (const candidate *item = tail.first; item < tail.end && !has_found; item++) {
+        if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
+            has_found = play(find, find->trial, item, item->phase.of_warp);
+    }
+    /* No warp phase lies between the two turns; any other of the second gets a number of its own.
+     */
+    for (const candidate *item = head.first; item < head.end && !has_found; item++) {
+        if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
+            has_found = play(find, second, item,
+                             item->phase.of_warp == head_phase ? tail_phase : ~item->phase.of_warp);
+    }
+    return has_found;
+}
+
+static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
+{
+    const uint32_t tail_phase = find->phases.leaving[latch].of_block;
+    const uint32_t head_phase =
+        find->phases.entering[find->flow->loops->items[loop].header].of_block;
+    const uint32_t first = map_get(&find->groups, map_pair(tail_phase, 0));
+    const candidate *end = find->candidates.items + find->candidates.count;
+
+    if (!first || map_get(&find->racy_phases, tail_phase) ||
+        map_get(&find->racy_phases, head_phase))
+        return;
+    for (const candidate *item = &find->candidates.items[first - 1];
+         item < end && item->phase.of_block == tail_phase;) {
+        const group tail = group_from(find, item);
+        const uint32_t start =
+            map_get(&find->groups, map_pair(head_phase, item->access->address.base));
+        const group head =
+            start ? group_from(find, &find->candidates.items[start - 1]) : (group){0};
+        const size_t size = (size_t)((tail.end - tail.first) + (head.end - head.first));
+
+        if (find->work < size)
+            return;
+        find->work -= size;
+        if (((any_of(tail, writes) && any_of(head, reads)) ||
+             (any_of(tail, reads) && any_of(head, writes))) &&
+            search_turns(find, loop, latch, tail, head)) {
+            mark_racy(find, tail_phase);
+            return;
+        }
+        item = tail.end;
+    }
+}
+
+static void search(finder *find)
+{
+    flow_function *flow = find->flow;
+    candidate *items = find->candidates.items;
+
+    find->phases = flow_find_phases(flow, find->scratch);
+    for (size_t i = 0; i < find->candidates.count; i++)
+        items[i].phase = find->phases.at[items[i].access->instruction];
+    sort_items(find->scratch, items, find->candidates.count, sizeof *items, compare_candidates);
+    for (const candidate *item = items; item < items + find->candidates.count;) {
+        const group run = group_from(find, item);
+        const uint32_t number = (uint32_t)(item - items) + 1;
+
+        /* With no variable, a key stands for the phase's first group. */
+        if (item == items || item[-1].phase.of_block != item->phase.of_block)
+            *map_slot(find->scratch, &find->groups, map_pair(item->phase.of_block, 0)) = number;
+        *map_slot(find->scratch, &find->groups, key_of(item)) = number;
+        search_group(find, run);
+        item = run.end;
+    }
+    for (uint32_t loop = 0; loop < flow->loops->count; loop++) {
+        FOR_EACH_TARGET(from, &flow->code->predecessors, flow->loops->items[loop].header) {
+            if (flow_loop_contains(flow->loops, loop, *from))
+                search_back_edge(find, loop, *from);
+        }
+    }
+}
+
+flow_races flow_find_races(flow_function *flow)
+{
+    const flow_accesses *accesses = flow_accesses_of(flow);
+    finder find = {
+        .flow = flow, .scratch = arena_child(flow->memory), .work = 8 * flow_work_limit(flow)};
+    bool has_read = false, has_write = false;
+
+    for (const flow_access *access = accesses->items; access < accesses->items + accesses->count;
+         access++) {
+        if (!is_candidate(flow, access))
+            continue;
+        has_read |= reads(access);
+        has_write |= writes(access);
+        VECTOR_PUSH(
+            find.scratch, &find.candidates,
+            (candidate){access, .position = flow->dominators.position[block_of(flow, access)]});
+    }
+    if (has_read && has_write)
+        search(&find);
+    arena_free(find.scratch);
+    return find.races;
+}
