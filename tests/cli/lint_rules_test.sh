@@ -128,7 +128,8 @@ test_explain_shows_one_rule() {
 
 test_explain_shows_the_forms_of_an_instruction() {
     local spelling
-    for spelling in shfl cp.async.ca mma.m8n8k32 ld.acquire.gpu.global.v2.f32 tex.2d.v4.f32.f32; do
+    for spelling in shfl cp.async.ca mma.m8n8k32 ld.acquire.gpu.global.v2.f32 tex.2d.v4.f32.f32 \
+        elect.sync; do
         run 0 ptx-lint --explain="$spelling"
         cat out >>all
     done

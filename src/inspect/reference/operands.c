@@ -87,6 +87,30 @@ static void say_access(buffer *text, const isa_operand *operand)
         buffer_string(text, ", asynchronously");
 }
 
+static void say_purpose(buffer *text, const isa_operand *operand)
+{
+    static const char purposes[][40] = {
+        [ISA_PURPOSE_member_mask] = "the lanes that take part",
+        [ISA_PURPOSE_barrier_id] = "the number of a barrier",
+        [ISA_PURPOSE_thread_count] = "how many threads take part",
+        [ISA_PURPOSE_lane_clamp] = "the segment mask and the last lane",
+        [ISA_PURPOSE_pending_groups] = "how many groups may stay in flight",
+        [ISA_PURPOSE_mbarrier] = "an mbarrier",
+        [ISA_PURPOSE_arrival_count] = "a count of arrivals",
+        [ISA_PURPOSE_transaction_bytes] = "a count of bytes in transit",
+        [ISA_PURPOSE_tensor_map] = "a tensor map",
+        [ISA_PURPOSE_matrix_descriptor] = "describes a matrix in shared memory",
+        [ISA_PURPOSE_cta_mask] = "the CTAs that it reaches",
+    };
+
+    if (operand->purpose < COUNT_OF(purposes) && purposes[operand->purpose][0])
+        buffer_format(text, " (%s)", purposes[operand->purpose]);
+    if (operand->spread == ISA_SPREAD_uniform)
+        buffer_string(text, " (the same for all threads)");
+    else if (operand->spread == ISA_SPREAD_one_lane)
+        buffer_string(text, " (true in one lane)");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): the description bounds the depth. */
 static void say_operand(buffer *text, const isa_operand *operand)
 {
@@ -100,6 +124,8 @@ static void say_operand(buffer *text, const isa_operand *operand)
         buffer_string(text, "a label");
     else if (operand->shape == ISA_SHAPE_ANY)
         buffer_string(text, "a name, or a list of them");
+    if (operand->part_count == 0)
+        say_purpose(text, operand);
     for (size_t i = 0; i < operand->part_count; i++) {
         buffer_format(text, "%s%s is ", i ? "; " : "", operand->parts[i].name);
         say_operand(text, &operand->parts[i]);
