@@ -2,7 +2,7 @@
 
 BINARY_LIBS := -llz4 -lzstd
 
-# libptx-elf.a is one object. Taking its parts one by one, these tools need not load libdwarf.
+# libptx-elf.a is one object. Taking its parts one by one, these tools carry only the reader.
 $(BUILD)/obj/elf-parts.a: $$(ELF_OBJECTS) $(BUILD)/sources.stamp
 	$(call step,AR) rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
 

@@ -1,23 +1,20 @@
 # libptx-elf and its tool. It reaches libptx through the public API, and has its own hidden copy of
-# the support code that it needs.
+# the support code and of the parts of src/dwarf that work on bytes alone.
 
-# For a libdwarf elsewhere, such as conda-forge's: DWARF_CFLAGS=-IDIR/include DWARF_LIBS='-LDIR/lib -ldwarf'
-DWARF_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags libdwarf 2>/dev/null || echo -I/usr/include/libdwarf)
-DWARF_LIBS ?= $(shell $(PKG_CONFIG) --libs libdwarf 2>/dev/null || echo -ldwarf)
+# The line tables, frames and units that an assembler makes. Only images have them.
+IMAGE_DWARF_SOURCES := $(patsubst %,src/dwarf/read/%.c,intervals line_table) \
+    $(patsubst %,src/dwarf/write/%.c,file_table frames line_program unit)
+SOURCES := $(filter-out $(IMAGE_DWARF_SOURCES),$(SOURCES))
 
-ELF_OBJECTS := $(call objects_of,$(wildcard $(foreach folder,dwarf elf,src/$(folder)/*.c src/$(folder)/*/*.c)) \
-    $(patsubst %,src/support/%.c,arena atoms buffer file_name map options vector))
-ELF_LIBS = $(DWARF_LIBS) -lelf -liberty $(BINARY_LIBS) -pthread
+ELF_OBJECTS := $(call objects_of,$(sort $(IMAGE_DWARF_SOURCES) \
+    $(wildcard src/elf/*.c src/elf/*/*.c src/dwarf/read/*.c) \
+    $(patsubst %,src/dwarf/%.c,bytes constants registers) \
+    $(patsubst %,src/support/%.c,arena atoms buffer file_name map options vector)))
+ELF_LIBS = -lelf -liberty $(BINARY_LIBS) -pthread
 
-$(BUILD)/libdwarf.stamp: FORCE
-	$(call stamp,$(DWARF_CFLAGS) $(DWARF_LIBS))
-
-$(filter $(BUILD)/obj/src/dwarf/% $(BUILD)/obj/src/elf/%,$(ELF_OBJECTS)): $(BUILD)/libdwarf.stamp
 $(BUILD)/lib/libptx-elf.a: $(ELF_OBJECTS)
 # libiberty comes only as an archive, and its names must not become exports.
 $(BUILD)/lib/libptx-elf.so.$(VERSION): private AREA_LIBS += -Wl,--exclude-libs,libiberty.a
-$(foreach files,src/dwarf/% src/elf/% tests/elf/% tests/unit/elf_%,$(BUILD)/obj/$(files).o $(BUILD)/tidy/$(files).ok): \
-    private AREA_CPPFLAGS += $(patsubst -I%,-isystem %,$(DWARF_CFLAGS))
 
 TOOL_ARCHIVES_ptx-elf := $(BUILD)/lib/libptx-elf.a
 $(BUILD)/obj/src/tools/ptx-elf/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)

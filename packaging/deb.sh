@@ -52,7 +52,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#*=}
-Suggests: libdwarf-dev, libelf-dev, libiberty-dev, liblz4-dev, libzstd-dev
+Suggests: libelf-dev, libiberty-dev, liblz4-dev, libzstd-dev
 Section: devel
 Priority: optional
 Description: formatter, checker and libraries for NVIDIA's PTX

@@ -70,12 +70,13 @@ PTX_API ptx_status ptx_set_text(ptx_module *module, ptx_node node, const char *t
 PTX_API ptx_status ptx_set_span(ptx_module *module, ptx_node node, ptx_span span);
 
 /* Renames the symbol that `node` declares or names, in every declaration and use. The declaration
- * `%r<8>` is renamed with all its elements, and `name` is their prefix. Names that a compiler has
- * encoded in the bytes of a debug section stay as they are.
+ * `%r<8>` is renamed with all its elements, and `name` is their prefix. If DWARF has a
+ * variable in a renamed register, its sections are written anew, at the end of the module.
  *
  * Fails with PTX_ERROR_CONFLICT if any name in the module would change its meaning,
- * PTX_ERROR_NOT_FOUND if the node has no symbol, or PTX_ERROR_ARGUMENT for a special register or
- * a single element of a range. */
+ * PTX_ERROR_NOT_FOUND if the node has no symbol, or PTX_ERROR_ARGUMENT for a special register, a
+ * single element of a range, or a name under which cuda-gdb could not find such a variable: it
+ * needs a `%` and at most eight characters. */
 PTX_API ptx_status ptx_rename(ptx_module *module, ptx_node node, const char *name);
 
 /* The same for `count` symbols at once, so names can be swapped. Either call takes time linear in

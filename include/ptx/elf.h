@@ -2,10 +2,9 @@
  * or from a cubin of ptxas. No machine code is generated: without a layout from a back end, the
  * addresses in an image are virtual. Link with `pkg-config ptx-elf`.
  *
- * The library stands on libelf and libdwarf, and departs from the rules of <ptx/core.h> in these
- * ways. Both take their working memory from malloc(), and give it back before a call returns; a
- * lack of it is PTX_ERROR_MEMORY, and errno may change. elf_version(EV_CURRENT) is called once in
- * the process. Calls into libdwarf are made under one lock, and change none of its global settings.
+ * The library stands on libelf, and departs from the rules of <ptx/core.h> in these ways. libelf
+ * takes its working memory from malloc(), and gives it back before a call returns; a lack of it is
+ * PTX_ERROR_MEMORY, and errno may change. elf_version(EV_CURRENT) is called once in the process.
  * libelf writes only to a descriptor, so ptx_images_build() holds one, of a file in memory, while
  * it runs. Any thread may make any call.
  */
@@ -113,9 +112,8 @@ PTX_API void ptx_images_get(const ptx_images *images, const void **relocated,
 PTX_API ptx_status ptx_images_copy(const ptx_images *images, ptx_image_kind kind, void *out,
                                    size_t size);
 
-/* Lays the module out as ptx_images_build() does, and walks the DIEs, location lists and range
- * lists in its sections. Each fault is added to `diagnostics` at the statement that holds the bad
- * byte, and gives PTX_ERROR_INPUT. Otherwise it fails like ptx_images_build(). */
+/* Calls ptx_debug_check() of <ptx/debug_data.h>, and if that finds no error lays the module out as
+ * ptx_images_build() does. It fails like either. */
 PTX_API ptx_status ptx_check_dwarf(const ptx_module *module, ptx_diagnostics *diagnostics);
 
 PTX_END_DECLARATIONS

@@ -12,8 +12,9 @@ PTX_BEGIN_DECLARATIONS
 PTX_API ptx_status ptx_strip_debug(ptx_module *module);
 
 /* Keeps one kernel or function and what it needs: callees, variables, prototypes and `.file`
- * entries. Debug sections are removed if they refer to anything else. Fails with
- * PTX_ERROR_NOT_FOUND if no function has that name; ptx_edit_errors() then lists the near ones. */
+ * entries, and the DIEs of those with their types. Debug sections that cannot be cut down are
+ * removed if they refer to anything else. Fails with PTX_ERROR_NOT_FOUND if no function has that
+ * name; ptx_edit_errors() then lists the near ones. */
 PTX_API ptx_status ptx_keep_only(ptx_module *module, const char *name);
 
 PTX_END_DECLARATIONS

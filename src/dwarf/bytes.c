@@ -1,12 +1,5 @@
 #include "dwarf/bytes.h"
 
-enum {
-    LEB_BITS = 7,
-    LEB_MASK = 0x7f,
-    LEB_SIGN = 0x40,
-    LEB_MORE = 0x80
-};
-
 void put_uleb(buffer *out, uint64_t value)
 {
     for (; value > LEB_MASK; value >>= LEB_BITS)
@@ -22,6 +15,12 @@ void put_sleb(buffer *out, int64_t value)
         value = (value - low) / LEB_MORE;
     }
     put_byte(out, (unsigned)(value & LEB_MASK));
+}
+
+void store_padded_uleb(char *place, uint64_t value, size_t width)
+{
+    for (size_t index = 0; index < width; index++, value >>= LEB_BITS)
+        place[index] = (char)((value & LEB_MASK) | (index + 1 < width ? LEB_MORE : 0));
 }
 
 size_t begin_length(buffer *out, size_t width)
@@ -65,7 +64,10 @@ uint64_t read_integer(cursor *in, size_t width)
 {
     const cursor field = cursor_take(in, width);
 
-    return field.overrun || width == 0 ? 0 : load_integer(field.bytes + field.at, width);
+    if (field.overrun || width == 0)
+        return 0;
+    /* Most are single bytes, which need no call to copy them. */
+    return width == 1 ? field.bytes[field.at] : load_integer(field.bytes + field.at, width);
 }
 
 static uint64_t read_leb(cursor *in, bool is_signed)

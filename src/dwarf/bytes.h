@@ -9,6 +9,13 @@
 /* In place of a 32-bit length, says that a 64-bit one follows. */
 #define DWARF64_MARK UINT32_MAX
 
+enum {
+    LEB_BITS = 7,
+    LEB_MASK = 0x7f,
+    LEB_SIGN = 0x40,
+    LEB_MORE = 0x80
+};
+
 /* Here and below, `width` is at most 8. */
 static inline void store_integer(void *place, uint64_t value, size_t width)
 {
@@ -54,6 +61,9 @@ static inline void put_string(buffer *out, const char *text)
 
 void put_uleb(buffer *out, uint64_t value);
 void put_sleb(buffer *out, int64_t value);
+
+/* Fills exactly `width` bytes. */
+void store_padded_uleb(char *place, uint64_t value, size_t width);
 
 /* Leaves room for a field that will hold the number of bytes that follow it. */
 size_t begin_length(buffer *out, size_t width);

@@ -1,4 +1,5 @@
-/* What NVIDIA adds to DWARF: line opcodes for inlining, and numbers for registers. */
+/* What NVIDIA adds to DWARF: line opcodes for inlining, address classes, and numbers for
+ * registers. */
 #ifndef PTX_DWARF_CUDA_H
 #define PTX_DWARF_CUDA_H
 
@@ -24,18 +25,29 @@ enum {
     STACK_POINTER = 1,
     FIRST_REGISTER = 2,
     MAX_FRAME_OFFSET = 0xffff,
-    CODE_ALIGNMENT = 4, /* the unit in which .debug_frame counts code */
-    REGISTER_NAME_SIZE = sizeof(uint64_t) + 1
+    CODE_ALIGNMENT = 4 /* the unit in which .debug_frame counts code */
 };
 
-/* The operand of DW_OP_regx is the name of a PTX register, read as a big-endian number. */
-static inline const char *register_name(uint64_t number, char spelling[REGISTER_NAME_SIZE])
-{
-    char *start = spelling + REGISTER_NAME_SIZE - 1;
+/* The values of DW_AT_address_class. */
+typedef enum address_class {
+    ADDRESS_NONE = 0,
+    ADDRESS_REGISTER = 2,
+    ADDRESS_CONST = 4,
+    ADDRESS_GLOBAL = 5,
+    ADDRESS_LOCAL = 6,
+    ADDRESS_PARAM = 7,
+    ADDRESS_SHARED = 8,
+    ADDRESS_GENERIC = 12
+} address_class;
 
-    for (*start = '\0'; number != 0; number >>= 8)
-        *--start = (char)(number & 0xff);
-    return start;
+/* `class` is at most ADDRESS_GENERIC. */
+static inline const char *address_class_name(uint64_t class)
+{
+    static const char *const names[] = {
+        "none",  "code",   "register", "special register", "const",   "global", "local",
+        "param", "shared", "surface",  "texture",          "sampler", "generic"};
+
+    return names[class];
 }
 
 static inline uint32_t machine_register(register_class class, uint32_t number)

@@ -4,8 +4,12 @@
 #include "ast/literal.h"
 #include "ast/report.h"
 #include "ast/schema.h"
+#include "dwarf/model/drop.h"
+#include "dwarf/model/load.h"
+#include "edit/debug/store.h"
 #include "edit/prune.h"
 #include "support/buffer.h"
+#include "support/graph.h"
 #include "support/suggest.h"
 
 enum {
@@ -22,7 +26,9 @@ typedef struct extraction {
     ptx_node *earlier_part; /* by node id: another part of the same symbol */
     bool *needed;           /* by symbol id */
     VECTOR(uint32_t) pending;
-    map files; /* the indexes that the needed `.loc`s have */
+    map files;         /* the indexes that the needed `.loc`s have */
+    dwarf_model *dies; /* NULL unless the module has DIEs that can be cut down */
+    digraph described; /* from the id of a function to the variables that its DIEs name */
 } extraction;
 
 static bool is_function(const symbol_entry *symbol)
@@ -64,12 +70,10 @@ static uint32_t find_function(const extraction *job, const char *name)
     arena_fail(job->module->memory, PTX_ERROR_NOT_FOUND);
 }
 
-/* The symbol that must stay for the name at `node` to be declared: the section of a data label, the
- * function of a local name, or else the named symbol itself. 0 if none must. */
-static uint32_t owner_of(const extraction *job, ptx_node node)
+/* The symbol that must stay for another to be declared: the section of a data label, the function
+ * of a local name, or else that symbol itself. 0 if none must. */
+static uint32_t owner_of_symbol(const extraction *job, const symbol_entry *symbol)
 {
-    const symbol_entry *symbol = symbol_of(job->table, node);
-
     if (!symbol || symbol->declared->kind == PTX_SYMBOL_SPECIAL_REGISTER)
         return 0;
     if (symbol->declared->kind == PTX_SYMBOL_DATA_LABEL)
@@ -77,6 +81,11 @@ static uint32_t owner_of(const extraction *job, ptx_node node)
     if (symbol->declared->function)
         return symbol->declared->function;
     return symbol->declared->range ? symbol->declared->range : symbol_id(job->table, symbol);
+}
+
+static uint32_t owner_of(const extraction *job, ptx_node name)
+{
+    return owner_of_symbol(job, symbol_of(job->table, name));
 }
 
 static void add_part(extraction *job, ptx_node part, ptx_node name)
@@ -121,18 +130,61 @@ static void need_all_in(extraction *job, ptx_node part)
     }
 }
 
+typedef struct describer {
+    const extraction *job;
+    uint32_t function;
+    edge_list edges;
+} describer;
+
+static void note_variable(void *context, dwarf_term *term)
+{
+    describer *state = context;
+    const symbol_entry *symbol = symbol_at(state->job->table, term->symbol);
+
+    if (state->function && symbol && symbol->declared->kind == PTX_SYMBOL_VARIABLE &&
+        !symbol->declared->function)
+        VECTOR_PUSH(state->job->edit->scratch, &state->edges,
+                    (graph_edge){state->function, owner_of_symbol(state->job, symbol)});
+}
+
+/* A function's static variables are part of it for the debugger, even if its code has no use for
+ * them. */
+static void load_dies(extraction *job)
+{
+    arena *scratch = job->edit->scratch;
+    describer state = {.job = job};
+    load_failure ignored;
+    dwarf_model *model = debug_can_store(job->table->header.version)
+                             ? dwarf_load(scratch, job->table, &ignored)
+                             : NULL;
+
+    job->dies = model && model->first_unit ? model : NULL;
+    uint32_t *functions = ARENA_ARRAY(scratch, uint32_t, model ? model->die_limit : 0);
+    for (const dwarf_unit *unit = model ? model->first_unit : NULL; unit; unit = unit->next) {
+        for (const dwarf_die *die = dwarf_walk(unit->root); die; die = dwarf_walk(die)) {
+            const dwarf_term *code = dwarf_code_of(die);
+            state.function = functions[die->id] =
+                code ? owner_of_symbol(job, symbol_at(job->table, code->symbol))
+                     : functions[die->parent->id];
+            dwarf_visit_die(die, &(dwarf_visitor){.symbol = note_variable, .context = &state});
+        }
+    }
+    job->described = graph_new(scratch, (uint32_t)job->table->symbols.count, &state.edges);
+}
+
 static bool is_debug_data(const ptx_module *module, ptx_node node)
 {
     return kind_in(node_kind(module, node), KIND(SECTION) | KIND(DWARF));
 }
 
-/* Whether debug data describes code or variables that are to go. */
-static bool debug_data_dangles(const extraction *job)
+/* Whether debug data describes code or variables that are to go: the data that the DIEs stand for,
+ * or the rest. */
+static bool debug_data_dangles(const extraction *job, bool in_dies)
 {
     const ptx_module *module = job->module;
 
     FOR_EACH_DESCENDANT(data, module, module->root) {
-        if (!is_debug_data(module, data))
+        if (!is_debug_data(module, data) || debug_is_modelled(module, data) != in_dies)
             continue;
         FOR_EACH_DESCENDANT(node, module, data) {
             const uint32_t owner = owner_of(job, node);
@@ -142,6 +194,36 @@ static bool debug_data_dangles(const extraction *job)
         }
     }
     return false;
+}
+
+static bool symbol_stays(void *context, const char *name, uint32_t symbol)
+{
+    const extraction *job = context;
+    const symbol_entry *entry = symbol_at(job->table, symbol);
+    const uint32_t owner = owner_of_symbol(job, entry);
+
+    /* An undeclared name with a dot is Clang's for a string that it has renamed. */
+    if (!entry)
+        return name[0] != '.';
+    return !owner || job->needed[owner] ||
+           symbol_at(job->table, owner)->declared->kind == PTX_SYMBOL_SECTION;
+}
+
+typedef enum dies_fate {
+    DIES_STAY,
+    DIES_CUT_DOWN,
+    DIES_GO /* with all other debug data that code does not need */
+} dies_fate;
+
+static dies_fate cut_down_dies(extraction *job)
+{
+    if (debug_data_dangles(job, false))
+        return DIES_GO;
+    if (!debug_data_dangles(job, true))
+        return DIES_STAY;
+    if (job->dies)
+        dwarf_drop(job->dies, symbol_stays, job);
+    return job->dies && job->dies->first_unit ? DIES_CUT_DOWN : DIES_GO;
 }
 
 static void doom_variables(const extraction *job, ptx_node declaration, bool *doomed)
@@ -154,11 +236,10 @@ static void doom_variables(const extraction *job, ptx_node declaration, bool *do
 }
 
 /* The debug sections refer to files by number, so every `.file` stays if they do. */
-static void doom_unneeded(const extraction *job, bool *doomed)
+static void doom_unneeded(const extraction *job, bool dangles, bool *doomed)
 {
     const ptx_module *module = job->module;
-    const bool dangles = debug_data_dangles(job);
-    const bool keeps_dies = !dangles && job->table->target_options & TARGET_DEBUG;
+    const bool keeps_dies = !dangles && (job->dies || job->table->target_options & TARGET_DEBUG);
 
     FOR_EACH_DESCENDANT(node, module, module->root) {
         const ptx_node_kind kind = node_kind(module, node);
@@ -179,6 +260,24 @@ static void doom_unneeded(const extraction *job, bool *doomed)
     }
 }
 
+static void find_needed(extraction *job, const char *name)
+{
+    arena *scratch = job->edit->scratch;
+
+    job->last_part = ARENA_ARRAY(scratch, ptx_node, job->table->symbols.count);
+    job->earlier_part = ARENA_ARRAY(scratch, ptx_node, job->module->nodes.count);
+    job->needed = ARENA_ARRAY(scratch, bool, job->table->symbols.count);
+    find_parts(job);
+    need(job, find_function(job, name));
+    while (job->pending.count > 0) {
+        const uint32_t symbol = VECTOR_POP(&job->pending);
+        for (ptx_node part = job->last_part[symbol]; part.id; part = job->earlier_part[part.id])
+            need_all_in(job, part);
+        FOR_EACH_TARGET(variable, &job->described, symbol)
+            need(job, *variable);
+    }
+}
+
 static void keep_only(editor *edit, void *context)
 {
     const char *const *name = context;
@@ -187,18 +286,14 @@ static void keep_only(editor *edit, void *context)
         .edit = edit, .module = module, .table = resolve_module(edit->scratch, module)};
     bool *doomed = ARENA_ARRAY(edit->scratch, bool, module->nodes.count);
 
-    job.last_part = ARENA_ARRAY(edit->scratch, ptx_node, job.table->symbols.count);
-    job.earlier_part = ARENA_ARRAY(edit->scratch, ptx_node, module->nodes.count);
-    job.needed = ARENA_ARRAY(edit->scratch, bool, job.table->symbols.count);
-    find_parts(&job);
-    need(&job, find_function(&job, *name));
-    while (job.pending.count > 0) {
-        for (ptx_node part = job.last_part[VECTOR_POP(&job.pending)]; part.id;
-             part = job.earlier_part[part.id])
-            need_all_in(&job, part);
-    }
-    doom_unneeded(&job, doomed);
+    load_dies(&job);
+    find_needed(&job, *name);
+    const dies_fate fate = cut_down_dies(&job);
+    doom_unneeded(&job, fate == DIES_GO, doomed);
+    /* The old sections stay until the end, so that the labels that they name are not pruned. */
     prune(edit, job.table, doomed);
+    if (fate == DIES_CUT_DOWN)
+        debug_store(edit, job.dies, job.table->header.version);
 }
 
 ptx_status ptx_keep_only(ptx_module *module, const char *name)

@@ -1,6 +1,7 @@
 /* Renaming symbols. A renaming is sound if resolving the module again binds every name as before,
  * so the rules of scope are written only once, in src/resolve. */
 #include "ast/schema.h"
+#include "edit/debug/registers.h"
 #include "edit/editor.h"
 #include "lexer/lexer.h"
 #include "resolve/symbols.h"
@@ -104,6 +105,7 @@ static void rename_symbols(editor *edit, void *context)
     }
     apply(edit, before, new_names);
     require_same_meaning(edit, before, resolve_module(edit->scratch, edit->module));
+    debug_rename_registers(edit, before, new_names);
 }
 
 ptx_status ptx_rename_all(ptx_module *module, const ptx_node *nodes, const char *const *names,

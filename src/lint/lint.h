@@ -31,7 +31,7 @@ typedef enum lint_group {
 } lint_group;
 
 /* <ptx/lint.h> says what the texts hold. Tests put `.version 9.2`, `.target sm_90a` and
- * `.address_size 64` before the examples. */
+ * `.address_size 64` before an example that has no `.version`. */
 struct ptx_rule {
     const char *name;
     lint_group group;

@@ -13,6 +13,7 @@ typedef struct lint_run {
     lint_suppressions suppressions;
     map culprits; /* the keys are a rule and a node that it has blamed */
     void *states[LINT_RULE_COUNT];
+    struct dwarf_data *dwarf; /* checked when a rule first asks */
 
     size_t rule;            /* the index of the running one */
     ptx_diagnostic *latest; /* which notes join; NULL if it was suppressed */

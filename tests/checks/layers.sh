@@ -11,7 +11,6 @@ folders_allowed_in() {
     folder=$(cut -d/ -f2 <<<"$1")
     case $1 in
     src/tools/*) echo "tools/common tools/$(cut -d/ -f3 <<<"$1")" ;;
-    src/dwarf/*) echo "support dwarf" ;;
     src/elf/*) echo "support dwarf elf" ;;
     src/*) if [[ $layers == *" $folder "* ]]; then echo "${layers%%" $folder "*} $folder"; fi ;;
     esac

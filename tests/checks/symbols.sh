@@ -27,8 +27,8 @@ ends='_?exit|_Exit|abort|__assert_fail'
 reads_locale='setlocale|strto(f|ld)|atof|__ctype_.*|strcoll|strn?casecmp'
 has_state='getenv|rand|srand|strtok'
 
-# <ptx/elf.h> documents these: a lock around libdwarf, and libelf's one-time set-up.
-declare -A allowed_state=([libptx-elf]=' (libdwarf_lock|once\.[0-9]+|\w+\.once)$')
+# <ptx/elf.h> documents this: libelf's one-time set-up.
+declare -A allowed_state=([libptx-elf]=' (once\.[0-9]+|\w+\.once)$')
 
 for library; do
     list=tests/checks/exports/$library.txt archive=$folder/$library.a shared=$folder/$library.so

@@ -195,8 +195,6 @@ test_a_name_that_would_take_gigabytes_loses_its_parameters() {
 test_the_tools_load_only_the_libraries_that_they_use() {
     readelf -d "$BUILD/bin/ptxfmt" >out
     lacks out libelf
-    readelf -d "$BUILD/bin/ptx-lint" >out
-    lacks out libdwarf
 }
 
 test_the_program_in_the_docs_prints_ptx() {

@@ -45,7 +45,8 @@ test_ptxas_lets_the_cases_through() {
 test_messages_and_notes() {
     local rule
     for rule in $(ptx-lint --no-config --list-rules | cut -d' ' -f1); do
-        { printf %s "$HEADER"; ptx-lint --explain="$rule" | sed -n '/^Bad:/,/^Good:/s/^    //p'; } |
+        ptx-lint --explain="$rule" | sed -n '/^Bad:/,/^Good:/s/^    //p' >example
+        { grep -q '^\.version' example || printf %s "$HEADER"; cat example; } |
             ptx-lint --no-config --enable="$rule" --stdin-filename=bad.ptx
     done >messages
     golden lint-messages.txt messages

@@ -1,10 +1,10 @@
 /* What the images of a module hold, with the default layout. */
-#include <dwarf.h>
+#include "dwarf/constants.h"
 #include <stdlib.h>
 
 #include "../elf/images.h"
 #include "../elf/register_map.h"
-#include "dwarf/read/session.h"
+#include "dwarf/read/line_table.h"
 
 const char test_suite_name[] = "elf_build";
 
@@ -266,43 +266,21 @@ START_TEST(a_syntax_error_gives_no_images)
 END_TEST
 
 /* "OFFSET FILE:LINE:COLUMN" for each row of the first unit. */
-static const char *rows_by_libdwarf(const cubin *image)
+static const char *rows_of(const cubin *image)
 {
-    const dwarf_sections all = cubin_dwarf(image);
-    const session_section sections[] = {{".debug_info", all.info},
-                                        {".debug_abbrev", all.abbrev},
-                                        {".debug_str", all.str},
-                                        {".debug_line", cubin_contents(image, ".debug_line")}};
+    dwarf_input input = cubin_dwarf(image, test_memory());
+    const line_table table = line_table_read(&input, test_memory(), "", input.sections[DEBUG_LINE]);
     buffer text = {.memory = test_memory()};
-    arena *session = arena_child(test_memory());
-    uint8_t *info;
-    Dwarf_Debug debug = session_open(session, sections, image->size, &info);
-    Dwarf_Error error;
-    Dwarf_Die unit;
-    Dwarf_Unsigned version, line, column;
-    Dwarf_Small tables;
-    Dwarf_Line_Context context;
-    Dwarf_Line *rows;
-    Dwarf_Signed count;
-    Dwarf_Addr address;
-    char *path;
 
-    ck_assert_int_eq(dwarf_offdie_b(debug, 11, true, &unit, &error), DW_DLV_OK);
-    ck_assert_int_eq(dwarf_srclines_b(unit, &version, &tables, &context, &error), DW_DLV_OK);
-    ck_assert_int_eq(dwarf_srclines_from_linecontext(context, &rows, &count, &error), DW_DLV_OK);
-    for (Dwarf_Signed index = 0; index < count; index++) {
-        ck_assert(dwarf_lineaddr(rows[index], &address, &error) == DW_DLV_OK &&
-                  dwarf_linesrc(rows[index], &path, &error) == DW_DLV_OK &&
-                  dwarf_lineno(rows[index], &line, &error) == DW_DLV_OK &&
-                  dwarf_lineoff_b(rows[index], &column, &error) == DW_DLV_OK);
-        buffer_format(&text, "%llu %s:%llu:%llu\n", address - CODE, path, line, column);
+    for (size_t index = 0; index < table.rows.count; index++) {
+        const table_row *row = &table.rows.items[index];
+        buffer_format(&text, "%u %s:%u:%u\n", (unsigned)(row->address - CODE), row->frame.file,
+                      row->frame.position.line, row->frame.position.column);
     }
-    dwarf_srclines_dealloc_b(context);
-    arena_free(session);
     return buffer_text(&text);
 }
 
-START_TEST(libdwarf_reads_the_lines_and_columns)
+START_TEST(the_line_table_has_the_lines_and_columns)
 {
     const cubin image =
         pair_of_text(SM_80 ".file 1 \"/src/a.cu\"\n.file 7 \"/src\" \"b.h\"\n" KERNEL(
@@ -311,9 +289,8 @@ START_TEST(libdwarf_reads_the_lines_and_columns)
                          ".loc 1 99 0\n.loc 1 2 1\nret;\n"))
             .loaded;
 
-    ck_assert_str_eq(rows_by_libdwarf(&image),
-                     "0 /src/a.cu:10:3\n48 /src/a.cu:10:9\n80 /src/b.h:5000:1\n"
-                     "96 /src/a.cu:2:1\n112 /src/a.cu:2:1\n");
+    ck_assert_str_eq(rows_of(&image), "0 /src/a.cu:10:3\n48 /src/a.cu:10:9\n80 /src/b.h:5000:1\n"
+                                      "96 /src/a.cu:2:1\n112 /src/a.cu:2:1\n");
 }
 END_TEST
 
@@ -323,7 +300,7 @@ START_TEST(a_module_without_loc_is_its_own_source)
                                        IMAGE_OPTIONS(.ptx_name = "/k.ptx"))
                             .loaded;
 
-    ck_assert_str_eq(rows_by_libdwarf(&image),
+    ck_assert_str_eq(rows_of(&image),
                      "0 /k.ptx:4:0\n16 /k.ptx:6:0\n32 /k.ptx:8:0\n48 /k.ptx:8:0\n");
 }
 END_TEST
@@ -453,7 +430,7 @@ void add_tests(TCase *tests)
                         3);
     tcase_add_loop_test(tests, only_what_cannot_be_laid_out_is_an_error, 0, COUNT_OF(faulty));
     tcase_add_test(tests, a_syntax_error_gives_no_images);
-    tcase_add_test(tests, libdwarf_reads_the_lines_and_columns);
+    tcase_add_test(tests, the_line_table_has_the_lines_and_columns);
     tcase_add_test(tests, a_module_without_loc_is_its_own_source);
     tcase_add_test(tests, a_vast_file_index_costs_nothing);
     tcase_add_test(tests, the_ptx_text_keeps_its_lines_and_loses_comments_and_debug_data);

@@ -97,7 +97,7 @@ static const struct {
     {"0 // type name\n.b8 0", "0",
      "the unit ends without the 0 that closes the children of DW_TAG_compile_unit at 0xb"},
     {"0 // end of unit", "0, 6", "this follows the 0 that closed the unit's DIEs"},
-    {"6, 36, 0, 3, 8", "6, 36, 0, 3, 2", "0x2 is not a form of DWARF 2 to 4"},
+    {"6, 36, 0, 3, 8", "6, 36, 0, 3, 2", "0x2 is not a form of DWARF 2 to 5"},
     {"6, 36, 0, 3, 8", "6, 36, 0, 0, 8", "0x0 is not an attribute"},
     {"6, 36, 0, 3, 8", "6, 36, 0, 3, 8, 3, 8", "the abbreviation has DW_AT_name twice"},
     {"6, 36, 0", "5, 36, 0", "abbreviation 5 is defined twice"},
@@ -117,6 +117,10 @@ static const struct {
     {"144 // regx", "1", "0x01 is not an operation"},
     {"144 // regx", "3", "DW_OP_addr runs past the end of its location"},
     {"177, 228", "179, 228", "the location is register %r3, which 'k' does not declare"},
+    {"177, 228, 149, 1", "177, 228, 201, 3",
+     "the location is register 'rr1', but cuda-gdb needs a name that starts with %"},
+    {".debug_line", ".debug_lines", "the module has no section '.debug_lines'"},
+    {"end // high", "other-begin", "the two names are not in one section or function"},
     {"begin // low", "0", "the range does not start in a function"},
     {"end // high", "other", "the range starts in 'k' but does not end there"},
     {".debug_ranges\n", "64\n", "DW_AT_ranges is 0x40, but .debug_ranges has 32 bytes"},
@@ -180,13 +184,6 @@ START_TEST(a_unit_with_a_wrong_length_still_has_its_values_checked)
 }
 END_TEST
 
-START_TEST(dwarf_5_is_passed_over_with_a_warning)
-{
-    assert_contains(faults_in(replaced(sound, "3 // version", "5"), PTX_OK),
-                    "warning: only DWARF 2 to 4 can be read");
-}
-END_TEST
-
 START_TEST(dies_that_all_share_one_long_list_are_refused)
 {
     buffer dies = {.memory = test_memory()}, list = {.memory = test_memory()};
@@ -209,9 +206,9 @@ static ptx_status check_with(const ptx_allocator *allocator, void *context)
     const char *text = context;
     ptx_module *module;
     ptx_diagnostics *list = NULL;
-    ptx_status status =
-        ptx_parse(text, strlen(text),
-                  &(ptx_module_options){sizeof(ptx_module_options), allocator, false}, &module);
+    ptx_status status = ptx_parse(
+        text, strlen(text),
+        &(ptx_module_options){.size = sizeof(ptx_module_options), .allocator = allocator}, &module);
 
     if (status == PTX_OK)
         status = ptx_diagnostics_new(allocator, &list);
@@ -237,7 +234,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, separate_mistakes_are_all_reported);
     tcase_add_test(tests, a_lost_byte_is_found_near_its_place_and_not_only_by_the_length);
     tcase_add_test(tests, a_unit_with_a_wrong_length_still_has_its_values_checked);
-    tcase_add_test(tests, dwarf_5_is_passed_over_with_a_warning);
     tcase_add_test(tests, dies_that_all_share_one_long_list_are_refused);
     tcase_add_test(tests, running_out_of_memory_is_an_error_and_leaks_nothing);
 }

@@ -1,5 +1,5 @@
 /* Images that describe a back end's own code, at the caller's addresses. */
-#include <dwarf.h>
+#include "dwarf/constants.h"
 
 #include "../elf/images.h"
 #include "../elf/register_map.h"

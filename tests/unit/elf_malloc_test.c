@@ -1,4 +1,4 @@
-/* libelf and libdwarf take their memory from malloc(), not from the caller's allocator. So this
+/* libelf takes its memory from malloc(), not from the caller's allocator. So this
  * program puts its own malloc() before the C library's, and fails each call of it in turn. */
 #include <errno.h>
 #include <ptx/binary.h>

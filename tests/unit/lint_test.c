@@ -43,13 +43,19 @@ static void assert_findings(ptx_module *module, const ptx_check_options *options
     ptx_diagnostics_free(list);
 }
 
+static const char *header_for(const char *example)
+{
+    return strncmp(example, ".version", strlen(".version")) == 0 ? "" : TEST_HEADER;
+}
+
 static ptx_diagnostics *lint_example(const ptx_rule *rule, const char *example)
 {
     ptx_rule_set *rules = rules_with(ptx_rule_name(rule), PTX_RULE_WARN);
     ptx_diagnostics *list;
     char text[4096];
 
-    ck_assert_int_lt(snprintf(text, sizeof text, TEST_HEADER "%s", example), sizeof text);
+    ck_assert_int_lt(snprintf(text, sizeof text, "%s%s", header_for(example), example),
+                     sizeof text);
 
     ptx_module *module = parse_text(text);
 
@@ -101,7 +107,7 @@ static void assert_no_new_findings(const ptx_rule *rule, const char *example)
     ptx_rule_set *rules = rules_with(ptx_rule_name(rule), PTX_RULE_WARN);
     char text[4096];
 
-    snprintf(text, sizeof text, TEST_HEADER "%s", example);
+    snprintf(text, sizeof text, "%s%s", header_for(example), example);
 
     ptx_module *module = parse_text(text);
     const ptx_node root = ptx_module_root(module);
@@ -141,7 +147,8 @@ START_TEST(a_module_without_text_gets_findings_at_its_nodes)
     ptx_node copy;
     char text[4096];
 
-    snprintf(text, sizeof text, TEST_HEADER "%s", ptx_rule_bad_example(rule));
+    snprintf(text, sizeof text, "%s%s", header_for(ptx_rule_bad_example(rule)),
+             ptx_rule_bad_example(rule));
 
     ptx_module *parsed = parse_text(text);
 
@@ -187,7 +194,8 @@ START_TEST(running_out_of_memory_is_an_error_value)
 {
     char text[4096];
 
-    snprintf(text, sizeof text, "// ptx-lint: disable=al,tidiness\n" TEST_HEADER "%s",
+    snprintf(text, sizeof text, "// ptx-lint: disable=al,tidiness\n%s%s",
+             header_for(ptx_rule_bad_example(ptx_rule_at((size_t)_i))),
              ptx_rule_bad_example(ptx_rule_at((size_t)_i)));
     fail_each_allocation(lint_everything, text);
 }

@@ -1,15 +1,11 @@
 #include "dwarf/check/attributes.h"
 
-#include <dwarf.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "dwarf/check/expression.h"
+#include "dwarf/check/locations.h"
 #include "dwarf/check/ranges.h"
-#include "dwarf/read/names.h"
-
-enum {
-    LAST_ADDRESS_CLASS = 12 /* generic */
-};
+#include "dwarf/cuda.h"
 
 /* Tags that stand for no type. Vendors' and later tags get the benefit of the doubt. */
 static bool is_no_type(uint32_t tag)
@@ -33,87 +29,104 @@ static bool is_no_type(uint32_t tag)
     return false;
 }
 
-static void check_reference(checker *state, const attribute *value)
+static int compare_offsets(const void *offset, const void *die)
 {
-    const outline *shape = &state->dies.shape;
-    const die_outline *die = state->dies.die, *target = outline_find(shape, value->number);
-    const byte_place where = in_info(value->offset);
+    return COMPARE(*(const uint32_t *)offset, ((const seen_die *)die)->offset);
+}
 
-    if (value->name == DW_AT_sibling) {
-        if (die->end != 0 && value->number != die->end)
-            input_fault(state->input, where,
-                        "DW_AT_sibling points to 0x%" PRIx64 ", but the DIE ends at 0x%x",
-                        value->number, die->end);
-    } else if (!target) {
-        if (shape->is_whole || value->number < shape->measured)
-            input_fault(state->input, where, "%s points to 0x%" PRIx64 ", where no DIE starts",
-                        attribute_name(value->name), value->number);
-    } else if (target == die && value->name != DW_AT_containing_type) {
-        input_fault(state->input, where, "%s points to its own DIE", attribute_name(value->name));
-    } else if (value->name == DW_AT_type && is_no_type(target->tag)) {
-        input_fault(state->input, where, "DW_AT_type points to %s at 0x%x, which is not a type",
-                    tag_name(target->tag), target->offset);
+void check_references(checker *state)
+{
+    for (size_t index = 0; index < state->references.count; index++) {
+        const seen_reference *each = &state->references.items[index];
+        const byte_place where = place_in(DEBUG_INFO, each->place);
+        const seen_die *target = bsearch(&each->target, state->seen.items, state->seen.count,
+                                         sizeof(seen_die), compare_offsets);
+
+        if (!target && (!state->dies.is_broken || each->target < VECTOR_LAST(&state->seen).offset))
+            input_fault(state->input, FAULT_VALUE, where, "%s points to 0x%x, where no DIE starts",
+                        attribute_name(each->name), each->target);
+        else if (target && each->name == DW_AT_type && is_no_type(target->tag))
+            input_fault(state->input, FAULT_VALUE, where,
+                        "DW_AT_type points to %s at 0x%x, which is not a type",
+                        tag_name(target->tag), target->offset);
     }
+}
+
+static void note_reference(checker *state, const attribute *value)
+{
+    const uint64_t target = value->number.value;
+
+    if (value->name == DW_AT_sibling)
+        VECTOR_LAST(&state->scopes).sibling = value->number;
+    else if (target == state->dies.die.offset && value->name != DW_AT_containing_type)
+        input_fault(state->input, FAULT_VALUE, value->place, "%s points to its own DIE",
+                    attribute_name(value->name));
+    else
+        VECTOR_PUSH(state->input->memory, &state->references,
+                    (seen_reference){value->name, value->place.offset,
+                                     target < UINT32_MAX ? (uint32_t)target : UINT32_MAX});
+}
+
+void check_end_of_die(checker *state)
+{
+    const placed_number sibling = state->scopes.items[state->dies.die.depth].sibling;
+
+    if (sibling.place.section != DEBUG_NONE && sibling.value != state->dies.in.at)
+        input_fault(state->input, FAULT_VALUE, sibling.place,
+                    "DW_AT_sibling points to 0x%" PRIx64 ", but the DIE ends at 0x%zx",
+                    sibling.value, state->dies.in.at);
 }
 
 static void check_number(checker *state, const attribute *value)
 {
-    const checked_module *subject = state->subject;
-    const byte_place where = in_info(value->offset);
+    const uint64_t number = value->number.value;
+    const bool has_own_lines = !state->data->has_locs && state->input->sections[DEBUG_LINE].end > 0;
 
     if (value->name == DW_AT_decl_file || value->name == DW_AT_call_file) {
-        if (value->number != 0 && !subject->has_own_lines &&
-            ptx_symbols_file(subject->symbols, value->number).id == 0)
-            input_fault(state->input, where, "%s is %" PRIu64 ", but no .file has that index",
-                        attribute_name(value->name), value->number);
+        if (number != 0 && !has_own_lines && !ptx_symbols_file(state->data->symbols, number).id)
+            input_fault(state->input, FAULT_VALUE, value->place,
+                        "%s is %" PRIu64 ", but no .file has that index",
+                        attribute_name(value->name), number);
     } else if (value->name == DW_AT_stmt_list) {
-        if (value->number != 0 && !subject->has_own_lines)
-            input_fault(state->input, where,
+        if (number != 0 && !has_own_lines)
+            input_fault(state->input, FAULT_VALUE, value->place,
                         "DW_AT_stmt_list is 0x%" PRIx64 ", but the lines from .loc start at 0",
-                        value->number);
-    } else if (value->name == DW_AT_address_class && value->number > LAST_ADDRESS_CLASS) {
-        input_fault(state->input, where, "%" PRIu64 " is not an address class; they run to %d",
-                    value->number, LAST_ADDRESS_CLASS);
+                        number);
+    } else if (value->name == DW_AT_address_class && number > ADDRESS_GENERIC) {
+        input_fault(state->input, FAULT_VALUE, value->place,
+                    "%" PRIu64 " is not an address class; they run to %d", number, ADDRESS_GENERIC);
     }
 }
 
-static bool is_location(unsigned name)
+/* Returns the function that the DIE lies in, or NULL. */
+static const data_function *check_code(checker *state)
 {
-    return name == DW_AT_location || name == DW_AT_frame_base ||
-           name == DW_AT_data_member_location || name == DW_AT_vtable_elem_location;
-}
-
-/* Returns the number of the function that the DIE lies in, or 0. */
-static uint32_t check_code(checker *state)
-{
-    die_reader *dies = &state->dies;
-    const die_outline *die = dies->die;
+    const die_head *die = &state->dies.die;
     const bool starts_anew = die->depth == 0 || die->tag == DW_TAG_subprogram;
-    const uint32_t owner = starts_anew ? 0 : state->owners.items[die->depth - 1];
-    uint32_t found = 0;
+    const data_function *owner = starts_anew ? NULL : state->scopes.items[die->depth - 1].owner;
+    const data_function *found = NULL;
+    list_reader list = list_open_code(&state->dies);
 
-    dies_read_ranges(dies);
     /* A unit's range runs over all its functions, in an order that only the loader knows. */
-    for (size_t index = 0; die->depth > 0 && index < dies->ranges.count; index++)
-        found = check_range(state, &dies->ranges.items[index], owner);
+    for (list_entry range; list_next(&list, &range);)
+        found = die->depth > 0 ? check_range(state, &range, owner) : NULL;
     return die->tag == DW_TAG_subprogram ? found : owner;
 }
 
 void check_die(checker *state)
 {
-    const uint32_t owner = check_code(state);
+    const die_reader *dies = &state->dies;
+    const data_function *owner = check_code(state);
 
-    state->owners.count = state->dies.die->depth;
-    VECTOR_PUSH(state->input->faults->memory, &state->owners, owner);
-    for (size_t index = 0; index < state->dies.attributes.count; index++) {
-        const attribute *value = &state->dies.attributes.items[index];
+    state->scopes.count = dies->die.depth;
+    VECTOR_PUSH(state->input->memory, &state->scopes, (open_scope){.owner = owner});
+    VECTOR_PUSH(state->input->memory, &state->seen, (seen_die){dies->die.offset, dies->die.tag});
+    for (size_t index = 0; index < dies->attributes.count; index++) {
+        const attribute *value = &dies->attributes.items[index];
         if (value->class == VALUE_REFERENCE)
-            check_reference(state, value);
-        else if (value->class == VALUE_BLOCK && is_location(value->name))
-            check_expression(state, ".debug_info", value->block, owner);
-        else if (value->may_be_offset && value->class == VALUE_NUMBER &&
-                 (value->name == DW_AT_location || value->name == DW_AT_frame_base))
-            check_location_list(state, value, owner);
+            note_reference(state, value);
+        else if (value->class == VALUE_EXPRESSION || value->class == VALUE_LOCATION_LIST)
+            check_location(state, value, owner);
         else if (value->class == VALUE_NUMBER)
             check_number(state, value);
     }

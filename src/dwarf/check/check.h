@@ -1,10 +1,10 @@
-/* Checking the DIEs, location lists and range lists that a module supplies. */
+/* Checking the DWARF that a module supplies, in one pass that builds no model. */
 #ifndef PTX_DWARF_CHECK_CHECK_H
 #define PTX_DWARF_CHECK_CHECK_H
 
-#include "dwarf/check/checker.h"
+#include "dwarf/data.h"
 
-/* Each fault goes to the input's `receive`. */
-void check_dwarf(dwarf_input *input, const checked_module *subject);
+/* Adds what it finds to the faults of the data's input. */
+void check_dwarf(dwarf_data *data);
 
 #endif

@@ -1,40 +1,40 @@
-/* The state that the checks of a module's own DWARF share. */
+/* The state that the checks of a module's DWARF share. */
 #ifndef PTX_DWARF_CHECK_CHECKER_H
 #define PTX_DWARF_CHECK_CHECKER_H
 
+#include "dwarf/data.h"
 #include "dwarf/read/dies.h"
-#include "dwarf/read/intervals.h"
-#include <ptx/symbols.h>
+#include "dwarf/register_index.h"
 
-/* Where a function's code lies, in the addresses that the sections use. */
-typedef struct checked_function {
-    const char *name;
-    ptx_symbol symbol;
-    uint64_t address, size;
-} checked_function;
+typedef struct seen_die {
+    uint32_t offset, tag;
+} seen_die;
 
-/* What the DWARF is checked against. */
-typedef struct checked_module {
-    const ptx_module *module;
-    const ptx_symbols *symbols;
-    const checked_function *functions;
-    uint32_t function_count;
-    bool has_own_lines; /* its lines are in a .debug_line that it supplies, not in `.loc` */
-} checked_module;
+/* A reference, which is checked when all DIEs have been seen. */
+typedef struct seen_reference {
+    uint32_t name; /* of its attribute */
+    uint32_t place, target;
+} seen_reference;
 
-/* Functions go by number, from 1; 0 means none. An `owner` is the number of the function that a DIE
- * lies in. */
+/* The current DIE, or one around it. */
+typedef struct open_scope {
+    const data_function *owner; /* the function that it lies in, or NULL */
+    placed_number sibling;      /* has no place if the DIE has no DW_AT_sibling */
+} open_scope;
+
 typedef struct checker {
-    const checked_module *subject;
+    const dwarf_data *data;
     dwarf_input *input;
     die_reader dies;
-    interval_map function_numbers; /* by address */
-    VECTOR(uint32_t) owners;       /* of the current DIE and those around it, by depth */
+    register_index registers;
+    VECTOR(open_scope) scopes; /* by depth */
+    VECTOR(seen_die) seen;
+    VECTOR(seen_reference) references;
 } checker;
 
-static inline const checked_function *function_numbered(const checker *state, uint32_t number)
+static inline const char *function_name(const checker *state, const data_function *function)
 {
-    return &state->subject->functions[number - 1];
+    return symbol_name(state->data->symbols, symbol_at(state->data->symbols, function->symbol));
 }
 
 #endif

@@ -1,199 +1,259 @@
 #include "dwarf/read/dies.h"
 
-#include <dwarf.h>
-#include <errno.h>
 #include <inttypes.h>
 
-#include "dwarf/read/names.h"
-
-/* Releases the error of a call that gave `result`. libdwarf reports a failed malloc() as any of
- * several faults in the input, or not at all, so errno decides; this file's entry points clear it.
- */
-static bool succeeded(const die_reader *reader, int result, Dwarf_Error const *error)
+static byte_place here(size_t offset)
 {
-    if (errno == ENOMEM || (result == DW_DLV_ERROR && dwarf_errno(*error) == DW_DLE_ALLOC_FAIL))
-        arena_fail(reader->input->faults->memory, PTX_ERROR_MEMORY);
-    if (result == DW_DLV_ERROR)
-        dwarf_dealloc_error(reader->debug, *error);
-    return result == DW_DLV_OK;
+    return place_in(DEBUG_INFO, offset);
 }
 
-static value_class class_of(Dwarf_Half form)
+/* Before DWARF 4, expressions had the forms of blocks. */
+static value_class class_of_block(unsigned name)
 {
-    switch (form) {
+    return name == DW_AT_const_value || name == DW_AT_discr_list || name >= DW_AT_lo_user
+               ? VALUE_BLOCK
+               : VALUE_EXPRESSION;
+}
+
+static value_class class_of_offset(unsigned name)
+{
+    switch (name) {
+    case DW_AT_ranges:
+        return VALUE_RANGE_LIST;
+    case DW_AT_location:
+    case DW_AT_frame_base:
+    case DW_AT_string_length:
+    case DW_AT_return_addr:
+    case DW_AT_static_link:
+    case DW_AT_use_location:
+    case DW_AT_segment:
+        return VALUE_LOCATION_LIST;
+    default:
+        return VALUE_NUMBER;
+    }
+}
+
+static value_class follow_index(const die_reader *reader, attribute *value, dwarf_section table,
+                                value_class class)
+{
+    return unit_table_entry(reader->input, &reader->unit, table, value->number.value, value->place,
+                            &value->number)
+               ? class
+               : VALUE_FAULTY;
+}
+
+static value_class follow_string(const die_reader *reader, attribute *value, dwarf_section strings)
+{
+    const cursor section = reader->input->sections[strings];
+
+    value->bytes = string_at(section, value->number.value);
+    if (!value->bytes.overrun) {
+        input_spend(reader->input, value->bytes.end - value->bytes.at);
+        return VALUE_STRING;
+    }
+    input_spend(reader->input, section.end - value->bytes.at);
+    input_fault(reader->input, FAULT_VALUE, value->number.place,
+                "%s does not point to a string in %s", attribute_name(value->name),
+                dwarf_section_name(strings));
+    return VALUE_FAULTY;
+}
+
+static value_class follow_unit_offset(const die_reader *reader, attribute *value)
+{
+    if (value->number.value < reader->in.end - reader->unit.offset) {
+        value->number.value += reader->unit.offset;
+        return VALUE_REFERENCE;
+    }
+    input_fault(reader->input, FAULT_VALUE, value->place, "%s points outside its unit",
+                attribute_name(value->name));
+    return VALUE_FAULTY;
+}
+
+static value_class follow(const die_reader *reader, attribute *value)
+{
+    switch (value->form) {
     case DW_FORM_addr:
         return VALUE_ADDRESS;
-    case DW_FORM_data1:
-    case DW_FORM_data2:
-    case DW_FORM_data4:
-    case DW_FORM_data8:
-    case DW_FORM_udata:
-    case DW_FORM_sec_offset:
-        return VALUE_NUMBER;
+    case DW_FORM_addrx:
+    case DW_FORM_addrx1:
+    case DW_FORM_addrx2:
+    case DW_FORM_addrx3:
+    case DW_FORM_addrx4:
+        return follow_index(reader, value, DEBUG_ADDR, VALUE_ADDRESS);
     case DW_FORM_ref1:
     case DW_FORM_ref2:
     case DW_FORM_ref4:
     case DW_FORM_ref8:
     case DW_FORM_ref_udata:
+        return follow_unit_offset(reader, value);
     case DW_FORM_ref_addr:
         return VALUE_REFERENCE;
     case DW_FORM_string:
-    case DW_FORM_strp:
         return VALUE_STRING;
+    case DW_FORM_strp:
+        return follow_string(reader, value, DEBUG_STR);
+    case DW_FORM_line_strp:
+        return follow_string(reader, value, DEBUG_LINE_STR);
+    case DW_FORM_strx:
+    case DW_FORM_strx1:
+    case DW_FORM_strx2:
+    case DW_FORM_strx3:
+    case DW_FORM_strx4:
+        return follow_index(reader, value, DEBUG_STR_OFFSETS, VALUE_STRING) == VALUE_STRING
+                   ? follow_string(reader, value, DEBUG_STR)
+                   : VALUE_FAULTY;
     case DW_FORM_block:
     case DW_FORM_block1:
     case DW_FORM_block2:
     case DW_FORM_block4:
-    case DW_FORM_exprloc:
+        return class_of_block(value->name);
+    case DW_FORM_data16:
         return VALUE_BLOCK;
+    case DW_FORM_exprloc:
+        return VALUE_EXPRESSION;
+    case DW_FORM_loclistx:
+        return follow_index(reader, value, DEBUG_LOCLISTS, VALUE_LOCATION_LIST);
+    case DW_FORM_rnglistx:
+        return follow_index(reader, value, DEBUG_RNGLISTS, VALUE_RANGE_LIST);
+    case DW_FORM_data4:
+    case DW_FORM_data8:
+        return reader->unit.format.version < 4 ? class_of_offset(value->name) : VALUE_NUMBER;
+    case DW_FORM_sec_offset:
+        return class_of_offset(value->name);
     default:
-        return VALUE_OTHER;
+        return VALUE_NUMBER;
     }
 }
 
-static int decode_block(const die_reader *reader, Dwarf_Attribute handle, Dwarf_Half form,
-                        attribute *value, Dwarf_Error *error)
+static bool read_attribute(die_reader *reader, const attribute_layout *layout, attribute *value)
 {
-    Dwarf_Block block = {0}, *found = NULL;
-    const int result = form == DW_FORM_exprloc
-                           ? dwarf_formexprloc(handle, &block.bl_len, &block.bl_data, error)
-                           : dwarf_formblock(handle, &found, error);
+    cursor *in = &reader->in;
+    const byte_place where = here(in->at < in->end ? in->at : in->end - 1);
+    uint64_t form = layout->form;
 
-    if (result != DW_DLV_OK)
-        return result;
-    if (found) {
-        block = *found;
-        dwarf_dealloc(reader->debug, found, DW_DLA_BLOCK);
+    if (form == DW_FORM_indirect) {
+        form = read_uleb(in);
+        if (!known_form_name(form) || form == DW_FORM_indirect || form == DW_FORM_implicit_const)
+            return input_fault(reader->input, FAULT_STRUCTURE, where, "%s has an unknown form",
+                               attribute_name(layout->name));
     }
-    const size_t start = (size_t)((const uint8_t *)block.bl_data - reader->info);
-    value->block = (cursor){reader->info, start, start + (size_t)block.bl_len, false};
-    return result;
-}
+    const byte_place place = here(in->at);
+    const form_value found = read_form(&reader->unit.format, (unsigned)form, in);
 
-static int decode_value(const die_reader *reader, Dwarf_Attribute handle, Dwarf_Half form,
-                        attribute *value, Dwarf_Error *error)
-{
-    Dwarf_Unsigned number = 0;
-    char *string = NULL;
-    int result = DW_DLV_OK;
-
-    if (value->class == VALUE_ADDRESS)
-        result = dwarf_formaddr(handle, &number, error);
-    else if (value->class == VALUE_REFERENCE || form == DW_FORM_sec_offset)
-        result = dwarf_global_formref(handle, &number, error);
-    else if (value->class == VALUE_NUMBER)
-        result = dwarf_formudata(handle, &number, error);
-    else if (value->class == VALUE_STRING)
-        result = dwarf_formstring(handle, &string, error);
-    else if (value->class == VALUE_BLOCK)
-        result = decode_block(reader, handle, form, value, error);
-    value->number = number;
-    value->string = string;
-    return result;
-}
-
-static bool add_attribute(die_reader *reader, Dwarf_Attribute handle)
-{
-    Dwarf_Half name, form;
-    Dwarf_Off offset;
-    Dwarf_Error error;
-
-    if (!succeeded(reader, dwarf_whatattr(handle, &name, &error), &error) ||
-        !succeeded(reader, dwarf_whatform(handle, &form, &error), &error) ||
-        !succeeded(reader, dwarf_attr_offset(reader->handle, handle, &offset, &error), &error))
-        return false;
-
-    attribute value = {name, (size_t)offset, class_of(form),
-                       .may_be_offset = form == DW_FORM_sec_offset ||
-                                        (reader->unit->version < 4 &&
-                                         (form == DW_FORM_data4 || form == DW_FORM_data8))};
-    if (!succeeded(reader, decode_value(reader, handle, form, &value, &error), &error)) {
-        input_fault(reader->input, in_info(offset), "%s %s", attribute_name(name),
-                    value.class == VALUE_REFERENCE ? "points outside its unit"
-                    : form == DW_FORM_strp         ? "does not point to a string in .debug_str"
-                                                   : "has a value that cannot be read");
-        value.class = VALUE_OTHER;
-    } else if (value.string) {
-        input_spend(reader->input, strlen(value.string));
+    *value = (attribute){layout->name, (unsigned)form,        VALUE_FAULTY,
+                         place,        {found.number, place}, found.bytes};
+    /* These two take no bytes here. */
+    if (form == DW_FORM_implicit_const || form == DW_FORM_flag_present) {
+        value->place = place_in(DEBUG_ABBREV, layout->form_offset);
+        value->number = (placed_number){
+            form == DW_FORM_flag_present ? 1 : (uint64_t)layout->constant, value->place};
     }
-    VECTOR_PUSH(reader->input->faults->memory, &reader->attributes, value);
-    return true;
+    return !in->overrun ||
+           input_fault(reader->input, FAULT_STRUCTURE, where, "%s runs past the end of the unit",
+                       attribute_name(layout->name));
 }
 
-static bool decode_die(die_reader *reader)
+/* They may come after the attributes that need them. */
+static void find_tables(die_reader *reader)
 {
-    Dwarf_Attribute *handles;
-    Dwarf_Signed count;
-    Dwarf_Error error;
-    bool is_read = true;
-
-    if (!succeeded(
-            reader,
-            dwarf_offdie_b(reader->debug, reader->die->offset, true, &reader->handle, &error),
-            &error))
-        return false;
-    const int result = dwarf_attrlist(reader->handle, &handles, &count, &error);
-    if (!succeeded(reader, result, &error))
-        return result == DW_DLV_NO_ENTRY;
-    for (Dwarf_Signed index = 0; index < count; index++) {
-        is_read = is_read && add_attribute(reader, handles[index]);
-        dwarf_dealloc_attribute(handles[index]);
+    for (size_t index = 0; index < reader->attributes.count; index++) {
+        const attribute *each = &reader->attributes.items[index];
+        if (each->name == DW_AT_addr_base)
+            reader->unit.address_table = each->number.value;
+        else if (each->name == DW_AT_str_offsets_base)
+            reader->unit.string_table = each->number.value;
+        else if (each->name == DW_AT_rnglists_base)
+            reader->unit.range_table = each->number.value;
+        else if (each->name == DW_AT_loclists_base)
+            reader->unit.location_table = each->number.value;
     }
-    dwarf_dealloc(reader->debug, handles, DW_DLA_LIST);
-    return is_read;
 }
 
-/* libdwarf finds a DIE at once only in the unit that it has entered. */
-static bool enter_unit(die_reader *reader)
+static bool read_attributes(die_reader *reader, const abbreviation *shape)
 {
-    Dwarf_Error error;
+    const bool is_root = reader->die.depth == 0;
 
-    reader->unit = &reader->shape.units.items[reader->next_unit++];
-    if (!succeeded(reader,
-                   dwarf_next_cu_header_d(reader->debug, true, NULL, NULL, NULL, NULL, NULL, NULL,
-                                          NULL, NULL, NULL, NULL, &error),
-                   &error) ||
-        !decode_die(reader))
-        return false;
-    const attribute *base = dies_attribute(reader, DW_AT_low_pc, VALUE_ADDRESS);
-    reader->base_address = base ? base->number : 0;
-    return true;
+    VECTOR_RESERVE(reader->input->memory, &reader->attributes, shape->count);
+    for (uint32_t index = 0; index < shape->count; index++) {
+        if (!read_attribute(reader, &reader->abbreviations.layouts.items[shape->first + index],
+                            &reader->attributes.items[index]))
+            return false;
+    }
+    reader->attributes.count = shape->count;
+    if (is_root)
+        find_tables(reader);
+    for (uint32_t index = 0; index < shape->count; index++)
+        reader->attributes.items[index].class = follow(reader, &reader->attributes.items[index]);
+    const attribute *base = is_root ? dies_attribute(reader, DW_AT_low_pc, VALUE_ADDRESS) : NULL;
+    if (base)
+        reader->unit.base_address = base->number;
+    return input_spend(reader->input, shape->count);
 }
 
-void dies_open(die_reader *reader, dwarf_input *input)
+static bool is_unit_tag(uint32_t tag)
 {
-    const dwarf_sections *all = &input->sections;
-    const session_section shown[] = {{".debug_info", all->info},
-                                     {".debug_abbrev", all->abbrev},
-                                     {".debug_str", all->str},
-                                     {".debug_ranges", all->ranges}};
-
-    *reader = (die_reader){input, .shape = outline_read(input)};
-    if (reader->shape.dies.count == 0)
-        return;
-    reader->debug = session_open(input->faults->memory, shown, all->file_size, &reader->info);
-
-    /* libdwarf would refuse all of a unit whose length is wrong, and only the last can be. */
-    const unit_outline *last = &VECTOR_LAST(&reader->shape.units);
-    store_integer(reader->info + last->length_at, last->length, last->offset_size);
+    return tag == DW_TAG_compile_unit || tag == DW_TAG_partial_unit || tag == DW_TAG_type_unit ||
+           tag == DW_TAG_skeleton_unit;
 }
 
-bool dies_next(die_reader *reader, bool (*is_wanted)(uint32_t tag))
+static bool read_entry(die_reader *reader)
 {
-    errno = 0;
-    if (reader->handle)
-        dwarf_dealloc_die(reader->handle);
-    reader->handle = NULL;
-    reader->attributes.count = 0;
-    if (reader->next_die == reader->shape.dies.count)
-        return false;
+    dwarf_input *input = reader->input;
+    cursor *in = &reader->in;
+    const uint32_t offset = (uint32_t)in->at, depth = (uint32_t)reader->open.count;
 
-    const die_outline *die = reader->die = &reader->shape.dies.items[reader->next_die++];
-    if (die->depth > 0 && is_wanted && !is_wanted(die->tag))
+    if (!cursor_has_more(in))
+        return input_fault(input, FAULT_STRUCTURE, here(in->end - 1),
+                           "the unit ends without the 0 that closes the children of %s at 0x%x",
+                           tag_name(VECTOR_LAST(&reader->open).tag),
+                           VECTOR_LAST(&reader->open).offset);
+    const uint64_t code = read_uleb(in);
+    if (code == 0 && depth > 0 && !in->overrun) {
+        reader->die = (die_head){offset, .depth = (uint32_t)--reader->open.count};
         return true;
-    return (die->depth == 0 ? enter_unit(reader) : decode_die(reader)) ||
-           input_fault(reader->input, in_info(die->offset), "libdwarf cannot read this %s",
-                       tag_name(die->tag));
+    }
+    const abbreviation *shape =
+        abbreviation_find(&reader->abbreviations, reader->unit.abbreviations, code);
+    if (!shape)
+        return input_fault(
+            input, FAULT_STRUCTURE, here(offset),
+            "a DIE has abbreviation %" PRIu64 ", which .debug_abbrev does not define", code);
+    if (depth == 0 && !is_unit_tag(shape->tag))
+        return input_fault(input, FAULT_STRUCTURE, here(offset),
+                           "a unit starts with %s, not with DW_TAG_compile_unit",
+                           tag_name(shape->tag));
+    reader->die = (die_head){offset, shape->tag, depth, shape->has_children};
+    if (shape->has_children)
+        VECTOR_PUSH(input->memory, &reader->open, reader->die);
+    return read_attributes(reader, shape);
+}
+
+/* Closes the unit that has ended, and opens the next. False also if there is none. */
+static bool change_unit(die_reader *reader)
+{
+    dwarf_input *input = reader->input;
+
+    reader->is_broken = reader->is_in_unit && !unit_close(input, &reader->unit, reader->in, true);
+    reader->is_in_unit = false;
+    if (reader->is_broken || !cursor_has_more(&reader->section))
+        return false;
+    reader->is_in_unit =
+        unit_open(input, &reader->section, &reader->unit, &reader->in) &&
+        abbreviations_read(&reader->abbreviations, input, reader->unit.abbreviations);
+    reader->is_broken = !reader->is_in_unit;
+    return reader->is_in_unit;
+}
+
+bool dies_next(die_reader *reader)
+{
+    reader->attributes.count = 0;
+    reader->is_broken |= reader->input->is_exhausted;
+    if (reader->is_broken || (reader->open.count == 0 && !change_unit(reader)))
+        return false;
+    if (read_entry(reader))
+        return true;
+    reader->is_broken = true;
+    return unit_close(reader->input, &reader->unit, reader->in, false);
 }
 
 const attribute *dies_attribute(const die_reader *reader, unsigned name, value_class class)
@@ -204,71 +264,4 @@ const attribute *dies_attribute(const die_reader *reader, unsigned name, value_c
             return each;
     }
     return NULL;
-}
-
-static void add_listed_ranges(die_reader *reader, const Dwarf_Ranges *entries, size_t count,
-                              uint64_t offset)
-{
-    const size_t width = reader->unit->address_size;
-    uint64_t base = reader->base_address;
-
-    for (const Dwarf_Ranges *entry = entries; entry < entries + count;
-         entry++, offset += 2 * width) {
-        if (entry->dwr_type == DW_RANGES_ADDRESS_SELECTION)
-            base = entry->dwr_addr2;
-        else if (entry->dwr_type == DW_RANGES_ENTRY)
-            VECTOR_PUSH(reader->input->faults->memory, &reader->ranges,
-                        (code_range){base + entry->dwr_addr1,
-                                     base + entry->dwr_addr2,
-                                     {".debug_ranges", offset},
-                                     {".debug_ranges", offset + width}});
-    }
-}
-
-static void read_range_list(die_reader *reader, const attribute *list)
-{
-    const size_t size = reader->input->sections.ranges.end;
-    Dwarf_Ranges *entries;
-    Dwarf_Signed count;
-    Dwarf_Off start;
-    Dwarf_Unsigned length;
-    Dwarf_Error error;
-    bool has_end = false;
-
-    if (list->number >= size) {
-        input_fault(reader->input, in_info(list->offset),
-                    "DW_AT_ranges is 0x%" PRIx64 ", but .debug_ranges has %zu bytes", list->number,
-                    size);
-        return;
-    }
-    if (succeeded(reader,
-                  dwarf_get_ranges_b(reader->debug, list->number, reader->handle, &start, &entries,
-                                     &count, &length, &error),
-                  &error)) {
-        has_end = count > 0 && entries[count - 1].dwr_type == DW_RANGES_END;
-        if (has_end)
-            add_listed_ranges(reader, entries, (size_t)count, list->number);
-        session_free_ranges(reader->debug, entries, count);
-    }
-    input_spend(reader->input, has_end ? length : size - list->number);
-    if (!has_end)
-        input_fault(reader->input, (byte_place){".debug_ranges", size - 1},
-                    "the range list at 0x%" PRIx64 " does not end with two zeros", list->number);
-}
-
-void dies_read_ranges(die_reader *reader)
-{
-    const attribute *list = dies_attribute(reader, DW_AT_ranges, VALUE_NUMBER);
-    const attribute *low = dies_attribute(reader, DW_AT_low_pc, VALUE_ADDRESS);
-    const attribute *length = dies_attribute(reader, DW_AT_high_pc, VALUE_NUMBER);
-    const attribute *high = length ? length : dies_attribute(reader, DW_AT_high_pc, VALUE_ADDRESS);
-
-    errno = 0;
-    reader->ranges.count = 0;
-    if (list)
-        read_range_list(reader, list);
-    else if (low && high)
-        VECTOR_PUSH(reader->input->faults->memory, &reader->ranges,
-                    (code_range){low->number, (length ? low->number : 0) + high->number,
-                                 in_info(low->offset), in_info(high->offset)});
 }

@@ -1,60 +1,60 @@
-/* The DIEs of .debug_info, in order, as libdwarf decodes them. */
+/* The DIEs of .debug_info, one at a time, in DWARF 2 to 5. Nothing of an earlier DIE is kept. */
 #ifndef PTX_DWARF_READ_DIES_H
 #define PTX_DWARF_READ_DIES_H
 
-#include "dwarf/read/outline.h"
-#include "dwarf/read/session.h"
+#include "dwarf/read/abbreviations.h"
+#include "dwarf/read/units.h"
 
+/* What a value is, once its offset or index has been followed. */
 typedef enum value_class {
-    VALUE_OTHER, /* also one that is faulty, and has been reported */
-    VALUE_ADDRESS,
+    VALUE_FAULTY, /* it has been reported */
     VALUE_NUMBER,
-    VALUE_REFERENCE, /* as an offset in .debug_info */
+    VALUE_ADDRESS,
+    VALUE_REFERENCE, /* an offset in .debug_info, at which there may or may not be a DIE */
     VALUE_STRING,
-    VALUE_BLOCK
+    VALUE_BLOCK,
+    VALUE_EXPRESSION,
+    VALUE_LOCATION_LIST,
+    VALUE_RANGE_LIST
 } value_class;
 
 typedef struct attribute {
-    unsigned name;
-    size_t offset; /* of its value in .debug_info */
+    unsigned name, form;
     value_class class;
-    bool may_be_offset; /* into another section, if it is a number */
-    uint64_t number;
-    const char *string;
-    cursor block; /* its offsets are those of .debug_info */
+    byte_place place; /* in .debug_info */
+    placed_number number;
+    cursor bytes; /* of a block or an expression, or of a string up to its NUL */
 } attribute;
 
-typedef struct code_range {
-    uint64_t start, end;
-    byte_place start_place, end_place;
-} code_range;
+typedef struct die_head {
+    uint32_t offset;
+    uint32_t tag;   /* 0 for the entry that ends a list of children */
+    uint32_t depth; /* 0 for the root of a unit; of an ending entry, that of the parent */
+    bool has_children;
+} die_head;
 
 typedef struct die_reader {
     dwarf_input *input;
-    outline shape;
-    Dwarf_Debug debug;
-    uint8_t *info; /* libdwarf's copy of .debug_info */
-    size_t next_die, next_unit;
-    Dwarf_Die handle;
+    abbreviation_tables abbreviations;
+    cursor section, in;    /* after the current unit, and after the current DIE */
+    VECTOR(die_head) open; /* the DIEs whose children have not ended */
+    bool is_in_unit;
+    bool is_broken; /* a fault has left no way on */
     /* The current DIE: */
-    const die_outline *die;
-    const unit_outline *unit;
-    uint64_t base_address; /* the unit's DW_AT_low_pc */
+    unit_header unit;
+    die_head die;
     VECTOR(attribute) attributes;
-    VECTOR(code_range) ranges;
 } die_reader;
 
-/* Until the memory of the input's reporter is freed, libdwarf is locked and the strings last. */
-void dies_open(die_reader *reader, dwarf_input *input);
+static inline die_reader dies_open(dwarf_input *input)
+{
+    return (die_reader){input, .section = input->sections[DEBUG_INFO]};
+}
 
-/* Moves to the next DIE, and fills `attributes` if `is_wanted` is NULL or says so of its tag, or if
- * it is a unit's root. False at the end, or after a fault that leaves no way on. */
-bool dies_next(die_reader *reader, bool (*is_wanted)(uint32_t tag));
+/* False at the end, or once the reader is broken. */
+bool dies_next(die_reader *reader);
 
 /* NULL unless the current DIE has the attribute, in that class. */
 const attribute *dies_attribute(const die_reader *reader, unsigned name, value_class class);
-
-/* Fills `ranges` with the code of the current DIE. */
-void dies_read_ranges(die_reader *reader);
 
 #endif

@@ -1,12 +1,10 @@
-/* The rows of every line program in a section. libdwarf cannot read these: it refuses NVIDIA's
- * header, skips the opcodes for inlining, and finds a program only through a compile unit. */
+/* The rows of every line program in a section, in DWARF 2 to 5, with NVIDIA's opcodes for inlining.
+ */
 #ifndef PTX_DWARF_READ_LINE_TABLE_H
 #define PTX_DWARF_READ_LINE_TABLE_H
 
-#include "dwarf/bytes.h"
+#include "dwarf/read/input.h"
 #include "dwarf/read/intervals.h"
-#include "dwarf/report.h"
-#include "support/map.h"
 
 /* A position in a source function, and the call by which that function is inlined, if it is. */
 typedef struct ptx_frame {
@@ -24,6 +22,7 @@ typedef struct table_row {
 
 typedef struct program_files {
     size_t first, count;
+    unsigned first_number; /* 0 from DWARF 5 on, and before that 1 */
 } program_files;
 
 typedef struct line_table {
@@ -34,10 +33,10 @@ typedef struct line_table {
     map program_numbers; /* offset in the section -> index + 1 */
 } line_table;
 
-/* Refuses a damaged program. The table, in `memory`, points into both sections. `strings` is
- * .debug_str, which has the names of inlined functions. */
-line_table line_table_read(reporter *faults, arena *memory, const char *section_name,
-                           cursor section, cursor strings);
+/* Stops at a damaged program, with a fault that has no place. The table, in `memory`, points into
+ * `section` and into the input's strings. */
+line_table line_table_read(dwarf_input *input, arena *memory, const char *section_name,
+                           cursor section);
 
 /* NULL if no row covers the address. If several programs do, the first one counts. */
 const table_row *line_table_row(const line_table *table, uint64_t address);

@@ -1,7 +1,6 @@
 #include "dwarf/write/frames.h"
 
-#include <dwarf.h>
-
+#include "dwarf/constants.h"
 #include "dwarf/cuda.h"
 
 /* As ptxas has them. cuda-gdb takes return addresses from the device, not from a column. */

@@ -1,7 +1,6 @@
 #include "dwarf/write/line_program.h"
 
-#include <dwarf.h>
-
+#include "dwarf/constants.h"
 #include "dwarf/cuda.h"
 
 /* As ptxas has them. */

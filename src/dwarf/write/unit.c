@@ -1,7 +1,6 @@
 #include "dwarf/write/unit.h"
 
-#include <dwarf.h>
-
+#include "dwarf/constants.h"
 #include "support/vector.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef PTX_ELF_BINARY_REGION_H
 #define PTX_ELF_BINARY_REGION_H
 
-#include "dwarf/report.h"
+#include "elf/report.h"
 
 typedef struct region {
     const uint8_t *bytes; /* or NULL, for the file at `descriptor` */

@@ -191,14 +191,13 @@ cursor cubin_contents(const cubin *file, const char *name)
     return (cursor){0};
 }
 
-dwarf_sections cubin_dwarf(const cubin *file)
+dwarf_input cubin_dwarf(const cubin *file, arena *memory)
 {
-    return (dwarf_sections){.info = cubin_contents(file, ".debug_info"),
-                            .abbrev = cubin_contents(file, ".debug_abbrev"),
-                            .str = cubin_contents(file, ".debug_str"),
-                            .ranges = cubin_contents(file, ".debug_ranges"),
-                            .loc = cubin_contents(file, ".debug_loc"),
-                            .file_size = file->size};
+    dwarf_input input = {memory, .size = file->size};
+
+    for (dwarf_section section = DEBUG_NONE + 1; section < DEBUG_SECTION_COUNT; section++)
+        input.sections[section] = cubin_contents(file, dwarf_section_name(section));
+    return input;
 }
 
 bool cubin_is_relocated(const cubin *file)

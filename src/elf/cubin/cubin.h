@@ -2,9 +2,9 @@
 #ifndef PTX_ELF_CUBIN_CUBIN_H
 #define PTX_ELF_CUBIN_CUBIN_H
 
-#include "dwarf/read/sections.h"
-#include "dwarf/report.h"
+#include "dwarf/read/input.h"
 #include "elf/cuda_elf.h"
+#include "elf/report.h"
 
 /* Reads or writes a member of an ELF struct that lies, perhaps unaligned, at `record`. */
 #define LOAD_MEMBER(record, type, member)                                                          \
@@ -47,7 +47,8 @@ cubin cubin_open(reporter *faults, uint8_t *bytes, size_t size);
 /* The contents of the first section of that name; empty if there is none. */
 cursor cubin_contents(const cubin *file, const char *name);
 
-dwarf_sections cubin_dwarf(const cubin *file);
+/* For the readers of DWARF, which work in `memory`. */
+dwarf_input cubin_dwarf(const cubin *file, arena *memory);
 
 /* Whether some code has an address. */
 bool cubin_is_relocated(const cubin *file);

@@ -8,7 +8,7 @@
 uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *memory,
                      size_t *size);
 
-/* Runs every step but the writing. The builder starts zeroed, but for `keeps_origins`. */
+/* Runs every step but the writing. The builder starts zeroed. */
 void build_object(builder *build, reporter *faults, const ptx_image_options *options);
 
 #endif

@@ -60,18 +60,11 @@ typedef struct reference {
     uint32_t offset, width;
 } reference;
 
-/* The statement or operand whose bytes start at `offset`. */
-typedef struct origin {
-    uint32_t offset;
-    ptx_node node;
-} origin;
-
 /* A section whose bytes the module gives. */
 typedef struct supplied_section {
     section *output;
     ptx_node node;
     VECTOR(reference) references;
-    VECTOR(origin) origins; /* only if the builder keeps them */
 } supplied_section;
 
 typedef struct builder {
@@ -80,10 +73,8 @@ typedef struct builder {
     const ptx_image_options *options;
     const ptx_module *module;
     ptx_symbols *symbols;
-    bool keeps_origins; /* so that a bad byte can be traced to its statement */
     unsigned sm;
-    bool is_accelerated;              /* the target has the suffix of sm_90a */
-    bool has_own_dies, has_own_lines; /* the module supplies them in its sections */
+    bool is_accelerated; /* the target has the suffix of sm_90a */
     listing text;
     object output;
 

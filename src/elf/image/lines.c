@@ -7,7 +7,10 @@
 #include "elf/limit.h"
 
 enum {
-    ADDRESS_SIZE_AT = 10 /* in the header of a unit of DWARF 2 to 4 */
+    /* In the header of a unit: */
+    VERSION_AT = 4,
+    ADDRESS_SIZE_AT = 10,
+    VERSION_5_ADDRESS_SIZE_AT = 7
 };
 
 static line_sequence sequence_of(const builder *build, const function *owner)
@@ -60,7 +63,10 @@ static const buffer *supplied_dies(const builder *build)
 /* A line program has the address size of the unit that refers to it. */
 static size_t address_size_of(const buffer *dies)
 {
-    return dies && dies->length > ADDRESS_SIZE_AT && dies->bytes[ADDRESS_SIZE_AT] == 4 ? 4 : 8;
+    if (!dies || dies->length <= ADDRESS_SIZE_AT)
+        return 8;
+    const size_t at = dies->bytes[VERSION_AT] == 5 ? VERSION_5_ADDRESS_SIZE_AT : ADDRESS_SIZE_AT;
+    return dies->bytes[at] == 4 ? 4 : 8;
 }
 
 static void limit_unit(void *context, size_t function_index, size_t unit_size)
@@ -105,9 +111,8 @@ void add_lines(builder *build)
 
     add_ptx_lines(build);
     make_source_rows(build, &sources);
-    build->has_own_dies = dies != NULL;
-    build->has_own_lines = build->rows.count == 0 && target->data.length > 0;
-    if (build->has_own_lines)
+    /* Without a `.loc`, a line table that the module supplies stands. */
+    if (build->rows.count == 0 && target->data.length > 0)
         return;
     if (build->rows.count == 0 && !dies) {
         const char *name = build->options->ptx_name;

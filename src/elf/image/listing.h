@@ -5,7 +5,7 @@
 #include <ptx/tree.h>
 
 #include "dwarf/bytes.h"
-#include "dwarf/report.h"
+#include "elf/report.h"
 
 typedef struct listing {
     const ptx_module *parsed; /* the module, or for an edited one what it prints as */

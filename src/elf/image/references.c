@@ -1,8 +1,8 @@
 #include "elf/image/references.h"
 
-#include <dwarf.h>
 #include <inttypes.h>
 
+#include "dwarf/constants.h"
 #include "elf/image/elf_symbols.h"
 
 /* What follows the first name in `name+addend` or `name-subtrahend`. */

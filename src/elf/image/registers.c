@@ -1,8 +1,8 @@
 #include "elf/image/registers.h"
 
-#include <dwarf.h>
-
+#include "dwarf/constants.h"
 #include "dwarf/cuda.h"
+#include "dwarf/registers.h"
 #include "elf/image/sections.h"
 #include "elf/limit.h"
 
@@ -32,13 +32,14 @@ typedef struct mapper {
     uint64_t next_slot, slot_limit;
 } mapper;
 
-static void mark_name(const builder *build, const function *owner, uint64_t number)
+static void mark_name(const builder *build, const function *owner, cursor operand)
 {
-    char spelling[REGISTER_NAME_SIZE];
-    const ptx_symbol named =
-        ptx_symbols_find(build->symbols, owner->symbol, register_name(number, spelling));
+    register_spelling storage;
+    const char *name = read_register_name(operand, &storage);
 
-    build->places[named.id].is_named_by_dies = true;
+    if (name)
+        build->places[ptx_symbols_find(build->symbols, owner->symbol, name).id].is_named_by_dies =
+            true;
 }
 
 static void mark_names_in(const builder *build, const function *owner, cursor bytes)
@@ -49,7 +50,7 @@ static void mark_names_in(const builder *build, const function *owner, cursor by
         cursor operand = cursor_at(bytes, at + 1);
         if (operand.end - operand.at > LONGEST_ULEB)
             operand.end = operand.at + LONGEST_ULEB;
-        mark_name(build, owner, read_uleb(&operand));
+        mark_name(build, owner, operand);
     }
 }
 
@@ -207,6 +208,7 @@ void add_register_maps(builder *build)
         &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
     mark_named_registers(build, ".debug_info");
     mark_named_registers(build, ".debug_loc");
+    mark_named_registers(build, ".debug_loclists");
     for (size_t index = 0; index < build->functions.count; index++) {
         function *each = &build->functions.items[index];
         const size_t place_count = begin_function(state.places, each);

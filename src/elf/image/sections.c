@@ -62,13 +62,6 @@ section *debug_section(builder *build, const char *name)
     return supplied ? supplied->output : object_add_section(&build->output, name, SHT_PROGBITS, 0);
 }
 
-static void note_origin(const builder *build, supplied_section *target, ptx_node node)
-{
-    if (build->keeps_origins)
-        VECTOR_PUSH(build->memory, &target->origins,
-                    (origin){(uint32_t)target->output->data.length, node});
-}
-
 /* 0 for a directive that is not one of these. */
 static uint32_t width_of(const char *directive)
 {
@@ -125,7 +118,6 @@ static void add_data(const builder *build, supplied_section *target, ptx_node st
         return;
     }
     PTX_FOR_EACH(operand, build->module, statement, PTX_FIELD_OPERAND) {
-        note_origin(build, target, operand);
         reference use = reference_in(build, operand);
         if (use.name.id == 0) {
             add_integer(build, out, operand, directive, width);
@@ -146,7 +138,6 @@ static void add_statement(builder *build, supplied_section *target, ptx_node sta
     if (kind == PTX_NODE_BYTES) {
         size_t count;
         const uint8_t *bytes = ptx_node_bytes(build->module, statement, &count);
-        note_origin(build, target, statement);
         buffer_append(&target->output->data, bytes, count);
     } else if (kind == PTX_NODE_DATA) {
         add_data(build, target, statement);

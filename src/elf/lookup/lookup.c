@@ -59,18 +59,29 @@ static void name_outermost_frames(ptx_lookup *lookup)
     }
 }
 
+static line_table read_lines(ptx_lookup *lookup, reporter *faults, dwarf_input *input,
+                             const char *name)
+{
+    const line_table table =
+        line_table_read(input, lookup->memory, name, cubin_contents(&lookup->file, name));
+
+    if (input->faults.count > 0) {
+        const dwarf_fault *fault = &input->faults.items[0];
+        report(faults, PTX_ERROR, NO_NODE, "%s", fault->message);
+        arena_fail(faults->memory, fault->kind == FAULT_LIMIT ? PTX_ERROR_LIMIT : PTX_ERROR_INPUT);
+    }
+    return table;
+}
+
 static void read_dwarf(ptx_lookup *lookup, reporter *faults)
 {
-    static const char source[] = ".debug_line", ptx[] = ".nv_debug_line_sass";
-    const cubin *file = &lookup->file;
-    const dwarf_sections sections = cubin_dwarf(file);
+    dwarf_input input = cubin_dwarf(&lookup->file, arena_child(faults->memory));
 
-    lookup->source_lines =
-        line_table_read(faults, lookup->memory, source, cubin_contents(file, source), sections.str);
-    lookup->ptx_lines =
-        line_table_read(faults, lookup->memory, ptx, cubin_contents(file, ptx), sections.str);
+    lookup->source_lines = read_lines(lookup, faults, &input, ".debug_line");
+    lookup->ptx_lines = read_lines(lookup, faults, &input, ".nv_debug_line_sass");
     name_outermost_frames(lookup);
-    lookup->scopes = scopes_read(faults, lookup->memory, &sections, &lookup->source_lines);
+    lookup->scopes = scopes_read(faults, lookup->memory, &input, &lookup->source_lines);
+    arena_free(input.memory);
 }
 
 static void index_texts(ptx_lookup *lookup, reporter *faults)

@@ -4,8 +4,8 @@
 
 #include <ptx/elf_lookup.h>
 
-#include "dwarf/read/scopes.h"
 #include "elf/cubin/cubin.h"
+#include "elf/lookup/scopes.h"
 #include "support/atoms.h"
 
 typedef VECTOR(const char *) text_lines;

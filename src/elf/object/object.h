@@ -2,9 +2,9 @@
 #ifndef PTX_ELF_OBJECT_OBJECT_H
 #define PTX_ELF_OBJECT_OBJECT_H
 
-#include "dwarf/report.h"
 #include "dwarf/write/output.h"
 #include "elf/cuda_elf.h"
+#include "elf/report.h"
 #include "support/vector.h"
 
 typedef struct section {

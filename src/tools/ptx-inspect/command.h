@@ -44,6 +44,6 @@ command_fn run_counters, run_stats, run_diff, run_extract, run_cfg;
 
 /* These are run on each module in turn. */
 typedef exit_status module_command_fn(const request *asked, const input *file);
-module_command_fn run_tree, run_json, run_tokens, run_requires;
+module_command_fn run_tree, run_json, run_tokens, run_dwarf, run_requires;
 
 #endif

@@ -65,6 +65,7 @@ const cli_usage tool_usage = {
               "  cfg PATH         each function's control-flow graph, as Graphviz text\n"
               "  tree PATH        the syntax tree, with spans and excerpts\n"
               "  json PATH        the syntax tree as JSON\n"
+              "  dwarf PATH       the debug information, with labels and registers by name\n"
               "  tokens PATH      the tokens, one a line\n",
     .options = options,
     .after = "A function's PATTERN is its name, mangled or not, and may have * and ?.\n"
@@ -95,6 +96,7 @@ static const command commands[] = {
     {"cfg", ONE_PATH, .run = run_cfg},
     {"tree", ONE_PATH, .run_on_module = run_tree, .takes_syntax_errors = true},
     {"json", ONE_PATH, .run_on_module = run_json, .takes_syntax_errors = true},
+    {"dwarf", ONE_PATH, .run_on_module = run_dwarf},
     {"tokens", ONE_PATH, .run_on_module = run_tokens, .takes_syntax_errors = true},
 };
 

@@ -1,6 +1,6 @@
 /* Telling the caller what is wrong. */
-#ifndef PTX_DWARF_REPORT_H
-#define PTX_DWARF_REPORT_H
+#ifndef PTX_ELF_REPORT_H
+#define PTX_ELF_REPORT_H
 
 #include <ptx/diagnostics.h>
 

@@ -1,4 +1,4 @@
-#include "dwarf/report.h"
+#include "elf/report.h"
 
 #include "support/buffer.h"
 

@@ -1,9 +1,9 @@
 /* The functions and inlined calls that the DIEs describe. */
-#ifndef PTX_DWARF_READ_SCOPES_H
-#define PTX_DWARF_READ_SCOPES_H
+#ifndef PTX_ELF_LOOKUP_SCOPES_H
+#define PTX_ELF_LOOKUP_SCOPES_H
 
 #include "dwarf/read/line_table.h"
-#include "dwarf/read/sections.h"
+#include "elf/report.h"
 
 typedef struct scope {
     const char *function; /* NULL if it has no name */
@@ -18,7 +18,7 @@ typedef struct scope_table {
 } scope_table;
 
 /* Lines are of use without DIEs, so a fault in the DIEs is only a warning. */
-scope_table scopes_read(reporter *faults, arena *memory, const dwarf_sections *sections,
+scope_table scopes_read(reporter *faults, arena *memory, dwarf_input *input,
                         const line_table *lines);
 
 /* The innermost scope, or NULL. */

@@ -1,9 +1,6 @@
-#include "dwarf/read/scopes.h"
+#include "elf/lookup/scopes.h"
 
-#include <dwarf.h>
-#include <inttypes.h>
-
-#include "dwarf/read/dies.h"
+#include "dwarf/read/lists.h"
 
 enum {
     /* From an inlined call to the abstract function, and on to its declaration. More is a loop. */
@@ -11,7 +8,7 @@ enum {
 };
 
 typedef struct scope_reader {
-    reporter faults;
+    arena *scratch;
     arena *memory; /* of the table */
     const line_table *lines;
     scope_table table;
@@ -19,20 +16,7 @@ typedef struct scope_reader {
     uint64_t program;           /* the offset of the unit's lines */
     VECTOR(uint32_t) enclosing; /* by depth: the number of the innermost scope */
     map numbers;                /* the offset of a DIE -> the number of its scope */
-    bool has_warned;
 } scope_reader;
-
-static void warn_once(void *context, ptx_severity severity, byte_place where, const char *message)
-{
-    scope_reader *state = context;
-
-    (void)severity;
-    if (!state->has_warned)
-        report(&state->faults, PTX_WARNING, NO_NODE,
-               "inlined calls may be missing: at %s+0x%" PRIx64 ", %s", where.section, where.offset,
-               message);
-    state->has_warned = true;
-}
 
 static bool is_scope(uint32_t tag)
 {
@@ -43,7 +27,7 @@ static uint32_t small_number(const scope_reader *state, unsigned name)
 {
     const attribute *found = dies_attribute(&state->dies, name, VALUE_NUMBER);
 
-    return found && found->number <= UINT32_MAX ? (uint32_t)found->number : 0;
+    return found && found->number.value <= UINT32_MAX ? (uint32_t)found->number.value : 0;
 }
 
 static const char *own_name(const scope_reader *state)
@@ -53,7 +37,8 @@ static const char *own_name(const scope_reader *state)
     for (size_t index = 0; index < COUNT_OF(names); index++) {
         const attribute *found = dies_attribute(&state->dies, names[index], VALUE_STRING);
         if (found)
-            return arena_string(state->memory, found->string, strlen(found->string));
+            return arena_string(state->memory, (const char *)found->bytes.bytes + found->bytes.at,
+                                found->bytes.end - found->bytes.at);
     }
     return NULL;
 }
@@ -67,8 +52,8 @@ static uint32_t add_scope(scope_reader *state, uint32_t parent)
 
     if (!origin)
         origin = dies_attribute(dies, DW_AT_specification, VALUE_REFERENCE);
-    added.origin = origin ? origin->number : 0;
-    if (dies->die->tag == DW_TAG_inlined_subroutine) {
+    added.origin = origin ? origin->number.value : 0;
+    if (dies->die.tag == DW_TAG_inlined_subroutine) {
         added.parent = parent;
         added.call.file =
             line_table_path(state->lines, state->program, small_number(state, DW_AT_call_file));
@@ -78,18 +63,17 @@ static uint32_t add_scope(scope_reader *state, uint32_t parent)
     VECTOR_PUSH(state->memory, &state->table.scopes, added);
 
     const uint32_t number = (uint32_t)state->table.scopes.count;
-    *map_slot(state->faults.memory, &state->numbers, dies->die->offset) = number;
-    dies_read_ranges(dies);
-    for (size_t index = 0; index < dies->ranges.count; index++)
-        intervals_add(
-            state->memory, &state->table.numbers,
-            (interval){dies->ranges.items[index].start, dies->ranges.items[index].end, number});
+    *map_slot(state->scratch, &state->numbers, dies->die.offset) = number;
+    list_reader code = list_open_code(dies);
+    for (list_entry range; list_next(&code, &range);)
+        intervals_add(state->memory, &state->table.numbers,
+                      (interval){address_value(&range.start), address_value(&range.end), number});
     return number;
 }
 
 static void visit(scope_reader *state)
 {
-    const die_outline *die = state->dies.die;
+    const die_head *die = &state->dies.die;
     uint32_t number = die->depth > 0 ? state->enclosing.items[die->depth - 1] : 0;
 
     if (die->depth == 0)
@@ -97,7 +81,7 @@ static void visit(scope_reader *state)
     else if (is_scope(die->tag))
         number = add_scope(state, number);
     state->enclosing.count = die->depth;
-    VECTOR_PUSH(state->faults.memory, &state->enclosing, number);
+    VECTOR_PUSH(state->scratch, &state->enclosing, number);
 }
 
 static const char *inherited_name(const scope_reader *state, const scope *heir)
@@ -125,18 +109,23 @@ static void link_scopes(const scope_reader *state)
     }
 }
 
-scope_table scopes_read(reporter *faults, arena *memory, const dwarf_sections *sections,
+scope_table scopes_read(reporter *faults, arena *memory, dwarf_input *input,
                         const line_table *lines)
 {
-    scope_reader state = {
-        {.memory = arena_child(faults->memory), .list = faults->list}, memory, .lines = lines};
-    dwarf_input input = {&state.faults, *sections, warn_once, .context = &state};
+    scope_reader state = {input->memory, memory, lines, .dies = dies_open(input)};
 
-    dies_open(&state.dies, &input);
-    while (dies_next(&state.dies, is_scope))
-        visit(&state);
+    while (dies_next(&state.dies)) {
+        if (state.dies.die.tag != 0)
+            visit(&state);
+    }
+    if (input->is_exhausted) {
+        report(faults, PTX_ERROR, NO_NODE, "%s", VECTOR_LAST(&input->faults).message);
+        arena_fail(memory, PTX_ERROR_LIMIT);
+    }
+    if (input->faults.count > 0)
+        report(faults, PTX_WARNING, NO_NODE, "inlined calls may be missing: %s",
+               fault_description(input->memory, &input->faults.items[0]));
     link_scopes(&state);
-    arena_free(state.faults.memory);
     intervals_finish(memory, &state.table.numbers);
     return state.table;
 }

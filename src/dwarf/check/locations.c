@@ -1,0 +1,136 @@
+#include "dwarf/check/locations.h"
+
+#include "dwarf/check/ranges.h"
+#include "dwarf/cuda.h"
+#include "dwarf/read/operations.h"
+#include "dwarf/registers.h"
+
+static void check_register(checker *state, const encoded_operand *operand,
+                           const data_function *owner)
+{
+    const byte_place where = operand->number.place;
+    register_spelling storage;
+    const char *name = read_register_name(operand->bytes, &storage);
+
+    if (!name)
+        return;
+    if (strlen(name) > DEBUGGER_NAME_LENGTH)
+        input_fault(state->input, FAULT_VALUE, where,
+                    "the location is register %s, but cuda-gdb holds only %d characters of a name",
+                    name, DEBUGGER_NAME_LENGTH);
+    else if (name[0] != '%')
+        input_fault(state->input, FAULT_VALUE, where,
+                    "the location is register '%s', but cuda-gdb needs a name that starts with %%",
+                    name);
+    else if (owner && !register_index_find(&state->registers, owner->symbol, name))
+        input_fault(state->input, FAULT_VALUE, where,
+                    "the location is register %s, which '%s' does not declare", name,
+                    function_name(state, owner));
+}
+
+static const symbol_entry *symbol_in(const checker *state, const encoded_operand *address)
+{
+    const ptx_node operand = dwarf_reference_at(state->data, address->number.place);
+
+    return operand.id
+               ? symbol_of(state->data->symbols, dwarf_reference_parts(state->data, operand).name)
+               : NULL;
+}
+
+/* The class that the first operation of a location calls for; ADDRESS_NONE if it does not say. */
+static address_class class_of_start(const checker *state, const encoded_operation *operation)
+{
+    const encoded_operand *operand = &operation->operands[0];
+    register_spelling storage;
+
+    if (operation->opcode == DW_OP_regx)
+        return read_register_name(operand->bytes, &storage) ? ADDRESS_REGISTER : ADDRESS_NONE;
+    if (operation->opcode != DW_OP_addr && operation->opcode != DW_OP_addrx)
+        return ADDRESS_NONE;
+    const symbol_entry *variable = symbol_in(state, operand);
+    return variable ? dwarf_class_of(variable) : ADDRESS_NONE;
+}
+
+static bool only_adds_offset(unsigned opcode)
+{
+    return opcode == DW_OP_plus_uconst || opcode == DW_OP_plus || opcode == DW_OP_constu ||
+           opcode == DW_OP_consts || opcode == DW_OP_nop;
+}
+
+/* Returns the class that the expression calls for, if it is a plain one. */
+static address_class check_expression(checker *state, dwarf_section section, cursor bytes,
+                                      const data_function *owner)
+{
+    const size_t start = bytes.at;
+    address_class class = ADDRESS_NONE;
+
+    for (encoded_operation next; operation_next(&state->dies, section, &bytes, &next);) {
+        if (next.shape && next.shape->operands[0] == OPERAND_REGISTER)
+            check_register(state, &next.operands[0], owner);
+        if (next.place.offset == start)
+            class = class_of_start(state, &next);
+        else if (!only_adds_offset(next.opcode))
+            class = ADDRESS_NONE;
+    }
+    return class;
+}
+
+/* A global address is also a generic one, and the parameters of a `.func` lie on its stack. */
+static bool class_serves(const checker *state, uint64_t given, address_class needed,
+                         const data_function *owner)
+{
+    if (needed == ADDRESS_GLOBAL || needed == ADDRESS_CONST)
+        return given == needed || given == ADDRESS_GENERIC || given == ADDRESS_NONE;
+    if (needed == ADDRESS_PARAM && given == ADDRESS_LOCAL && owner)
+        return symbol_at(state->data->symbols, owner->symbol)->declared->kind != PTX_SYMBOL_KERNEL;
+    return given == needed;
+}
+
+static void check_class(checker *state, const attribute *location, address_class needed,
+                        const data_function *owner)
+{
+    const attribute *given = dies_attribute(&state->dies, DW_AT_address_class, VALUE_NUMBER);
+    const uint64_t class = given ? given->number.value : ADDRESS_NONE;
+
+    if (class > ADDRESS_GENERIC || class_serves(state, class, needed, owner))
+        return;
+    const char *place =
+        needed == ADDRESS_REGISTER
+            ? "a register"
+            : arena_format(state->input->memory, ".%s memory", address_class_name(needed));
+    if (given)
+        input_fault(state->input, FAULT_ADDRESS_CLASS, given->place,
+                    "DW_AT_address_class is %u (%s), but the variable is in %s, which is %u",
+                    (unsigned)class, address_class_name(class), place, needed);
+    else
+        input_fault(state->input, FAULT_ADDRESS_CLASS, location->place,
+                    "the variable is in %s, so it needs a DW_AT_address_class of %u", place,
+                    needed);
+}
+
+/* nvcc gives no class to a variable that has a list, so only a wrong one is reported. */
+static address_class check_list(checker *state, const attribute *value, const data_function *owner)
+{
+    list_reader list = list_open(&state->dies, value);
+    address_class common = ADDRESS_NONE;
+    bool is_first = true;
+
+    for (list_entry entry; list_next(&list, &entry); is_first = false) {
+        check_range(state, &entry, owner);
+        const address_class class = check_expression(state, list.section, entry.expression, owner);
+        common = is_first || class == common ? class : ADDRESS_NONE;
+    }
+    return dies_attribute(&state->dies, DW_AT_address_class, VALUE_NUMBER) ? common : ADDRESS_NONE;
+}
+
+void check_location(checker *state, const attribute *value, const data_function *owner)
+{
+    const uint32_t tag = state->dies.die.tag;
+    const address_class needed = value->class == VALUE_EXPRESSION
+                                     ? check_expression(state, DEBUG_INFO, value->bytes, owner)
+                                     : check_list(state, value, owner);
+
+    if (needed != ADDRESS_NONE && value->name == DW_AT_location &&
+        (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter))
+        check_class(state, value, needed, owner);
+}

@@ -1,0 +1,300 @@
+#include "dwarf/data.h"
+
+#include "resolve/constant.h"
+#include "resolve/literal.h"
+
+enum {
+    /* As in an image, so that `label+N` and a constant length mean the same. */
+    INSTRUCTION_SIZE = 16,
+    FIRST_POSITION = 0x10000
+};
+
+typedef struct assembler {
+    dwarf_data *data;
+    buffer bytes[DEBUG_SECTION_COUNT];
+} assembler;
+
+typedef void statement_fn(void *context, dwarf_section section, ptx_node statement);
+
+/* Visits the statements of the known sections, whether in braces or in `@@DWARF` lines. */
+static void visit_statements(const ptx_module *module, statement_fn *visit, void *context)
+{
+    dwarf_section section = DEBUG_NONE;
+
+    FOR_EACH_CHILD(part, module, module->root) {
+        const ptx_node_kind kind = node_kind(module, part);
+        ptx_node statement = node_first_child(module, part);
+
+        if (kind != PTX_NODE_SECTION && kind != PTX_NODE_DWARF)
+            continue;
+        if (kind == PTX_NODE_SECTION) {
+            section = dwarf_section_named(node_text(module, statement));
+            statement = node_next_sibling(module, statement);
+        } else if (node_kind(module, statement) == PTX_NODE_DIRECTIVE) {
+            section = dwarf_section_named(node_text(module, node_first_child(module, statement)));
+            continue;
+        }
+        for (; section != DEBUG_NONE && statement.id;
+             statement = node_next_sibling(module, statement))
+            visit(context, section, statement);
+    }
+}
+
+/* The directive is `.b8` to `.b64`, `.byte`, `.2byte`, `.4byte`, `.8byte` or `.quad`. */
+static size_t datum_size(const ptx_module *module, ptx_node statement)
+{
+    const char *word = node_text(module, statement);
+
+    if (word[1] != 'b')
+        return word[1] == '2' ? 2 : word[1] == '4' ? 4 : 8;
+    return word[2] == '6' ? 8 : word[2] == '3' ? 4 : word[2] == '1' ? 2 : 1;
+}
+
+static bool has_name(const ptx_module *module, ptx_node operand)
+{
+    return node_kind(module, operand) == PTX_NODE_NAME ||
+           (node_kind(module, operand) == PTX_NODE_BINARY &&
+            node_kind(module, node_first_child(module, operand)) == PTX_NODE_NAME);
+}
+
+static uint64_t constant_of(const dwarf_data *data, ptx_node operand)
+{
+    return node_kind(data->module, operand) == PTX_NODE_INTEGER
+               ? literal_integer(data->module, operand)
+               : constant_evaluate(data->input.memory, data->module, operand).bits;
+}
+
+static void assemble_statement(void *context, dwarf_section section, ptx_node statement)
+{
+    assembler *state = context;
+    dwarf_data *data = state->data;
+    const ptx_module *module = data->module;
+    const ptx_node_kind kind = node_kind(module, statement);
+    buffer *out = &state->bytes[section];
+
+    if (kind == PTX_NODE_BYTES) {
+        buffer_append_padded(out, node_text(module, statement), node_text_length(module, statement),
+                             SHORT_ATOM);
+    } else if (kind == PTX_NODE_LABEL) {
+        data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
+    } else if (kind == PTX_NODE_DATA) {
+        const size_t size = datum_size(module, statement);
+        FOR_EACH_CHILD(operand, module, statement) {
+            const bool is_reference = has_name(module, operand);
+            if (is_reference)
+                VECTOR_PUSH(data->input.memory, &data->references[section],
+                            (data_reference){(uint32_t)out->length, operand});
+            put_integer(out, is_reference ? 0 : constant_of(data, operand), size);
+        }
+        if (out->length > UINT32_MAX)
+            arena_fail(data->input.memory, PTX_ERROR_LIMIT);
+    }
+}
+
+/* A function starts with one slot for its prologue, and one more parts it from the next. */
+static void number_code(dwarf_data *data)
+{
+    const ptx_module *module = data->module;
+    const uint32_t *bindings = data->symbols->bindings;
+    uint32_t position = FIRST_POSITION;
+
+    FOR_EACH_CHILD(function, module, module->root) {
+        const ptx_node body = node_last_child(module, function);
+        if (node_kind(module, function) != PTX_NODE_FUNCTION ||
+            node_kind(module, body) != PTX_NODE_BLOCK)
+            continue;
+        const uint32_t start = data->positions[bindings[function.id]] = position++;
+        for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
+            const ptx_node_kind kind = node_kind(module, node);
+            if (kind == PTX_NODE_LABEL)
+                data->positions[bindings[node.id]] = position;
+            position += kind == PTX_NODE_INSTRUCTION;
+            data->has_locs |= kind == PTX_NODE_LOC;
+        }
+        VECTOR_PUSH(data->input.memory, &data->functions,
+                    (data_function){bindings[function.id], (uint64_t)start * INSTRUCTION_SIZE,
+                                    (uint64_t)position++ * INSTRUCTION_SIZE});
+    }
+}
+
+static uint64_t value_of(const dwarf_data *data, ptx_node name)
+{
+    const symbol_entry *symbol = symbol_of(data->symbols, name);
+
+    if (!symbol)
+        return 0;
+    const uint64_t position = data->positions[symbol_id(data->symbols, symbol)];
+    return symbol->declared->kind == PTX_SYMBOL_DATA_LABEL ? position : position * INSTRUCTION_SIZE;
+}
+
+reference_parts dwarf_reference_parts(const dwarf_data *data, ptx_node operand)
+{
+    const ptx_module *module = data->module;
+    const ptx_node left = node_first_child(module, operand);
+    const ptx_node right = node_last_child(module, operand);
+
+    if (!left.id)
+        return (reference_parts){.name = operand};
+    if (node_kind(module, right) == PTX_NODE_NAME)
+        return (reference_parts){.name = left, .minus = right};
+    const uint64_t addend = constant_of(data, right);
+    return (reference_parts){left, .addend = node_atom(module, operand) == ATOM_MINUS ? 0 - addend
+                                                                                      : addend};
+}
+
+static void store_references(const dwarf_data *data, const reference_list *list, buffer *out)
+{
+    for (size_t index = 0; index < list->count; index++) {
+        const data_reference *use = &list->items[index];
+        const reference_parts parts = dwarf_reference_parts(data, use->operand);
+        store_integer(out->bytes + use->offset,
+                      value_of(data, parts.name) - value_of(data, parts.minus) + parts.addend,
+                      datum_size(data->module, node_parent(data->module, use->operand)));
+    }
+}
+
+dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
+{
+    const ptx_module *module = symbols->module;
+    bool has_sections = false, has_dwarf_lines = false;
+
+    FOR_EACH_CHILD(part, module, module->root) {
+        has_dwarf_lines |= node_kind(module, part) == PTX_NODE_DWARF;
+        has_sections |= node_kind(module, part) == PTX_NODE_SECTION;
+    }
+    if (!has_sections && !has_dwarf_lines)
+        return NULL;
+
+    dwarf_data *data = ARENA_NEW(memory, dwarf_data);
+    assembler state = {.data = data};
+
+    *data = (dwarf_data){module, symbols, .input.memory = memory,
+                         .positions = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count),
+                         .has_dwarf_lines = has_dwarf_lines};
+    for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++)
+        state.bytes[section].memory = memory;
+    visit_statements(module, assemble_statement, &state);
+    if (state.bytes[DEBUG_INFO].length > 0)
+        number_code(data);
+    for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
+        buffer *bytes = &state.bytes[section];
+        store_references(data, &data->references[section], bytes);
+        data->input.sections[section] = (cursor){(uint8_t *)bytes->bytes, .end = bytes->length};
+        data->input.size += bytes->length;
+    }
+    return data;
+}
+
+/* The number of entries that start before `offset`. */
+static size_t count_before(const reference_list *list, uint64_t offset)
+{
+    size_t low = 0, high = list->count;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (list->items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const data_reference *dwarf_reference_from(const dwarf_data *data, byte_place place)
+{
+    const reference_list *list = &data->references[place.section];
+    const size_t index = count_before(list, place.offset);
+
+    return index < list->count ? &list->items[index] : NULL;
+}
+
+ptx_node dwarf_reference_at(const dwarf_data *data, byte_place place)
+{
+    const data_reference *next = dwarf_reference_from(data, place);
+
+    return next && next->offset == place.offset ? next->operand : NO_NODE;
+}
+
+const char *dwarf_section_of(const dwarf_data *data, ptx_node name)
+{
+    const ptx_module *module = data->module;
+    const symbol_entry *symbol = symbol_of(data->symbols, name);
+
+    if (symbol && symbol->declared->kind == PTX_SYMBOL_DATA_LABEL)
+        name = node_first_child(module, node_parent(module, symbol->declared->node));
+    else if (symbol ? symbol->declared->kind != PTX_SYMBOL_SECTION
+                    : !starts_with(node_text(module, name), ".debug_"))
+        return NULL;
+    return node_text(module, name);
+}
+
+typedef struct tracer {
+    dwarf_data *data;
+    dwarf_section section;
+    size_t offset;
+} tracer;
+
+static void add_origin(tracer *state, ptx_node node, size_t size)
+{
+    VECTOR_PUSH(state->data->input.memory, &state->data->origins[state->section],
+                (data_reference){(uint32_t)state->offset, node});
+    state->offset += size;
+}
+
+static void trace_statement(void *context, dwarf_section section, ptx_node statement)
+{
+    tracer *state = context;
+    const ptx_module *module = state->data->module;
+
+    if (section == state->section && node_kind(module, statement) == PTX_NODE_BYTES) {
+        add_origin(state, statement, node_text_length(module, statement));
+    } else if (section == state->section && node_kind(module, statement) == PTX_NODE_DATA) {
+        FOR_EACH_CHILD(operand, module, statement)
+            add_origin(state, operand, datum_size(module, statement));
+    }
+}
+
+ptx_node dwarf_origin_of(dwarf_data *data, byte_place place)
+{
+    const reference_list *origins = &data->origins[place.section];
+
+    if (origins->count == 0)
+        visit_statements(data->module, trace_statement, &(tracer){data, place.section, 0});
+    const size_t count = count_before(origins, (uint64_t)place.offset + 1);
+    return count > 0 ? origins->items[count - 1].operand : NO_NODE;
+}
+
+const data_function *dwarf_function_at(const dwarf_data *data, uint64_t address)
+{
+    size_t low = 0, high = data->functions.count;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (address < data->functions.items[middle].start)
+            high = middle;
+        else if (address > data->functions.items[middle].end)
+            low = middle + 1;
+        else
+            return &data->functions.items[middle];
+    }
+    return NULL;
+}
+
+address_class dwarf_class_of_space(isa_space space)
+{
+    static const address_class classes[ISA_SPACE_COUNT] = {
+        [ISA_SPACE_GENERIC] = ADDRESS_GENERIC, [ISA_SPACE_CONST] = ADDRESS_CONST,
+        [ISA_SPACE_GLOBAL] = ADDRESS_GLOBAL,   [ISA_SPACE_LOCAL] = ADDRESS_LOCAL,
+        [ISA_SPACE_PARAM] = ADDRESS_PARAM,     [ISA_SPACE_SHARED] = ADDRESS_SHARED};
+
+    return classes[space];
+}
+
+address_class dwarf_class_of(const symbol_entry *variable)
+{
+    const symbol_facts *facts = variable->declared;
+
+    return facts->space != ISA_SPACE_GENERIC && isa_type_bits(facts->type) != 0
+               ? dwarf_class_of_space(facts->space)
+               : ADDRESS_NONE;
+}

@@ -1,0 +1,75 @@
+#include "dwarf/read/abbreviations.h"
+
+#include <inttypes.h>
+
+static byte_place here(size_t offset)
+{
+    return place_in(DEBUG_ABBREV, offset);
+}
+
+static bool read_layouts(abbreviation_tables *tables, dwarf_input *input, cursor *in)
+{
+    for (;;) {
+        const byte_place name_place = here(in->at);
+        const uint64_t name = read_uleb(in);
+        const byte_place form_place = here(in->at);
+        const uint64_t form = read_uleb(in);
+        if (in->overrun || (name == 0 && form == 0))
+            return true;
+        if (name == 0 || name > DW_AT_hi_user)
+            return input_fault(input, FAULT_STRUCTURE, name_place,
+                               "0x%" PRIx64 " is not an attribute", name);
+        if (!known_form_name(form))
+            return input_fault(input, FAULT_STRUCTURE, form_place,
+                               "0x%" PRIx64 " is not a form of DWARF 2 to 5", form);
+        uint32_t *user = map_slot(input->memory, &tables->users, name);
+        if (*user == tables->all.count)
+            return input_fault(input, FAULT_STRUCTURE, name_place, "the abbreviation has %s twice",
+                               attribute_name(name));
+        *user = (uint32_t)tables->all.count;
+        VECTOR_PUSH(input->memory, &tables->layouts,
+                    (attribute_layout){(uint16_t)name, (uint16_t)form, form_place.offset,
+                                       form == DW_FORM_implicit_const ? read_sleb(in) : 0});
+        VECTOR_LAST(&tables->all).count++;
+    }
+}
+
+static bool read_abbreviation(abbreviation_tables *tables, dwarf_input *input, cursor *in)
+{
+    const byte_place tag_place = here(in->at);
+    const uint64_t tag = read_uleb(in);
+
+    if (!in->overrun && (tag == 0 || tag > DW_TAG_hi_user))
+        return input_fault(input, FAULT_STRUCTURE, tag_place, "0x%" PRIx64 " is not a tag", tag);
+    const uint64_t children = read_integer(in, 1);
+    if (children > DW_CHILDREN_yes)
+        return input_fault(input, FAULT_STRUCTURE, here(in->at - 1),
+                           "expected 0 or 1, for whether the DIE has children");
+    VECTOR_PUSH(input->memory, &tables->all,
+                (abbreviation){(uint32_t)tag, children, (uint32_t)tables->layouts.count, 0});
+    return read_layouts(tables, input, in);
+}
+
+bool abbreviations_read(abbreviation_tables *tables, dwarf_input *input, uint32_t offset)
+{
+    cursor in = cursor_at(input->sections[DEBUG_ABBREV], offset);
+
+    if (map_get(&tables->is_read, offset))
+        return true;
+    for (uint64_t code, start = in.at; (code = read_uleb(&in)) != 0; start = in.at) {
+        uint32_t *number =
+            map_slot(input->memory, &tables->numbers, map_pair(offset, (uint32_t)code));
+        if (*number != 0 || code > UINT32_MAX)
+            return input_fault(input, FAULT_STRUCTURE, here(start), "abbreviation %" PRIu64 " %s",
+                               code, *number != 0 ? "is defined twice" : "has too high a number");
+        *number = (uint32_t)tables->all.count + 1;
+        if (!read_abbreviation(tables, input, &in))
+            return false;
+    }
+    if (in.overrun)
+        return input_fault(input, FAULT_STRUCTURE, here(in.end - 1),
+                           "the abbreviations are cut short: a final 0 is missing");
+    *map_slot(input->memory, &tables->is_read, offset) = true;
+    /* Tables may overlap, and each byte of one takes several in memory. */
+    return input_spend(input, sizeof(attribute_layout) * (in.at - offset));
+}
