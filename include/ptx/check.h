@@ -22,8 +22,8 @@ typedef struct ptx_check_options {
     const char *arch;
 } ptx_check_options;
 
-/* Checks a parsed, built or edited module, which is valid if the list holds no error. A module with
- * syntax errors gives only those. `dropped`, which may be NULL, receives the number of errors past
+/* Checks a parsed, built or edited module, which is valid if the list holds no error. Its
+ * syntax errors are among them. `dropped`, which may be NULL, receives the number of errors past
  * `max_errors`. Fails like ptx_symbols_new(), or with PTX_ERROR_ARGUMENT if the options hold a
  * target or version that this release does not know. Release the list with
  * ptx_diagnostics_free(); it may outlive the module. */

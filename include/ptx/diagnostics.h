@@ -33,6 +33,17 @@ PTX_API const char *ptx_diagnostic_message(const ptx_diagnostic *diagnostic);
 /* The name of the lint rule behind a finding, or NULL. */
 PTX_API const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic);
 
+/* What kind of fault it is, as a static name that stays from release to release: its rule, or one
+ * such as "undeclared-name". NULL for a note, and for what is not from ptx_parse(), ptx_check() or
+ * ptx_lint(). */
+PTX_API const char *ptx_diagnostic_code(const ptx_diagnostic *diagnostic);
+
+/* Where the cure is plain, the text to put in place of the bytes `*old` of the parsed text; else
+ * NULL, with nothing set. A fix is safe if it cannot be other than what the author meant; the rest
+ * are guesses for a person to confirm. */
+PTX_API const char *ptx_diagnostic_fix(const ptx_diagnostic *diagnostic, ptx_span *old,
+                                       bool *is_safe);
+
 /* The node that it is about; none for a syntax error. */
 PTX_API ptx_node ptx_diagnostic_node(const ptx_diagnostic *diagnostic);
 

@@ -54,6 +54,11 @@ static void copy_syntax_errors(check_context *checker)
     checker->error_count += checker->dropped;
 }
 
+static bool has_syntax_errors(const check_context *checker)
+{
+    return checker->module->syntax_errors->entries.count > 0;
+}
+
 static void check_statement(check_context *checker, ptx_node statement)
 {
     switch (node_kind(checker->module, statement)) {
@@ -102,8 +107,10 @@ static void check_statement(check_context *checker, ptx_node statement)
     case PTX_NODE_ADDRESS_SIZE:
         check_address_size(checker, statement);
         break;
-    case PTX_NODE_ERROR: /* copied from a module with syntax errors */
-        check_error(checker, statement, "this statement did not parse");
+    case PTX_NODE_ERROR:
+        /* If it has no syntax error to speak for it, it was copied from another module. */
+        if (!has_syntax_errors(checker))
+            check_error(checker, CODE_SYNTAX, statement, "this statement did not parse");
         break;
     case PTX_NODE_UNKNOWN:
         check_unknown_directive(checker, statement);
@@ -178,12 +185,14 @@ static void check_statements(check_context *checker)
     checker->state = &state;
     FOR_EACH_CHILD(statement, module, module->root)
         survey(module, statement, &state);
+    if (has_syntax_errors(checker))
+        excuse_broken_statements(checker);
     check_encoding(checker);
     check_header(checker);
     FOR_EACH_CHILD(statement, module, module->root) {
         if (ir_has_body(module, statement))
             check_definition(checker, statement);
-        else
+        else if (!map_get(&state.excused_statements, statement.id))
             check_statement(checker, statement);
     }
     check_functions_are_defined(checker);
@@ -198,15 +207,12 @@ void check_run(check_context *checker)
 
     checker->symbols = checker->program->symbols;
     checker->module = checker->program->module;
-    if (checker->module->syntax_errors->entries.count > 0) {
-        copy_syntax_errors(checker);
-    } else {
-        checker->memory = arena_child(lasting);
-        check_statements(checker);
-        arena_free(checker->memory);
-        checker->memory = lasting;
-        checker->instructions = NULL;
-    }
+    copy_syntax_errors(checker);
+    checker->memory = arena_child(lasting);
+    check_statements(checker);
+    arena_free(checker->memory);
+    checker->memory = lasting;
+    checker->instructions = NULL;
     checker->diagnostics->dropped = checker->dropped;
     diagnostics_sort(checker->diagnostics);
     check_note_sources_of_text(checker->symbols, checker->diagnostics);

@@ -7,7 +7,7 @@
 /* Fills `*known` from the caller's options. Fails with PTX_ERROR_ARGUMENT. */
 ptx_status check_read_options(ptx_check_options *known, const ptx_check_options *given);
 
-/* Adds the module's syntax errors or, if it has none, all its other faults. */
+/* Adds the module's syntax errors, and the faults of the statements that did parse. */
 void check_run(check_context *checker);
 
 #endif

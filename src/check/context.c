@@ -12,37 +12,50 @@ void check_end_report(check_context *checker)
     checker->latest = NULL;
 }
 
-PRINTF_LIKE(4, 0)
-static void add(check_context *checker, ptx_severity severity, ptx_node node, const char *format,
-                va_list arguments)
+/* Whether the fault may only be that another directive is missing. */
+static bool depends_on_other_directives(diagnostic_code code)
+{
+    return code == CODE_MISPLACED_HEADER || code == CODE_UNDEFINED_FUNCTION ||
+           code == CODE_BAD_DEBUG_DATA;
+}
+
+PRINTF_LIKE(5, 0)
+static void add(check_context *checker, ptx_severity severity, diagnostic_code code, ptx_node node,
+                const char *format, va_list arguments)
 {
     const bool is_capped = check_is_capped(checker);
 
     check_end_report(checker);
+    if (checker->lacks_directives && depends_on_other_directives(code))
+        return;
     if (severity == PTX_ERROR) {
         checker->error_count++;
         checker->dropped += is_capped;
     }
-    if (!is_capped)
-        checker->latest =
-            vreport(checker->diagnostics, severity, checker->module, node, format, arguments);
+    if (is_capped)
+        return;
+    checker->latest =
+        vreport(checker->diagnostics, severity, checker->module, node, format, arguments);
+    checker->latest->code = code;
 }
 
-void check_error(check_context *checker, ptx_node node, const char *format, ...)
+void check_error(check_context *checker, diagnostic_code code, ptx_node node, const char *format,
+                 ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    add(checker, PTX_ERROR, node, format, arguments);
+    add(checker, PTX_ERROR, code, node, format, arguments);
     va_end(arguments);
 }
 
-void check_warning(check_context *checker, ptx_node node, const char *format, ...)
+void check_warning(check_context *checker, diagnostic_code code, ptx_node node, const char *format,
+                   ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    add(checker, PTX_WARNING, node, format, arguments);
+    add(checker, PTX_WARNING, code, node, format, arguments);
     va_end(arguments);
 }
 
@@ -59,6 +72,38 @@ void check_note(check_context *checker, ptx_node node, const char *format, ...)
     (void)report_note(checker->diagnostics, checker->latest, checker->module, node, "%s",
                       buffer_text(&message));
     arena_release(message.bytes);
+}
+
+void check_fix(check_context *checker, ptx_span within, const char *old, const char *replacement,
+               fix_safety safety)
+{
+    const source *input = &checker->module->input;
+    const uint32_t length = (uint32_t)strlen(old);
+
+    if (!checker->latest || checker->module->revision > 0)
+        return;
+    for (uint32_t at = within.start; at + length <= within.end; at++) {
+        if (memcmp(source_text_at(input, at), old, length) == 0) {
+            checker->latest->fix = (text_fix){
+                {at, at + length},
+                arena_string(checker->diagnostics->memory, replacement, strlen(replacement)),
+                safety};
+            return;
+        }
+        if (*source_text_at(input, at) == '/')
+            return;
+    }
+}
+
+void check_suggest(check_context *checker, const char *typo, const char *word)
+{
+    ptx_diagnostic *latest = checker->latest;
+
+    if (!latest || !word)
+        return;
+    latest->message =
+        arena_format(checker->diagnostics->memory, "%s; did you mean '%s'?", latest->message, word);
+    check_fix(checker, latest->span, typo, word, FIX_IS_A_GUESS);
 }
 
 void check_move_report(check_context *checker, ptx_span span)
@@ -114,7 +159,7 @@ bool check_require(check_context *checker, ptx_node node, const isa_gate *gate, 
     const bool is_allowed = check_allows(checker, node, gate, buffer_text(&text));
 
     if (!is_allowed)
-        check_error(checker, node, "%s %s", buffer_text(&text),
+        check_error(checker, CODE_UNAVAILABLE, node, "%s %s", buffer_text(&text),
                     isa_gate_explain(gate, checker->header).text);
     arena_release(text.bytes);
     return is_allowed;

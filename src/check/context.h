@@ -30,7 +30,9 @@ typedef struct check_context {
     /* At the statement being checked, after the options. A missing or unknown part has been
      * reported, and is replaced by the newest. */
     isa_header header;
-    bool header_is_sure;          /* if not, closed gates are not reported */
+    bool header_is_sure; /* if not, closed gates are not reported */
+    /* A directive did not parse, so what it would have declared or defined is not missed. */
+    bool lacks_directives;
     unsigned address_size;        /* 32 or 64 */
     const symbol_entry *function; /* the one being checked, or NULL */
 
@@ -44,12 +46,21 @@ typedef struct check_context {
 } check_context;
 
 /* Each adds the notes that say where the `.loc` of the node points. */
-void check_error(check_context *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
-void check_warning(check_context *checker, ptx_node node, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+void check_error(check_context *checker, diagnostic_code code, ptx_node node, const char *format,
+                 ...) PRINTF_LIKE(4, 5);
+void check_warning(check_context *checker, diagnostic_code code, ptx_node node, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
 
 /* Adds a note to the latest error or warning. NO_NODE gives one without a place. */
 void check_note(check_context *checker, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Offers to put `replacement` in place of the first `old` in a span of the parsed text. It offers
+ * nothing if that is not there, or may be in a comment. */
+void check_fix(check_context *checker, ptx_span within, const char *old, const char *replacement,
+               fix_safety safety);
+
+/* Ends the latest message with "did you mean", and offers that as a fix. `word` may be NULL. */
+void check_suggest(check_context *checker, const char *typo, const char *word);
 
 /* Points the latest error or warning at other text than its node's. */
 void check_move_report(check_context *checker, ptx_span span);

@@ -48,6 +48,7 @@ static suggestion search_for_word(const explainer *it)
 
 static void say_suggestion(explainer *it, const suggestion *search)
 {
+    it->result.suggestion = search->best;
     if (search->best)
         buffer_format(&it->message, "; did you mean '%s'?", search->best);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const char *message;
     const char *closest_form; /* its syntax, or NULL when showing it would not help */
+    const char *suggestion;   /* what the message offers for the part at fault, or NULL */
     size_t offset, length;    /* the part of the spelling that is at fault */
 } isa_explanation;
 

@@ -25,4 +25,10 @@ static inline token lexer_next(lexer *input)
 /* The next token that is not a comment. */
 token lexer_next_code(lexer *input);
 
+static inline bool is_name_character(char byte)
+{
+    return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
+           byte == '_' || byte == '$' || byte == '%';
+}
+
 #endif

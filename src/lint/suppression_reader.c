@@ -62,9 +62,11 @@ static void read_word(reader *comment, const suppression_word *word)
         suppress_line(comment, word->own_line, rules);
         suppress_line(comment, word->next_line, rules);
     } else if (word->comment >= comment->next_to_warn_of) {
-        diagnostics_place(comment->list,
-                          diagnostics_add(comment->list, PTX_WARNING, mistake_in(comment, word)),
-                          comment->input, word->span);
+        ptx_diagnostic *warning =
+            diagnostics_add(comment->list, PTX_WARNING, mistake_in(comment, word));
+
+        warning->code = CODE_BAD_SUPPRESSION;
+        diagnostics_place(comment->list, warning, comment->input, word->span);
         comment->next_to_warn_of = word->comment + 1;
     }
 }

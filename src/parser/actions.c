@@ -167,7 +167,8 @@ ptx_node without_semicolon(parser *p, ptx_node function)
 bool open_brace(parser *p, ptx_span brace)
 {
     if (p->open_braces.count == PTX_MAX_BLOCK_DEPTH) {
-        syntax_error(p, brace, "blocks nest deeper than the limit of %d", PTX_MAX_BLOCK_DEPTH);
+        syntax_error(p, CODE_RESOURCE_LIMIT, brace, "blocks nest deeper than the limit of %d",
+                     PTX_MAX_BLOCK_DEPTH);
         return false;
     }
     VECTOR_PUSH(p->scratch, &p->open_braces, brace);

@@ -1,5 +1,7 @@
 #include "parser/errors.h"
 
+#include "parser/characters.h"
+
 enum {
     MAX_QUOTED = 40
 };
@@ -48,7 +50,8 @@ static bool drops_error(parser *p)
     return is_full;
 }
 
-ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...)
+ptx_diagnostic *syntax_error(parser *p, diagnostic_code code, ptx_span span, const char *format,
+                             ...)
 {
     va_list arguments;
 
@@ -58,6 +61,7 @@ ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...)
     const char *message = arena_vformat(p->errors->memory, format, arguments);
     va_end(arguments);
     ptx_diagnostic *error = diagnostics_add(p->errors, PTX_ERROR, message);
+    error->code = code;
     diagnostics_place(p->errors, error, &p->module->input, span);
     return error;
 }
@@ -129,35 +133,67 @@ static const char *misplacement(const parser *p)
     return NULL;
 }
 
-static void describe_bad_token(parser *p)
+/* An invisible character often comes in a run, as indentation does. */
+static ptx_span span_of_run(const parser *p, ptx_span first)
 {
-    const token found = p->lookahead;
+    const uint32_t length = first.end - first.start;
+    ptx_span run = first;
 
-    buffer_string(&p->text, token_description(found.kind));
-    if (found.kind == TOKEN_BAD_CHARACTER || found.kind == TOKEN_BAD_NUMBER) {
-        buffer_char(&p->text, ' ');
-        quote(p, found);
-    }
-    if ((unsigned char)*parser_text_at(p, found.span.start) <= 0x7f)
-        return;
-    /* Its bytes tell a no-break space from a space. */
-    for (uint32_t at = found.span.start; at < found.span.end; at++)
-        buffer_format(&p->text, at == found.span.start ? " (bytes %02X" : " %02X",
-                      (unsigned char)*parser_text_at(p, at));
-    buffer_string(&p->text, "); only comments can hold text that is not ASCII");
+    while (strncmp(parser_text_at(p, run.end), parser_text_at(p, first.start), length) == 0)
+        run.end += length;
+    return run;
 }
 
-void report_unexpected(parser *p)
+static void report_foreign_character(parser *p)
+{
+    const ptx_span place = p->lookahead.span;
+    const char *ascii =
+        describe_character(&p->text, parser_text_at(p, place.start), place.end - place.start);
+    ptx_diagnostic *error = syntax_error(
+        p, CODE_BAD_CHARACTER, place,
+        "stray character %s; only comments can hold text that is not ASCII", buffer_text(&p->text));
+    const bool is_blank = ascii && (*ascii == ' ' || *ascii == '\0');
+
+    if (ascii)
+        error->fix = (text_fix){is_blank ? span_of_run(p, place) : place, ascii,
+                                is_blank ? FIX_IS_SAFE : FIX_IS_A_GUESS};
+}
+
+/* Compilers of other languages make such names as `geo..Point`, `main.k` and `str.1`. */
+static bool is_dot_in_name(const parser *p)
 {
     const token found = p->lookahead;
-    const char *reason = misplacement(p);
-    const token_set statement_starts = TOKEN_BIT(VERSION) | TOKEN_BIT(LOC) | TOKEN_BIT(BYTE_LIST);
-    ptx_span place = found.span;
 
-    if (drops_error(p))
-        return;
-    if (found.kind > TOKEN_COMMENT) {
-        describe_bad_token(p);
+    if (found.kind == TOKEN_DOTTED_NAME)
+        return token_in(TOKEN_NAME, p->expected) &&
+               !(p->expected & (TOKEN_BIT(DOTTED_NAME) | TOKEN_BIT(NOT)));
+    if (*parser_text_at(p, found.span.start) != '.' || p->previous_end != found.span.start)
+        return false;
+
+    lexer before = p->input;
+
+    before.offset = found.span.start;
+    while (before.offset > p->text_start &&
+           is_name_character(*parser_text_at(p, before.offset - 1)))
+        before.offset--;
+    if (before.offset > p->text_start && *parser_text_at(p, before.offset - 1) == '.')
+        return false;
+    return before.offset < found.span.start && lexer_next(&before).kind == TOKEN_NAME;
+}
+
+static void describe_unexpected(parser *p, const char *reason)
+{
+    const token found = p->lookahead;
+
+    if (is_dot_in_name(p)) {
+        buffer_string(&p->text,
+                      "a name cannot hold a dot; it has only letters, digits, '_' and '$'");
+    } else if (found.kind > TOKEN_COMMENT) {
+        buffer_string(&p->text, token_description(found.kind));
+        if (found.kind == TOKEN_BAD_CHARACTER || found.kind == TOKEN_BAD_NUMBER) {
+            buffer_char(&p->text, ' ');
+            quote(p, found);
+        }
     } else if (reason) {
         quote(p, found);
         buffer_format(&p->text, " %s", reason);
@@ -166,13 +202,53 @@ void report_unexpected(parser *p)
         describe_expected(&p->text, p->expected);
         buffer_string(&p->text, ", found ");
         quote(p, found);
-        /* What is missing belongs at the end of the unfinished line. */
-        if (!(p->expected & statement_starts) &&
-            (found.kind == TOKEN_END || parser_line_breaks(p, p->previous_end, place.start)))
-            place = (ptx_span){p->previous_end, p->previous_end};
     }
-    syntax_error(p, place, "%s", buffer_text(&p->text));
+}
+
+static void report_token(parser *p)
+{
+    const token found = p->lookahead;
+    const char *reason = misplacement(p);
+    const token_set statement_starts = TOKEN_BIT(VERSION) | TOKEN_BIT(LOC) | TOKEN_BIT(BYTE_LIST);
+    /* What is missing belongs at the end of the unfinished line. */
+    const bool ends_line =
+        found.kind < TOKEN_COMMENT && !reason && !(p->expected & statement_starts) &&
+        !is_dot_in_name(p) &&
+        (found.kind == TOKEN_END || parser_line_breaks(p, p->previous_end, found.span.start));
+
+    describe_unexpected(p, reason);
+
+    ptx_diagnostic *error =
+        syntax_error(p, found.kind == TOKEN_BAD_CHARACTER ? CODE_BAD_CHARACTER : CODE_SYNTAX,
+                     ends_line ? (ptx_span){p->previous_end, p->previous_end} : found.span, "%s",
+                     buffer_text(&p->text));
+
+    if (reason && found.kind == TOKEN_SEMICOLON)
+        error->fix =
+            (text_fix){found.span, is_name_character(*parser_text_at(p, found.span.end)) ? " " : "",
+                       FIX_IS_SAFE};
+}
+
+void report_unexpected(parser *p)
+{
+    if (drops_error(p))
+        return;
+    if (p->lookahead.kind > TOKEN_COMMENT &&
+        (unsigned char)*parser_text_at(p, p->lookahead.span.start) > 0x7f)
+        report_foreign_character(p);
+    else
+        report_token(p);
     p->text.length = 0;
+}
+
+void report_missing_semicolon(parser *p, uint32_t offset)
+{
+    const ptx_span place = {offset, offset};
+    ptx_diagnostic *error =
+        syntax_error(p, CODE_MISSING_SEMICOLON, place, "missing ';' at the end of the statement");
+
+    if (error)
+        error->fix = (text_fix){place, ";", FIX_IS_SAFE};
 }
 
 void report_unclosed_brace(parser *p, token next)
@@ -181,7 +257,8 @@ void report_unclosed_brace(parser *p, token next)
         next.kind == TOKEN_END ? (ptx_span){p->previous_end, p->previous_end} : next.span;
 
     quote(p, next);
-    ptx_diagnostic *error = syntax_error(p, place, "expected '}' before %s", buffer_text(&p->text));
+    ptx_diagnostic *error = syntax_error(p, CODE_UNCLOSED_BRACE, place, "expected '}' before %s",
+                                         buffer_text(&p->text));
     p->text.length = 0;
     if (error)
         diagnostics_place(p->errors, diagnostics_add_note(p->errors, error, "to match this '{'"),
@@ -199,7 +276,7 @@ static bool report_bare_returns(parser *p, const source_piece *piece)
     const uint32_t offset = piece->base + (uint32_t)(line_end - piece->text);
 
     syntax_error(
-        p, (ptx_span){offset, offset + 1},
+        p, CODE_ENCODING, (ptx_span){offset, offset + 1},
         "lines end in CR alone, which does not end a comment; save the file with LF or CRLF")
         ->line.text = NULL;
     return true;
@@ -222,14 +299,15 @@ bool report_binary_input(parser *p, const source_piece *piece)
 
     for (size_t index = 0; index < COUNT_OF(formats); index++) {
         if (strncmp(piece->text, formats[index].magic, strlen(formats[index].magic)) == 0) {
-            syntax_error(p, (ptx_span){piece->base, piece->base}, "%s", formats[index].message)
+            syntax_error(p, CODE_ENCODING, (ptx_span){piece->base, piece->base}, "%s",
+                         formats[index].message)
                 ->line.text = NULL;
             return true;
         }
     }
     if (first_nul >= piece->end)
         return report_bare_returns(p, piece);
-    syntax_error(p, (ptx_span){first_nul, first_nul + 1},
+    syntax_error(p, CODE_ENCODING, (ptx_span){first_nul, first_nul + 1},
                  "NUL byte in the text: is this a binary file, or UTF-16?")
         ->line.text = NULL;
     return true;

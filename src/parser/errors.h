@@ -5,10 +5,13 @@
 #include "parser/parser.h"
 
 /* NULL if the error is only counted, which the first one never is. */
-ptx_diagnostic *syntax_error(parser *p, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
+ptx_diagnostic *syntax_error(parser *p, diagnostic_code code, ptx_span span, const char *format,
+                             ...) PRINTF_LIKE(4, 5);
 
 /* Says what is wrong with the lookahead token, given what was expected. */
 void report_unexpected(parser *p);
+
+void report_missing_semicolon(parser *p, uint32_t offset);
 
 /* Says that the innermost open brace is not closed before `next`. */
 void report_unclosed_brace(parser *p, token next);

@@ -572,7 +572,8 @@ static int yyreport_syntax_error(const yypcontext_t *context, parser *p)
 static void grammar_error(const ptx_span *span, parser *p, const char *message)
 {
     (void)message;
-    syntax_error(p, *span, "the expression nests deeper than the limit of %d open brackets and "
+    syntax_error(p, CODE_RESOURCE_LIMIT, *span,
+                 "the expression nests deeper than the limit of %d open brackets and "
                            "operators", MAX_PARSER_DEPTH);
 }
 

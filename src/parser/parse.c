@@ -7,6 +7,7 @@ static bool parse_piece(parser p, const source_piece *piece)
 {
     p.scratch = p.text.memory = arena_child(p.module->memory);
     p.input = lexer_at(piece, piece->start);
+    p.text_start = piece->start;
     p.text_end = piece->end;
     p.input.packs_bytes = p.goal == FRAGMENT_SECTION;
     p.lookahead.span = (ptx_span){piece->start, piece->start};

@@ -32,10 +32,10 @@ typedef struct parser {
     ptx_node holder; /* gets the results as children */
 
     lexer input;
-    uint32_t text_end;     /* of the piece that it reads */
-    token lookahead;       /* the last token that the grammar got */
-    uint32_t previous_end; /* of the token before that */
-    uint32_t comments_end; /* comments before this offset are recorded */
+    uint32_t text_start, text_end; /* of the piece that it reads */
+    token lookahead;               /* the last token that the grammar got */
+    uint32_t previous_end;         /* of the token before that */
+    uint32_t comments_end;         /* comments before this offset are recorded */
 
     VECTOR(ptx_span) open_braces; /* of blocks, or of the section */
     size_t braces_to_close;       /* by tokens that recovery makes up */

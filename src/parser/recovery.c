@@ -162,6 +162,39 @@ static ptx_node resume_at(parser *p, token next, ptx_span *skipped, uint32_t end
     return skipped->start < end ? make_node(p, PTX_NODE_ERROR, *skipped) : NO_NODE;
 }
 
+static bool is_c_keyword(const parser *p, token word)
+{
+    static const char keywords[][8] = {"if", "else", "for", "while", "do", "switch"};
+    const size_t length = word.span.end - word.span.start;
+
+    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
+        if (length == strlen(keywords[index]) &&
+            memcmp(parser_text_at(p, word.span.start), keywords[index], length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Passes over `if (...)`, `else` and their like. What they govern is read as a statement, so that
+ * its braces still match. */
+static ptx_node skip_c_control(parser *p, ptx_span *span)
+{
+    p->input.offset = span->start;
+    reading text = {.current = parser_scan(p)};
+    size_t depth = 0;
+
+    syntax_error(p, CODE_SYNTAX, text.current.span,
+                 "PTX has no '%.*s'; set a predicate with 'setp', and branch with '@p bra'",
+                 (int)(text.current.span.end - span->start), parser_text_at(p, span->start));
+    do {
+        depth += text.current.kind == TOKEN_OPEN_PAREN;
+        depth -= text.current.kind == TOKEN_CLOSE_PAREN;
+        advance(p, &text);
+    } while (depth > 0 ? text.current.kind != TOKEN_END && !text.starts_line
+                       : text.current.kind == TOKEN_OPEN_PAREN || is_c_keyword(p, text.current));
+    return resume_at(p, text.current, span, text.previous.span.end);
+}
+
 ptx_node recover(parser *p, ptx_span *span)
 {
     reading text = read_to_error(p, span->start);
@@ -171,11 +204,14 @@ ptx_node recover(parser *p, ptx_span *span)
         p->braces_to_close = p->open_braces.count;
         return resume_at(p, text.first, span, span->start);
     }
+    if (p->open_braces.count > 0 && !parser_in_section(p) && is_c_keyword(p, text.first))
+        return skip_c_control(p, span);
+
     const token next = after_missing_semicolon(p, &text);
     if (next.kind != TOKEN_COMMENT) {
         const bool same_line = next.span.start == text.current.span.start && !text.starts_line;
         const uint32_t end = same_line ? text.previous.span.end : text.line_end;
-        syntax_error(p, (ptx_span){end, end}, "missing ';' at the end of the statement");
+        report_missing_semicolon(p, end);
         return resume_at(p, next, span, end);
     }
     report_unexpected(p);

@@ -146,6 +146,27 @@ const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic)
     return diagnostic->rule;
 }
 
+const char *ptx_diagnostic_code(const ptx_diagnostic *diagnostic)
+{
+    static const char *const codes[] = {
+#define X(name, code) [CODE_##name] = (code),
+#include "support/codes.def"
+#undef X
+    };
+
+    return diagnostic->rule ? diagnostic->rule : codes[diagnostic->code];
+}
+
+const char *ptx_diagnostic_fix(const ptx_diagnostic *diagnostic, ptx_span *old, bool *is_safe)
+{
+    /* A place in text that an edit added is no place in the parsed text. */
+    if (!diagnostic->fix.replacement || diagnostic->position.line == 0)
+        return NULL;
+    *old = diagnostic->fix.old;
+    *is_safe = diagnostic->fix.safety == FIX_IS_SAFE;
+    return diagnostic->fix.replacement;
+}
+
 ptx_node ptx_diagnostic_node(const ptx_diagnostic *diagnostic)
 {
     return diagnostic->node;

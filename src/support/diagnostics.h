@@ -15,8 +15,30 @@ typedef struct excerpt {
     bool cut_before, cut_after;
 } excerpt;
 
+/* clang-format off */
+typedef enum diagnostic_code {
+    CODE_NONE,
+#define X(name, code) CODE_##name,
+#include "support/codes.def"
+#undef X
+} diagnostic_code;
+/* clang-format on */
+
+/* As ptx_diagnostic_fix() has it. */
+typedef enum fix_safety {
+    FIX_IS_A_GUESS,
+    FIX_IS_SAFE
+} fix_safety;
+
+typedef struct text_fix {
+    ptx_span old;
+    const char *replacement; /* NULL if there is no fix; it lasts as long as the list */
+    fix_safety safety;
+} text_fix;
+
 struct ptx_diagnostic {
     ptx_severity severity;
+    diagnostic_code code;
     const char *message;
     const char *rule;        /* static, or NULL */
     const char *source_file; /* set when `position` lies in a `.file`, not in the PTX */
@@ -24,6 +46,7 @@ struct ptx_diagnostic {
     ptx_span span;
     ptx_position position;
     excerpt line;
+    text_fix fix;
     ptx_diagnostic *next_note;
 };
 

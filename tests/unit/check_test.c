@@ -202,13 +202,14 @@ START_TEST(the_target_must_run_on_the_device)
 }
 END_TEST
 
-START_TEST(syntax_errors_hide_the_others_and_outlive_the_module)
+START_TEST(syntax_errors_stand_among_the_others_and_outlive_the_module)
 {
     ptx_diagnostics *list =
         check_text(".global .u32 a[];\n.global .u32 b c;\n", (ptx_check_options){0}, NULL);
     char *text = render_diagnostics(list);
 
-    ck_assert_uint_eq(ptx_diagnostics_count(list), 1);
+    ck_assert_uint_eq(ptx_diagnostics_count(list), 2);
+    ck_assert_str_eq(ptx_diagnostic_code(ptx_diagnostics_at(list, 0)), "bad-declaration");
     ck_assert_ptr_nonnull(strstr(text, "2 | .global .u32 b c;"));
     free(text);
     ptx_diagnostics_free(list);
@@ -364,7 +365,7 @@ void add_tests(TCase *tests)
                         sizeof shared_cases / sizeof *shared_cases);
     tcase_add_loop_test(tests, the_target_must_run_on_the_device, 0,
                         sizeof devices / sizeof *devices);
-    tcase_add_test(tests, syntax_errors_hide_the_others_and_outlive_the_module);
+    tcase_add_test(tests, syntax_errors_stand_among_the_others_and_outlive_the_module);
     tcase_add_test(tests, errors_come_in_the_order_of_the_text);
     tcase_add_test(tests, an_undeclared_name_is_reported_once_in_each_function);
     tcase_add_test(tests, options_must_name_known_targets_and_versions);

@@ -102,8 +102,7 @@ static bool check_fragments(const instruction_check *instruction)
         if (first->kind == IR_INTEGER && type == ISA_TYPE_b32)
             return operand_error(&check, instruction->operands[i].node,
                                  "must have a register among its elements");
-        if (first->kind == IR_FLOAT && type == ISA_TYPE_f32 &&
-            first->type != ISA_TYPE_f32)
+        if (first->kind == IR_FLOAT && type == ISA_TYPE_f32 && first->type != ISA_TYPE_f32)
             return operand_error(&check, first->node,
                                  "has only constants, so they must be single-precision ones, as in "
                                  "0f3F800000");
@@ -135,7 +134,7 @@ static void check_cta_group(const instruction_check *instruction)
             .function = checker->function, .first = instruction->node, .is_pair = is_pair};
     } else if (group->is_pair != is_pair && !group->is_reported) {
         group->is_reported = true;
-        check_error(checker, instruction->node,
+        check_error(checker, CODE_BAD_COMBINATION, instruction->node,
                     "'%s' cannot be used in a function whose other 'tcgen05' instructions use '%s'",
                     cta_group_name(is_pair), cta_group_name(!is_pair));
         check_note(checker, group->first, "'%s' is first used here", cta_group_name(!is_pair));

@@ -1,8 +1,8 @@
 /* Calls: `call (results), function, (arguments), prototype`, of which only the function is
  * required, against what the callee takes and returns. */
+#include "ir/call.h"
 #include "check/instruction/hooks.h"
 #include "check/module/signature.h"
-#include "ir/call.h"
 
 typedef struct call {
     check_context *checker;
@@ -22,7 +22,7 @@ static bool check_shape(const call *site, ptx_node instruction)
 
     if (site->operands.callee && !stray)
         return true;
-    check_error(site->checker, stray ? stray->node : instruction, "%s",
+    check_error(site->checker, CODE_BAD_CALL, stray ? stray->node : instruction, "%s",
                 site->operands.callee ? "unexpected operand of 'call'"
                                       : "expected the name of a function, or a register");
     check_note(site->checker, NO_NODE,
@@ -76,10 +76,10 @@ static bool report_binding(const binding *pair, const char *wanted, const char *
     const bool is_result = pair->formal->kind == PTX_SYMBOL_RESULT;
     const symbol_entry *symbol = ir_symbol(pair->site->code, pair->actual);
 
-    check_error(checker, pair->actual->node, "%s %zu of '%s' must be %s, but %s%s%s is %s",
-                is_result ? "result" : "argument", pair->number, callee_name(pair->site), wanted,
-                symbol ? "'" : "", symbol ? name_text(checker, pair->actual) : "it",
-                symbol ? "'" : "", found);
+    check_error(checker, CODE_BAD_CALL, pair->actual->node,
+                "%s %zu of '%s' must be %s, but %s%s%s is %s", is_result ? "result" : "argument",
+                pair->number, callee_name(pair->site), wanted, symbol ? "'" : "",
+                symbol ? name_text(checker, pair->actual) : "it", symbol ? "'" : "", found);
     if (symbol)
         check_note_declaration(checker, symbol);
     check_note(checker, pair->formal->node, "the %s is declared here",
@@ -127,7 +127,7 @@ static bool check_binding(const binding *pair)
         return report_binding(pair, "in .reg or .param", "a constant");
     return constant_fits(pair->actual, pair->formal) ||
            report_type(pair, pair->actual->kind == IR_INTEGER ? "an integer constant"
-                                                        : "a floating-point constant");
+                                                              : "a floating-point constant");
 }
 
 static bool check_count(const call *site, const ir_operand *list, formals wanted, const char *verb,
@@ -136,11 +136,11 @@ static bool check_count(const call *site, const ir_operand *list, formals wanted
     check_context *checker = site->checker;
     const size_t given = list ? list->count : 0;
 
-    if (given == wanted.count ||
-        (list && wanted.ends_in_open_array && given + 1 == wanted.count))
+    if (given == wanted.count || (list && wanted.ends_in_open_array && given + 1 == wanted.count))
         return true;
-    check_error(checker, (list ? list : site->operands.callee)->node, "'%s' %s %zu %s%s, but the call has %zu",
-                callee_name(site), verb, wanted.count, noun, wanted.count == 1 ? "" : "s", given);
+    check_error(checker, CODE_BAD_CALL, (list ? list : site->operands.callee)->node,
+                "'%s' %s %zu %s%s, but the call has %zu", callee_name(site), verb, wanted.count,
+                noun, wanted.count == 1 ? "" : "s", given);
     check_note_declaration(checker, site->callee);
     return false;
 }
@@ -240,14 +240,15 @@ void check_hook_call(const instruction_check *instruction)
     const ptx_node callee = site.operands.callee->node;
 
     if (function->declared->kind == PTX_SYMBOL_FUNCTION && prototype)
-        check_error(checker, prototype->node, "only a call through a register takes a prototype");
+        check_error(checker, CODE_BAD_CALL, prototype->node,
+                    "only a call through a register takes a prototype");
     else if (function->declared->kind == PTX_SYMBOL_FUNCTION)
         check_against(&site, function);
     else if (!holds_address(function))
         report_wrong_symbol(checker, callee, function, "the callee",
                             "a '.func' or a register with an address");
     else if (!prototype)
-        check_error(checker, callee,
+        check_error(checker, CODE_BAD_CALL, callee,
                     "a call through a register must end in a '.callprototype' or '.calltargets'");
     else if (check_require(checker, callee, &indirect, "a call through a register"))
         check_indirect(&site);

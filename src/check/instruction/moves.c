@@ -11,7 +11,8 @@ static void reject_symbol(const instruction_check *instruction, const ir_operand
 {
     check_context *checker = instruction->checker;
 
-    check_error(checker, term->node, "%s '%s'%s", before, name_text(checker, term), after);
+    check_error(checker, CODE_BAD_OPERAND, term->node, "%s '%s'%s", before,
+                name_text(checker, term), after);
     check_note_declaration(checker, ir_symbol(instruction->code, term));
 }
 
@@ -69,7 +70,7 @@ void check_hook_mov(const instruction_check *instruction)
         const ir_operand *destination = &instruction->operands[0];
 
         if (is_vector(destination))
-            check_error(instruction->checker, instruction->node,
+            check_error(instruction->checker, CODE_BAD_OPERAND, instruction->node,
                         "'%s' packs or unpacks a vector, so only one operand can be a vector",
                         instruction->spelling->text);
     } else if (from->kind == IR_FUNCTION &&
@@ -77,11 +78,11 @@ void check_hook_mov(const instruction_check *instruction)
         check_require(instruction->checker, from->node, &kernel_address,
                       "taking the address of a kernel");
     } else if (lacks_per_cta_memory(instruction, from)) {
-        check_error(instruction->checker, from->node,
+        check_error(instruction->checker, CODE_BAD_OPERAND, from->node,
                     "'%s' can be read only in a kernel that has '.minperctamemory'",
                     facts_of(instruction, from)->special->name);
     } else if (cuts_global_address(instruction, from)) {
-        check_error(instruction->checker, from->node,
+        check_error(instruction->checker, CODE_BAD_OPERAND, from->node,
                     "'%s' moves 32 bits, but the address of a .global variable has 64",
                     instruction->spelling->text);
     } else {
@@ -109,7 +110,7 @@ void check_hook_cvta(const instruction_check *instruction)
 
     /* ptxas finds this one only while it generates code. */
     if (spelling->types[0] == ISA_TYPE_u32 && instruction->checker->address_size == 64)
-        check_error(instruction->checker, instruction->node,
+        check_error(instruction->checker, CODE_BAD_OPERAND, instruction->node,
                     "'%s' is for 32-bit generic addresses, but the module has .address_size 64",
                     spelling->text);
     else if (spelling->operation == ISA_OPERATION_to_generic)

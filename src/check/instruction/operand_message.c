@@ -10,10 +10,11 @@ static void report(const operand_check *check, ptx_node node, const char *rest)
     const char *opcode = check->instruction->spelling->text;
 
     if (check->is_part)
-        check_error(check->checker, node, "'%s' in operand %zu of '%s' %s", check->operand->name,
-                    check->index + 1, opcode, rest);
+        check_error(check->checker, CODE_BAD_OPERAND, node, "'%s' in operand %zu of '%s' %s",
+                    check->operand->name, check->index + 1, opcode, rest);
     else
-        check_error(check->checker, node, "operand %zu of '%s' %s", check->index + 1, opcode, rest);
+        check_error(check->checker, CODE_BAD_OPERAND, node, "operand %zu of '%s' %s",
+                    check->index + 1, opcode, rest);
 }
 
 bool operand_error(const operand_check *check, ptx_node node, const char *format, ...)
@@ -177,8 +178,7 @@ static void say_found(buffer *text, const operand_check *check, const ir_operand
     else if (term->kind == IR_ADDRESS)
         buffer_string(text, "it is a plain address");
     else
-        buffer_string(text, term->kind == IR_LIST ? "it is a list"
-                                                                           : "it is a pair");
+        buffer_string(text, term->kind == IR_LIST ? "it is a list" : "it is a pair");
 }
 
 static void advise_on_value(const operand_check *check, const ir_operand *term)

@@ -76,9 +76,9 @@ static bool require_rule(const instruction_check *instruction, const isa_rule_ro
     arena *scratch = arena_child(checker->memory);
     const size_t errors = checker->error_count;
 
-    check_require(checker, instruction->node, &isa_gates[rule->what], "%s",
-                  isa_rule_feature(scratch, scope_of(instruction),
-                                   instruction->signature->form, rule));
+    check_require(
+        checker, instruction->node, &isa_gates[rule->what], "%s",
+        isa_rule_feature(scratch, scope_of(instruction), instruction->signature->form, rule));
     arena_free(scratch);
     if (checker->error_count > errors)
         instruction_point_at_opcode(instruction);
@@ -131,14 +131,13 @@ bool instruction_check_rules(const instruction_check *instruction)
     const isa_rule_row *rule = instruction_broken_rule(instruction);
 
     if (!rule)
-        return instruction_check_gates(instruction,
-                                       &instruction->signature->rules_per_use);
+        return instruction_check_gates(instruction, &instruction->signature->rules_per_use);
 
     arena *scratch = arena_child(instruction->checker->memory);
 
-    check_error(instruction->checker, subject_of(instruction, rule), "%s",
-                isa_rule_complaint(scratch, scope_of(instruction),
-                                   instruction->signature->form, rule));
+    check_error(
+        instruction->checker, CODE_BAD_COMBINATION, subject_of(instruction, rule), "%s",
+        isa_rule_complaint(scratch, scope_of(instruction), instruction->signature->form, rule));
     arena_free(scratch);
     return false;
 }

@@ -69,8 +69,15 @@ void instruction_report_spelling(const instruction_check *instruction)
 
     if (!check_is_capped(checker))
         why = isa_explain(scratch, instruction->spelling);
-    check_error(checker, instruction->node, "%s", why.message);
+    check_error(checker,
+                instruction->spelling->opcode == ISA_OP_NONE ? CODE_UNKNOWN_INSTRUCTION
+                                                             : CODE_BAD_MODIFIERS,
+                instruction->node, "%s", why.message);
     point_into_opcode(instruction, why.offset, why.length);
+    if (why.suggestion && checker->latest)
+        check_fix(checker, checker->latest->span,
+                  arena_string(scratch, instruction->spelling->text + why.offset, why.length),
+                  why.suggestion, FIX_IS_A_GUESS);
     if (why.closest_form)
         check_note(checker, NO_NODE, "the closest form is '%s'", why.closest_form);
     arena_free(scratch);
@@ -103,9 +110,10 @@ void instruction_report_count(const instruction_check *instruction)
             buffer_format(&counts, "%s%u",
                           isa_separator(said++, (size_t)__builtin_popcount(possible), " or "),
                           count);
-    check_error(checker, instruction->node, "'%s' takes %s operand%s, but %zu %s given",
-                spelling->text, possible == 1 ? "no" : buffer_text(&counts),
-                possible == 2 ? "" : "s", given, given == 1 ? "was" : "were");
+    check_error(checker, CODE_OPERAND_COUNT, instruction->node,
+                "'%s' takes %s operand%s, but %zu %s given", spelling->text,
+                possible == 1 ? "no" : buffer_text(&counts), possible == 2 ? "" : "s", given,
+                given == 1 ? "was" : "were");
     if (closest->operand_count > 0)
         check_note(checker, NO_NODE, "the closest form is '%s'",
                    isa_signature_syntax(scratch, spelling, closest));

@@ -8,7 +8,8 @@ static void report_faulty(check_context *checker, const ir_operand *operand)
         [IR_INITIALIZER_SYNTAX] = "'generic()' and masks are only for initialisers",
         [IR_OFFSET_AFTER_PART] = "only a plain name can have an offset",
         [IR_EMPTY_VECTOR] = "a vector cannot be empty",
-        [IR_BAD_BRACKET_PART] = "brackets with several parts take a name, and then names or vectors",
+        [IR_BAD_BRACKET_PART] =
+            "brackets with several parts take a name, and then names or vectors",
         [IR_BAD_PAIR_PART] = "only a predicate or '_' can follow '|'",
         [IR_TWO_SINKS] = "only one side of '|' can be '_'",
         [IR_MISPLACED_OFFSET] = "an offset",
@@ -17,19 +18,22 @@ static void report_faulty(check_context *checker, const ir_operand *operand)
         [IR_MISPLACED_ELEMENT] = "an element of an array",
         [IR_MISPLACED_SINK] = "'_'",
         [IR_MISPLACED_VECTOR] = "a vector"};
-    static const char *const places[] = {
-        [IR_IN_INSTRUCTION] = "an operand", [IR_IN_GUARD] = "a guard",
-        [IR_IN_NEGATION] = "a negation",    [IR_IN_INDEX] = "an index",
-        [IR_IN_VECTOR] = "a vector",        [IR_IN_ADDRESS] = "an address",
-        [IR_IN_PAIR] = "a pair",            [IR_IN_LIST] = "the lists of a call"};
+    static const char *const places[] = {[IR_IN_INSTRUCTION] = "an operand",
+                                         [IR_IN_GUARD] = "a guard",
+                                         [IR_IN_NEGATION] = "a negation",
+                                         [IR_IN_INDEX] = "an index",
+                                         [IR_IN_VECTOR] = "a vector",
+                                         [IR_IN_ADDRESS] = "an address",
+                                         [IR_IN_PAIR] = "a pair",
+                                         [IR_IN_LIST] = "the lists of a call"};
 
     if (operand->fault == IR_BAD_CONSTANT)
         report_fault(checker, constant_evaluate(checker->memory, checker->module, operand->node));
     else if (operand->fault < IR_MISPLACED_OFFSET)
-        check_error(checker, operand->node, "%s", messages[operand->fault]);
+        check_error(checker, CODE_BAD_OPERAND, operand->node, "%s", messages[operand->fault]);
     else
-        check_error(checker, operand->node, "%s cannot stand in %s", messages[operand->fault],
-                    places[operand->place]);
+        check_error(checker, CODE_BAD_OPERAND, operand->node, "%s cannot stand in %s",
+                    messages[operand->fault], places[operand->place]);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): parts nest at most three deep. */

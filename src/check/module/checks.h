@@ -22,10 +22,11 @@ typedef struct module_state {
     uint64_t constant_bytes;
 
     map reported_names; /* a function and a name that has had its error there */
-    map excused_names;  /* the hashes of names that an unknown directive may declare */
-    map distrusted;     /* the first declarations of symbols that an error has been about */
-    map defined;        /* the functions whose body has been reached */
-    map odd_callees;    /* a `.calltargets` to its first function that is unlike the others */
+    map excused_names; /* the hashes of names that a statement that is not understood may declare */
+    map excused_statements; /* the nodes of those that a syntax error has put out of place */
+    map distrusted;         /* the first declarations of symbols that an error has been about */
+    map defined;            /* the functions whose body has been reached */
+    map odd_callees;        /* a `.calltargets` to its first function that is unlike the others */
     VECTOR(const symbol_entry *) undefined_functions;
 
     map signature_index; /* a symbol to 1 + an index in `signatures` */
@@ -40,16 +41,11 @@ static inline const char *text_of(const check_context *checker, ptx_node node)
 }
 
 /* Reports an error, and returns false. */
-static inline bool refuse(check_context *checker, ptx_node node, const char *message)
+static inline bool refuse(check_context *checker, diagnostic_code code, ptx_node node,
+                          const char *message)
 {
-    check_error(checker, node, "%s", message);
+    check_error(checker, code, node, "%s", message);
     return false;
-}
-
-/* The end of a message that suggests `word`; "" for NULL. */
-static inline const char *did_you_mean(check_context *checker, const char *word)
-{
-    return word ? arena_format(checker->memory, "; did you mean '%s'?", word) : "";
 }
 
 /* Records the key, and tells whether it is new. */
@@ -109,8 +105,13 @@ static inline const symbol_entry *check_name(check_context *checker, ptx_node na
 /* False if the declaring node takes a name that is in use. */
 bool check_name_is_free(check_context *checker, ptx_node declaration);
 
-/* Keeps the names in an unknown directive from being reported as undeclared. */
-void excuse_names_in(check_context *checker, ptx_node unknown);
+/* Keeps the names in some text from being reported as undeclared, in the function that has this
+ * symbol id or, for 0, anywhere. */
+void excuse_names(check_context *checker, const char *text, size_t length, uint32_t function);
+
+/* broken.c */
+
+void excuse_broken_statements(check_context *checker);
 
 /* describe.c */
 

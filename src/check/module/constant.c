@@ -26,16 +26,19 @@ static void report_not_constant(check_context *checker, ptx_node culprit)
     const ptx_node name = has_base ? node_first_child(module, culprit) : culprit;
 
     if (node_kind(module, name) != PTX_NODE_NAME) {
-        check_error(checker, culprit, "%s cannot be part of a constant expression",
+        check_error(checker, CODE_BAD_CONSTANT, culprit,
+                    "%s cannot be part of a constant expression",
                     describe_expression(module, culprit));
         return;
     }
     if (node_kind(module, node_parent(module, culprit)) == PTX_NODE_LIST) {
-        check_error(checker, culprit, "'%s' is not a constant, so it cannot be in parentheses",
+        check_error(checker, CODE_BAD_CONSTANT, culprit,
+                    "'%s' is not a constant, so it cannot be in parentheses",
                     text_of(checker, name));
         return;
     }
-    check_error(checker, culprit, "'%s' is not a constant", text_of(checker, name));
+    check_error(checker, CODE_BAD_CONSTANT, culprit, "'%s' is not a constant",
+                text_of(checker, name));
     check_note(checker, NO_NODE, "the only arithmetic on a name is 'name+constant'");
 }
 
@@ -52,35 +55,45 @@ void report_fault(check_context *checker, constant_value value)
         report_not_constant(checker, node);
         break;
     case CONSTANT_MINUS_OFFSET:
-        check_error(checker, node,
+        check_error(checker, CODE_BAD_CONSTANT, node,
                     "an offset cannot be subtracted; add a negative one, as in '+-4'");
+        check_fix(
+            checker,
+            (ptx_span){node_span(checker->module, node_first_child(checker->module, node)).end,
+                       node_span(checker->module, node).end},
+            "-", "+-", FIX_IS_SAFE);
         break;
     case CONSTANT_LITERAL_OVERFLOW:
-        check_error(checker, node, "the number is out of the range of %s",
+        check_error(checker, CODE_BAD_CONSTANT, node, "the number is out of the range of %s",
                     kind == PTX_NODE_FLOAT ? "a double" : "64 bits");
         break;
     case CONSTANT_EXACT_FLOAT:
-        check_error(checker, node, "'%s' must be in parentheses to be part of an expression", text);
+        check_error(checker, CODE_BAD_CONSTANT, node,
+                    "'%s' must be in parentheses to be part of an expression", text);
         break;
     case CONSTANT_NEEDS_INTEGER:
         if (kind == PTX_NODE_CAST)
-            check_error(checker, node, "only an integer can be cast");
+            check_error(checker, CODE_BAD_CONSTANT, node, "only an integer can be cast");
         else if (node_atom(checker->module, node) == ATOM_PLUS)
-            check_error(checker, node, "an offset must be an integer");
+            check_error(checker, CODE_BAD_CONSTANT, node, "an offset must be an integer");
         else
-            check_error(checker, node, "the operands of '%s' must be integers", text);
+            check_error(checker, CODE_BAD_CONSTANT, node, "the operands of '%s' must be integers",
+                        text);
         break;
     case CONSTANT_MIXED_TYPES:
-        check_error(checker, node, "'%s' mixes an integer and a floating-point operand", text);
+        check_error(checker, CODE_BAD_CONSTANT, node,
+                    "'%s' mixes an integer and a floating-point operand", text);
         break;
     case CONSTANT_DIVISION_BY_ZERO:
-        check_error(checker, node, "division by zero");
+        check_error(checker, CODE_BAD_CONSTANT, node, "division by zero");
         break;
     case CONSTANT_DIVISION_OVERFLOW:
-        check_error(checker, node, "the quotient is out of the range of 64 bits");
+        check_error(checker, CODE_BAD_CONSTANT, node,
+                    "the quotient is out of the range of 64 bits");
         break;
     case CONSTANT_BAD_CAST:
-        check_error(checker, node, "a constant can be cast to .s64 or .u64, but not to %s", text);
+        check_error(checker, CODE_BAD_CONSTANT, node,
+                    "a constant can be cast to .s64 or .u64, but not to %s", text);
         break;
     }
 }
@@ -96,6 +109,7 @@ bool check_literal(check_context *checker, ptx_node integer, unsigned bits)
 
     if (value.fault == CONSTANT_VALID && (bits == 64 || value.bits <= UINT32_MAX))
         return true;
-    check_error(checker, integer, "the number is out of the range of %u bits", bits);
+    check_error(checker, CODE_BAD_CONSTANT, integer, "the number is out of the range of %u bits",
+                bits);
     return false;
 }

@@ -7,7 +7,8 @@
 static bool check_is_in_module(check_context *checker, ptx_node statement, const char *word)
 {
     if (checker->function)
-        check_error(checker, statement, "'%s' cannot stand inside a function", word);
+        check_error(checker, CODE_BAD_DEBUG_DATA, statement, "'%s' cannot stand inside a function",
+                    word);
     return !checker->function;
 }
 
@@ -23,12 +24,13 @@ void check_file(check_context *checker, ptx_node file)
     if (!check_is_in_module(checker, file, ".file") || !check_literal(checker, index, 32))
         return;
     if (first.id != file.id) {
-        check_error(checker, index, "file %" PRIu64 " is already declared",
+        check_error(checker, CODE_BAD_DEBUG_DATA, index, "file %" PRIu64 " is already declared",
                     literal_integer(module, index));
         check_note(checker, first, "its first '.file' is here");
     }
     if (directory.id)
-        check_error(checker, directory, "'.file' takes one path; join the directory and the name");
+        check_error(checker, CODE_BAD_DEBUG_DATA, directory,
+                    "'.file' takes one path; join the directory and the name");
     else
         check_string(checker, node_child(module, file, PTX_FIELD_PATH));
     if (timestamp.id && check_require(checker, timestamp, &timestamps, "a timestamp in '.file'") &&
@@ -52,7 +54,7 @@ static bool check_data_literal(check_context *checker, ptx_node integer)
 {
     if (node_atom(checker->module, integer) != ATOM_WARP_SZ)
         return check_literal(checker, integer, 64);
-    check_error(checker, integer, "debug data cannot use 'WARP_SZ'");
+    check_error(checker, CODE_BAD_DEBUG_DATA, integer, "debug data cannot use 'WARP_SZ'");
     return false;
 }
 
@@ -75,9 +77,10 @@ static void check_function_name(check_context *checker, ptx_node reference)
             map_pair(UINT32_MAX, checker->state->has_strings ? node_atom(module, name) : 0)))
         return;
     if (checker->state->has_strings)
-        check_error(checker, name, "'%s' is not a label in '.debug_str'", text_of(checker, name));
+        check_error(checker, CODE_BAD_DEBUG_DATA, name, "'%s' is not a label in '.debug_str'",
+                    text_of(checker, name));
     else
-        check_error(checker, name,
+        check_error(checker, CODE_BAD_DEBUG_DATA, name,
                     "'function_name' points into '.debug_str', which is missing or empty");
 }
 
@@ -92,7 +95,8 @@ void check_loc(check_context *checker, ptx_node loc)
         return;
     check_function_name(checker, node_child(module, loc, PTX_FIELD_FUNCTION_NAME));
     if (!ptx_symbols_inlined_at(checker->symbols, loc).id)
-        check_error(checker, call, "no earlier '.loc' has this file, line and column");
+        check_error(checker, CODE_BAD_DEBUG_DATA, call,
+                    "no earlier '.loc' has this file, line and column");
 }
 
 /* ptxas reads these as keywords, wherever they stand. */
@@ -113,7 +117,7 @@ static bool check_section_name(check_context *checker, ptx_node name)
         return true;
     if (!strchr("0123456789_$", word[1]) && !is_keyword(word, length))
         return true;
-    check_error(checker, name, "'%s' cannot be the name of a section", word);
+    check_error(checker, CODE_BAD_DEBUG_DATA, name, "'%s' cannot be the name of a section", word);
     return false;
 }
 
@@ -150,8 +154,8 @@ static bool check_integer(const data_line *line, ptx_node integer)
         return false;
     if (line->bits >= 32 || (uint32_t)literal_integer(checker->module, integer) >> line->bits == 0)
         return true;
-    check_error(checker, integer, "%s does not fit in '%s'", text_of(checker, integer),
-                text_of(checker, line->node));
+    check_error(checker, CODE_BAD_DEBUG_DATA, integer, "%s does not fit in '%s'",
+                text_of(checker, integer), text_of(checker, line->node));
     return false;
 }
 
@@ -168,11 +172,12 @@ static bool check_negative(const data_line *line, ptx_node negation)
     const constant_value magnitude = literal_value(checker->module, integer);
 
     if (magnitude.kind != PTX_CONSTANT_S64)
-        check_error(checker, negation, "%s is unsigned, so it cannot be negated",
-                    text_of(checker, integer));
+        check_error(checker, CODE_BAD_DEBUG_DATA, negation,
+                    "%s is unsigned, so it cannot be negated", text_of(checker, integer));
     else if (line->bits < 64 && (magnitude.bits - 1) >> (line->bits - 1) != 0)
-        check_error(checker, negation, "a negative '%s' must be from -%" PRIu64 " to -1",
-                    text_of(checker, line->node), UINT64_C(1) << (line->bits - 1));
+        check_error(checker, CODE_BAD_DEBUG_DATA, negation,
+                    "a negative '%s' must be from -%" PRIu64 " to -1", text_of(checker, line->node),
+                    UINT64_C(1) << (line->bits - 1));
     else
         return true;
     return false;
@@ -194,11 +199,12 @@ static bool check_difference(const data_line *line, ptx_node difference)
     const ptx_node right = node_last_child(module, difference);
 
     if (text_of(checker, left)[0] == '.' || text_of(checker, right)[0] == '.')
-        check_error(checker, difference, "a difference takes two labels, and no section's name");
+        check_error(checker, CODE_BAD_DEBUG_DATA, difference,
+                    "a difference takes two labels, and no section's name");
     else if ((checker->symbols->target_options & TARGET_DEBUG) &&
              node_is(module, line->section, ".debug_loc") &&
              !(is_data_label(checker, left) && is_data_label(checker, right)))
-        check_error(checker, difference,
+        check_error(checker, CODE_BAD_DEBUG_DATA, difference,
                     "in '.debug_loc', only labels of sections can be subtracted");
     else
         return check_require(checker, difference, &gate, "a difference of labels");
@@ -212,13 +218,14 @@ static bool check_reference(const data_line *line, ptx_node reference)
     const ptx_module *module = checker->module;
 
     if (line->bits < 32) {
-        check_error(checker, reference, "a label needs '.b32' or '.b64', but this is '%s'",
+        check_error(checker, CODE_BAD_DEBUG_DATA, reference,
+                    "a label needs '.b32' or '.b64', but this is '%s'",
                     text_of(checker, line->node));
         return false;
     }
     if (node_first_child(module, line->node).id != node_last_child(module, line->node).id) {
-        check_error(checker, reference, "a label must be the only value of its '%s'",
-                    text_of(checker, line->node));
+        check_error(checker, CODE_BAD_DEBUG_DATA, reference,
+                    "a label must be the only value of its '%s'", text_of(checker, line->node));
         return false;
     }
     if (node_kind(module, reference) == PTX_NODE_NAME)
@@ -273,8 +280,8 @@ static void check_dwarf_section(check_context *checker, ptx_node directive)
 
     if (node_kind(module, flags) != PTX_NODE_STRING || node_kind(module, type) != PTX_NODE_NAME ||
         !node_is(module, type, "@progbits") || node_next_sibling(module, type).id)
-        check_error(checker, directive, "expected '.section %s, \"\", @progbits'",
-                    text_of(checker, name));
+        check_error(checker, CODE_BAD_DEBUG_DATA, directive,
+                    "expected '.section %s, \"\", @progbits'", text_of(checker, name));
     else if (check_section_name(checker, name))
         check_string(checker, flags);
 }
@@ -294,7 +301,8 @@ void check_dwarf_line(check_context *checker, ptx_node line)
         if (!check_require(checker, line, &gate, "'@@DWARF'"))
             check_note(checker, NO_NODE, "write the data in '.section' directives");
         else if (is_data)
-            check_error(checker, line, "'@@DWARF' data must follow a '@@DWARF .section'");
+            check_error(checker, CODE_BAD_DEBUG_DATA, line,
+                        "'@@DWARF' data must follow a '@@DWARF .section'");
     }
     if (is_data)
         check_data(checker, value, NO_NODE);

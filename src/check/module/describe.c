@@ -57,7 +57,7 @@ const char *describe_symbol(check_context *checker, const symbol_entry *symbol)
 void report_wrong_symbol(check_context *checker, ptx_node node, const symbol_entry *symbol,
                          const char *what, const char *wanted)
 {
-    check_error(checker, node, "%s must be %s, but '%s' is %s", what, wanted,
-                symbol_name(checker->symbols, symbol), describe_symbol(checker, symbol));
+    check_error(checker, CODE_WRONG_KIND_OF_NAME, node, "%s must be %s, but '%s' is %s", what,
+                wanted, symbol_name(checker->symbols, symbol), describe_symbol(checker, symbol));
     check_note_declaration(checker, symbol);
 }

@@ -90,8 +90,8 @@ static void report_unknown(check_context *checker, ptx_node node, const char *wo
         suggestion_offer(&search, others[i]);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         suggestion_offer(&search, rows[i].name);
-    check_error(checker, node, "unknown directive '%s'%s", word,
-                did_you_mean(checker, search.best));
+    check_error(checker, CODE_UNKNOWN_DIRECTIVE, node, "unknown directive '%s'", word);
+    check_suggest(checker, word, search.best);
 }
 
 static void check_intermediate_loc(check_context *checker, ptx_node statement)
@@ -104,12 +104,20 @@ static void check_intermediate_loc(check_context *checker, ptx_node statement)
     while ((next = lexer_next(&input)).kind == TOKEN_INTEGER)
         numbers++;
     if (!checker->function)
-        check_error(checker, statement, "'.loc_intermediate' must stand inside a function");
+        check_error(checker, CODE_BAD_DIRECTIVE, statement,
+                    "'.loc_intermediate' must stand inside a function");
     else if (numbers != 3 || next.kind != TOKEN_END)
-        check_error(checker, statement,
+        check_error(checker, CODE_BAD_DIRECTIVE, statement,
                     "'.loc_intermediate' takes a file, a line and a column, on a line of its own");
     else
         check_require(checker, statement, &gate, "'.loc_intermediate'");
+}
+
+static void report_wrong_space(check_context *checker, ptx_node node, const char *word,
+                               isa_space space)
+{
+    check_error(checker, CODE_BAD_DECLARATION, node, "a variable cannot be declared in '%s'", word);
+    check_suggest(checker, word, strchr(word, ':') ? isa_space_name(space) : NULL);
 }
 
 void check_unknown_directive(check_context *checker, ptx_node unknown)
@@ -123,16 +131,16 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
         check_intermediate_loc(checker, unknown);
         return;
     }
-    excuse_names_in(checker, unknown);
+    excuse_names(checker, text_of(checker, unknown), node_text_length(checker->module, unknown), 0);
     if (is_function_directive(word))
-        check_error(checker, unknown,
+        check_error(checker, CODE_BAD_DIRECTIVE, unknown,
                     "'%s' must stand between a function's parameters and its body", word);
     else if (isa_type_find(word, length) || vector_length_named(word))
-        check_error(checker, unknown, "a declaration must start with a state space, such as '%s'",
+        check_error(checker, CODE_BAD_DECLARATION, unknown,
+                    "a declaration must start with a state space, such as '%s'",
                     checker->function ? ".reg" : ".global");
     else if (space)
-        check_error(checker, unknown, "a variable cannot be declared in '%s'%s", word,
-                    did_you_mean(checker, strchr(word, ':') ? isa_space_name(space) : NULL));
+        report_wrong_space(checker, unknown, word, space);
     else
         report_unknown(checker, unknown, word);
 }
@@ -156,7 +164,7 @@ static bool check_language_name(check_context *checker, ptx_node string)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (matches_in_any_case(text_of(checker, string), names[i]))
             return true;
-    return refuse(checker, string,
+    return refuse(checker, CODE_BAD_DIRECTIVE, string,
                   "'.language' does not know this name; give the language's number");
 }
 
@@ -166,7 +174,7 @@ static bool check_values(check_context *checker, ptx_node directive, const direc
     const size_t given = node_count_in(module, directive, PTX_FIELD_OPERAND);
 
     if (given > row->max_values || (given == 0 && row->max_values > 0)) {
-        check_error(checker, directive, "'%s' takes %s", row->name,
+        check_error(checker, CODE_BAD_DIRECTIVE, directive, "'%s' takes %s", row->name,
                     row->max_values == 0   ? "no value"
                     : row->max_values == 1 ? "one value"
                     : row->max_values == 3 ? "one to three values"
@@ -180,13 +188,14 @@ static bool check_values(check_context *checker, ptx_node directive, const direc
             continue;
         }
         if (node_kind(module, value) != PTX_NODE_INTEGER)
-            check_error(checker, value, "'%s' takes integers", row->name);
+            check_error(checker, CODE_BAD_DIRECTIVE, value, "'%s' takes integers", row->name);
         else if (!check_literal(checker, value, 32))
             return false;
         else if (literal_integer(module, value) == 0 && (row->traits & POSITIVE))
-            check_error(checker, value, "'%s' cannot be 0", row->name);
+            check_error(checker, CODE_BAD_DIRECTIVE, value, "'%s' cannot be 0", row->name);
         else if (literal_integer(module, value) > row->limit)
-            check_error(checker, value, "'%s' can be at most %u", row->name, row->limit);
+            check_error(checker, CODE_BAD_DIRECTIVE, value, "'%s' can be at most %u", row->name,
+                        row->limit);
         else
             continue;
         return false;
@@ -234,7 +243,7 @@ static void check_directive(directive_list *list, ptx_node directive)
         fault = "must be the first directive";
     list->seen[id] = directive;
     if (fault)
-        check_error(checker, directive, "'%s' %s", row->name, fault);
+        check_error(checker, CODE_BAD_DIRECTIVE, directive, "'%s' %s", row->name, fault);
     else if (check_values(checker, directive, row))
         check_require(checker, directive, &row->gate, "'%s'", row->name);
 }
@@ -251,15 +260,16 @@ static void check_attached_pragma(const directive_list *list, ptx_node pragma)
              node_kind(module, node_next_sibling(module, pragma)) != PTX_NODE_DIRECTIVE)
         check_pragma(checker, pragma, PRAGMA_IN_MODULE);
     else
-        check_error(checker, pragma, "only a kernel can have a '.pragma' before its body");
+        check_error(checker, CODE_BAD_DIRECTIVE, pragma,
+                    "only a kernel can have a '.pragma' before its body");
 }
 
 static void check_exclusive(const directive_list *list, directive_id one, directive_id other)
 {
     if (!list->seen[one].id || !list->seen[other].id)
         return;
-    check_error(list->checker, list->seen[one], "a kernel cannot have both '%s' and '%s'",
-                rows[one].name, rows[other].name);
+    check_error(list->checker, CODE_BAD_DIRECTIVE, list->seen[one],
+                "a kernel cannot have both '%s' and '%s'", rows[one].name, rows[other].name);
     check_note(list->checker, list->seen[other], "'%s' is here", rows[other].name);
 }
 
@@ -272,7 +282,7 @@ static void check_combinations(const directive_list *list)
     check_exclusive(list, MAXCLUSTERRANK, REQNCTAPERCLUSTER);
     if (list->seen[BLOCKSARECLUSTERS].id &&
         (!list->seen[REQNTID].id || literal_integer(module, cluster_width) == 0))
-        check_error(list->checker, list->seen[BLOCKSARECLUSTERS],
+        check_error(list->checker, CODE_BAD_DIRECTIVE, list->seen[BLOCKSARECLUSTERS],
                     "'.blocksareclusters' needs '.reqntid' and '.reqnctapercluster'");
 }
 

@@ -25,7 +25,7 @@ static void check_same_signature(check_context *checker, ptx_node function,
 
     if (!found.words)
         return;
-    check_error(checker, found.here.id ? found.here : name,
+    check_error(checker, CODE_CONFLICTING_DECLARATION, found.here.id ? found.here : name,
                 "'%s' differs from its first declaration: %s", text_of(checker, name), found.words);
     check_note(checker,
                found.there.id ? found.there : name_node_of(checker->module, symbol->declared->node),
@@ -41,11 +41,12 @@ static void check_redeclaration(check_context *checker, ptx_node function,
 
     if (symbol != checker->function &&
         map_get(&checker->state->defined, symbol_id(checker->symbols, symbol))) {
-        check_error(checker, name, "'%s' cannot be declared again after its definition",
-                    text_of(checker, name));
+        check_error(checker, CODE_CONFLICTING_DECLARATION, name,
+                    "'%s' cannot be declared again after its definition", text_of(checker, name));
         note_definition(checker, symbol);
     } else if (linkage != first && (linkage || first == PTX_LINKAGE_EXTERN)) {
-        check_error(checker, name, "'%s' is %s here, but was declared %s", text_of(checker, name),
+        check_error(checker, CODE_CONFLICTING_DECLARATION, name,
+                    "'%s' is %s here, but was declared %s", text_of(checker, name),
                     describe_linkage(linkage), describe_linkage(first));
         check_note_declaration(checker, symbol);
     } else {
@@ -58,15 +59,18 @@ static bool check_form(check_context *checker, ptx_node function, symbol_facts f
     const ptx_node name = name_node_of(checker->module, function);
 
     if (facts.linkage == PTX_LINKAGE_EXTERN && has_body)
-        check_error(checker, name, "'%s' is '.extern', so it cannot have a body",
-                    text_of(checker, name));
+        check_error(checker, CODE_BAD_DECLARATION, name,
+                    "'%s' is '.extern', so it cannot have a body", text_of(checker, name));
     else if (facts.kind == PTX_SYMBOL_KERNEL && checker->function)
-        check_error(checker, name, "a kernel cannot be declared inside a function");
+        check_error(checker, CODE_BAD_DECLARATION, name,
+                    "a kernel cannot be declared inside a function");
     else if (has_body && checker->function)
-        check_error(checker, name, "a function cannot be defined inside another");
+        check_error(checker, CODE_BAD_DECLARATION, name,
+                    "a function cannot be defined inside another");
     else if (facts.kind == PTX_SYMBOL_KERNEL && !has_body &&
              node_has_flag(checker->module, function, NODE_NO_SEMICOLON))
-        check_error(checker, name, "kernel '%s' needs a body or a ';'", text_of(checker, name));
+        check_error(checker, CODE_BAD_DECLARATION, name, "kernel '%s' needs a body or a ';'",
+                    text_of(checker, name));
     else
         return true;
     return false;
@@ -105,8 +109,9 @@ void check_functions_are_defined(check_context *checker)
 
         if (!is_trusted(checker, symbol->declared))
             continue;
-        check_error(checker, name_node_of(checker->module, symbol->declared->node),
-                    "'%s' is never defined", symbol_name(checker->symbols, symbol));
+        check_error(checker, CODE_UNDEFINED_FUNCTION,
+                    name_node_of(checker->module, symbol->declared->node), "'%s' is never defined",
+                    symbol_name(checker->symbols, symbol));
         check_note(checker, NO_NODE, "declare it '.extern' if another module defines it");
     }
 }
@@ -137,13 +142,13 @@ static bool check_original(check_context *checker, ptx_node name, const symbol_e
     const symbol_facts *facts = original->declared;
 
     if (facts->linkage == PTX_LINKAGE_EXTERN || facts->linkage == PTX_LINKAGE_WEAK) {
-        check_error(checker, name, "'%s' is %s, so it cannot have an alias", text_of(checker, name),
-                    describe_linkage(facts->linkage));
+        check_error(checker, CODE_BAD_ALIAS, name, "'%s' is %s, so it cannot have an alias",
+                    text_of(checker, name), describe_linkage(facts->linkage));
         check_note_declaration(checker, original);
         return false;
     }
     if (node_kind(checker->module, facts->definition) == PTX_NODE_ALIAS) {
-        check_error(checker, name, "'%s' is itself an alias, so it cannot have one",
+        check_error(checker, CODE_BAD_ALIAS, name, "'%s' is itself an alias, so it cannot have one",
                     text_of(checker, name));
         note_definition(checker, original);
         return false;
@@ -164,9 +169,10 @@ void check_alias(check_context *checker, ptx_node alias)
     if (!symbol || !original || !check_require(checker, alias, &gate, "'.alias'"))
         return;
     if (symbol == original) {
-        check_error(checker, alias, "a function cannot be an alias of itself");
+        check_error(checker, CODE_BAD_ALIAS, alias, "a function cannot be an alias of itself");
     } else if (symbol->declared->definition.id != alias.id) {
-        check_error(checker, new_name, "redefinition of '%s'", text_of(checker, new_name));
+        check_error(checker, CODE_REDEFINITION, new_name, "redefinition of '%s'",
+                    text_of(checker, new_name));
         note_definition(checker, symbol);
     } else if (check_original(checker, old_name, original)) {
         const signature_difference found = signature_compare(checker, signature_of(checker, symbol),
@@ -174,7 +180,7 @@ void check_alias(check_context *checker, ptx_node alias)
 
         if (!found.words)
             return;
-        check_error(checker, found.here.id ? found.here : new_name,
+        check_error(checker, CODE_BAD_ALIAS, found.here.id ? found.here : new_name,
                     "alias '%s' differs from '%s': %s", text_of(checker, new_name),
                     text_of(checker, old_name), found.words);
         check_note_declaration(checker, original);

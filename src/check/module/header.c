@@ -29,7 +29,7 @@ static void report_missing(check_context *checker, ptx_node after, const char *m
     /* An unknown directive in that place is most likely a typo for it, and gets its own error. */
     if (is_unknown(checker, after.id ? node_next_sibling(module, after) : place))
         return;
-    check_error(checker, place, "%s", message);
+    check_error(checker, CODE_MISPLACED_HEADER, place, "%s", message);
     if (!place.id && module->input.length > 0)
         check_move_report(checker, (ptx_span){start, start});
 }
@@ -64,7 +64,9 @@ void check_header(check_context *checker)
     /* ptxas now defaults to 64 bits, but what was written for older targets may assume 32. */
     checker->address_size = checker->symbols->address_size;
     if (!checker->address_size)
-        checker->address_size = header->target.number >= FIRST_TARGET_WITHOUT_32_BITS ? 64 : 32;
+        checker->address_size =
+            header->target.number >= FIRST_TARGET_WITHOUT_32_BITS || checker->lacks_directives ? 64
+                                                                                               : 32;
     if (!knows_version)
         header->version = isa_version_newest();
     if (!knows_target)
@@ -81,7 +83,7 @@ void check_header(check_context *checker)
 static void report_repeat(check_context *checker, ptx_node directive, ptx_node first,
                           const char *word)
 {
-    check_error(checker, directive, "a module can have only one '%s'", word);
+    check_error(checker, CODE_MISPLACED_HEADER, directive, "a module can have only one '%s'", word);
     check_note(checker, first, "the first is here");
 }
 
@@ -91,7 +93,7 @@ static void report_unknown_version(check_context *checker, ptx_node number, isa_
 
     for (size_t i = 0; i < isa_version_count() && isa_version_at(i) < version; i++)
         before = isa_version_at(i);
-    check_error(checker, number, "there is no PTX ISA %s; the nearest is %u.%u",
+    check_error(checker, CODE_BAD_VERSION, number, "there is no PTX ISA %s; the nearest is %u.%u",
                 text_of(checker, number), ISA_VERSION_MAJOR(before), ISA_VERSION_MINOR(before));
 }
 
@@ -106,15 +108,16 @@ void check_version(check_context *checker, ptx_node version)
         return;
     }
     if (node_previous_sibling(checker->module, version).id)
-        check_error(checker, version, "'.version' must be the first statement of the module");
+        check_error(checker, CODE_MISPLACED_HEADER, version,
+                    "'.version' must be the first statement of the module");
     check_version_spacing(checker, version);
     if (checker->options.ptx_version)
         return;
     if (named == 0)
-        check_error(checker, number, "'%s' is not a version, such as 8.5",
+        check_error(checker, CODE_BAD_VERSION, number, "'%s' is not a version, such as 8.5",
                     text_of(checker, number));
     else if (is_newer(named))
-        check_warning(checker, number,
+        check_warning(checker, CODE_BAD_VERSION, number,
                       "PTX ISA %s is newer than %u.%u, the newest that is known; what it "
                       "adds cannot be checked, and is reported as an error",
                       text_of(checker, number), ISA_VERSION_MAJOR(newest),
@@ -145,7 +148,8 @@ static void report_unknown_target(check_context *checker, ptx_node word)
     search.best = nearest.text[0] ? nearest.text : NULL;
     for (size_t i = 0; i < COUNT_OF(options); i++)
         suggestion_offer(&search, options[i]);
-    check_error(checker, word, "unknown target '%s'%s", text, did_you_mean(checker, search.best));
+    check_error(checker, CODE_BAD_TARGET, word, "unknown target '%s'", text);
+    check_suggest(checker, text, search.best);
 }
 
 /* Why ptxas cannot compile code for `target` to run on `device`; NULL if it can. */
@@ -171,8 +175,9 @@ static void check_device(check_context *checker, ptx_node word, isa_target targe
     const char *fault = device ? portability_fault(target, target_named(device)) : NULL;
 
     if (fault)
-        check_error(checker, word, "the module does not assemble for %s: code for '%s' runs %s",
-                    device, isa_target_spell(target).text, fault);
+        check_error(checker, CODE_WRONG_ARCH, word,
+                    "the module does not assemble for %s: code for '%s' runs %s", device,
+                    isa_target_spell(target).text, fault);
 }
 
 static void check_architecture(check_context *checker, ptx_node word, isa_target target)
@@ -189,7 +194,7 @@ static void check_architecture(check_context *checker, ptx_node word, isa_target
     check_device(checker, word, target);
     if (isa_gate_allows(&gate, checker->header))
         return;
-    check_error(checker, word, "target '%s' %s", isa_target_spell(target).text,
+    check_error(checker, CODE_UNAVAILABLE, word, "target '%s' %s", isa_target_spell(target).text,
                 isa_gate_explain(&gate, checker->header).text);
     /* One of the two is a mistake. But whoever sets an option wants to see all that it breaks. */
     checker->header_is_sure &= options->target || options->ptx_version;
@@ -203,7 +208,8 @@ static void check_texture_mode(check_context *checker, ptx_node word, unsigned m
     if (checker->function && !state->texture_mode)
         state->texture_mode = TARGET_TEXMODE_UNIFIED;
     if (state->texture_mode && state->texture_mode != mode) {
-        check_error(checker, word, "'%s' conflicts with the module's texture mode, which is %s",
+        check_error(checker, CODE_BAD_TARGET, word,
+                    "'%s' conflicts with the module's texture mode, which is %s",
                     text_of(checker, word),
                     mode == TARGET_TEXMODE_UNIFIED ? "independent" : "unified");
         return;
@@ -222,9 +228,11 @@ static void check_target_option(check_context *checker, ptx_node word, unsigned 
     } else if (option == TARGET_DEBUG) {
         if (check_require(checker, word, &debug, "the target option 'debug'") &&
             !checker->state->has_section)
-            check_error(checker, word, "the target has 'debug', but the module has no '.section'");
+            check_error(checker, CODE_BAD_DEBUG_DATA, word,
+                        "the target has 'debug', but the module has no '.section'");
     } else if (!check_allows(checker, word, &without_f64, "'map_f64_to_f32'")) {
-        check_error(checker, word, "'map_f64_to_f32' is only for targets before sm_13");
+        check_error(checker, CODE_BAD_TARGET, word,
+                    "'map_f64_to_f32' is only for targets before sm_13");
     }
 }
 
@@ -242,9 +250,10 @@ static void check_target_place(check_context *checker, ptx_node target)
     if (checker->function || continues_header(checker, target))
         return;
     if (target.id == checker->state->target.id)
-        check_error(checker, target, "'.target' must come right after '.version'");
+        check_error(checker, CODE_MISPLACED_HEADER, target,
+                    "'.target' must come right after '.version'");
     else
-        check_error(checker, target,
+        check_error(checker, CODE_MISPLACED_HEADER, target,
                     "another '.target' must follow the first directly, or stand in a function");
 }
 
@@ -261,7 +270,8 @@ void check_target(check_context *checker, ptx_node target)
             check_architecture(checker, word,
                                target_named(replacement ? replacement : text_of(checker, word)));
         else if (word.id == first.id && target.id == checker->state->target.id)
-            check_error(checker, word, "'.target' must start with an architecture, such as sm_90");
+            check_error(checker, CODE_BAD_TARGET, word,
+                        "'.target' must start with an architecture, such as sm_90");
         else
             check_target_option(checker, word, option);
     }
@@ -279,12 +289,14 @@ void check_address_size(check_context *checker, ptx_node directive)
     if (directive.id != checker->state->address_size.id)
         report_repeat(checker, directive, checker->state->address_size, ".address_size");
     else if (!continues_header(checker, directive))
-        check_error(checker, directive, "'.address_size' must come right after '.target'");
+        check_error(checker, CODE_MISPLACED_HEADER, directive,
+                    "'.address_size' must come right after '.target'");
     else if (bits != 32 && bits != 64)
-        check_error(checker, value, "the address size must be 32 or 64");
+        check_error(checker, CODE_BAD_DIRECTIVE, value, "the address size must be 32 or 64");
     else if (bits == 32 && (!check_allows(checker, value, &narrow, "32-bit addressing") ||
                             device.number >= FIRST_TARGET_WITHOUT_32_BITS))
-        check_error(checker, value, "sm_90 and later targets have no 32-bit addressing");
+        check_error(checker, CODE_BAD_TARGET, value,
+                    "sm_90 and later targets have no 32-bit addressing");
     else
         check_require(checker, directive, &gate, "'.address_size'");
 }

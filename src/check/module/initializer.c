@@ -53,8 +53,9 @@ static bool check_field_name(check_context *checker, ptx_node name, isa_type typ
             return check_require(checker, name, &field->gate, "the field '%s'", text);
         suggestion_offer(&search, field->name);
     }
-    check_error(checker, name, "a '%s' has no field '%s'%s", isa_type_name(type), text,
-                did_you_mean(checker, search.best));
+    check_error(checker, CODE_BAD_INITIALIZER, name, "a '%s' has no field '%s'",
+                isa_type_name(type), text);
+    check_suggest(checker, text, search.best);
     return false;
 }
 
@@ -75,8 +76,9 @@ static void check_field_value(check_context *checker, ptx_node node)
             return;
         suggestion_offer(&search, modes[i]);
     }
-    check_error(checker, node, "a field's value must be a constant, or a filter or address mode%s",
-                did_you_mean(checker, search.best));
+    check_error(checker, CODE_BAD_INITIALIZER, node,
+                "a field's value must be a constant, or a filter or address mode");
+    check_suggest(checker, text_of(checker, node), search.best);
 }
 
 static void check_fields(check_context *checker, ptx_node list, isa_type type)
@@ -85,8 +87,8 @@ static void check_fields(check_context *checker, ptx_node list, isa_type type)
 
     FOR_EACH_CHILD(field, module, list) {
         if (node_atom(module, field) != ATOM_ASSIGN) {
-            check_error(checker, field, "the values of a '%s' must be named, as in '%s'",
-                        isa_type_name(type),
+            check_error(checker, CODE_BAD_INITIALIZER, field,
+                        "the values of a '%s' must be named, as in '%s'", isa_type_name(type),
                         type == ISA_TYPE_samplerref ? "filter_mode = linear" : "width = 4");
             return;
         }
@@ -95,22 +97,36 @@ static void check_fields(check_context *checker, ptx_node list, isa_type type)
     }
 }
 
+static void report_integer_for_float(check_context *checker, const initial_item *item,
+                                     const char *type)
+{
+    const char *number = arena_format(checker->memory, "%" PRId64, (int64_t)item->value.bits);
+    const ptx_span span = node_span(checker->module, item->node);
+
+    check_error(checker, CODE_BAD_INITIALIZER, item->node,
+                "a %s needs a floating-point initialiser; write this one as %s.0", type, number);
+    /* One that is not in decimal may be meant as the bits of a float. */
+    if (span.end - span.start == strlen(number))
+        check_fix(checker, span, number, arena_format(checker->memory, "%s.0", number),
+                  FIX_IS_SAFE);
+}
+
 static void report_mismatch(check_context *checker, const initial_item *item, isa_type type)
 {
     const char *name = isa_type_name(type);
 
     if (item->target)
-        check_error(checker, item->node,
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
                     "an address can initialise a .u32 or .u64, or with a mask a .u8, but not a %s",
                     name);
     else if (item->mask && !constant_is_integer(item->value))
-        check_error(checker, item->node, "a mask takes an integer or an address");
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
+                    "a mask takes an integer or an address");
     else if (constant_is_integer(item->value))
-        check_error(checker, item->node,
-                    "a %s needs a floating-point initialiser; write this one as %" PRId64 ".0",
-                    name, (int64_t)item->value.bits);
+        report_integer_for_float(checker, item, name);
     else
-        check_error(checker, item->node, "a %s needs an integer initialiser", name);
+        check_error(checker, CODE_BAD_INITIALIZER, item->node, "a %s needs an integer initialiser",
+                    name);
 }
 
 static void report_item(check_context *checker, const initial_item *item, const symbol_facts *facts)
@@ -122,16 +138,17 @@ static void report_item(check_context *checker, const initial_item *item, const 
     case INITIAL_VALID:
         break;
     case INITIAL_NEEDS_BRACES:
-        check_error(checker, item->node, "expected '{', as '%s' is a %s", name,
-                    describe_type(checker, facts));
+        check_error(checker, CODE_BAD_INITIALIZER, item->node, "expected '{', as '%s' is a %s",
+                    name, describe_type(checker, facts));
         break;
     case INITIAL_EXTRA_BRACES:
-        check_error(checker, item->node, "too many braces, as '%s' is a %s", name,
-                    describe_type(checker, facts));
+        check_error(checker, CODE_BAD_INITIALIZER, item->node, "too many braces, as '%s' is a %s",
+                    name, describe_type(checker, facts));
         break;
     case INITIAL_TOO_MANY:
     case INITIAL_VECTOR_LENGTH:
-        check_error(checker, item->node, "the list has %zu element%s, but '%s' %s %" PRIu64, given,
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
+                    "the list has %zu element%s, but '%s' %s %" PRIu64, given,
                     given == 1 ? "" : "s", name,
                     item->fault == INITIAL_TOO_MANY ? "has room for" : "needs", item->length);
         break;
@@ -139,11 +156,12 @@ static void report_item(check_context *checker, const initial_item *item, const 
         report_fault(checker, item->value);
         break;
     case INITIAL_MALFORMED:
-        check_error(checker, item->node,
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
                     "an address must be 'name' or 'generic(name)', perhaps plus a constant");
         break;
     case INITIAL_BAD_MASK:
-        check_error(checker, item->node, "a mask must select one byte, as 0xFF or 0xFF00 does");
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
+                    "a mask must select one byte, as 0xFF or 0xFF00 does");
         break;
     case INITIAL_UNDECLARED:
         report_unbound_name(checker, item->node);
@@ -153,7 +171,7 @@ static void report_item(check_context *checker, const initial_item *item, const 
                             "a function or a variable in .global or .const");
         break;
     case INITIAL_FUNCTION_OFFSET:
-        check_error(checker, item->node,
+        check_error(checker, CODE_BAD_INITIALIZER, item->node,
                     "the address of a function can have neither 'generic()' nor an offset");
         break;
     case INITIAL_MISMATCH:
@@ -190,17 +208,19 @@ static bool check_can_be_initialized(check_context *checker, const symbol_facts 
     const ptx_node initializer = node_last_child(checker->module, facts->node);
 
     if (facts->space != ISA_SPACE_GLOBAL && facts->space != ISA_SPACE_CONST)
-        check_error(checker, initializer,
+        check_error(checker, CODE_BAD_INITIALIZER, initializer,
                     "a '%s' variable cannot have an initialiser; only '.global' and '.const' can",
                     isa_space_name(facts->space));
     else if (facts->linkage == PTX_LINKAGE_EXTERN)
-        check_error(checker, initializer, "an '.extern' variable cannot have an initialiser");
+        check_error(checker, CODE_BAD_INITIALIZER, initializer,
+                    "an '.extern' variable cannot have an initialiser");
     else if (facts->type == ISA_TYPE_f16 || facts->type == ISA_TYPE_f16x2)
-        check_error(checker, initializer, "a %s cannot have an initialiser; declare it as .b%u",
+        check_error(checker, CODE_BAD_INITIALIZER, initializer,
+                    "a %s cannot have an initialiser; declare it as .b%u",
                     isa_type_name(facts->type), isa_type_bits(facts->type));
     else if (facts->size == 0 && node_kind(checker->module, initializer) == PTX_NODE_VECTOR)
-        check_error(checker, initializer, "an empty list gives '%s' no length",
-                    text_of(checker, facts->node));
+        check_error(checker, CODE_BAD_INITIALIZER, initializer,
+                    "an empty list gives '%s' no length", text_of(checker, facts->node));
     else
         return true;
     return false;

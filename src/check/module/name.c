@@ -1,5 +1,6 @@
 /* Names that mean nothing, and names that are taken. */
 #include "check/module/checks.h"
+#include "lexer/lexer.h"
 #include "support/suggest.h"
 
 enum {
@@ -15,9 +16,9 @@ static size_t stem_length(const char *name, size_t length)
 }
 
 /* Without the final digits, so that `%r<4>` stands for `%r1`. */
-static uint64_t stem_hash(const char *name, size_t length)
+static uint64_t stem_hash(const char *name, size_t length, uint32_t function)
 {
-    uint64_t hash = 1;
+    uint64_t hash = hash_mix(1, function);
 
     length = stem_length(name, length);
     for (size_t i = 0; i < length; i++)
@@ -25,23 +26,25 @@ static uint64_t stem_hash(const char *name, size_t length)
     return hash;
 }
 
-static bool is_name_character(char byte)
+void excuse_names(check_context *checker, const char *text, size_t length, uint32_t function)
 {
-    return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '_' ||
-           byte == '$' || byte == '%';
+    for (size_t start = 0, end = 0; start < length; start = ++end) {
+        while (end < length && is_name_character(text[end]))
+            end++;
+        if (end > start)
+            is_first_time(checker, &checker->state->excused_names,
+                          stem_hash(text + start, end - start, function));
+    }
 }
 
-void excuse_names_in(check_context *checker, ptx_node unknown)
+static bool is_excused(const check_context *checker, const char *name, size_t length)
 {
-    for (const char *text = text_of(checker, unknown); *text != '\0';) {
-        size_t length = 0;
+    const map *excused = &checker->state->excused_names;
 
-        while (is_name_character(text[length]))
-            length++;
-        if (length > 0)
-            is_first_time(checker, &checker->state->excused_names, stem_hash(text, length));
-        text += length > 0 ? length : 1;
-    }
+    return map_get(excused, stem_hash(name, length, 0)) ||
+           (checker->function &&
+            map_get(excused,
+                    stem_hash(name, length, symbol_id(checker->symbols, checker->function))));
 }
 
 /* What may explain an undeclared name. */
@@ -121,15 +124,14 @@ static void report_undeclared(check_context *checker, ptx_node node)
     const size_t length = node_text_length(checker->module, node);
     const bool is_from_optix = is_optix_name(name);
 
-    if ((is_from_optix && checker->options.optix) ||
-        map_get(&checker->state->excused_names, stem_hash(name, length)))
+    if (is_from_optix && checker->options.optix)
         return;
 
     const hints found = find_hints(checker, name, length);
     const bool is_explained = found.namesake || found.range;
 
-    check_error(checker, node, "'%s' is not declared%s", name,
-                did_you_mean(checker, is_explained || is_from_optix ? NULL : found.typo.best));
+    check_error(checker, CODE_UNDECLARED_NAME, node, "'%s' is not declared", name);
+    check_suggest(checker, name, is_explained || is_from_optix ? NULL : found.typo.best);
     if (found.namesake)
         check_note(checker, found.namesake->declared->node,
                    "%s of that name is declared here, out of this scope",
@@ -149,11 +151,14 @@ void report_unbound_name(check_context *checker, ptx_node name)
     if (!is_first_time(checker, &checker->state->reported_names,
                        map_pair(function, node_atom(checker->module, name))))
         return;
+    if (is_excused(checker, text_of(checker, name), node_text_length(checker->module, name)))
+        return;
     if (!later) {
         report_undeclared(checker, name);
         return;
     }
-    check_error(checker, name, "'%s' is used before it is declared", text_of(checker, name));
+    check_error(checker, CODE_UNDECLARED_NAME, name, "'%s' is used before it is declared",
+                text_of(checker, name));
     check_note_declaration(checker, later);
 }
 
@@ -183,15 +188,16 @@ bool check_name_is_free(check_context *checker, ptx_node declaration)
     distrust(checker, declaration);
     distrust(checker, first->node);
     if (symbol_is_range(table, symbol) && !symbol_is_range(table, earlier))
-        check_error(checker, node, "'%s<%u>' declares '%s' again", name, symbol->index,
-                    symbol_name(table, earlier));
+        check_error(checker, CODE_REDEFINITION, node, "'%s<%u>' declares '%s' again", name,
+                    symbol->index, symbol_name(table, earlier));
     else if (symbol->declared->kind != first->kind)
-        check_error(checker, node, "'%s' is already the name of %s", name,
+        check_error(checker, CODE_REDEFINITION, node, "'%s' is already the name of %s", name,
                     describe_symbol(checker, earlier));
     else if (symbol_is_range(table, symbol))
-        check_error(checker, node, "redefinition of '%s<%u>'", name, symbol->index);
+        check_error(checker, CODE_REDEFINITION, node, "redefinition of '%s<%u>'", name,
+                    symbol->index);
     else
-        check_error(checker, node, "redefinition of '%s'", name);
+        check_error(checker, CODE_REDEFINITION, node, "redefinition of '%s'", name);
     if (first->definition.id && first->definition.id != first->node.id)
         check_note(checker, name_node_of(checker->module, first->definition),
                    "'%s' is defined here", name);

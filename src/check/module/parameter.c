@@ -27,7 +27,7 @@ bool check_abi_passes(check_context *checker, ptx_node node, const symbol_facts 
     if (!is_small || !checker->state->uses_abi ||
         check_allows(checker, node, &before_abi, "a parameter of fewer than 32 bits"))
         return true;
-    check_error(checker, node, "a function cannot %s a %s; widen it to 32 bits",
+    check_error(checker, CODE_BAD_PARAMETER, node, "a function cannot %s a %s; widen it to 32 bits",
                 formal->kind == PTX_SYMBOL_RESULT ? "return" : "take", isa_type_name(formal->type));
     return false;
 }
@@ -40,11 +40,13 @@ static bool check_space(const parameter_list *list, const symbol_facts *facts)
     if (list->owner == PTX_SYMBOL_KERNEL)
         return facts->space == ISA_SPACE_PARAM
                    ? check_require(checker, facts->node, &of_kernel, "a kernel's parameter list")
-                   : refuse(checker, facts->node, "a parameter of a kernel must be in '.param'");
+                   : refuse(checker, CODE_BAD_PARAMETER, facts->node,
+                            "a parameter of a kernel must be in '.param'");
     if (facts->space == ISA_SPACE_PARAM)
         return check_require(checker, facts->node, &of_function, "a '.param' of a function");
     return facts->space == ISA_SPACE_REG ||
-           refuse(checker, facts->node, "a parameter of a function must be in '.param' or '.reg'");
+           refuse(checker, CODE_BAD_PARAMETER, facts->node,
+                  "a parameter of a function must be in '.param' or '.reg'");
 }
 
 static bool check_open_array(const parameter_list *list, ptx_node parameter,
@@ -54,11 +56,13 @@ static bool check_open_array(const parameter_list *list, ptx_node parameter,
     check_context *checker = list->checker;
 
     if (list->owner == PTX_SYMBOL_KERNEL)
-        return refuse(checker, facts->node, "an array that a kernel takes needs a length");
+        return refuse(checker, CODE_BAD_PARAMETER, facts->node,
+                      "an array that a kernel takes needs a length");
     if (facts->kind == PTX_SYMBOL_RESULT)
-        return refuse(checker, facts->node, "an array that a function returns needs a length");
+        return refuse(checker, CODE_BAD_PARAMETER, facts->node,
+                      "an array that a function returns needs a length");
     if (facts->space != ISA_SPACE_PARAM || node_next_sibling(checker->module, parameter).id)
-        return refuse(checker, facts->node,
+        return refuse(checker, CODE_BAD_PARAMETER, facts->node,
                       "only the last parameter, in '.param', can be an array without a length");
     return check_require(checker, facts->node, &gate, "an array parameter without a length");
 }
@@ -70,10 +74,11 @@ static bool check_declarator(const parameter_list *list, ptx_node variable)
     const ptx_node first = node_first_child(module, variable);
 
     if (node_atom(module, variable) == ATOM_SINK && list->owner == PTX_SYMBOL_FUNCTION)
-        return refuse(checker, variable, "a parameter of a function cannot be named '_'");
+        return refuse(checker, CODE_BAD_PARAMETER, variable,
+                      "a parameter of a function cannot be named '_'");
     if (first.id &&
         (node_kind(module, first) != PTX_NODE_DIMENSION || node_next_sibling(module, first).id))
-        return refuse(checker, variable,
+        return refuse(checker, CODE_BAD_PARAMETER, variable,
                       "a parameter must be one scalar, vector or array of one dimension");
     return check_literal(checker, node_first_child(module, first), 64);
 }
@@ -113,7 +118,8 @@ static void check_multiple_results(check_context *checker, ptx_node results)
 {
     FOR_EACH_CHILD(result, checker->module, results) {
         if (formal_facts(checker->symbols, result)->space != ISA_SPACE_REG) {
-            check_error(checker, result, "a function with several results must have all in '.reg'");
+            check_error(checker, CODE_BAD_PARAMETER, result,
+                        "a function with several results must have all in '.reg'");
             return;
         }
     }
@@ -132,7 +138,8 @@ static void check_kernel_size(check_context *checker, ptx_node kernel, ptx_node 
             layout_append(&bytes, facts, facts->size);
     }
     if (bytes > MAX_KERNEL_BYTES)
-        check_error(checker, name, "the parameters of '%s' take %" PRIu64 " bytes; the limit is %d",
+        check_error(checker, CODE_RESOURCE_LIMIT, name,
+                    "the parameters of '%s' take %" PRIu64 " bytes; the limit is %d",
                     text_of(checker, name), bytes, MAX_KERNEL_BYTES);
     else if (bytes > FIRST_KERNEL_BYTES)
         check_require(checker, name, bytes > CLASSIC_KERNEL_BYTES ? &large : &classic,
@@ -148,7 +155,7 @@ void check_parameters(check_context *checker, ptx_node owner)
                                  node_child(module, owner, PTX_FIELD_BODY).id != 0};
 
     if (list.owner == PTX_SYMBOL_KERNEL && results.id)
-        check_error(checker, results, "a kernel cannot have results");
+        check_error(checker, CODE_BAD_PARAMETER, results, "a kernel cannot have results");
     else if (check_list(&list, results) && node_count_in(module, results, PTX_FIELD_ELEMENT) > 1)
         check_multiple_results(checker, results);
     if (check_list(&list, parameters) && list.owner == PTX_SYMBOL_KERNEL && list.has_body)

@@ -57,7 +57,7 @@ static void check_argument(check_context *checker, ptx_node string, const pragma
     if (row->argument == NO_ARGUMENT || is_integer(argument, row->argument == POSITIVE_INTEGER) ||
         (row->argument == INTEGER_OR_ALL && strcmp(argument, " all") == 0))
         return;
-    check_error(checker, string, "pragma '%s' must be followed by %s", row->name,
+    check_error(checker, CODE_BAD_PRAGMA, string, "pragma '%s' must be followed by %s", row->name,
                 row->argument == POSITIVE_INTEGER ? "a positive integer"
                 : row->argument == ANY_INTEGER    ? "an integer"
                                                   : "an integer or 'all'");
@@ -72,11 +72,10 @@ static void report_unknown(check_context *checker, ptx_node string, pragma_place
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         suggestion_offer(&search, rows[i].name);
     if (place == PRAGMA_IN_MODULE)
-        check_error(checker, string, "unknown pragma \"%s\"%s", text,
-                    did_you_mean(checker, search.best));
+        check_error(checker, CODE_BAD_PRAGMA, string, "unknown pragma \"%s\"", text);
     else
-        check_warning(checker, string, "unknown pragma \"%s\" is ignored%s", text,
-                      did_you_mean(checker, search.best));
+        check_warning(checker, CODE_BAD_PRAGMA, string, "unknown pragma \"%s\" is ignored", text);
+    check_suggest(checker, text, search.best);
 }
 
 static void check_pragma_string(check_context *checker, ptx_node string, pragma_place place)
@@ -89,7 +88,7 @@ static void check_pragma_string(check_context *checker, ptx_node string, pragma_
         if (length != strlen(row->name) || strncmp(text, row->name, length) != 0)
             continue;
         if (!(row->places >> place & 1))
-            check_error(checker, string, "pragma '%s' must stand %s", row->name,
+            check_error(checker, CODE_BAD_PRAGMA, string, "pragma '%s' must stand %s", row->name,
                         row->places == IN_BODY ? "in a function's body" : "outside functions");
         else if (check_require(checker, string, &row->gate, "pragma '%s'", row->name))
             check_argument(checker, string, row);

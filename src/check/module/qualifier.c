@@ -78,9 +78,9 @@ static void report_unknown(check_context *checker, ptx_node qualifier)
         suggestion_offer(&search, words[i]);
     if (space && strchr(word, ':'))
         search.best = isa_space_name(space);
-    check_error(checker, qualifier,
-                "'%s' is not a type, state space or attribute of a declaration%s", word,
-                did_you_mean(checker, search.best));
+    check_error(checker, CODE_BAD_DECLARATION, qualifier,
+                "'%s' is not a type, state space or attribute of a declaration", word);
+    check_suggest(checker, word, search.best);
 }
 
 static void check_linkage(check_context *checker, ptx_node qualifier)
@@ -102,8 +102,8 @@ static bool check_alignment(check_context *checker, ptx_node qualifier)
         return false;
     if (bytes != 0 && (bytes & (bytes - 1)) == 0)
         return true;
-    check_error(checker, value, "the alignment must be a power of two, but it is %s",
-                text_of(checker, value));
+    check_error(checker, CODE_BAD_DECLARATION, value,
+                "the alignment must be a power of two, but it is %s", text_of(checker, value));
     return false;
 }
 
@@ -116,16 +116,16 @@ static bool check_attribute(check_context *checker, ptx_node attribute, bool is_
     const size_t given = node_count_in(module, attribute, PTX_FIELD_OPERAND);
 
     if (!is_unified && strcmp(word, ".managed") != 0) {
-        check_error(checker, attribute,
+        check_error(checker, CODE_BAD_DECLARATION, attribute,
                     "unknown attribute '%s'; there are '.managed' and '.unified'", word);
         return false;
     }
     if (is_of_function && !is_unified) {
-        check_error(checker, attribute, "a function cannot be '.managed'");
+        check_error(checker, CODE_BAD_DECLARATION, attribute, "a function cannot be '.managed'");
         return false;
     }
     if (given != (is_unified ? 2 : 0)) {
-        check_error(checker, attribute, "'%s' takes %s", word,
+        check_error(checker, CODE_BAD_DECLARATION, attribute, "'%s' takes %s", word,
                     is_unified ? "the two halves of a UUID" : "no arguments");
         return false;
     }
@@ -166,13 +166,14 @@ static bool check_bank(const reading *state, ptx_node bank)
     const uint64_t number = literal_integer(module, bank), last_bank = 10;
 
     if (!node_is(module, state->space, ".const"))
-        return refuse(checker, bank, "only '.const' has banks");
+        return refuse(checker, CODE_BAD_DECLARATION, bank, "only '.const' has banks");
     if (!check_require(checker, state->space, &gate, "a numbered bank of constants"))
         return false;
     if (number > last_bank)
-        return refuse(checker, bank, "the banks of '.const' are 0 to 10");
+        return refuse(checker, CODE_BAD_DECLARATION, bank, "the banks of '.const' are 0 to 10");
     return number == 0 || declares_only_open_arrays(module, state->owner) ||
-           refuse(checker, bank, "banks 1 to 10 hold only '.extern' arrays without a length");
+           refuse(checker, CODE_BAD_DECLARATION, bank,
+                  "banks 1 to 10 hold only '.extern' arrays without a length");
 }
 
 static bool check_space(reading *state, ptx_node qualifier)
@@ -181,7 +182,8 @@ static bool check_space(reading *state, ptx_node qualifier)
     check_context *checker = state->checker;
 
     if (state->space.id) {
-        check_error(checker, qualifier, "the declaration already has the state space '%s'",
+        check_error(checker, CODE_BAD_DECLARATION, qualifier,
+                    "the declaration already has the state space '%s'",
                     text_of(checker, state->space));
         return false;
     }
@@ -210,7 +212,8 @@ static bool check_type(reading *state, ptx_node qualifier)
     const unsigned bits = isa_type_bits(type);
     const isa_type holder = isa_type_with(ISA_KIND_BITS, bits < 8 ? 8 : bits);
 
-    check_error(checker, qualifier, "'%s' is a type of instructions only", word);
+    check_error(checker, CODE_BAD_DECLARATION, qualifier, "'%s' is a type of instructions only",
+                word);
     if (isa_type_is_declarable(holder))
         check_note(checker, NO_NODE, "declare such values as '%s'", isa_type_name(holder));
     return false;
@@ -221,7 +224,8 @@ static bool check_vector_length(check_context *checker, ptx_node qualifier)
     const unsigned length = vector_length_named(text_of(checker, qualifier));
 
     if (length != 2 && length != 4)
-        check_error(checker, qualifier, "a vector variable must be '.v2' or '.v4'");
+        check_error(checker, CODE_BAD_DECLARATION, qualifier,
+                    "a vector variable must be '.v2' or '.v4'");
     return length == 2 || length == 4;
 }
 
@@ -264,18 +268,21 @@ static bool check_place(const reading *state, ptx_node qualifier, role part)
         !checker->function && node_kind(checker->module, state->owner) == PTX_NODE_DECLARATION;
 
     if (part == ROLE_LINKAGE && !is_in_module)
-        check_error(checker, qualifier, "only a variable of the module's scope can be '%s'", word);
+        check_error(checker, CODE_BAD_DECLARATION, qualifier,
+                    "only a variable of the module's scope can be '%s'", word);
     else if (part == ROLE_POINTER && !state->is_kernel_parameter)
-        check_error(checker, qualifier, "only a parameter of a kernel can have '.ptr'");
+        check_error(checker, CODE_BAD_DECLARATION, qualifier,
+                    "only a parameter of a kernel can have '.ptr'");
     else if (part == ROLE_POINTER && state->reached < ROLE_TYPE)
-        check_error(checker, qualifier, "'.ptr' must come after the type");
+        check_error(checker, CODE_BAD_DECLARATION, qualifier, "'.ptr' must come after the type");
     else if (part < state->reached && state->reached == ROLE_POINTER && declarable_space(word))
-        check_error(checker, qualifier, "a parameter cannot point into '%s'", word);
+        check_error(checker, CODE_BAD_DECLARATION, qualifier, "a parameter cannot point into '%s'",
+                    word);
     else if (part < state->reached && part != ROLE_TYPE)
-        check_error(checker, qualifier, "'%s' must come before '%s'", word,
+        check_error(checker, CODE_BAD_DECLARATION, qualifier, "'%s' must come before '%s'", word,
                     text_of(checker, state->previous));
     else if (part <= state->reached && part != ROLE_STORAGE)
-        check_error(checker, qualifier,
+        check_error(checker, CODE_BAD_DECLARATION, qualifier,
                     "the declaration already has '%s', and cannot have '%s' too",
                     text_of(checker, part == ROLE_TYPE ? state->type : state->previous), word);
     else
@@ -301,15 +308,17 @@ bool check_data_qualifiers(check_context *checker, ptx_node owner, bool is_kerne
         state.previous = qualifier;
     }
     if (!state.space.id)
-        check_error(checker, owner, "the declaration needs a state space, such as '%s'",
+        check_error(checker, CODE_BAD_DECLARATION, owner,
+                    "the declaration needs a state space, such as '%s'",
                     node_kind(checker->module, owner) == PTX_NODE_PARAMETER ? ".param"
                     : checker->function                                     ? ".reg"
                                                                             : ".global");
     else if (!state.type.id)
-        check_error(checker, owner, "the declaration needs a type, such as '.b32'");
+        check_error(checker, CODE_BAD_DECLARATION, owner,
+                    "the declaration needs a type, such as '.b32'");
     else if (state.attribute.id && !node_is(checker->module, state.space, ".global"))
-        check_error(checker, state.attribute, "only a '.global' variable can be '%s'",
-                    text_of(checker, state.attribute));
+        check_error(checker, CODE_BAD_DECLARATION, state.attribute,
+                    "only a '.global' variable can be '%s'", text_of(checker, state.attribute));
     else
         return true;
     return false;
@@ -339,7 +348,7 @@ bool check_function_qualifiers(check_context *checker, ptx_node function)
         next = another.id ? another : node_next(module, next);
     }
     if (next.id)
-        check_error(checker, next, "a %s cannot have '%s' here",
+        check_error(checker, CODE_BAD_DECLARATION, next, "a %s cannot have '%s' here",
                     node_has_qualifier(module, function, ".entry") ? "kernel" : "function",
                     text_of(checker, next));
     return !next.id;

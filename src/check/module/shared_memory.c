@@ -156,7 +156,7 @@ static void check_kernel(check_context *checker, census *all, uint32_t kernel, i
     (void)check_allows(checker, name, &gate, "more than 48 KB of static shared memory");
     if (bytes <= limit_on(device))
         return;
-    check_error(checker, name,
+    check_error(checker, CODE_RESOURCE_LIMIT, name,
                 "'%s' has %" PRIu64 " bytes of static shared memory; the limit on %s is %" PRIu64,
                 symbol_name(table, symbol), bytes, isa_target_spell(device).text, limit_on(device));
     check_note(checker, largest->declared->node, "'%s' takes %" PRIu64 " of them",

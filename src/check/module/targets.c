@@ -65,7 +65,8 @@ static void check_name_range(const target_list *list, ptx_node range)
         const symbol_entry *symbol = range_target(checker->symbols, range, index);
 
         if (!symbol || (is_callable(symbol) && map_get(&checker->symbols->premature, range.id))) {
-            check_error(checker, range, "'%s<%s>' stands for '%s%u', which is not declared%s",
+            check_error(checker, CODE_UNDECLARED_NAME, range,
+                        "'%s<%s>' stands for '%s%u', which is not declared%s",
                         text_of(checker, range), text_of(checker, count), text_of(checker, range),
                         index, symbol ? " yet" : "");
             return;

@@ -28,7 +28,8 @@ static void check_line_markers(check_context *checker)
         const char *text = source_text_at(input, span.start);
 
         if (*text == '#' && find_non_ascii(text, text + (span.end - span.start))) {
-            check_error(checker, NO_NODE, "a line marker may hold only ASCII characters");
+            check_error(checker, CODE_ENCODING, NO_NODE,
+                        "a line marker may hold only ASCII characters");
             check_move_report(checker, span);
         }
     }
@@ -40,14 +41,20 @@ void check_encoding(check_context *checker)
     const source_piece *parsed = input->pieces.items;
 
     if (source_has_byte_order_mark(input)) {
-        check_error(checker, NO_NODE,
+        check_error(checker, CODE_ENCODING, NO_NODE,
                     "the file starts with a byte-order mark, which ptxas rejects");
         check_move_report(checker, (ptx_span){parsed->start, parsed->start});
+        check_fix(checker, (ptx_span){parsed->base, parsed->start}, "\xEF\xBB\xBF", "",
+                  FIX_IS_SAFE);
         check_note(checker, NO_NODE, "save it as plain UTF-8 or ASCII");
     }
     if (source_ends_in_nul(input)) {
-        check_error(checker, NO_NODE, "the file ends in a NUL byte, which ptxas rejects");
+        check_error(checker, CODE_ENCODING, NO_NODE,
+                    "the file ends in a NUL byte, which ptxas rejects");
         check_move_report(checker, (ptx_span){parsed->end, parsed->end});
+        if (checker->latest)
+            checker->latest->fix =
+                (text_fix){{parsed->end, (uint32_t)input->length}, "", FIX_IS_SAFE};
         check_note(checker, NO_NODE, "NVRTC counts that byte in the size of its output");
     }
     check_line_markers(checker);
@@ -59,7 +66,7 @@ bool check_string(check_context *checker, ptx_node string)
 
     if (!find_non_ascii(text, text + node_text_length(checker->module, string)))
         return true;
-    check_error(checker, string, "a string may hold only ASCII characters");
+    check_error(checker, CODE_ENCODING, string, "a string may hold only ASCII characters");
     return false;
 }
 
@@ -76,7 +83,7 @@ void check_version_spacing(check_context *checker, ptx_node version)
     const size_t blanks = strspn(source_text_at(&module->input, gap), " \t\r\f\x1a");
 
     if (blanks == 0 || gap + blanks != node_span(module, number).start)
-        check_error(checker, number,
+        check_error(checker, CODE_SYNTAX, number,
                     "the number must follow '.version' on its line, with only spaces between");
 }
 
@@ -93,7 +100,7 @@ bool check_opcode_spacing(check_context *checker, const ir_function *code, uint3
 
     const char *written =
         source_text_at(&module->input, guard ? node_span(module, guard->node).end
-                                           : node_span(module, instruction).start);
+                                             : node_span(module, instruction).start);
 
     while (is_space(*written))
         written++;
@@ -105,7 +112,7 @@ bool check_opcode_spacing(check_context *checker, const ir_function *code, uint3
     if (spelling->signature_count == 0 ||
         strncmp(written, opcode, strlen(spelling->name->text)) == 0)
         return true;
-    check_error(checker, instruction, "'%s' is one name, and must be written without spaces",
-                spelling->name->text);
+    check_error(checker, CODE_SYNTAX, instruction,
+                "'%s' is one name, and must be written without spaces", spelling->name->text);
     return false;
 }

@@ -52,7 +52,7 @@ bool check_storage(check_context *checker, const symbol_facts *facts)
     const char *fault = storage_fault(checker, facts);
 
     if (fault)
-        check_error(checker, facts->node, "%s", fault);
+        check_error(checker, CODE_BAD_DECLARATION, facts->node, "%s", fault);
     return !fault;
 }
 
@@ -76,8 +76,9 @@ static bool check_scope(check_context *checker, ptx_node declaration, isa_space 
         return false;
     }
     if (space == (checker->function ? ISA_SPACE_TEX : ISA_SPACE_PARAM)) {
-        check_error(checker, declaration, "a '%s' variable cannot be declared %s a function",
-                    isa_space_name(space), checker->function ? "in" : "outside");
+        check_error(checker, CODE_BAD_DECLARATION, declaration,
+                    "a '%s' variable cannot be declared %s a function", isa_space_name(space),
+                    checker->function ? "in" : "outside");
         return false;
     }
     if (space == ISA_SPACE_PARAM)
@@ -92,7 +93,7 @@ static bool check_linkage(check_context *checker, ptx_node declaration, symbol_f
     if (facts.linkage != PTX_LINKAGE_COMMON ||
         (facts.space == ISA_SPACE_GLOBAL && !is_opaque(&facts)))
         return true;
-    check_error(checker, node_first_child(checker->module, declaration),
+    check_error(checker, CODE_BAD_DECLARATION, node_first_child(checker->module, declaration),
                 "only '.global' data can be '.common'");
     return false;
 }
@@ -110,11 +111,12 @@ static bool check_dimensions(check_context *checker, const symbol_facts *facts)
         if (literal_integer(module, length) > 0)
             continue;
         if (node_previous_sibling(module, dimension).id) {
-            check_error(checker, dimension, "only the first dimension can be without a length");
+            check_error(checker, CODE_BAD_DECLARATION, dimension,
+                        "only the first dimension can be without a length");
             return false;
         }
         if (!is_initialized && facts->linkage != PTX_LINKAGE_EXTERN) {
-            check_error(checker, dimension,
+            check_error(checker, CODE_BAD_DECLARATION, dimension,
                         "array '%s' needs a length, an initialiser or '.extern'",
                         text_of(checker, facts->node));
             return false;
@@ -130,11 +132,11 @@ static bool check_declarator(check_context *checker, const symbol_facts *facts)
     const ptx_node after_count = node_next_sibling(module, count);
 
     if (node_atom(module, facts->node) == ATOM_SINK) {
-        check_error(checker, facts->node, "a variable cannot be named '_'");
+        check_error(checker, CODE_BAD_DECLARATION, facts->node, "a variable cannot be named '_'");
         return false;
     }
     if (after_count.id) {
-        check_error(checker, after_count,
+        check_error(checker, CODE_BAD_DECLARATION, after_count,
                     "'%s<%s>' declares several variables, so it cannot have %s",
                     text_of(checker, facts->node), text_of(checker, count),
                     facts->is_array ? "dimensions" : "an initialiser");
@@ -199,10 +201,11 @@ static bool check_redeclaration(check_context *checker, const symbol_facts *fact
     if (!is_trusted(checker, symbol->declared))
         return false;
     if (!have_one_type(checker->module, earlier, facts)) {
-        check_error(checker, facts->node, "'%s' is %s here, but was declared as %s", name,
-                    describe_type(checker, facts), describe_type(checker, earlier));
+        check_error(checker, CODE_CONFLICTING_DECLARATION, facts->node,
+                    "'%s' is %s here, but was declared as %s", name, describe_type(checker, facts),
+                    describe_type(checker, earlier));
     } else if (facts->linkage == PTX_LINKAGE_NONE) {
-        check_error(checker, facts->node,
+        check_error(checker, CODE_CONFLICTING_DECLARATION, facts->node,
                     "'%s' was declared '.extern', so its definition must be '.visible', '.weak' or "
                     "'.common'",
                     name);
@@ -221,7 +224,7 @@ static void count_constant(check_context *checker, const symbol_facts *facts)
     const uint64_t after = checker->state->constant_bytes = saturating_sum(before, facts->size);
 
     if (before <= MAX_CONSTANT_BYTES && after > MAX_CONSTANT_BYTES)
-        check_error(checker, facts->node,
+        check_error(checker, CODE_RESOURCE_LIMIT, facts->node,
                     "'%s' brings the module's '.const' data to %" PRIu64 " bytes; the limit is %d",
                     text_of(checker, facts->node), after, MAX_CONSTANT_BYTES);
 }

@@ -7,6 +7,7 @@
 #include "tools/common/paths.h"
 #include "tools/ptx-lint/config.h"
 #include "tools/ptx-lint/explain.h"
+#include "tools/ptx-lint/fix.h"
 #include "tools/ptx-lint/selection.h"
 
 typedef struct lint_input {
@@ -27,10 +28,12 @@ static exit_status examine_input(void *context, size_t index, FILE *out, FILE *e
 {
     const lint_run *run = context;
     lint_input *file = &run->inputs[index];
+    const exit_status fixing =
+        run->options->fixes ? fix_file(file->path, file->chosen, errors) : EXIT_CLEAN;
 
     (void)out;
     file->found = examine(file->path, run->options, file->chosen, run->choice.known, errors);
-    return file->found.status;
+    return worse(fixing, file->found.status);
 }
 
 static exit_status report_input(void *context, size_t index)

@@ -15,6 +15,7 @@ enum {
     OPTION_CONFIG = SETTING_LIMIT,
     OPTION_NO_CONFIG,
     OPTION_BASELINE,
+    OPTION_FIX,
     OPTION_LIST_RULES,
     OPTION_EXPLAIN,
     OPTION_FORMAT,
@@ -34,6 +35,7 @@ static const cli_option known_options[] = {
                "pass over these inputs, and findings in these sources"),
     CLI_OPTION(OPTION_BASELINE, "baseline", "=FILE",
                "show only findings that this JSON report lacks"),
+    CLI_OPTION(OPTION_FIX, "fix", NULL, "first mend, in place, the errors that have only one cure"),
     CLI_HEADING("Rules (RULES is a list of rules, groups or 'all', with commas between)"),
     CLI_OPTION(SETTING_ENABLE, "enable", "=RULES",
                "report these as warnings, unless they are denied"),
@@ -106,6 +108,9 @@ static void apply(lint_options *options, int option, const char *value)
     case OPTION_BASELINE:
         options->baseline_path = file_path("--baseline", value);
         break;
+    case OPTION_FIX:
+        options->fixes = true;
+        break;
     case OPTION_NO_CONFIG:
         options->config_path = "";
         break;
@@ -148,5 +153,9 @@ lint_options lint_options_parse(int argc, char **argv)
         apply(&options, option, optarg);
     options.paths = optind < argc ? argv + optind : standard_input;
     options.path_count = optind < argc ? (size_t)(argc - optind) : 1;
+    for (size_t index = 0; options.fixes && index < options.path_count; index++) {
+        if (is_standard_input(options.paths[index]))
+            cli_usage_error("--fix rewrites files, so it cannot take standard input");
+    }
     return options;
 }

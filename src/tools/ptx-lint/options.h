@@ -10,6 +10,7 @@ typedef struct lint_options {
     size_t change_count;
     const char *config_path;   /* NULL to search, and "" for none */
     const char *baseline_path; /* or NULL */
+    bool fixes;
     bool lists_rules;
     const char *explained; /* a selector, an instruction, or NULL */
     size_t max_errors;

@@ -35,8 +35,21 @@ static json_t *describe_note(const remark *note)
     return object;
 }
 
+static json_t *describe_fix(const ptx_diagnostic *diagnostic)
+{
+    ptx_span old;
+    bool is_safe;
+    const char *replacement = ptx_diagnostic_fix(diagnostic, &old, &is_safe);
+
+    return replacement
+               ? json_pack("{s[II] so sb}", "span", (json_int_t)old.start, (json_int_t)old.end,
+                           "text", json_from_text(replacement), "safe", is_safe)
+               : json_null();
+}
+
 static json_t *describe_finding(const finding *found)
 {
+    const char *code = ptx_diagnostic_code(found->head.diagnostic);
     json_t *notes = json_array();
     json_t *object =
         json_pack("{ss ss? so so so}", "severity", severity_name(finding_severity(found)), "rule",
@@ -44,6 +57,8 @@ static json_t *describe_finding(const finding *found)
                   text_or_null(found->function), "module", text_or_null(found->module->label));
 
     put_place(object, &found->head);
+    json_put(object, "code", text_or_null(code ? code : found->rule));
+    json_put(object, "fix", describe_fix(found->head.diagnostic));
     json_put(object, "line_hash", number_or_null(found->line_hash));
     json_put(object, "repeats", json_integer((json_int_t)found->repeats));
     for (size_t index = 0; index < found->note_count; index++)
