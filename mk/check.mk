@@ -56,10 +56,15 @@ check-warnings:
 check-tidy: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(call code_in,$$(CHECKED),*.c))
 	$(passed)
 
+# The steps that the analyser may take in one function. Its default of 225,000 takes eight times as
+# long, which CI has no time for.
+ANALYZER_STEPS ?= 10000
+TIDY_FLAGS = -std=c11 $(ALL_CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
+
 # The object stands for the file and every header that it includes.
 $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@$(CLANG_TIDY) --quiet $*.c -- -std=c11 $(ALL_CPPFLAGS) >$@ 2>&1 || { cat $@; false; }
+	@$(CLANG_TIDY) --quiet $*.c -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; false; }
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 check-asan:
