@@ -88,8 +88,4 @@ bool check_require(check_context *checker, ptx_node node, const isa_gate *gate, 
 /* The same without the report, for a check that has better words. */
 bool check_allows(check_context *checker, ptx_node node, const isa_gate *gate, const char *feature);
 
-/* Adds to `diagnostic` the source position of `node`, through inlining. */
-void check_note_source(const ptx_symbols *symbols, ptx_diagnostics *list,
-                       ptx_diagnostic *diagnostic, ptx_node node);
-
 #endif
