@@ -211,11 +211,9 @@ exit_status paths_search(path_list *list, char *const *arguments, size_t count,
     for (size_t index = 0; index < count; index++) {
         char *const path = arguments[index];
         struct stat file;
-        if (is_standard_input(path))
-            add(list, path);
-        else if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+        if (!is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode))
             status = worse(status, add_directory(list, path, search));
-        else if (!is_excluded(search, path))
+        else if (is_standard_input(path) || !is_excluded(search, path))
             add(list, path);
     }
     return status;

@@ -82,9 +82,9 @@ typedef enum arity {
 typedef struct command {
     const char *name;
     arity paths;
+    bool takes_syntax_errors;
     command_fn *run; /* or else: */
     module_command_fn *run_on_module;
-    bool takes_syntax_errors;
 } command;
 
 static const command commands[] = {
