@@ -12,6 +12,7 @@ folders_allowed_in() {
     case $1 in
     src/tools/*) echo "tools/common tools/$(cut -d/ -f3 <<<"$1")" ;;
     src/elf/*) echo "support dwarf elf" ;;
+    src/exec/*) echo "$layers exec" ;;
     src/*) if [[ $layers == *" $folder "* ]]; then echo "${layers%%" $folder "*} $folder"; fi ;;
     esac
 }
