@@ -64,8 +64,8 @@ bool flow_control_among(flow_function *flow, arena *memory, const bool *kept, fl
 
     out->post_dominators = flow_dominators_new(memory, &backward, &forward, flow->code->exit);
 
-    const bool fits = flow_frontiers(memory, &out->post_dominators, &forward, flow_work_limit(flow),
-                                     &out->controllers);
+    const bool fits = flow_frontiers(memory, &out->post_dominators, &forward,
+                                     flow_frontier_limit(flow), &out->controllers);
 
     arena_free(scratch);
     return fits;

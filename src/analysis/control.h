@@ -11,7 +11,7 @@ typedef struct flow_control {
 
 /* Looks only at the blocks that are `kept`, which must include all that lead to a kept one. So a
  * branch to any other decides nothing. An endless loop is taken to end with each turn. False if
- * there are more dependences than flow_work_limit(). */
+ * there are more dependences than flow_frontier_limit(). */
 bool flow_control_among(flow_function *flow, arena *memory, const bool *kept, flow_control *out);
 
 #endif

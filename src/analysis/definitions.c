@@ -76,7 +76,7 @@ static bool sees_one_definition(const builder *build, const register_state *stat
 }
 
 /* A graph from each register that needs merges to the blocks that write it. */
-static digraph find_merged_registers(builder *build)
+static digraph find_merged_registers(builder *build, arena *memory)
 {
     const flow_function *flow = build->flow;
     edge_list writes = {0};
@@ -96,11 +96,11 @@ static digraph find_merged_registers(builder *build)
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         FOR_EACH_REGISTER(operand, flow->code, i) {
             if (operand->is_written && build->registers[operand->reg].needs_merges)
-                VECTOR_PUSH(build->scratch, &writes,
+                VECTOR_PUSH(memory, &writes,
                             (graph_edge){operand->reg, flow->code->instructions[i].block});
         }
     }
-    return graph_new(build->scratch, flow->code->register_count, &writes);
+    return graph_new(memory, flow->code->register_count, &writes);
 }
 
 typedef struct placer {
@@ -143,11 +143,12 @@ static void place_merges(builder *build)
 {
     const flow_function *flow = build->flow;
     const size_t limit = flow_work_limit(flow);
-    placer place = {.writes = find_merged_registers(build),
-                    .queued_for = no_index_array(build->scratch, flow->code->block_count),
-                    .merged_for = no_index_array(build->scratch, flow->code->block_count)};
-    const bool has_frontiers = flow_frontiers(build->scratch, &flow->dominators,
-                                              &flow->code->predecessors, limit, &place.frontiers);
+    arena *scratch = arena_child(build->scratch);
+    placer place = {.writes = find_merged_registers(build, scratch),
+                    .queued_for = no_index_array(scratch, flow->code->block_count),
+                    .merged_for = no_index_array(scratch, flow->code->block_count)};
+    const bool has_frontiers = flow_frontiers(scratch, &flow->dominators, &flow->code->predecessors,
+                                              flow_frontier_limit(flow), &place.frontiers);
 
     for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
         if (!build->registers[reg].needs_merges)
@@ -159,6 +160,7 @@ static void place_merges(builder *build)
             build->flow->shortfall = "too many registers are written on too many paths";
         }
     }
+    arena_free(scratch);
     build->merges_by_block = graph_new(build->scratch, flow->code->block_count, &place.placed);
 }
 
@@ -265,24 +267,28 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
     build.registers = ARENA_ARRAY(build.scratch, register_state, flow->code->register_count);
     find_writers(&build);
     place_merges(&build);
+    VECTOR_RESERVE(build.scratch, &build.readers, flow->code->operand_count);
+    VECTOR_RESERVE(flow->memory, &build.definitions,
+                   flow->code->instruction_count + build.merges.count + FLOW_FIRST_DEFINITION);
     while (build.definitions.count < FLOW_FIRST_DEFINITION)
         add_definition(&build, NO_INDEX, NO_INDEX);
     for (uint32_t i = 0; i < flow->dominators.count; i++)
         walk_block(&build, flow->dominators.order[i]);
+    result->readers = graph_new(flow->memory, (uint32_t)build.definitions.count, &build.readers);
     for (size_t i = 0; i < build.block_inputs.count; i++) {
-        const graph_edge input = build.block_inputs.items[i];
+        graph_edge *input = &build.block_inputs.items[i];
 
-        VECTOR_PUSH(build.scratch, &build.inputs,
-                    (graph_edge){build.merges.items[input.from].definition, input.to});
+        input->from = build.merges.items[input->from].definition;
     }
+    for (size_t i = 0; i < build.inputs.count; i++)
+        VECTOR_PUSH(build.scratch, &build.block_inputs, build.inputs.items[i]);
 
     result->items = build.definitions.items;
     result->count = (uint32_t)build.definitions.count;
     result->by_operand = build.by_operand;
     result->of_updates = build.of_updates;
-    result->inputs = graph_new(flow->memory, result->count, &build.inputs);
-    result->merges = graph_reversed(flow->memory, &result->inputs);
-    result->readers = graph_new(flow->memory, result->count, &build.readers);
+    result->inputs = graph_new(flow->memory, result->count, &build.block_inputs);
     arena_free(build.scratch);
+    result->merges = graph_reversed(flow->memory, &result->inputs);
     return flow->definitions = result;
 }

@@ -79,4 +79,10 @@ static inline size_t flow_work_limit(const flow_function *flow)
     return 65536 + 8 * ((size_t)flow->code->operand_count + flow->code->block_count);
 }
 
+/* Likewise how many members dominance frontiers may have, which all take memory. */
+static inline size_t flow_frontier_limit(const flow_function *flow)
+{
+    return 262144 + 2 * (size_t)flow->code->block_count;
+}
+
 #endif

@@ -2,6 +2,25 @@
  * definitions that one instruction dominates are consecutive, so two writes answer for all. */
 #include "analysis/unwritten.h"
 
+const bool *flow_find_doubtful_reads(flow_function *flow)
+{
+    const flow_definitions *all = flow_definitions_of(flow);
+    bool *may_be_undefined = ARENA_ARRAY(flow->memory, bool, all->count), *doubtful = NULL;
+
+    may_be_undefined[FLOW_UNDEFINED] = true;
+    graph_flood(flow->memory, &all->merges, may_be_undefined);
+    for (uint32_t definition = 0; definition < all->count; definition++) {
+        if (!may_be_undefined[definition])
+            continue;
+        FOR_EACH_TARGET(reader, &all->readers, definition) {
+            if (!doubtful)
+                doubtful = ARENA_ARRAY(flow->memory, bool, flow->code->instruction_count);
+            doubtful[*reader] = true;
+        }
+    }
+    return doubtful;
+}
+
 static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners, index_list *pending)
 {
     const flow_definitions *all = flow->definitions;

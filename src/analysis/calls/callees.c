@@ -6,8 +6,8 @@
 
 enum {
     LARGEST_CALLEE = 4096, /* in statements */
-    FIRST_BUDGET = 8192,
-    BUDGET_PER_CALLER = 256,
+    FIRST_BUDGET = 12288,
+    SMALL_FUNCTION = 768,
     COPY_SIZES = 4 /* 1, 2, 4 and 8 bytes */
 };
 
@@ -93,9 +93,16 @@ const ir_function *flow_callee_body(flow_callees *callees, const symbol_entry *f
     return callees->bodies.items[*number - 1];
 }
 
-void flow_earn_copies(flow_callees *callees, const ir_function *caller)
+bool flow_start_copy(flow_callees *callees, const ir_function *code)
 {
-    callees->budget += BUDGET_PER_CALLER + caller->instruction_count;
+    const bool is_kernel = code->symbol->declared->kind == PTX_SYMBOL_KERNEL;
+
+    if (code->instruction_count <= SMALL_FUNCTION) {
+        callees->budget += is_kernel ? SMALL_FUNCTION : 0;
+        return true;
+    }
+    return is_kernel && code->instruction_count <= callees->budget &&
+           flow_spend_copies(callees, code->instruction_count);
 }
 
 bool flow_spend_copies(flow_callees *callees, uint32_t instructions)

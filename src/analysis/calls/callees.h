@@ -15,9 +15,11 @@ const ir_function *flow_callee_body(flow_callees *callees, const symbol_entry *f
 /* Whether none of its instructions is unknown or malformed, and none branches through a table. */
 bool flow_can_be_copied(const ir_function *code);
 
-/* All the callers of a module share a budget of instructions that they may copy from callees. Each
- * adds to it in proportion to its own size, so the work stays linear in the module. */
-void flow_earn_copies(flow_callees *callees, const ir_function *caller);
+/* All the functions of a module share a budget of instructions that may be copied, so the work
+ * stays a small part of reading the module. A small function is free, and a small kernel adds as
+ * much for its callees. These return whether there is enough for the function itself, and for a
+ * callee of that size. */
+bool flow_start_copy(flow_callees *callees, const ir_function *code);
 bool flow_spend_copies(flow_callees *callees, uint32_t instructions);
 
 /* The most threads in a block of any kernel that can call the function; 0 if that is not known. */

@@ -68,16 +68,6 @@ static place place_of_variable(promoter *promote, uint32_t instruction, const ir
                                        sizeof depot - 1) == 0};
 }
 
-/* Of a name, without what is added to it. */
-static place place_of(promoter *promote, uint32_t instruction, const ir_operand *name)
-{
-    if (name->kind == IR_VARIABLE)
-        return place_of_variable(promote, instruction, name);
-    if (name->kind != IR_REGISTER || !name->is_read || !promote->held[name->reg])
-        return (place){0};
-    return promote->places.items[promote->held[name->reg] - 1];
-}
-
 static place advanced(place from, uint64_t amount)
 {
     from.offset += (uint32_t)amount;
@@ -190,10 +180,16 @@ static void find_slots(promoter *promote)
     }
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         FOR_EACH_OPERAND(name, code, i) {
-            const place at = place_of(promote, i, name);
+            const bool is_register = name->kind == IR_REGISTER && name->is_read;
 
-            if (name->kind == IR_REGISTER && name->is_read)
+            if (is_register)
                 promote->was_read[name->reg] = true;
+            if (is_register ? !promote->held[name->reg] : name->kind != IR_VARIABLE)
+                continue;
+
+            const place at = is_register ? promote->places.items[promote->held[name->reg] - 1]
+                                         : place_of_variable(promote, i, name);
+
             if (at.object && !follow_address(promote, i, name, at) &&
                 !follow_access(promote, i, name, at))
                 escape(promote, &at);

@@ -269,6 +269,7 @@ void flow_splice(flow_draft *draft, flow_callees *callees, const ir_function *co
     const splicer splice = {draft, callees, code->symbol->declared->kind == PTX_SYMBOL_KERNEL};
 
     VECTOR_RESERVE(draft->memory, &draft->operands, (size_t)code->operand_count + 1);
+    VECTOR_RESERVE(draft->memory, &draft->instructions, (size_t)code->instruction_count + 1);
     VECTOR_PUSH(draft->memory, &draft->registers, NULL); /* IR_CARRY */
 
     const instance own = start_instance(draft, code, (flow_frame){code->symbol, NO_NODE, NO_INDEX});

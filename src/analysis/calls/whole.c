@@ -4,16 +4,9 @@
 #include "analysis/calls/splice.h"
 #include "ir/call.h"
 
-enum {
-    /* In instructions. The copy of a larger function would cost more memory than it is worth. */
-    LARGEST_CALLER = 32768
-};
-
-static bool may_gain(const flow_function *flow)
+static bool calls_into_module(const ir_function *code)
 {
-    const ir_function *code = flow->code;
-
-    for (uint32_t i = 0; flow_is_kernel(flow) && i < code->instruction_count; i++) {
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
         if (!ir_has_effect(code, i, ISA_EFFECT_calls))
             continue;
 
@@ -23,27 +16,37 @@ static bool may_gain(const flow_function *flow)
         if (callee && callee->declared->definition.id)
             return true;
     }
+    return false;
+}
+
+/* Most functions of a debug build work on their arguments alone, and show nothing until a kernel
+ * gives them some. Those that may are the ones that name a special register or shared memory. */
+static bool may_gain(const flow_function *flow)
+{
+    const ir_function *code = flow->code;
+    bool has_stack = false, stands_alone = flow_is_kernel(flow);
+
     for (uint32_t i = 0; i < code->operand_count; i++) {
         const ir_operand *operand = &code->operands[i];
 
-        if (operand->kind == IR_VARIABLE &&
-            ir_symbol(code, operand)->declared->space == ISA_SPACE_LOCAL)
-            return true;
+        stands_alone |= operand->kind == IR_SPECIAL;
+        if (operand->kind != IR_VARIABLE)
+            continue;
+        has_stack |= ir_symbol(code, operand)->declared->space == ISA_SPACE_LOCAL;
+        stands_alone |= ir_symbol(code, operand)->declared->space == ISA_SPACE_SHARED;
     }
-    return false;
+    return (has_stack && stands_alone) || (flow_is_kernel(flow) && calls_into_module(code));
 }
 
 flow_function *flow_whole_of(flow_function *flow, flow_callees *callees)
 {
     const ir_function *code = flow->code;
 
-    if (code->instruction_count > LARGEST_CALLER || !may_gain(flow) || !flow_can_be_copied(code))
+    if (!may_gain(flow) || !flow_start_copy(callees, code) || !flow_can_be_copied(code))
         return flow;
 
     flow_draft draft = {.memory = arena_child(flow->memory)};
 
-    if (flow_is_kernel(flow))
-        flow_earn_copies(callees, code);
     flow_splice(&draft, callees, code);
     if (!flow_promote_slots(&draft, callees, code) && draft.frames.count == 1) {
         arena_free(draft.memory);

@@ -8,8 +8,9 @@
 
 enum {
     WORD = 4,
-    TABLE_WORDS = 4096, /* words further apart share an entry, and the later one takes it */
+    TABLE_WORDS = 2048, /* words further apart share an entry, and the later one takes it */
     WIDEST_ACCESS = 32,
+    LARGEST_SCREENED = 256,     /* accesses of a group that are compared in pairs */
     SMALL_BLOCK = 64,           /* tried where no array tells the size */
     FIRST_WITHOUT_LOCKSTEP = 70 /* sm_70 */
 };
@@ -18,11 +19,16 @@ typedef struct candidate {
     const flow_access *access;
     flow_phase phase;
     uint32_t position; /* of its block, in dominator order */
+
+    /* In the first turn, once its group is searched. `lowest` is above `highest` if the offsets are
+     * not known; `spacing` is how far at least each thread's lies above those before it. */
+    flow_numbers offsets;
+    int64_t lowest, highest, spacing;
 } candidate;
 
 /* A run of candidates with one phase and one variable. */
 typedef struct group {
-    const candidate *first, *end;
+    candidate *first, *end;
 } group;
 
 /* A candidate in one trial. */
@@ -105,9 +111,9 @@ static int compare_candidates(const void *left, const void *right)
                                   : COMPARE(a->position, b->position);
 }
 
-static group group_from(const finder *find, const candidate *first)
+static group group_from(const finder *find, candidate *first)
 {
-    const candidate *end = first;
+    candidate *end = first;
 
     while (end < find->candidates.items + find->candidates.count && key_of(end) == key_of(first))
         end++;
@@ -255,11 +261,8 @@ static bool is_race(const finder *find, const replay *earlier, uint32_t other, c
 }
 
 /* Whether the latest replay races with that use of a word; it is then recorded. */
-static bool races_with(finder *find, word_use use, uint32_t thread)
+NOT_INLINED static bool record_race(finder *find, word_use use, uint32_t thread)
 {
-    if (use.replay <= find->earlier_replays || use.thread == thread)
-        return false;
-
     const replay *earlier = &find->replays.items[use.replay - find->earlier_replays - 1];
     const replay *later = &VECTOR_LAST(&find->replays);
 
@@ -277,11 +280,17 @@ static bool races_with(finder *find, word_use use, uint32_t thread)
     return true;
 }
 
-/* One thread of the latest replay uses a word. Returns whether that is a race. */
-static bool touch(finder *find, word_uses *word, uint32_t thread)
+static inline bool races_with(finder *find, word_use use, uint32_t thread)
 {
-    const flow_access *access = VECTOR_LAST(&find->replays).access;
-    const word_use use = {find->earlier_replays + (uint32_t)find->replays.count, thread};
+    return use.replay > find->earlier_replays && use.thread != thread &&
+           record_race(find, use, thread);
+}
+
+/* A thread of the latest replay, which is of `access`, uses a word. Returns whether that is a race.
+ */
+static inline bool touch(finder *find, const flow_access *access, word_uses *word, word_use use)
+{
+    const uint32_t thread = use.thread;
 
     if ((reads(access) && races_with(find, word->write, thread)) ||
         (writes(access) &&
@@ -298,6 +307,17 @@ static bool touch(finder *find, word_uses *word, uint32_t thread)
     return false;
 }
 
+/* The first two lanes and the last. Trying only those readers spares most of the work, and a warp
+ * whose ends read nothing of another thread's seldom has a lane that does. */
+static uint32_t ends_of(uint32_t lanes)
+{
+    const uint32_t after_first = lanes & (lanes - 1),
+                   after_second = after_first & (after_first - 1);
+
+    return after_second ? (lanes ^ after_second) | UINT32_C(0x80000000) >> __builtin_clz(lanes)
+                        : lanes;
+}
+
 /* Returns whether it found a race. */
 static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
 {
@@ -312,15 +332,20 @@ static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_
                          flow_reach_of_access(trial, access)});
 
     const uint64_t starts = flow_valid_starts(find->flow, access);
+    const uint32_t number = find->earlier_replays + (uint32_t)find->replays.count;
+    const flow_thread_set *threads = &VECTOR_LAST(&find->replays).reach.threads.sure;
 
-    FOR_EACH_THREAD(thread, &VECTOR_LAST(&find->replays).reach.threads.sure)
-    {
-        const uint64_t offset = (uint64_t)flow_offset_in(&offsets, thread);
+    for (uint32_t warp = 0; warp < FLOW_MOST_WARPS; warp++) {
+        for (uint32_t lanes = writes(access) ? threads->warps[warp] : ends_of(threads->warps[warp]);
+             lanes; lanes &= lanes - 1) {
+            const word_use use = {number, warp * IR_WARP_SIZE + flow_trailing_zeros(lanes)};
+            const uint64_t offset = (uint64_t)flow_offset_in(&offsets, use.thread);
 
-        for (uint64_t word = offset / WORD; offset < starts && word * WORD < offset + access->size;
-             word++) {
-            if (touch(find, &find->words[word % TABLE_WORDS], thread))
-                return true;
+            for (uint64_t word = offset / WORD;
+                 offset < starts && word * WORD < offset + access->size; word++) {
+                if (touch(find, access, &find->words[word % TABLE_WORDS], use))
+                    return true;
+            }
         }
     }
     return false;
@@ -338,14 +363,72 @@ static void mark_racy(finder *find, uint32_t phase)
     *map_slot(find->scratch, &find->racy_phases, phase) = true;
 }
 
+/* Whether each thread's two addresses lie in a piece of memory that is its own, or in two stretches
+ * that lie apart. This spares unrolled code the replay. */
+static bool are_apart(const candidate *a, const candidate *b)
+{
+    const int64_t gap = (int32_t)(uint32_t)(b->offsets.common - a->offsets.common);
+    const int64_t span = gap >= 0 ? gap + b->access->size : a->access->size - gap;
+
+    if (a->lowest > a->highest || b->lowest > b->highest)
+        return true;
+    return a->highest + a->access->size <= b->lowest || b->highest + b->access->size <= a->lowest ||
+           (a->offsets.parts == b->offsets.parts && span <= a->spacing &&
+            a->access->size <= a->spacing && b->access->size <= a->spacing);
+}
+
+static bool may_meet_another(group items, const candidate *item)
+{
+    if (items.end - items.first > LARGEST_SCREENED)
+        return true;
+    for (const candidate *other = items.first; other < items.end; other++) {
+        if (other != item && (writes(item->access) || writes(other->access)) &&
+            (reads(item->access) || reads(other->access)) && !are_apart(item, other))
+            return true;
+    }
+    return false;
+}
+
+/* Sets the candidate's offsets, and their bounds over the whole block. */
+static void measure(finder *find, candidate *item, const candidate *before)
+{
+    const uint32_t threads = flow_trial_shape(first_turn(find))->threads;
+
+    item->offsets = flow_offsets_in(find->trial, item->access);
+    item->lowest = INT64_MAX;
+    item->highest = INT64_MIN;
+    item->spacing = INT32_MAX;
+    if (item->offsets.certainty != FLOW_EXACT)
+        return;
+    if (before && before->offsets.parts && before->offsets.parts == item->offsets.parts) {
+        const int64_t shift = (int32_t)(uint32_t)(item->offsets.common - before->offsets.common);
+
+        item->lowest = before->lowest + shift;
+        item->highest = before->highest + shift;
+        item->spacing = before->spacing;
+        return;
+    }
+    for (uint32_t thread = 0; thread < (item->offsets.parts ? threads : 2); thread++) {
+        const int64_t offset = flow_offset_in(&item->offsets, thread);
+
+        if (thread > 0 && offset - item->highest < item->spacing)
+            item->spacing = offset - item->highest;
+        item->lowest = offset < item->lowest ? offset : item->lowest;
+        item->highest = offset > item->highest ? offset : item->highest;
+    }
+}
+
 static void search_group(finder *find, group items)
 {
     if (items.end - items.first < 2 || !any_of(items, reads) || !any_of(items, writes) ||
         map_get(&find->racy_phases, items.first->phase.of_block))
         return;
     start_group(find, NO_INDEX);
+    for (candidate *item = items.first; item < items.end; item++)
+        measure(find, item, item == items.first ? NULL : item - 1);
     for (const candidate *item = items.first; item < items.end; item++) {
-        if (play(find, first_turn(find), item, item->phase.of_warp)) {
+        if (may_meet_another(items, item) &&
+            play(find, first_turn(find), item, item->phase.of_warp)) {
             mark_racy(find, item->phase.of_block);
             return;
         }
@@ -389,7 +472,7 @@ static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
     if (!first || map_get(&find->racy_phases, tail_phase) ||
         map_get(&find->racy_phases, head_phase))
         return;
-    for (const candidate *item = &find->candidates.items[first - 1];
+    for (candidate *item = &find->candidates.items[first - 1];
          item < end && item->phase.of_block == tail_phase;) {
         const group tail = group_from(find, item);
         const uint32_t start =
@@ -420,7 +503,7 @@ static void search(finder *find)
     for (size_t i = 0; i < find->candidates.count; i++)
         items[i].phase = find->phases.at[items[i].access->instruction];
     sort_items(find->scratch, items, find->candidates.count, sizeof *items, compare_candidates);
-    for (const candidate *item = items; item < items + find->candidates.count;) {
+    for (candidate *item = items; item < items + find->candidates.count;) {
         const group run = group_from(find, item);
         const uint32_t number = (uint32_t)(item - items) + 1;
 

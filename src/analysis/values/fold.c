@@ -29,7 +29,8 @@ static uint64_t quotient(uint64_t a, uint64_t b, bool is_signed)
     return b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b);
 }
 
-static inline uint64_t apply(const ir_operation *operation, uint64_t a, uint64_t b, uint64_t c)
+__attribute__((always_inline)) static inline uint64_t apply(const ir_operation *operation,
+                                                            uint64_t a, uint64_t b, uint64_t c)
 {
     const ir_scalar type = operation->types[0];
 
@@ -91,8 +92,9 @@ static uint64_t extended(uint64_t bits, extension how)
     return ((bits & how.mask) ^ how.sign) - how.sign;
 }
 
-bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
-                    const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
+__attribute__((always_inline)) static inline bool
+fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
+          const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
 {
     const ir_operation own = *operation; /* which no store to `results` can change */
     const bool divides = own.op == ISA_OPERATION_divide || own.op == ISA_OPERATION_remainder;
@@ -119,10 +121,19 @@ bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX
     return true;
 }
 
+bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
+                    const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
+{
+    /* Most have only a first source that differs, and the compiler makes a tighter loop for that.
+     */
+    if (parts[0] && !parts[1] && !parts[2])
+        return fold_each(operation, commons, (const uint64_t *[]){parts[0], NULL, NULL}, count,
+                         results);
+    return fold_each(operation, commons, parts, count, results);
+}
+
 bool flow_fold(const ir_operation *operation, const uint64_t sources[IR_MAX_SOURCES],
                uint64_t *result)
 {
-    static const uint64_t *const no_parts[IR_MAX_SOURCES] = {NULL};
-
-    return flow_fold_each(operation, sources, no_parts, 1, result);
+    return fold_each(operation, sources, (const uint64_t *[IR_MAX_SOURCES]){NULL}, 1, result);
 }

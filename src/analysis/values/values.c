@@ -114,19 +114,20 @@ static bool can_take(flow_function *flow, uint32_t from, uint32_t to)
 
 static void find_running_blocks(flow_function *flow, bool *runs)
 {
-    edge_list edges = {0};
-
-    for (uint32_t block = 0; block < flow->code->block_count; block++) {
-        FOR_EACH_TARGET(next, &flow->code->successors, block) {
-            if (can_take(flow, block, *next))
-                VECTOR_PUSH(flow->memory, &edges, (graph_edge){block, *next});
-        }
-    }
-
-    const digraph possible = graph_new(flow->memory, flow->code->block_count, &edges);
+    index_list pending = {0};
 
     runs[IR_ENTRY] = true;
-    graph_flood(flow->memory, &possible, runs);
+    for (VECTOR_PUSH(flow->memory, &pending, IR_ENTRY); pending.count;) {
+        const uint32_t block = VECTOR_POP(&pending);
+
+        FOR_EACH_TARGET(next, &flow->code->successors, block) {
+            if (runs[*next] || !can_take(flow, block, *next))
+                continue;
+            runs[*next] = true;
+            VECTOR_PUSH(flow->memory, &pending, *next);
+        }
+    }
+    arena_release(pending.items);
 }
 
 static const flow_values *values_of(flow_function *flow)

@@ -49,17 +49,27 @@ static void report(lint_context *lint, uint32_t instruction, const ir_operand *r
 static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
-    const flow_write_range ranges = flow_write_ranges(flow);
+    const bool *is_doubtful = flow_find_doubtful_reads(flow);
+
+    if (!is_doubtful)
+        return;
+
+    flow_write_range ranges = {0};
     uint32_t *reported_at = no_index_array(lint->memory, flow->code->register_count);
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+        if (!is_doubtful[i])
+            continue;
+
         const bool needs_values =
             ir_signature(flow->code, i) && computes(ir_spelling(flow->code, i));
 
         FOR_EACH_REGISTER(read, flow->code, i) {
-            if (!read->is_read ||
-                !(needs_values || read->place == IR_IN_GUARD || read->is_pointer) ||
-                !flow_is_unwritten(flow, &ranges, i, read) || reported_at[read->reg] == i ||
+            if (!read->is_read || !(needs_values || read->place == IR_IN_GUARD || read->is_pointer))
+                continue;
+            if (!ranges.first)
+                ranges = flow_write_ranges(flow);
+            if (!flow_is_unwritten(flow, &ranges, i, read) || reported_at[read->reg] == i ||
                 !flow_can_run(flow, i))
                 continue;
             reported_at[read->reg] = i;
@@ -103,5 +113,6 @@ const lint_rule lint_uninit_read = {
                     "    @%more bra again;\n"
                     "    ret;\n"
                     "}\n",
+    .follows_calls = true,
     .check_function = check,
 };
