@@ -8,7 +8,8 @@ bool lint_takes_address(const isa_spelling *spelling)
         const isa_signature *signature = &spelling->signatures[i];
 
         for (size_t j = 0; j < signature->operand_count; j++) {
-            if (signature->operands[j].shape == ISA_SHAPE_ADDRESS)
+            if (signature->operands[j].shape == ISA_SHAPE_ADDRESS ||
+                signature->operands[j].shape == ISA_SHAPE_LIST)
                 return true;
         }
     }

@@ -122,7 +122,7 @@ static flow_overrun overrun_in(flow_function *flow, flow_trial *trial, const flo
         has_inside ? flow_witnesses(flow, &reach.threads, 1) : reach.threads.may;
 
     found.thread = flow_first_outside(flow, access, &offsets, &suspects);
-    if (found.thread == NO_INDEX || may_skip_turn(flow, access, &reach))
+    if (found.thread == NO_INDEX || reach.asks_size || may_skip_turn(flow, access, &reach))
         return found;
     found.kind = has_inside ? FLOW_OVERRUN_IN_SOME_THREAD : FLOW_OVERRUN_IN_EVERY_THREAD;
     found.offset = flow_offset_in(&offsets, found.thread);

@@ -201,6 +201,15 @@ static bool narrow_by_guard(flow_trial *trial, uint32_t instruction, bool passes
                   passes != ir_guard(flow->code, instruction)->is_inverted);
 }
 
+static bool guard_asks_size(const flow_trial *trial, uint32_t instruction)
+{
+    const unsigned sources =
+        flow_value_of(trial->flow, flow_guard_definition(trial->flow, instruction))->sources;
+
+    return (sources & ~trial->shape.known & (FLOW_FROM_BLOCK_SIZE | FLOW_FROM_BLOCK_INDEX)) ==
+           FLOW_FROM_BLOCK_SIZE;
+}
+
 static void reach_edge(flow_trial *trial, uint32_t from, uint32_t to, flow_reach *out)
 {
     flow_function *flow = trial->flow;
@@ -222,6 +231,7 @@ static void reach_edge(flow_trial *trial, uint32_t from, uint32_t to, flow_reach
                 ir_has_effect(code, last, ISA_EFFECT_traps)) &&
                !narrow_by_guard(trial, last, to != from + 1, &out->threads)) {
         out->condition = to;
+        out->asks_size |= guard_asks_size(trial, last);
         out->has_open_guard |= flow_dominates(&flow->dominators, to, from);
     }
 }
@@ -246,6 +256,7 @@ static void reach_leader(flow_trial *trial, uint32_t block, flow_reach *out)
             out->condition = edge.condition;
         else if (edge.condition != out->condition && !thread_set_is_empty(&edge.threads.may))
             out->condition = block;
+        out->asks_size |= edge.asks_size;
         out->has_open_guard |= ways.trial != trial && edge.has_open_guard;
         thread_set_add_all(&out->threads.may, &edge.threads.may);
         thread_set_add_all(&out->threads.sure, &edge.threads.sure);
@@ -553,6 +564,7 @@ flow_reach flow_trial_reach(flow_trial *trial, uint32_t instruction)
 
     reach.has_open_guard =
         at->is_guarded && !narrow_by_guard(trial, instruction, true, &reach.threads);
+    reach.asks_size |= reach.has_open_guard && guard_asks_size(trial, instruction);
     return reach;
 }
 

@@ -19,6 +19,7 @@ typedef struct flow_reach {
      * none. Once that block runs, all the `sure` threads come here. */
     uint32_t condition;
     bool has_open_guard; /* nor could it decide the instruction's guard, or a loop's test */
+    bool asks_size;      /* a test on the way is of %ntid, which the trial does not know */
 } flow_reach;
 
 /* Those who ask for the same trial of a function share it. */

@@ -45,6 +45,21 @@ static flow_access evaluate(flow_function *flow, uint32_t instruction, const ir_
     return access;
 }
 
+/* In `[map, {x, y}]` the tensor map is read, whichever way the tensor's data go. */
+static flow_access evaluate_tensor_map(flow_function *flow, uint32_t instruction, ir_access written)
+{
+    written.description = written.description->parts;
+    written.space = ISA_SPACE_GENERIC;
+    written.bytes = written.description->access.bytes;
+    written.size = written.alignment = NULL;
+
+    flow_access access = evaluate(flow, instruction, &written);
+
+    access.role = ISA_ROLE_LOAD;
+    access.size = written.bytes;
+    return access;
+}
+
 static void add_accesses(flow_function *flow, uint32_t instruction, access_list *list)
 {
     ir_access written[IR_MAX_ACCESSES];
@@ -53,6 +68,9 @@ static void add_accesses(flow_function *flow, uint32_t instruction, access_list 
     for (size_t i = 0; i < count; i++) {
         if (ir_access_is_plain(&written[i]) && written[i].space != ISA_SPACE_TMEM)
             VECTOR_PUSH(flow->memory, list, evaluate(flow, instruction, &written[i]));
+        else if (written[i].description->part_count > 0 &&
+                 written[i].description->parts->purpose == ISA_PURPOSE_tensor_map)
+            VECTOR_PUSH(flow->memory, list, evaluate_tensor_map(flow, instruction, written[i]));
     }
 }
 
