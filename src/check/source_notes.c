@@ -7,10 +7,9 @@ enum {
     MAX_PATH_LENGTH = 4096
 };
 
-void check_note_source(const ptx_symbols *symbols, ptx_diagnostics *list,
-                       ptx_diagnostic *diagnostic, ptx_node node)
+static void note_lines(const ptx_symbols *symbols, ptx_diagnostics *list,
+                       ptx_diagnostic *diagnostic, ptx_node node, const char *message)
 {
-    const char *message = "generated from this source line";
     ptx_node loc = covering_loc(symbols, node);
 
     for (unsigned depth = 0; loc.id && depth < MAX_INLINING_NOTES; depth++) {
@@ -27,6 +26,18 @@ void check_note_source(const ptx_symbols *symbols, ptx_diagnostics *list,
         message = "inlined here";
         loc = ptx_symbols_inlined_at(symbols, loc);
     }
+}
+
+void check_note_source(const ptx_symbols *symbols, ptx_diagnostics *list,
+                       ptx_diagnostic *diagnostic, ptx_node node)
+{
+    note_lines(symbols, list, diagnostic, node, "generated from this source line");
+}
+
+void check_note_source_of_call(const ptx_symbols *symbols, ptx_diagnostics *list,
+                               ptx_diagnostic *diagnostic, ptx_node call)
+{
+    note_lines(symbols, list, diagnostic, call, "called here");
 }
 
 static bool lacks_source(const ptx_diagnostic *diagnostic)

@@ -24,6 +24,7 @@ static bool is_modelled(const isa_spelling *spelling)
     case ISA_OPERATION_to_generic:
     case ISA_OPERATION_from_generic:
     case ISA_OPERATION_test_space:
+    case ISA_OPERATION_map_to_peer:
         return false;
     default:
         return ir_is_arithmetic(spelling) && !spelling->clamps && spelling->vector_length == 1 &&

@@ -20,6 +20,7 @@
     X(select)          /* selp */ \
     X(select_by_sign)  /* slct */ \
     X(to_generic) X(from_generic) X(test_space) \
+    X(map_to_peer)     /* mapa */ \
     X(load) X(store)   /* one scalar or vector, at once: ld and ldu; st */ \
     X(atomic)          /* atom and red */ \
     X(allocate)        /* alloca */ \
@@ -28,7 +29,10 @@
     X(barrier_sync)    /* arrives, then waits */ \
     X(mbarrier_init) X(mbarrier_invalidate) X(mbarrier_arrive) \
     X(mbarrier_init_fence) /* a fence that orders nothing but earlier mbarrier.init */ \
-    X(register_fence)  /* wgmma.fence */
+    X(register_fence)  /* wgmma.fence */ \
+    X(set_register_count) /* setmaxnreg */ \
+    X(tensor_memory_free) /* tcgen05.dealloc */ \
+    X(tensor_memory_release_fence) /* tcgen05.fence::before_thread_sync */
 
 /* How a comparison or a lop3 joins its result with a predicate operand. */
 #define ISA_COMBINERS(X) X(and) X(or) X(xor)

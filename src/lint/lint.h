@@ -73,10 +73,21 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINT
 /* Notes the calls through which a kernel comes to an instruction of a callee. */
 void lint_note_calls(lint_context *lint, uint32_t instruction);
 
+/* lint_report() and lint_note() at an instruction, each followed by lint_note_calls(). */
+void lint_report_at(lint_context *lint, uint32_t instruction, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void lint_note_at(lint_context *lint, uint32_t instruction, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* A zeroed block of `size` bytes that the running rule keeps from one function to the next. What
  * it points to belongs in lint_module_memory(). */
 void *lint_module_state(lint_context *lint, size_t size);
 arena *lint_module_memory(const lint_context *lint);
+
+static inline bool lint_is_kernel(const lint_context *lint)
+{
+    return lint->function->declared->kind == PTX_SYMBOL_KERNEL;
+}
 
 static inline bool lint_is_debug_build(const lint_context *lint)
 {

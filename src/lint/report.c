@@ -2,7 +2,7 @@
 #include "lint/report.h"
 
 #include "ast/report.h"
-#include "check/context.h"
+#include "check/source_notes.h"
 #include "support/buffer.h"
 
 void *lint_module_state(lint_context *lint, size_t size)
@@ -25,6 +25,9 @@ void lint_end_report(lint_context *lint)
 
     if (run->latest && run->latest->node.id)
         check_note_source(lint->symbols, run->list, run->latest, run->latest->node);
+    for (; run->frame != FLOW_OWN_FRAME; run->frame = lint->flow->frames[run->frame].caller)
+        check_note_source_of_call(lint->symbols, run->list, run->latest,
+                                  lint->flow->frames[run->frame].call);
     run->latest = NULL;
 }
 
@@ -112,9 +115,35 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...)
 void lint_note_calls(lint_context *lint, uint32_t instruction)
 {
     const flow_function *flow = lint->flow;
+    const uint32_t innermost = flow->frames ? flow->frame_of[instruction] : FLOW_OWN_FRAME;
+    lint_run *run = lint->run;
 
-    for (uint32_t frame = flow->frames ? flow->frame_of[instruction] : FLOW_OWN_FRAME;
-         frame != FLOW_OWN_FRAME; frame = flow->frames[frame].caller)
+    if (run->latest && run->frame == FLOW_OWN_FRAME &&
+        run->latest->node.id == flow->code->instructions[instruction].node.id)
+        run->frame = innermost;
+    for (uint32_t frame = innermost; frame != FLOW_OWN_FRAME; frame = flow->frames[frame].caller)
         lint_note(lint, flow->frames[frame].call, "'%s' is called here",
                   symbol_name(lint->symbols, flow->frames[frame].function));
+}
+
+void lint_report_at(lint_context *lint, uint32_t instruction, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *message = arena_vformat(lint->memory, format, arguments);
+    va_end(arguments);
+    lint_report(lint, lint->code->instructions[instruction].node, "%s", message);
+    lint_note_calls(lint, instruction);
+}
+
+void lint_note_at(lint_context *lint, uint32_t instruction, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *message = arena_vformat(lint->memory, format, arguments);
+    va_end(arguments);
+    lint_note(lint, lint->code->instructions[instruction].node, "%s", message);
+    lint_note_calls(lint, instruction);
 }

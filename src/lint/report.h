@@ -17,6 +17,7 @@ typedef struct lint_run {
 
     size_t rule;            /* the index of the running one */
     ptx_diagnostic *latest; /* which notes join; NULL if it was suppressed */
+    uint32_t frame;         /* of its instruction, in the flow_function */
 } lint_run;
 
 /* Completes the latest finding, whose notes on the source come last. */

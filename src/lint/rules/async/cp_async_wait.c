@@ -1,5 +1,9 @@
-#include "analysis/values/accesses.h"
-#include "lint/paths.h"
+#include "lint/protocol/paths.h"
+#include "lint/protocol/places.h"
+
+enum {
+    LONGEST_BATCH = 32
+};
 
 static bool is_copy(const isa_spelling *spelling)
 {
@@ -11,103 +15,200 @@ static path_event event_of(const isa_spelling *spelling)
     return lint_completion_event(spelling, ISA_COMPLETION_copy_group);
 }
 
-static bool writes(const flow_access *access)
+typedef struct copy_check {
+    lint_context *lint;
+    lint_paths *paths;
+    lint_places writes, loads;
+    bool *is_reported; /* by instruction */
+    bool has_finding;
+
+    /* The copies that a search is about: a batch, or one place that spans all those of a variable.
+     */
+    const lint_place *copies;
+    size_t copy_count;
+} copy_check;
+
+static bool is_copy_place(const copy_check *check, const lint_place *place)
 {
-    return access->role == ISA_ROLE_STORE || access->role == ISA_ROLE_UPDATE;
+    return is_copy(ir_spelling(check->lint->code, lint_place_instruction(place)));
 }
 
-/* All `.extern .shared` arrays start at one address. */
-static bool may_touch(const flow_function *flow, const flow_access *access,
-                      const symbol_entry *variable)
+static void report_load(copy_check *check, const path_finding *path, const char *complaint)
 {
-    const flow_value *address = &access->address;
-    const symbol_entry *other = flow_variable_of(flow, address);
+    lint_context *lint = check->lint;
+    const lint_place *load = lint_place_at(&check->loads, path->hazard);
 
-    if (access->space != ISA_SPACE_SHARED && access->space != ISA_SPACE_GENERIC)
-        return false;
-    if (other)
-        return other == variable || (other->declared->linkage == PTX_LINKAGE_EXTERN &&
-                                     variable->declared->linkage == PTX_LINKAGE_EXTERN);
-    return access->space == ISA_SPACE_SHARED || address->space == ISA_SPACE_SHARED ||
-           (address->space == ISA_SPACE_GENERIC && address->form != FLOW_ARGUMENT &&
-            !address->is_pointee);
-}
-
-typedef struct loads {
-    const symbol_entry **variables; /* by instruction: what a load reads */
-    const symbol_entry *wanted;
-} loads;
-
-static bool loads_variable(const void *context, uint32_t instruction)
-{
-    const loads *all = context;
-
-    return all->variables[instruction] == all->wanted;
-}
-
-static void sort_writes(lint_context *lint, path_query *query, const symbol_entry *variable)
-{
-    const flow_accesses *accesses = flow_accesses_of(lint->flow);
-
-    query->causes.count = query->possible_causes.count = query->excuses.count = 0;
-    for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
-        index_list *list = &query->excuses;
-
-        if (!writes(access) || !may_touch(lint->flow, access, variable))
-            continue;
-        if (is_copy(ir_spelling(lint->flow->code, access->instruction)))
-            list = flow_variable_of(lint->flow, &access->address) == variable
-                       ? &query->causes
-                       : &query->possible_causes;
-        VECTOR_PUSH(lint->memory, list, access->instruction);
-    }
-}
-
-static void report_load(lint_context *lint, const path_finding *path, const symbol_entry *variable)
-{
-    lint_report(lint, lint->flow->code->instructions[path->hazard].node,
-                "'%s' is read before any 'cp.async' into it has been waited for",
-                symbol_name(lint->symbols, variable));
-    lint_note(lint, lint->flow->code->instructions[path->cause].node,
-              "this copy is still in flight");
+    check->is_reported[path->hazard] = check->has_finding = true;
+    lint_report_at(lint, path->hazard, "%s is read before %s", lint_place_name(lint->flow, load),
+                   complaint);
+    lint_note_at(lint, path->cause, "this copy is still in flight");
     lint_note_wait(lint, path, "cp.async");
 }
 
-static void check(lint_context *lint)
+/* The wait that such a load needs would serve the later ones too. */
+static bool is_reported(const void *context, uint32_t instruction)
 {
-    flow_function *flow = lint->flow;
-    const flow_accesses *accesses = flow_accesses_of(flow);
-    lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
-    loads all = {.variables = ARENA_ARRAY(lint->memory, const symbol_entry *,
-                                          flow->code->instruction_count)};
-    path_query query = {.is_hazard = loads_variable, .context = &all};
-    index_list copied = {0};
-    map seen = {0};
+    const copy_check *check = context;
 
-    for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
-        const isa_spelling *spelling = ir_spelling(flow->code, access->instruction);
-        const symbol_entry *variable = flow_variable_of(flow, &access->address);
+    return check->is_reported[instruction];
+}
 
-        if (!variable || variable->declared->space != ISA_SPACE_SHARED)
+static bool may_load_copied(const void *context, uint32_t instruction)
+{
+    const copy_check *check = context;
+    const lint_place *load = lint_place_at(&check->loads, instruction);
+
+    return load && load->variable == check->copies->variable && lint_may_meet(load, check->copies);
+}
+
+/* Sorts all that may fill the variable into the query, and widens `span` to all copies into it. */
+static void sort_writes(const copy_check *check, lint_place *span, path_query *query,
+                        index_list *all)
+{
+    const lint_context *lint = check->lint;
+
+    FOR_EACH_PLACE(write, &check->writes)
+    {
+        index_list *list = is_copy_place(check, write) ? &query->possible_causes : &query->excuses;
+
+        if (write->variable && !lint_share_variable(write, span))
             continue;
-        if (spelling->work_class == ISA_CLASS_load)
-            all.variables[access->instruction] = variable;
-        else if (is_copy(spelling) && (*map_slot(lint->memory, &seen, access->address.base))++ == 0)
-            VECTOR_PUSH(lint->memory, &copied, access->address.base);
+        if (is_copy_place(check, write) && write->variable == span->variable) {
+            list = &query->causes;
+            if (write->bounds.lowest < span->bounds.lowest)
+                span->bounds.lowest = write->bounds.lowest;
+            if (write->bounds.highest > span->bounds.highest)
+                span->bounds.highest = write->bounds.highest;
+            span->access = write->access->size > span->access->size ? write->access : span->access;
+        }
+        VECTOR_PUSH(lint->memory, list, lint_place_instruction(write));
+        VECTOR_PUSH(lint->memory, all, lint_place_instruction(write));
     }
-    for (size_t i = 0; i < copied.count && lint_paths_spend(paths, accesses->count); i++) {
-        all.wanted = symbol_at(lint->symbols, copied.items[i]);
-        sort_writes(lint, &query, all.wanted);
-
-        const path_findings found = lint_find_hazards(paths, &query);
-
-        for (size_t j = 0; j < found.count; j++) {
-            if (j == 0 || found.items[j].hazard != found.items[0].hazard)
-                report_load(lint, &found.items[j], all.wanted);
+    for (uint32_t i = 0; i < lint->code->instruction_count; i++) {
+        if (lint_is_opaque(lint->code, i)) {
+            VECTOR_PUSH(lint->memory, &query->excuses, i);
+            VECTOR_PUSH(lint->memory, all, i);
         }
     }
+}
+
+/* A load is wrong, whichever bytes it reads, if nothing can have filled its variable by then. */
+static void check_variable(copy_check *check, const lint_place *first_copy)
+{
+    lint_place span = *first_copy;
+    path_query query = {.is_hazard = may_load_copied, .ends_path = is_reported, .context = check};
+    index_list writers = {0};
+
+    sort_writes(check, &span, &query, &writers);
+    check->copies = &span;
+
+    const path_findings found = lint_find_hazards(check->paths, &query);
+
+    for (size_t i = 0; i < found.count; i++) {
+        if (!lint_has_other_role(check->lint->flow, found.items[i].hazard, &writers))
+            report_load(check, &found.items[i], "any 'cp.async' into it has been waited for");
+    }
+    check->copies = NULL;
+}
+
+static void check_variables(copy_check *check)
+{
+    map seen = {0};
+
+    FOR_EACH_PLACE(write, &check->writes)
+    {
+        if (write->variable && is_copy_place(check, write) &&
+            (*map_slot(check->lint->memory, &seen, write->access->address.base))++ == 0 &&
+            lint_paths_spend(check->paths, check->lint->code->instruction_count))
+            check_variable(check, write);
+    }
+}
+
+/* The copy of the batch whose bytes the instruction is shown to load; else NULL. */
+static const lint_place *copy_loaded_by(const copy_check *check, uint32_t instruction)
+{
+    const lint_place *load = lint_place_at(&check->loads, instruction);
+
+    if (!load)
+        return NULL;
+    for (size_t i = 0; i < check->copy_count; i++) {
+        if (lint_meets_latest(check->lint->flow, &check->copies[i], load))
+            return &check->copies[i];
+    }
+    return NULL;
+}
+
+static bool loads_from_batch(const void *check, uint32_t instruction)
+{
+    return copy_loaded_by(check, instruction) != NULL;
+}
+
+static bool ends_batch(const void *context, uint32_t instruction)
+{
+    const copy_check *check = context;
+
+    return instruction == lint_place_instruction(&check->copies[check->copy_count - 1]) &&
+           !ir_guard(check->lint->code, instruction);
+}
+
+/* A load of the very bytes of a copy is wrong, whatever filled them before. */
+static void check_batch(copy_check *check)
+{
+    uint32_t last = lint_place_instruction(&check->copies[check->copy_count - 1]);
+    const path_query query = {.causes = {&last, 1, 1},
+                              .is_hazard = loads_from_batch,
+                              .ends_path = ends_batch,
+                              .context = check};
+    path_findings found = lint_find_hazards(check->paths, &query);
+
+    if (found.count == 0 || lint_may_skip_turns(&check->loads, last, found.items[0].hazard))
+        return;
+    found.items[0].cause = lint_place_instruction(copy_loaded_by(check, found.items[0].hazard));
+    report_load(check, &found.items[0], "the 'cp.async' into those bytes has been waited for");
+}
+
+/* Copies with only arithmetic between them complete together, so one search serves them all. */
+static bool continues_batch(const copy_check *check, const lint_place *next)
+{
+    const ir_instruction *instructions = check->lint->code->instructions;
+    const uint32_t end = lint_place_instruction(next);
+    uint32_t at = lint_place_instruction(next - 1) + 1;
+
+    while (at < end && instructions[at].form->is_arithmetic)
+        at++;
+    return at == end && is_copy_place(check, next) &&
+           instructions[end].block == instructions[lint_place_instruction(next - 1)].block;
+}
+
+static void check_batches(copy_check *check)
+{
+    const size_t count = check->writes.all.count;
+
+    for (size_t i = 0; i < count && !check->has_finding; i += check->copy_count) {
+        check->copies = &check->writes.all.items[i];
+        check->copy_count = 1;
+        if (!is_copy_place(check, check->copies))
+            continue;
+        while (i + check->copy_count < count && check->copy_count < LONGEST_BATCH &&
+               continues_batch(check, &check->copies[check->copy_count]))
+            check->copy_count++;
+        check_batch(check);
+    }
+}
+
+static void check_function(lint_context *lint)
+{
+    copy_check check = {.lint = lint,
+                        .paths = lint_paths_new(lint->flow, PATH_FORWARD, event_of),
+                        .writes = lint_find_places(lint->flow, lint_writes_data),
+                        .loads = lint_find_places(lint->flow, lint_loads_data),
+                        .is_reported =
+                            ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
+
+    /* The caller of a `.func` may have filled any variable. */
+    if (lint_is_kernel(lint))
+        check_variables(&check);
+    check_batches(&check);
 }
 
 #define EXAMPLE(wait)                                                                              \
@@ -131,13 +232,15 @@ const lint_rule lint_cp_async_wait = {
     .explanation =
         "The data of a `cp.async` is there only after `cp.async.wait_all`, or after "
         "`cp.async.commit_group` and then a `cp.async.wait_group` with a small enough count. A "
-        "barrier does not wait for it. The rule reports the first `ld` or `ldmatrix` of a shared "
-        "variable that follows a copy into it, when on no path any such copy has been retired.\n\n"
-        "It is silent when the variable of the copy or of the load is not known, when anything "
-        "else may have written the variable first, and when a call or `cp.async.mbarrier.arrive` "
-        "lies between. It does not tell the stages of a pipeline apart within one variable.",
+        "barrier does not wait for it. The rule reports the first `ld` or `ldmatrix` that is shown "
+        "to read the bytes of a copy, when no path from the copy has retired it. In a kernel it "
+        "also reports the first load of a variable that nothing can have filled yet, whichever "
+        "bytes it reads.\n\n"
+        "It is silent when `cp.async.mbarrier.arrive` lies between, and where addresses move on "
+        "with each turn of a loop, as the stages of a pipeline do.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    cp.async.wait_all;\n"),
     .concerns = is_copy,
-    .check_function = check,
+    .follows_calls = true,
+    .check_function = check_function,
 };

@@ -1,10 +1,16 @@
-#include "analysis/values/accesses.h"
-#include "lint/paths.h"
+#include "lint/protocol/paths.h"
+#include "lint/protocol/places.h"
 
-/* The only bulk copies that complete through a group are those from shared to global memory. */
-static bool is_bulk_store(const isa_spelling *spelling)
+static bool is_bulk_source(const isa_spelling *spelling, const isa_operand *description)
 {
-    return spelling->issues == ISA_COMPLETION_bulk_group;
+    (void)spelling;
+    return description->role == ISA_ROLE_LOAD && description->space == ISA_SPACE_SHARED &&
+           description->access.proxy == ISA_PROXY_async;
+}
+
+static bool has_bulk_source(const isa_spelling *spelling)
+{
+    return lint_has_operand(spelling, is_bulk_source);
 }
 
 static path_event event_of(const isa_spelling *spelling)
@@ -14,77 +20,79 @@ static path_event event_of(const isa_spelling *spelling)
                : PATH_PASSES;
 }
 
-static bool is_plain_store(const isa_spelling *spelling)
+static bool is_generic_write(const isa_spelling *spelling, const isa_operand *description)
 {
-    return spelling->work_class == ISA_CLASS_store && !spelling->issues;
+    return lint_writes_data(spelling, description) && !spelling->issues &&
+           description->purpose != ISA_PURPOSE_tensor_map &&
+           (spelling->work_class == ISA_CLASS_store || spelling->work_class == ISA_CLASS_atomic);
 }
 
-static const symbol_entry *shared_variable(const flow_function *flow, const flow_access *access)
-{
-    return access->address.space == ISA_SPACE_SHARED ? flow_variable_of(flow, &access->address)
-                                                     : NULL;
-}
+typedef struct fence_check {
+    lint_places writes;
+    const lint_place *copy;
+    bool *is_reported; /* by instruction */
+} fence_check;
 
-static bool ends_before(const flow_access *low, const flow_access *high)
+/* A variable of its own is taken to be one buffer, where nothing says otherwise. Dynamic shared
+ * memory holds many, and so may a variable of which a tensor copy reads an unknown part. */
+static bool is_one_buffer(const lint_place *write, const lint_place *copy)
 {
-    return low->address.known == FLOW_ALL_BITS && high->address.known == FLOW_ALL_BITS &&
-           low->size > 0 && (int64_t)(high->address.bits - low->address.bits) >= low->size;
+    return lint_share_variable(write, copy) &&
+           copy->variable->declared->linkage != PTX_LINKAGE_EXTERN &&
+           (copy->access->size > 0 || !write->has_first || !copy->has_first);
 }
-
-typedef struct stores {
-    const flow_access **by_instruction; /* of those to a known shared variable */
-    const flow_access *copy;
-} stores;
 
 static bool feeds_copy(const void *context, uint32_t instruction)
 {
-    const stores *all = context;
-    const flow_access *store = all->by_instruction[instruction];
+    const fence_check *check = context;
+    const lint_place *write = lint_place_at(&check->writes, instruction);
 
-    return store && store->address.base == all->copy->address.base &&
-           !ends_before(store, all->copy) && !ends_before(all->copy, store);
+    return write && lint_may_meet(write, check->copy) &&
+           (is_one_buffer(write, check->copy) || lint_meet_at_first(write, check->copy));
 }
 
-static void check_copy(lint_context *lint, lint_paths *paths, const stores *all)
+/* The fence that such a copy needs would serve this one too. */
+static bool is_reported(const void *context, uint32_t instruction)
 {
-    const flow_function *flow = lint->flow;
-    uint32_t copy = all->copy->instruction;
-    const path_query query = {.causes = {&copy, 1, 1}, .is_hazard = feeds_copy, .context = all};
+    const fence_check *check = context;
+
+    return check->is_reported[instruction];
+}
+
+static void check_copy(lint_context *lint, lint_paths *paths, fence_check *check)
+{
+    uint32_t copy = lint_place_instruction(check->copy);
+    const path_query query = {.causes = {&copy, 1, 1},
+                              .is_hazard = feeds_copy,
+                              .ends_path = is_reported,
+                              .context = check};
     const path_findings found = lint_find_hazards(paths, &query);
 
     if (found.count == 0)
         return;
-    lint_report(lint, flow->code->instructions[copy].node,
-                "this copy may read stale data from '%s': no 'fence.proxy.async' follows the store "
-                "to it",
-                symbol_name(lint->symbols, shared_variable(flow, all->copy)));
-    lint_note(lint, flow->code->instructions[found.items[0].hazard].node,
-              "this store goes through the generic proxy");
+    check->is_reported[copy] = true;
+    lint_report_at(
+        lint, copy,
+        "this copy may read stale data from %s: no 'fence.proxy.async' follows the store "
+        "to it",
+        lint_place_name(lint->flow, check->copy));
+    lint_note_at(lint, found.items[found.count - 1].hazard,
+                 "this store goes through the generic proxy");
 }
 
-static void check(lint_context *lint)
+static void check_function(lint_context *lint)
 {
-    flow_function *flow = lint->flow;
-    const flow_accesses *accesses = flow_accesses_of(flow);
-    lint_paths *paths = lint_paths_new(flow, PATH_BACKWARD, event_of);
-    stores all = {.by_instruction = ARENA_ARRAY(lint->memory, const flow_access *,
-                                                flow->code->instruction_count)};
-    map stored = {0};
+    const lint_places sources = lint_find_places(lint->flow, is_bulk_source);
+    lint_paths *paths = lint_paths_new(lint->flow, PATH_BACKWARD, event_of);
+    fence_check check = {.writes = lint_find_places(lint->flow, is_generic_write),
+                         .is_reported =
+                             ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
 
-    for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
-
-        if (is_plain_store(ir_spelling(flow->code, access->instruction)) &&
-            shared_variable(flow, access)) {
-            all.by_instruction[access->instruction] = access;
-            *map_slot(lint->memory, &stored, access->address.base) = true;
-        }
-    }
-    for (size_t i = 0; i < accesses->count; i++) {
-        all.copy = &accesses->items[i];
-        if (is_bulk_store(ir_spelling(flow->code, all.copy->instruction)) &&
-            shared_variable(flow, all.copy) && map_get(&stored, all.copy->address.base))
-            check_copy(lint, paths, &all);
+    FOR_EACH_PLACE(copy, &sources)
+    {
+        check.copy = copy;
+        if (lint_may_meet_any(&check.writes, copy))
+            check_copy(lint, paths, &check);
     }
 }
 
@@ -108,15 +116,16 @@ const lint_rule lint_missing_proxy_fence = {
     .summary = "A bulk copy reads shared memory that was stored without a proxy fence",
     .explanation =
         "`cp.async.bulk` and `cp.reduce.async.bulk`, tensor forms included, read shared memory "
-        "through the async proxy. They see what `st` or `stmatrix` wrote only after a "
-        "`fence.proxy.async` that covers shared memory; barriers and other fences do not do. The "
-        "rule reports a copy to global memory when a store to the same variable reaches it, and no "
-        "path from that store has the fence.\n\n"
-        "It is silent when either variable is not known, when constant offsets show the bytes to "
-        "be apart, when a call lies between, and when the store cannot reach the copy, as in "
-        "separate warp roles.",
+        "through the async proxy. They see what `st`, `stmatrix`, `atom` or `red` wrote only after "
+        "a `fence.proxy.async` that covers shared memory; barriers and other fences do not do. The "
+        "rule reports a copy when such a write to its source reaches it, and no path from that "
+        "write has the fence.\n\n"
+        "It is silent when the offsets show the bytes to be apart, and when the write cannot reach "
+        "the copy, as in separate warp roles. In dynamic shared memory the addresses must show "
+        "that the two meet.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    fence.proxy.async.shared::cta;\n"),
-    .concerns = is_bulk_store,
-    .check_function = check,
+    .concerns = has_bulk_source,
+    .follows_calls = true,
+    .check_function = check_function,
 };

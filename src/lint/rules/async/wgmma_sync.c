@@ -1,15 +1,13 @@
-#include "lint/paths.h"
+#include "analysis/values/values.h"
+#include "lint/protocol/paths.h"
+
+enum {
+    LONGEST_CHAIN = 16 /* of copies */
+};
 
 static bool is_mma(const isa_spelling *spelling)
 {
     return spelling->issues == ISA_COMPLETION_wgmma_group;
-}
-
-static bool may_fence(const ir_instruction *instruction)
-{
-    const isa_spelling *spelling = instruction->form->spelling;
-
-    return lint_is_opaque(instruction) || spelling->operation == ISA_OPERATION_register_fence;
 }
 
 static void check_fences(lint_context *lint)
@@ -18,14 +16,17 @@ static void check_fences(lint_context *lint)
     bool *is_fence = ARENA_ARRAY(lint->memory, bool, flow->code->instruction_count);
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++)
-        is_fence[i] = may_fence(&flow->code->instructions[i]);
+        is_fence[i] = lint_is_opaque(flow->code, i) ||
+                      ir_spelling(flow->code, i)->operation == ISA_OPERATION_register_fence;
 
     const bool *is_fenced = lint_mark_followers(flow, is_fence);
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (!is_fenced[i] && is_mma(ir_spelling(flow->code, i)) && flow_is_reachable(flow, i))
-            lint_report(lint, flow->code->instructions[i].node,
-                        "no 'wgmma.fence' comes before this 'wgmma.mma_async' on any path");
+        if (!is_fenced[i] && is_mma(ir_spelling(flow->code, i)) && flow_is_reachable(flow, i)) {
+            lint_report_at(lint, i,
+                           "no 'wgmma.fence' comes before this 'wgmma.mma_async' on any path");
+            return; /* one fence serves the rest too */
+        }
     }
 }
 
@@ -42,107 +43,228 @@ typedef struct register_use {
 /* Multiplications in one block with no commit or wait between. They retire together, so one search
  * serves them all. */
 typedef struct batch {
-    const flow_function *flow;
+    lint_context *lint;
     register_use *uses;
     uint32_t first, last;
-    bool *is_reported; /* by instruction */
+    bool has_matrix_a;      /* in registers */
+    bool looks_at_matrix_a; /* the search does, and not at the accumulators */
+
+    /* By instruction */
+    const uint64_t *accumulators; /* at the last of a batch, a hash of them all; else 0 */
+    bool *is_reported;
 } batch;
+
+typedef struct clash {
+    const ir_operand *operand; /* NULL if there is none */
+    uint32_t mma;
+} clash;
 
 static void add_to_batch(batch *group, uint32_t mma)
 {
-    const flow_function *flow = group->flow;
-
-    FOR_EACH_REGISTER(operand, flow->code, mma) {
-        if (operand->is_written)
+    FOR_EACH_REGISTER(operand, group->lint->code, mma) {
+        if (operand->is_written) {
             group->uses[operand->reg].as_accumulator = mma + 1;
-        else if (operand->place == IR_IN_VECTOR)
+        } else if (operand->place == IR_IN_VECTOR) {
             group->uses[operand->reg].as_matrix_a = mma + 1;
+            group->has_matrix_a = true;
+        }
     }
     group->last = mma;
 }
 
-/* Compilers copy registers in flight with `mov`, and ptxas removes the copies. */
-static const ir_operand *find_clash(const batch *group, uint32_t instruction)
+/* A `mov`, or what stands for the load or store of a stack slot. */
+static bool is_move(const ir_form *form)
 {
-    const isa_spelling *spelling = ir_spelling(group->flow->code, instruction);
+    return form->signature && (form->spelling->operation == ISA_OPERATION_copy ||
+                               (form->operation.op == ISA_OPERATION_copy &&
+                                form->operation.result.width == form->operation.types[0].width));
+}
 
-    if (spelling->operation == ISA_OPERATION_copy || is_mma(spelling))
-        return NULL;
-    FOR_EACH_REGISTER(operand, group->flow->code, instruction) {
-        const register_use *use = &group->uses[operand->reg];
+/* Compilers copy registers in flight, with `mov` or to a variable on the stack. ptxas removes the
+ * former, and under `.target debug` waits at once. */
+static bool only_copies(const lint_context *lint, uint32_t instruction)
+{
+    const isa_spelling *spelling = ir_spelling(lint->code, instruction);
 
-        if (use->as_accumulator > group->first ||
-            (operand->is_written && use->as_matrix_a > group->first))
-            return operand;
+    if (spelling->operation != ISA_OPERATION_store || !lint_is_debug_build(lint))
+        return is_move(lint->code->instructions[instruction].form);
+
+    const flow_value address =
+        flow_operand_value(lint->flow, instruction, ir_base(ir_operands(lint->code, instruction)));
+    const isa_space space = spelling->space_count > 0 ? spelling->spaces[0] : address.space;
+
+    return space != ISA_SPACE_GLOBAL && space != ISA_SPACE_SHARED && address.form != FLOW_ARGUMENT;
+}
+
+/* The instruction that made the value, before any `mov` of it; else NO_INDEX. */
+static uint32_t maker_of(flow_function *flow, const ir_operand *read)
+{
+    for (size_t length = 0; length < LONGEST_CHAIN; length++) {
+        const uint32_t maker =
+            flow_definitions_of(flow)->items[flow_definition_read(flow, read)].instruction;
+
+        if (maker == NO_INDEX || !is_move(flow->code->instructions[maker].form))
+            return maker;
+        read = &ir_operands(flow->code, maker)[1];
     }
-    return NULL;
+    return NO_INDEX;
+}
+
+/* 1 + the multiplication of the batch that owns the register, or whose result it is a copy of. */
+static uint32_t owner_of(const batch *group, const ir_operand *operand)
+{
+    const register_use *use = &group->uses[operand->reg];
+
+    if (group->looks_at_matrix_a)
+        return operand->is_written ? use->as_matrix_a : 0;
+    if (use->as_accumulator > group->first || !operand->is_read)
+        return use->as_accumulator;
+
+    const uint32_t maker = maker_of(group->lint->flow, operand);
+
+    return maker <= group->last && is_mma(ir_spelling(group->lint->code, maker)) ? maker + 1 : 0;
+}
+
+static clash find_clash(const batch *group, uint32_t instruction)
+{
+    const ir_function *code = group->lint->code;
+
+    if (is_mma(ir_spelling(code, instruction)))
+        return (clash){0};
+    FOR_EACH_REGISTER(operand, code, instruction) {
+        const uint32_t owner = owner_of(group, operand);
+
+        if (owner > group->first && !only_copies(group->lint, instruction))
+            return (clash){operand, owner - 1};
+    }
+    return (clash){0};
 }
 
 static bool clashes(const void *group, uint32_t instruction)
 {
-    return find_clash(group, instruction) != NULL;
+    return find_clash(group, instruction).operand != NULL;
 }
 
-static void report_clash(lint_context *lint, const batch *group, const path_finding *path)
+/* From here on the registers belong to a later batch, which has its own search. */
+static bool takes_over(const void *context, uint32_t instruction)
 {
-    const ir_operand *clash = find_clash(group, path->hazard);
-    const register_use *use = &group->uses[clash->reg];
-    const bool is_accumulator = use->as_accumulator > group->first;
-    const uint32_t mma = (is_accumulator ? use->as_accumulator : use->as_matrix_a) - 1;
-    const ir_instruction *instructions = group->flow->code->instructions;
+    const batch *group = context;
+
+    if (ir_guard(group->lint->code, instruction))
+        return false;
+    return instruction == group->last ||
+           (!group->looks_at_matrix_a && group->accumulators[instruction] != 0 &&
+            group->accumulators[instruction] == group->accumulators[group->last]);
+}
+
+static void report_clash(const batch *group, const path_finding *path)
+{
+    lint_context *lint = group->lint;
+    const clash found = find_clash(group, path->hazard);
 
     if (group->is_reported[path->hazard])
         return;
     group->is_reported[path->hazard] = true;
-    lint_report(lint, instructions[path->hazard].node,
-                "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
-                node_text(lint->module, ir_name_node(lint->module, clash)),
-                clash->is_written ? "overwritten" : "read", is_accumulator ? "writing" : "reading");
-    lint_note(lint, instructions[mma].node, "it is %s here",
-              is_accumulator ? "the accumulator" : "part of matrix A");
+    lint_report_at(lint, path->hazard, "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
+                   node_text(lint->module, ir_name_node(lint->module, found.operand)),
+                   found.operand->is_written ? "overwritten" : "read",
+                   group->looks_at_matrix_a ? "reading" : "writing");
+    lint_note_at(lint, found.mma, "it is %s here",
+                 group->looks_at_matrix_a ? "part of matrix A" : "the accumulator");
     lint_note_wait(lint, path, "wgmma");
 }
 
-/* Checks the batch that starts at `group->first`, and returns the instruction after it. */
-static uint32_t check_batch(lint_context *lint, lint_paths *paths, batch *group)
+/* Returns whether it found any. */
+static bool search_clashes(lint_paths *paths, batch *group, bool looks_at_matrix_a)
 {
-    const flow_function *flow = lint->flow;
-    const uint32_t end = flow->code->blocks[flow->code->instructions[group->first].block].end;
-    uint32_t at = group->first;
-
-    for (; at < end && lint_path_event(paths, at) == PATH_PASSES; at++) {
-        if (is_mma(ir_spelling(flow->code, at))) {
-            add_to_batch(group, at);
-        } else if (clashes(group, at)) {
-            report_clash(lint, group, &(path_finding){.hazard = at, .wait = NO_INDEX});
-            return at;
-        }
-    }
-
     const path_query query = {.causes = {&group->last, 1, 1},
-                              .cause_ends_paths = !flow->code->instructions[group->last].is_guarded,
                               .is_hazard = clashes,
+                              .ends_path = takes_over,
                               .context = group};
+
+    group->looks_at_matrix_a = looks_at_matrix_a;
+
     const path_findings found = lint_find_hazards(paths, &query);
 
     for (size_t i = 0; i < found.count; i++)
-        report_clash(lint, group, &found.items[i]);
+        report_clash(group, &found.items[i]);
+    return found.count > 0;
+}
+
+static bool clashes_at_once(batch *group, uint32_t instruction, bool looks_at_matrix_a)
+{
+    group->looks_at_matrix_a = looks_at_matrix_a;
+    if (!clashes(group, instruction))
+        return false;
+    report_clash(group, &(path_finding){.hazard = instruction, .wait = NO_INDEX});
+    return true;
+}
+
+/* Checks the batch that starts at `group->first`, and returns the instruction after it. */
+static uint32_t check_batch(lint_paths *paths, batch *group)
+{
+    const ir_function *code = group->lint->code;
+    const uint32_t end = code->blocks[code->instructions[group->first].block].end;
+    uint32_t at = group->first;
+
+    group->has_matrix_a = false;
+    for (; at < end && lint_path_event(paths, at) == PATH_PASSES; at++) {
+        if (is_mma(ir_spelling(code, at)))
+            add_to_batch(group, at);
+        else if (clashes_at_once(group, at, false) || clashes_at_once(group, at, true))
+            return at;
+    }
+    if (!search_clashes(paths, group, false) && group->has_matrix_a)
+        search_clashes(paths, group, true);
     return at;
+}
+
+/* A set of accumulators is hashed by the first register of each, in any order. */
+static const uint64_t *hash_accumulators(const lint_context *lint, const lint_paths *paths)
+{
+    const ir_function *code = lint->code;
+    uint64_t *hashes = ARENA_ARRAY(lint->memory, uint64_t, code->instruction_count);
+    uint32_t *counted_in = no_index_array(lint->memory, code->register_count);
+    uint32_t start = 0, last = NO_INDEX;
+    uint64_t hash = 0;
+
+    for (uint32_t i = 0; i <= code->instruction_count; i++) {
+        if (i == code->instruction_count || lint_path_event(paths, i) != PATH_PASSES ||
+            code->instructions[i].block != code->instructions[start].block) {
+            if (last != NO_INDEX)
+                hashes[last] = hash;
+            start = i;
+            last = NO_INDEX;
+            hash = 0;
+        }
+        if (i == code->instruction_count || !is_mma(ir_spelling(code, i)) || !ir_signature(code, i))
+            continue;
+
+        const ir_operand *first = ir_parts(ir_operands(code, i));
+
+        if (first->kind == IR_REGISTER && counted_in[first->reg] != start) {
+            counted_in[first->reg] = start;
+            hash += hash_mix(1, first->reg);
+        }
+        last = i;
+    }
+    return hashes;
 }
 
 static void check_registers(lint_context *lint)
 {
-    flow_function *flow = lint->flow;
-    lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
-    batch group = {.flow = flow,
-                   .uses = ARENA_ARRAY(lint->memory, register_use, flow->code->register_count),
-                   .is_reported = ARENA_ARRAY(lint->memory, bool, flow->code->instruction_count)};
+    const ir_function *code = lint->code;
+    lint_paths *paths = lint_paths_new(lint->flow, PATH_FORWARD, event_of);
+    batch group = {.lint = lint,
+                   .uses = ARENA_ARRAY(lint->memory, register_use, code->register_count),
+                   .accumulators = hash_accumulators(lint, paths),
+                   .is_reported = ARENA_ARRAY(lint->memory, bool, code->instruction_count)};
 
-    while (group.first < flow->code->instruction_count) {
-        if (is_mma(ir_spelling(flow->code, group.first)) &&
+    while (group.first < code->instruction_count) {
+        if (is_mma(ir_spelling(code, group.first)) &&
             lint_path_event(paths, group.first) == PATH_PASSES &&
-            flow_is_reachable(flow, group.first))
-            group.first = check_batch(lint, paths, &group);
+            flow_is_reachable(lint->flow, group.first))
+            group.first = check_batch(paths, &group);
         else
             group.first++;
     }
@@ -150,11 +272,9 @@ static void check_registers(lint_context *lint)
 
 static void check(lint_context *lint)
 {
-    if (lint->function->declared->kind == PTX_SYMBOL_KERNEL)
+    if (lint_is_kernel(lint))
         check_fences(lint);
-    /* Unoptimised code stores every result to its variable at once. */
-    if (!lint_is_debug_build(lint))
-        check_registers(lint);
+    check_registers(lint);
 }
 
 #define EXAMPLE(synchronization)                                                                   \
@@ -184,10 +304,12 @@ const lint_rule lint_wgmma_sync = {
         "it. The rule reports one in a kernel with no fence on any path before it. It also reports "
         "the first other instruction that touches the accumulator or overwrites matrix A, when no "
         "path from the latest multiplication has retired it.\n\n"
-        "It is silent for `mov` and other `wgmma` instructions, and when a call lies between. "
-        "Registers are not checked under `.target debug`.",
+        "It is silent for other `wgmma` instructions and for `mov`, whose result then counts as "
+        "the accumulator. Under `.target debug` the same goes for a store that may be to the "
+        "stack.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    wgmma.commit_group.sync.aligned;\n"),
     .concerns = is_mma,
+    .follows_calls = true,
     .check_function = check,
 };

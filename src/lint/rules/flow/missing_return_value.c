@@ -1,7 +1,8 @@
 #include "analysis/values/values.h"
 #include "ir/call.h"
 #include "ir/decode.h"
-#include "lint/paths.h"
+#include "lint/lint.h"
+#include "lint/order.h"
 
 /* Made when it is first needed, since most modules have no finding. */
 typedef struct module_reads {

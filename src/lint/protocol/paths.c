@@ -1,28 +1,12 @@
-#include "lint/paths.h"
+/* A search is up to three walks from the causes. The first follows the work until it is settled,
+ * and in correct code meets no hazard. If it meets one, the second marks all that some path reaches
+ * settled, and the third repeats the first without those points. */
+#include "lint/protocol/paths.h"
 
-const bool *lint_mark_followers(const flow_function *flow, const bool *marked)
-{
-    bool *blocks = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
-    bool *follows = ARENA_ARRAY(flow->memory, bool, (size_t)flow->code->instruction_count + 1);
+#include "analysis/values/values.h"
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (!marked[i] || !flow_is_reachable(flow, i))
-            continue;
-        FOR_EACH_TARGET(next, &flow->code->successors, flow->code->instructions[i].block)
-            blocks[*next] = true;
-    }
-    graph_flood(flow->memory, &flow->code->successors, blocks);
-    for (uint32_t i = 0; i <= flow->code->instruction_count; i++) {
-        const uint32_t block = flow->code->instructions[i].block;
-        const bool starts_block = i == 0 || flow->code->instructions[i - 1].block != block;
-
-        follows[i] = starts_block ? blocks[block] : follows[i - 1] || marked[i - 1];
-    }
-    return follows;
-}
-
-/* How far the work has come on a path. A higher stage is settled no later than a lower one, so each
- * point keeps only the highest that reaches it. */
+/* The stage of the work on a path. What settles one stage settles all higher ones, so a walk comes
+ * back to a point only with a higher stage than before. */
 enum {
     ISSUED = 1, /* and one more for each commit since */
     MAX_GROUPS = 64,
@@ -33,13 +17,14 @@ enum {
     BUDGET_FACTOR = 8
 };
 
-/* A point is an instruction or, counting on from those, an empty block. */
+/* Walks go from point to point. The instructions are the first points, and the blocks the rest; of
+ * those, only the empty ones are used. */
 typedef struct point_state {
-    uint32_t walk;       /* that `stage` belongs to */
+    uint32_t walk;       /* the number of the latest one that came here */
     uint32_t settled_in; /* the latest walk that came here settled */
-    uint8_t stage;
-    uint8_t event;  /* path_event */
-    uint8_t groups; /* that a wait leaves in flight */
+    uint8_t stage;       /* the highest in that walk */
+    uint8_t event;       /* path_event */
+    uint8_t groups;      /* that a wait leaves in flight */
 } point_state;
 
 typedef struct step {
@@ -76,6 +61,17 @@ path_event lint_completion_event(const isa_spelling *spelling, isa_completion ki
     return spelling->waits == kind ? PATH_WAITS : PATH_PASSES;
 }
 
+bool lint_may_wait_for_threads(const isa_spelling *spelling)
+{
+    const bool reads =
+        spelling->work_class == ISA_CLASS_load || spelling->work_class == ISA_CLASS_atomic;
+
+    return spelling->operation == ISA_OPERATION_barrier_sync ||
+           spelling->operation == ISA_OPERATION_barrier_wait ||
+           spelling->waits == ISA_COMPLETION_mbarrier ||
+           (reads && spelling->ordering > ISA_ORDERING_weak);
+}
+
 lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling))
 {
@@ -85,10 +81,11 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
 
     paths->points = ARENA_ARRAY(flow->memory, point_state, point_count);
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        const ir_instruction *at = &flow->code->instructions[i];
         point_state *point = &paths->points[i];
 
-        point->event = lint_is_opaque(at) ? PATH_SETTLES : (uint8_t)event_of(at->form->spelling);
+        point->event = lint_is_opaque(flow->code, i)
+                           ? PATH_SETTLES
+                           : (uint8_t)event_of(ir_spelling(flow->code, i));
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }
@@ -99,14 +96,30 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
     return paths;
 }
 
+void lint_paths_settle_at(lint_paths *paths, uint32_t instruction)
+{
+    paths->points[instruction].event = PATH_SETTLES;
+}
+
 path_event lint_path_event(const lint_paths *paths, uint32_t instruction)
 {
     return (path_event)paths->points[instruction].event;
 }
 
-bool lint_paths_spend(lint_paths *paths, size_t work)
+index_list lint_settling_instructions(const lint_paths *paths)
 {
-    paths->budget -= work < paths->budget ? work : paths->budget;
+    index_list found = {0};
+
+    for (uint32_t i = 0; i < paths->flow->code->instruction_count; i++) {
+        if (paths->points[i].event == PATH_SETTLES)
+            VECTOR_PUSH(paths->flow->memory, &found, i);
+    }
+    return found;
+}
+
+bool lint_paths_spend(lint_paths *paths, size_t steps)
+{
+    paths->budget -= steps < paths->budget ? steps : paths->budget;
     if (paths->budget == 0)
         paths->flow->shortfall = "too much asynchronous work is in flight on too many paths";
     return paths->budget > 0;
@@ -120,7 +133,7 @@ static void push(lint_paths *paths, step from, uint32_t point)
 
 static void push_neighbours(lint_paths *paths, step from)
 {
-    const flow_function *flow = paths->flow;
+    flow_function *flow = paths->flow;
     const bool is_forward = paths->direction == PATH_FORWARD;
     const bool is_instruction = from.point < flow->code->instruction_count;
     const uint32_t block = is_instruction ? flow->code->instructions[from.point].block
@@ -134,6 +147,8 @@ static void push_neighbours(lint_paths *paths, step from)
     FOR_EACH_TARGET(next, is_forward ? &flow->code->successors : &flow->code->predecessors, block) {
         const ir_block *at = &flow->code->blocks[*next];
 
+        if (!flow_can_take(flow, is_forward ? block : *next, is_forward ? *next : block))
+            continue;
         if (at->first == at->end)
             push(paths, from, flow->code->instruction_count + *next);
         else
@@ -141,12 +156,18 @@ static void push_neighbours(lint_paths *paths, step from)
     }
 }
 
-/* The stack gives the first of them, whose work is the oldest, the first turn. */
-static void start_from(lint_paths *paths, const index_list *starts, uint8_t stage)
+/* Pushes them last to first, so that a finding names the earliest cause. */
+static void start_from(lint_paths *paths, const index_list *starts, uint8_t stage, bool are_causes)
 {
-    for (size_t i = starts->count; i-- > 0;)
-        push_neighbours(
-            paths, (step){starts->items[i], stage, {.cause = starts->items[i], .wait = NO_INDEX}});
+    const uint32_t entry = paths->flow->code->instruction_count + IR_ENTRY;
+
+    for (size_t i = starts->count; i-- > 0;) {
+        const uint32_t start = starts->items[i];
+
+        push_neighbours(paths, (step){start == PATH_ENTRY ? entry : start,
+                                      stage,
+                                      {.cause = are_causes ? start : NO_INDEX, .wait = NO_INDEX}});
+    }
 }
 
 /* The next step that brings a point to a higher stage. False when there is none. */
@@ -183,59 +204,66 @@ static step pass_point(const lint_paths *paths, step at)
     return at;
 }
 
-static bool ends_path(const path_query *query, step at)
+static bool holds(const lint_paths *paths, const path_query *query, path_test *test, step at)
 {
-    return query->cause_ends_paths && at.point == at.path.cause;
+    const ir_function *code = paths->flow->code;
+
+    if (at.point < code->instruction_count)
+        return test && test(query->context, at.point) && flow_can_run(paths->flow, at.point);
+    return test && query->tests_exit && at.point == code->instruction_count + code->exit &&
+           test(query->context, PATH_EXIT);
 }
 
-/* Marks the points that some path reaches settled, with the number of the walk that it returns. */
+/* A path that has already gone wrong spares nothing, even if it waits later. */
+static bool has_gone_wrong(const lint_paths *paths, const path_query *query, step at)
+{
+    return at.stage != SETTLED && at.path.cause != NO_INDEX &&
+           at.point < paths->flow->code->instruction_count &&
+           holds(paths, query, query->is_hazard, at) && !ir_guard(paths->flow->code, at.point);
+}
+
+/* Marks the points that some path reaches settled, with the number of the walk, which it returns.
+ */
 static uint32_t mark_settled(lint_paths *paths, const path_query *query)
 {
     paths->walk++;
-    start_from(paths, &query->causes, ISSUED);
-    start_from(paths, &query->possible_causes, ISSUED);
-    start_from(paths, &query->excuses, SETTLED);
+    start_from(paths, &query->causes, ISSUED, true);
+    start_from(paths, &query->possible_causes, ISSUED, false);
+    start_from(paths, &query->excuses, SETTLED, false);
     for (step at; take_step(paths, &at);) {
         if (at.stage == SETTLED)
             paths->points[at.point].settled_in = paths->walk;
-        if (!ends_path(query, at))
+        if (!holds(paths, query, query->ends_path, at) && !has_gone_wrong(paths, query, at))
             push_neighbours(paths, pass_point(paths, at));
     }
     return paths->walk;
 }
 
-static void keep_earliest(path_findings *found, path_finding path)
-{
-    for (size_t i = 0; i < found->count; i++) {
-        path_finding *kept = &found->items[i];
-
-        if ((kept->hazard > kept->cause) == (path.hazard > path.cause)) {
-            *kept = path.hazard < kept->hazard ? path : *kept;
-            return;
-        }
-    }
-    found->items[found->count++] = path;
-}
-
 /* Follows each path until it is settled, or joins one that walk `marks` found settled. */
 static path_findings find_unsettled(lint_paths *paths, const path_query *query, uint32_t marks)
 {
-    const flow_function *flow = paths->flow;
+    path_finding after = {.hazard = NO_INDEX}, before = {.hazard = NO_INDEX};
     path_findings found = {0};
 
     paths->walk++;
-    start_from(paths, &query->causes, ISSUED);
+    start_from(paths, &query->causes, ISSUED, true);
     for (step at; take_step(paths, &at);) {
-        if (paths->points[at.point].settled_in == marks || ends_path(query, at))
+        if (paths->points[at.point].settled_in == marks ||
+            holds(paths, query, query->ends_path, at))
             continue;
-        if (at.point < flow->code->instruction_count &&
-            query->is_hazard(query->context, at.point)) {
-            at.path.hazard = at.point;
-            keep_earliest(&found, at.path);
+        if (holds(paths, query, query->is_hazard, at)) {
+            path_finding *first = at.point > at.path.cause ? &after : &before;
+
+            at.path.hazard = at.point < paths->flow->code->instruction_count ? at.point : PATH_EXIT;
+            *first = at.path.hazard < first->hazard ? at.path : *first;
         } else if ((at = pass_point(paths, at)).stage != SETTLED) {
             push_neighbours(paths, at);
         }
     }
+    if (after.hazard != NO_INDEX)
+        found.items[found.count++] = after;
+    if (before.hazard != NO_INDEX && before.hazard != after.hazard)
+        found.items[found.count++] = before;
     return found;
 }
 
@@ -254,9 +282,8 @@ void lint_note_wait(lint_context *lint, const path_finding *path, const char *fa
         lint_note(lint, NO_NODE, "'%s.commit_group' and then '%s.wait_group' must come between",
                   family, family);
     else if (path->was_committed)
-        lint_note(lint, lint->flow->code->instructions[path->wait].node,
-                  "the count of this wait leaves its group in flight");
+        lint_note_at(lint, path->wait, "the count of this wait leaves its group in flight");
     else
-        lint_note(lint, lint->flow->code->instructions[path->wait].node,
-                  "this wait does not cover it, as no '%s.commit_group' comes first", family);
+        lint_note_at(lint, path->wait,
+                     "this wait does not cover it, as no '%s.commit_group' comes first", family);
 }

@@ -1,0 +1,107 @@
+/* The search that the rules about waits and fences share. It has three terms:
+ *
+ *     cp.async [tile], ...     a CAUSE starts some work,
+ *     cp.async.wait_all        which an instruction like this SETTLES;
+ *     ld.shared %r, [tile]     a HAZARD is wrong until then.
+ *
+ * It finds the hazards that follow a cause when no path at all between the two settles the work.
+ * One path that does is enough to spare a hazard, as the others may be ones that never run.
+ *
+ * Most searches end a few instructions on, at the wait. So that the others cannot add up to
+ * quadratic time, all the searches of one lint_paths share a budget that is linear in the
+ * function. Once that is spent they find nothing, and the function's `shortfall` says so. */
+#ifndef PTX_LINT_PROTOCOL_PATHS_H
+#define PTX_LINT_PROTOCOL_PATHS_H
+
+#include "lint/lint.h"
+#include "lint/order.h"
+
+/* What an instruction does to the work. One with a guard is taken to run. */
+typedef enum path_event {
+    PATH_PASSES,  /* nothing */
+    PATH_COMMITS, /* puts all earlier work into a group, as `cp.async.commit_group` does */
+    PATH_WAITS,   /* settles all groups but the latest N, as `cp.async.wait_group N` does */
+    PATH_SETTLES  /* settles all work, in a group or not */
+} path_event;
+
+typedef enum path_direction {
+    PATH_FORWARD,
+    PATH_BACKWARD /* the hazards come before the cause */
+} path_direction;
+
+typedef struct lint_paths lint_paths;
+
+/* What an instruction does to asynchronous operations of one kind. */
+path_event lint_completion_event(const isa_spelling *spelling, isa_completion kind);
+
+/* Whether it is a barrier, also of a warp, or a read that may be of a flag or an mbarrier that
+ * another thread sets. */
+bool lint_may_wait_for_threads(const isa_spelling *spelling);
+
+/* `event_of` is not asked about opaque instructions: they settle all work. */
+lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
+                           path_event (*event_of)(const isa_spelling *spelling));
+
+/* Makes one more instruction settle all work, where its spelling does not tell. */
+void lint_paths_settle_at(lint_paths *paths, uint32_t instruction);
+
+path_event lint_path_event(const lint_paths *paths, uint32_t instruction);
+
+/* Those whose event is PATH_SETTLES. */
+index_list lint_settling_instructions(const lint_paths *paths);
+
+/* Takes a rule's own steps from the budget. False once that is spent. */
+bool lint_paths_spend(lint_paths *paths, size_t steps);
+
+/* In place of an instruction: the start of the function, as a cause or an excuse; and its end,
+ * which the tests of a query are asked about only if it has `tests_exit`. */
+#define PATH_ENTRY (NO_INDEX - 1)
+#define PATH_EXIT (NO_INDEX - 2)
+
+typedef bool path_test(const void *context, uint32_t instruction);
+
+/* Only `causes` and `is_hazard` are required. The lists hold indices of instructions. */
+typedef struct path_query {
+    index_list causes;
+    path_test *is_hazard;
+
+    /* Where to stop following a path. A copy in a loop needs this for itself:
+     *
+     *     again: st [tile]; copy from [tile]; commit; wait_group 1; bra again
+     *
+     * Twice round the loop, the wait does settle the first copy. That must not spare the store,
+     * which by then follows a second one. */
+    path_test *ends_path;
+
+    /* Instructions that may be causes, such as a copy to an unknown address. They lead to no
+     * finding, but once one is settled, a later hazard may be using its result, and is spared. */
+    index_list possible_causes;
+
+    /* Instructions that spare every hazard after them, such as a plain store whose data the load
+     * may be meant to read. */
+    index_list excuses;
+
+    const void *context; /* for the two tests */
+    bool tests_exit;
+} path_query;
+
+/* A path from a cause to the first hazard on it. */
+typedef struct path_finding {
+    uint32_t cause, hazard;
+    uint32_t wait;      /* the last one on the path, which did not suffice; or NO_INDEX */
+    bool was_committed; /* before that wait */
+} path_finding;
+
+/* A wait can be missing on the way out of a loop and on the way round it, so there are up to two:
+ * the first hazard in the text after its cause, and then the first before it. */
+typedef struct path_findings {
+    path_finding items[2];
+    size_t count;
+} path_findings;
+
+path_findings lint_find_hazards(lint_paths *paths, const path_query *query);
+
+/* Notes why the path's wait does not do. `family` is "wgmma", "cp.async" or "cp.async.bulk". */
+void lint_note_wait(lint_context *lint, const path_finding *path, const char *family);
+
+#endif

@@ -1,0 +1,186 @@
+#include "analysis/values/values.h"
+#include "lint/protocol/paths.h"
+#include "lint/protocol/places.h"
+
+static bool is_store_source(const isa_spelling *spelling, const isa_operand *description)
+{
+    return spelling->issues == ISA_COMPLETION_bulk_group && description->role == ISA_ROLE_LOAD;
+}
+
+static bool is_load_destination(const isa_spelling *spelling, const isa_operand *description)
+{
+    return spelling->issues == ISA_COMPLETION_mbarrier && lint_writes_data(spelling, description) &&
+           description->access.proxy == ISA_PROXY_async;
+}
+
+static bool is_bulk_copy(const isa_spelling *spelling)
+{
+    return lint_has_operand(spelling, is_store_source) ||
+           lint_has_operand(spelling, is_load_destination);
+}
+
+static path_event store_event(const isa_spelling *spelling)
+{
+    return lint_completion_event(spelling, ISA_COMPLETION_bulk_group);
+}
+
+/* Only the thread that copies can wait. The others hear of it at the next barrier. */
+static path_event relay_event(const isa_spelling *spelling)
+{
+    if (spelling->waits == ISA_COMPLETION_bulk_group)
+        return PATH_COMMITS;
+    return lint_may_wait_for_threads(spelling) ? PATH_WAITS : PATH_PASSES;
+}
+
+static path_event load_event(const isa_spelling *spelling)
+{
+    return spelling->waits == ISA_COMPLETION_mbarrier ? PATH_SETTLES : PATH_PASSES;
+}
+
+typedef struct bulk_check {
+    lint_context *lint;
+    lint_paths *paths;
+    lint_places uses; /* that must wait for the copies */
+    const lint_place *copy;
+    bool is_about_others; /* only uses by other threads than the copy's count */
+} bulk_check;
+
+static bool uses_copy(const void *context, uint32_t instruction)
+{
+    const bulk_check *check = context;
+    const lint_place *use = lint_place_at(&check->uses, instruction);
+
+    return use && lint_meets_latest(check->lint->flow, check->copy, use) &&
+           (!check->is_about_others ||
+            (lint_paths_spend(check->paths, IR_WARP_SIZE) &&
+             lint_find_intruder(check->lint->flow, check->copy, use) != NO_INDEX));
+}
+
+/* A guard that only picks the thread lets the copy run on every turn. */
+static bool repeats_copy(const void *context, uint32_t instruction)
+{
+    const bulk_check *check = context;
+
+    return instruction == lint_place_instruction(check->copy) &&
+           (!ir_guard(check->lint->code, instruction) ||
+            flow_guard_may_split(check->lint->flow, instruction));
+}
+
+static bool find_early_use(bulk_check *check, const lint_place *copy, path_finding *out)
+{
+    uint32_t cause = lint_place_instruction(copy);
+    const path_query query = {.causes = {&cause, 1, 1},
+                              .is_hazard = uses_copy,
+                              .ends_path = repeats_copy,
+                              .context = check};
+
+    if (!lint_may_meet_any(&check->uses, copy))
+        return false;
+    check->copy = copy;
+
+    const path_findings found = lint_find_hazards(check->paths, &query);
+
+    *out = found.items[0];
+    return found.count > 0 && !lint_may_skip_turns(&check->uses, cause, out->hazard);
+}
+
+/* The copies of a kernel share their waits, so each check stops at its first finding. */
+static bool check_stores(bulk_check *check, const lint_places *sources)
+{
+    lint_context *lint = check->lint;
+    path_finding path;
+
+    check->paths = lint_paths_new(lint->flow, PATH_FORWARD,
+                                  check->is_about_others ? relay_event : store_event);
+    FOR_EACH_PLACE(copy, sources)
+    {
+        if (!find_early_use(check, copy, &path))
+            continue;
+        lint_report_at(lint, path.hazard,
+                       "%s is overwritten while a bulk copy may still be reading it",
+                       lint_place_name(lint->flow, copy));
+        lint_note_at(lint, path.cause, "this copy is still in flight");
+        if (check->is_about_others)
+            lint_note(
+                lint, NO_NODE, "thread %u did not start it, so a barrier must follow the wait",
+                lint_find_intruder(lint->flow, copy, lint_place_at(&check->uses, path.hazard)));
+        else
+            lint_note_wait(lint, &path, "cp.async.bulk");
+        return true;
+    }
+    return false;
+}
+
+static void check_loads(lint_context *lint, const lint_places *destinations)
+{
+    bulk_check check = {.lint = lint,
+                        .paths = lint_paths_new(lint->flow, PATH_FORWARD, load_event),
+                        .uses = lint_find_places(lint->flow, lint_loads_data)};
+    const index_list waits = lint_settling_instructions(check.paths);
+    path_finding path;
+
+    FOR_EACH_PLACE(destination, destinations)
+    {
+        if (!find_early_use(&check, destination, &path))
+            continue;
+        /* Any thread can wait on an mbarrier, and then tell the others. */
+        if (lint_has_other_role(lint->flow, path.cause, &waits))
+            return;
+        lint_report_at(lint, path.hazard, "%s is read while a bulk copy may still be writing it",
+                       lint_place_name(lint->flow, destination));
+        lint_note_at(lint, path.cause, "this copy is still in flight");
+        lint_note(lint, NO_NODE, "an 'mbarrier.try_wait' on its mbarrier must come between");
+        return;
+    }
+}
+
+static void check_function(lint_context *lint)
+{
+    const lint_places sources = lint_find_places(lint->flow, is_store_source);
+    const lint_places destinations = lint_find_places(lint->flow, is_load_destination);
+
+    if (sources.all.count > 0) {
+        bulk_check check = {.lint = lint, .uses = lint_find_places(lint->flow, lint_writes_data)};
+
+        check.is_about_others = !check_stores(&check, &sources);
+        if (check.is_about_others)
+            check_stores(&check, &sources);
+    }
+    if (destinations.all.count > 0)
+        check_loads(lint, &destinations);
+}
+
+#define EXAMPLE(wait)                                                                              \
+    ".shared .align 16 .b8 tile[16];\n"                                                            \
+    ".visible .entry k(.param .u64 out)\n"                                                         \
+    "{\n"                                                                                          \
+    "    .reg .b64 %out;\n"                                                                        \
+    "    ld.param.u64 %out, [out];\n"                                                              \
+    "    cp.async.bulk.global.shared::cta.bulk_group [%out], [tile], 16;\n"                        \
+    "    cp.async.bulk.commit_group;\n" wait "    st.shared.v2.u64 [tile], {3, 4};\n"              \
+    "    ret;\n"                                                                                   \
+    "}\n"
+
+const lint_rule lint_bulk_copy_wait = {
+    .name = "bulk-copy-wait",
+    .group = LINT_CORRECTNESS,
+    .is_default = true,
+    .summary = "The shared memory of a bulk copy is used before the copy is waited for",
+    .explanation =
+        "A bulk or tensor copy to global memory goes on reading its source until "
+        "`cp.async.bulk.commit_group` and then a `cp.async.bulk.wait_group` with a small enough "
+        "count, for which `.read` suffices; other threads need a barrier after that wait. One into "
+        "shared memory has arrived only after a wait "
+        "on its mbarrier. A barrier alone does for neither. The rule reports the first write to "
+        "the "
+        "source, and the first load from the destination, when no path from the copy has the "
+        "wait.\n\n"
+        "The addresses must show that the two meet; a tensor copy counts with its first 16 bytes. "
+        "So it is silent where they move on with each turn of a loop, as the stages of a pipeline "
+        "do.",
+    .bad_example = EXAMPLE(""),
+    .good_example = EXAMPLE("    cp.async.bulk.wait_group.read 0;\n"),
+    .concerns = is_bulk_copy,
+    .follows_calls = true,
+    .check_function = check_function,
+};
