@@ -78,6 +78,17 @@ ld.param.u32 s, [n]; setp.eq.u32 p, s, 0;'
     reports error:uninit-read
 }
 
+test_many_copies_in_flight_stay_within_the_work_bounds() {
+    {
+        printf '%s' "$HEADER" '.extern .shared .align 16 .b8 s[];
+.entry k(.param .u64 in) .reqntid 1 { .reg .b64 x; .reg .b32 r; ld.param.u64 x, [in];'
+        seq -f 'cp.async.ca.shared.global [s+%g], [x], 16; cp.async.commit_group;' 0 16 65536
+        echo 'cp.async.wait_all; ld.shared.u32 r, [s]; }'
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    empty out
+}
+
 test_options_apply_in_order() {
     faulty a.ptx
     run 0 ptx-lint a.ptx

@@ -22,7 +22,7 @@ enum {
 typedef struct point_state {
     uint32_t walk;       /* the number of the latest one that came here */
     uint32_t settled_in; /* the latest walk that came here settled */
-    uint8_t stage;       /* the highest in that walk */
+    uint8_t stage;       /* the best in that walk */
     uint8_t event;       /* path_event */
     uint8_t groups;      /* that a wait leaves in flight */
 } point_state;
@@ -40,6 +40,7 @@ struct lint_paths {
     uint8_t oldest_stage; /* every wait settles it */
     size_t budget;
     uint32_t walk;
+    bool prefers_low_stages; /* the walk looks for the worst path, not the best */
     VECTOR(step) pending;
 };
 
@@ -156,13 +157,14 @@ static void push_neighbours(lint_paths *paths, step from)
     }
 }
 
-/* Pushes them last to first, so that a finding names the earliest cause. */
+/* The earliest gets the first turn, so that a finding names it. Among the lowest stages the latest
+ * does, as its work is the youngest. */
 static void start_from(lint_paths *paths, const index_list *starts, uint8_t stage, bool are_causes)
 {
     const uint32_t entry = paths->flow->code->instruction_count + IR_ENTRY;
 
     for (size_t i = starts->count; i-- > 0;) {
-        const uint32_t start = starts->items[i];
+        const uint32_t start = starts->items[paths->prefers_low_stages ? starts->count - 1 - i : i];
 
         push_neighbours(paths, (step){start == PATH_ENTRY ? entry : start,
                                       stage,
@@ -170,7 +172,7 @@ static void start_from(lint_paths *paths, const index_list *starts, uint8_t stag
     }
 }
 
-/* The next step that brings a point to a higher stage. False when there is none. */
+/* The next step that brings a point a stage that the walk prefers. False when there is none. */
 static bool take_step(lint_paths *paths, step *out)
 {
     while (paths->pending.count > 0 && lint_paths_spend(paths, 1)) {
@@ -178,7 +180,8 @@ static bool take_step(lint_paths *paths, step *out)
 
         point_state *point = &paths->points[out->point];
 
-        if (point->walk != paths->walk || point->stage < out->stage) {
+        if (point->walk != paths->walk ||
+            (paths->prefers_low_stages ? out->stage < point->stage : out->stage > point->stage)) {
             point->walk = paths->walk;
             point->stage = out->stage;
             return true;
@@ -274,6 +277,16 @@ path_findings lint_find_hazards(lint_paths *paths, const path_query *query)
     if (found.count > 0)
         found = find_unsettled(paths, query, mark_settled(paths, query));
     return paths->budget > 0 ? found : (path_findings){0};
+}
+
+bool lint_may_find_hazards(lint_paths *paths, const path_query *query)
+{
+    paths->prefers_low_stages = true;
+
+    const bool has_found = find_unsettled(paths, query, NO_INDEX).count > 0;
+
+    paths->prefers_low_stages = false;
+    return has_found;
 }
 
 void lint_note_wait(lint_context *lint, const path_finding *path, const char *family)

@@ -101,6 +101,10 @@ typedef struct path_findings {
 
 path_findings lint_find_hazards(lint_paths *paths, const path_query *query);
 
+/* Whether any path at all leads from a cause to a hazard unsettled. One such walk from all the
+ * causes of a function can show that they need no search each. */
+bool lint_may_find_hazards(lint_paths *paths, const path_query *query);
+
 /* Notes why the path's wait does not do. `family` is "wgmma", "cp.async" or "cp.async.bulk". */
 void lint_note_wait(lint_context *lint, const path_finding *path, const char *family);
 

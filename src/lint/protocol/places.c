@@ -124,6 +124,20 @@ lint_places lint_find_places(flow_function *flow, lint_place_filter *is_wanted)
     return places;
 }
 
+bool lint_has_place(const void *places, uint32_t instruction)
+{
+    return lint_place_at(places, instruction) != NULL;
+}
+
+index_list lint_instructions_of(const lint_places *places)
+{
+    index_list instructions = {0};
+
+    FOR_EACH_PLACE(place, places)
+    VECTOR_PUSH(places->flow->memory, &instructions, lint_place_instruction(place));
+    return instructions;
+}
+
 bool lint_has_operand(const isa_spelling *spelling, lint_place_filter *is_wanted)
 {
     for (size_t i = 0; i < spelling->signature_count; i++) {

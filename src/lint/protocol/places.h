@@ -52,6 +52,11 @@ static inline const lint_place *lint_place_at(const lint_places *places, uint32_
     return index == NO_INDEX ? NULL : &places->all.items[index];
 }
 
+/* The same as a test for a path_query, whose context is the lint_places. */
+bool lint_has_place(const void *places, uint32_t instruction);
+
+index_list lint_instructions_of(const lint_places *places);
+
 #define FOR_EACH_PLACE(place, places)                                                              \
     for (const lint_place *(place) = (places)->all.items;                                          \
          (place) && (place) < (places)->all.items + (places)->all.count; (place)++)

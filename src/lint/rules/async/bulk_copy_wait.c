@@ -1,3 +1,4 @@
+#include "analysis/threads/reach.h"
 #include "analysis/values/values.h"
 #include "lint/protocol/paths.h"
 #include "lint/protocol/places.h"
@@ -66,6 +67,13 @@ static bool repeats_copy(const void *context, uint32_t instruction)
             flow_guard_may_split(check->lint->flow, instruction));
 }
 
+static bool is_for_some_threads(flow_function *flow, uint32_t instruction)
+{
+    const flow_threads threads = flow_reach_of(flow, instruction);
+
+    return thread_set_count(&threads.may) < flow_trial_shape(flow_widest_trial(flow))->threads;
+}
+
 static bool find_early_use(bulk_check *check, const lint_place *copy, path_finding *out)
 {
     uint32_t cause = lint_place_instruction(copy);
@@ -74,7 +82,8 @@ static bool find_early_use(bulk_check *check, const lint_place *copy, path_findi
                               .ends_path = repeats_copy,
                               .context = check};
 
-    if (!lint_may_meet_any(&check->uses, copy))
+    if (!lint_may_meet_any(&check->uses, copy) ||
+        (check->is_about_others && !is_for_some_threads(check->lint->flow, cause)))
         return false;
     check->copy = copy;
 
@@ -82,6 +91,15 @@ static bool find_early_use(bulk_check *check, const lint_place *copy, path_findi
 
     *out = found.items[0];
     return found.count > 0 && !lint_may_skip_turns(&check->uses, cause, out->hazard);
+}
+
+static bool has_use_in_flight(const bulk_check *check, const lint_places *copies)
+{
+    const path_query query = {.causes = lint_instructions_of(copies),
+                              .is_hazard = lint_has_place,
+                              .context = &check->uses};
+
+    return lint_may_find_hazards(check->paths, &query);
 }
 
 /* The copies of a kernel share their waits, so each check stops at its first finding. */
@@ -92,6 +110,8 @@ static bool check_stores(bulk_check *check, const lint_places *sources)
 
     check->paths = lint_paths_new(lint->flow, PATH_FORWARD,
                                   check->is_about_others ? relay_event : store_event);
+    if (!has_use_in_flight(check, sources))
+        return false;
     FOR_EACH_PLACE(copy, sources)
     {
         if (!find_early_use(check, copy, &path))
@@ -119,6 +139,8 @@ static void check_loads(lint_context *lint, const lint_places *destinations)
     const index_list waits = lint_settling_instructions(check.paths);
     path_finding path;
 
+    if (!has_use_in_flight(&check, destinations))
+        return;
     FOR_EACH_PLACE(destination, destinations)
     {
         if (!find_early_use(&check, destination, &path))

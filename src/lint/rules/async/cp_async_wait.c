@@ -196,6 +196,18 @@ static void check_batches(copy_check *check)
     }
 }
 
+static bool loads_in_flight(const copy_check *check)
+{
+    path_query query = {.is_hazard = lint_has_place, .context = &check->loads};
+
+    FOR_EACH_PLACE(write, &check->writes)
+    {
+        if (is_copy_place(check, write))
+            VECTOR_PUSH(check->lint->memory, &query.causes, lint_place_instruction(write));
+    }
+    return lint_may_find_hazards(check->paths, &query);
+}
+
 static void check_function(lint_context *lint)
 {
     copy_check check = {.lint = lint,
@@ -205,6 +217,8 @@ static void check_function(lint_context *lint)
                         .is_reported =
                             ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
 
+    if (!loads_in_flight(&check))
+        return;
     /* The caller of a `.func` may have filled any variable. */
     if (lint_is_kernel(lint))
         check_variables(&check);

@@ -87,7 +87,12 @@ static void check_function(lint_context *lint)
     fence_check check = {.writes = lint_find_places(lint->flow, is_generic_write),
                          .is_reported =
                              ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
+    const path_query all = {.causes = lint_instructions_of(&sources),
+                            .is_hazard = lint_has_place,
+                            .context = &check.writes};
 
+    if (!lint_may_find_hazards(paths, &all))
+        return;
     FOR_EACH_PLACE(copy, &sources)
     {
         check.copy = copy;

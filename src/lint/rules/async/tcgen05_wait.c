@@ -163,6 +163,15 @@ static void report(const tensor_check *check, const path_finding *path, const ch
     lint_note(lint, NO_NODE, "%s must come between", cure);
 }
 
+static bool may_be_hazard(const void *context, uint32_t instruction)
+{
+    const tensor_check *check = context;
+    const isa_spelling *spelling = ir_spelling(check->lint->code, instruction);
+
+    return uses_tensor_memory(spelling) ? spelling->issues != check->kind
+                                        : is_hazard(check, instruction);
+}
+
 /* One missing wait serves many operations, so this stops at the first. */
 static bool find_first(tensor_check *check, path_finding *out)
 {
@@ -171,11 +180,16 @@ static bool find_first(tensor_check *check, path_finding *out)
                               .is_hazard = is_hazard,
                               .ends_path = is_cause,
                               .context = check};
+    path_query all = {.is_hazard = may_be_hazard, .context = check};
 
-    for (check->cause = 0; check->cause < code->instruction_count; check->cause++) {
-        if (ir_spelling(code, check->cause)->issues != check->kind ||
-            !flow_can_run(check->lint->flow, check->cause))
-            continue;
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        if (ir_spelling(code, i)->issues == check->kind && flow_can_run(check->lint->flow, i))
+            VECTOR_PUSH(check->lint->memory, &all.causes, i);
+    }
+    if (!lint_may_find_hazards(check->paths, &all))
+        return false;
+    for (size_t i = 0; i < all.causes.count; i++) {
+        check->cause = all.causes.items[i];
 
         const path_findings found = lint_find_hazards(check->paths, &query);
 
