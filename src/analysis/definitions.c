@@ -27,6 +27,7 @@ typedef struct builder {
     flow_function *flow;
     arena *scratch;
     register_state *registers;
+    edge_list writes; /* from an instruction to each operand that it writes, in source order */
     VECTOR(merge) merges;
     digraph merges_by_block;
     VECTOR(shadowed) shadows;
@@ -37,7 +38,7 @@ typedef struct builder {
     edge_list inputs, readers;
 } builder;
 
-static void find_writers(builder *build)
+static void start_registers(builder *build)
 {
     const flow_function *flow = build->flow;
 
@@ -52,14 +53,24 @@ static void find_writers(builder *build)
                              .writer = NO_INDEX,
                              .is_untracked = is_shared};
     }
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        FOR_EACH_REGISTER(operand, flow->code, i) {
+}
+
+static void find_writers(builder *build)
+{
+    const ir_function *code = build->flow->code;
+
+    VECTOR_RESERVE(build->scratch, &build->writes, code->instruction_count);
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        FOR_EACH_OPERAND(operand, code, i) {
+            if (!operand->is_written || operand->kind != IR_REGISTER)
+                continue;
+
             register_state *state = &build->registers[operand->reg];
 
-            if (operand->is_written) {
-                state->has_several_writers |= state->writer != NO_INDEX;
-                state->writer = i;
-            }
+            state->has_several_writers |= state->writer != NO_INDEX;
+            state->writer = i;
+            VECTOR_PUSH(build->scratch, &build->writes,
+                        (graph_edge){i, (uint32_t)(operand - code->operands)});
         }
     }
 }
@@ -78,29 +89,34 @@ static bool sees_one_definition(const builder *build, const register_state *stat
 /* A graph from each register that needs merges to the blocks that write it. */
 static digraph find_merged_registers(builder *build, arena *memory)
 {
-    const flow_function *flow = build->flow;
-    edge_list writes = {0};
+    const ir_function *code = build->flow->code;
+    edge_list writes = build->writes;
+    size_t next = 0, kept = 0;
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        FOR_EACH_REGISTER(operand, flow->code, i) {
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        FOR_EACH_REGISTER(operand, code, i) {
             register_state *state = &build->registers[operand->reg];
 
-            if (operand->is_read || operand->is_partial)
-                state->needs_merges |= !sees_one_definition(build, state, i);
+            if ((operand->is_read || operand->is_partial) && !state->needs_merges)
+                state->needs_merges = !sees_one_definition(build, state, i);
         }
-        FOR_EACH_REGISTER(operand, flow->code, i) {
-            if (operand->is_written && !operand->is_partial)
-                build->registers[operand->reg].written_in = flow->code->instructions[i].block;
-        }
-    }
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        FOR_EACH_REGISTER(operand, flow->code, i) {
-            if (operand->is_written && build->registers[operand->reg].needs_merges)
-                VECTOR_PUSH(memory, &writes,
-                            (graph_edge){operand->reg, flow->code->instructions[i].block});
+        for (; next < writes.count && writes.items[next].from == i; next++) {
+            const ir_operand *operand = &code->operands[writes.items[next].to];
+
+            if (!operand->is_partial)
+                build->registers[operand->reg].written_in = code->instructions[i].block;
         }
     }
-    return graph_new(memory, flow->code->register_count, &writes);
+    for (size_t i = 0; i < writes.count; i++) {
+        const uint32_t reg = code->operands[writes.items[i].to].reg;
+
+        if (build->registers[reg].needs_merges)
+            writes.items[kept++] =
+                (graph_edge){reg, code->instructions[writes.items[i].from].block};
+    }
+    writes.count = kept;
+    build->writes = (edge_list){0};
+    return graph_new(memory, code->register_count, &writes);
 }
 
 typedef struct placer {
@@ -265,6 +281,7 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
                      .by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count)};
 
     build.registers = ARENA_ARRAY(build.scratch, register_state, flow->code->register_count);
+    start_registers(&build);
     find_writers(&build);
     place_merges(&build);
     VECTOR_RESERVE(build.scratch, &build.readers, flow->code->operand_count);

@@ -256,6 +256,7 @@ bool flow_promote_slots(flow_draft *draft, flow_callees *callees, const ir_funct
                             .held = ARENA_ARRAY(scratch, uint32_t, registers),
                             .was_read = ARENA_ARRAY(scratch, bool, registers)};
 
+        VECTOR_RESERVE(scratch, &promote.slots, 1); /* so that the array is never NULL */
         find_slots(&promote);
 
         const bool has_changed = rewrite_accesses(&promote);

@@ -166,7 +166,8 @@ flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
     flow_divergences found = {0};
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (needs_group(flow, i) && flow_can_run(flow, i)) {
+        if (ir_has_effect(flow->code, i, ISA_EFFECT_aligned) && needs_group(flow, i) &&
+            flow_can_run(flow, i)) {
             VECTOR_PUSH(scratch, &chosen, i);
             find.is_wanted[flow->code->instructions[i].block] = true;
         }

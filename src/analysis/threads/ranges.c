@@ -2,6 +2,12 @@
 
 #include "analysis/loops.h"
 
+enum {
+    /* In instructions. A larger function is searched only for overruns by threads, in first turns.
+     */
+    LARGEST_FOR_TURNS = 2048
+};
+
 flow_numbers flow_offsets_in(flow_trial *trial, const flow_access *access)
 {
     if (!access->address.base)
@@ -110,7 +116,7 @@ static flow_overrun overrun_in(flow_function *flow, flow_trial *trial, const flo
 {
     const flow_numbers offsets = flow_offsets_in(trial, access);
     const uint64_t starts = flow_valid_starts(flow, access);
-    flow_overrun found = {FLOW_NO_OVERRUN};
+    flow_overrun found = {.kind = FLOW_NO_OVERRUN};
 
     if (offsets.certainty != FLOW_EXACT ||
         count_outside(&offsets, flow_trial_shape(trial)->threads, starts) == 0)
@@ -165,7 +171,7 @@ flow_overrun flow_find_overrun(flow_function *flow, const flow_access *access)
 {
     const flow_value *address = &access->address;
     const uint64_t starts = flow_valid_starts(flow, access);
-    const flow_overrun none = {FLOW_NO_OVERRUN};
+    const flow_overrun none = {.kind = FLOW_NO_OVERRUN};
 
     if (starts == UINT64_MAX || (address->known == FLOW_ALL_BITS && address->bits < starts))
         return none;
@@ -181,5 +187,8 @@ flow_overrun flow_find_overrun(flow_function *flow, const flow_access *access)
         return none;
     if (address->sources & FLOW_FROM_WARP_SLOT)
         return overrun_by_warp_slot(flow, access);
+    if (flow->code->instruction_count > LARGEST_FOR_TURNS)
+        return flow_is_from_thread(address) ? overrun_in(flow, flow_witness_trial(flow), access)
+                                            : none;
     return overrun_in_turns(flow, flow_witness_trial(flow), access);
 }

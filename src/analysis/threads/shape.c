@@ -57,10 +57,15 @@ flow_shape flow_largest_shape(const flow_function *flow, unsigned sources)
     for (unsigned axis = 0; axis < AXES; axis++) {
         if (!(axes >> axis & 1))
             continue;
-        shape.size[axis] = flow_fewer(side_of(left, (unsigned)__builtin_popcount(axes >> axis)),
-                                      axis == AXES - 1 ? DEEPEST_BLOCK : left);
-        shape.threads *= shape.size[axis];
-        left /= shape.size[axis];
+
+        const uint32_t side = flow_fewer(side_of(left, (unsigned)__builtin_popcount(axes >> axis)),
+                                         axis == AXES - 1 ? DEEPEST_BLOCK : left);
+
+        if (side <= 1)
+            continue;
+        shape.size[axis] = side;
+        shape.threads *= side;
+        left /= side;
     }
     return shape;
 }

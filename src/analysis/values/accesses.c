@@ -83,7 +83,8 @@ const flow_accesses *flow_accesses_of(flow_function *flow)
     access_list list = {0};
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (!flow->code->instructions[i].form->is_arithmetic && flow_can_run(flow, i))
+        if (!flow->code->instructions[i].form->is_arithmetic &&
+            !ir_has_effect(flow->code, i, ISA_EFFECT_branches) && flow_can_run(flow, i))
             add_accesses(flow, i, &list);
     }
     *result = (flow_accesses){list.items, list.count};

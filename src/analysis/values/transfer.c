@@ -161,7 +161,7 @@ static flow_value approximate(const ir_operation *operation, const flow_value *i
 }
 
 /* The value, as one of that type. */
-static flow_value fit(const flow_function *flow, flow_value value, ir_scalar type)
+static inline flow_value fit(const flow_function *flow, flow_value value, ir_scalar type)
 {
     const bool is_lost =
         type.width < (involves_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
