@@ -39,7 +39,7 @@ SOURCES := $(filter-out src/isa/generator/%, \
 GENERATED_SOURCES :=
 GENERATED_HEADERS :=
 TOOLS := $(filter-out common,$(notdir $(wildcard src/tools/*)))
-LIBRARIES := libptx $(if $(wildcard mk/dwarf.mk),libptx-elf)
+LIBRARIES := libptx libptx-run $(if $(wildcard mk/dwarf.mk),libptx-elf)
 PUBLIC_HEADERS := $(wildcard include/ptx/*.h)
 
 .DEFAULT_GOAL := all

@@ -25,7 +25,7 @@ as_template = sed $(SUBSTITUTIONS) $(1) >$(2) && chmod 644 $(2)
 substitute = -e $(call quote,s|@$(1)@|$(subst |,\|,$(subst &,\&,$(2)))|g)
 from_libdir = $(shell realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(1)))
 SUBSTITUTIONS = \
-    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS TOOLS,$(call substitute,$(name),$($(name)))) \
+    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS RUN_LIBS TOOLS,$(call substitute,$(name),$($(name)))) \
     $(foreach name,INCLUDEDIR BINDIR,$(call substitute,RELATIVE_$(name),$(call from_libdir,$($(name)))))
 
 # Calls $(1) with the way, the file, the folder and the name of all that is installed.
@@ -42,7 +42,7 @@ $(foreach library,$(LIBRARIES),
     $(call $(1),as_link,$(library).so.$(ABI_VERSION),$(LIBDIR),$(library).so))
 $(foreach header,$(PUBLIC_HEADERS),
     $(call $(1),as_data,$(header),$(INCLUDEDIR)/ptx,$(notdir $(header))))
-$(foreach name,ptx.pc ptx-elf.pc,
+$(foreach name,ptx.pc ptx-elf.pc ptx-run.pc,
     $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/pkgconfig,$(name)))
 $(foreach name,ptx-config.cmake ptx-config-version.cmake,
     $(call $(1),as_template,packaging/$(name).in,$(LIBDIR)/cmake/ptx,$(name)))

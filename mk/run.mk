@@ -1,0 +1,28 @@
+# libptx-run, the executor. It runs the decoded form, which libptx does not export, so it has its own
+# hidden copy of those of libptx's objects that it uses.
+
+RUN_OBJECTS := $(call objects_of,$(shell find src/exec -name '*.c' | sort))
+RUN_LIBS := -lm -pthread
+
+# A kernel's float operations are exactly those that its PTX names, and none reads errno or a flag.
+$(BUILD)/obj/src/exec/%.o: private ALL_CFLAGS += -ffp-contract=off -fno-math-errno -fno-trapping-math
+
+$(BUILD)/obj/libptx-internals.a: $$(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+	$(call step,AR) rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
+
+$(BUILD)/obj/libptx-run.o: $(RUN_OBJECTS) $(BUILD)/obj/libptx-internals.a
+	$(call step,LINK) $(MERGE) -o $@ $^ && $(OBJCOPY) --wildcard --keep-global-symbol='ptx_run_*' $@
+
+$(BUILD)/lib/libptx-run.a: $(BUILD)/obj/libptx-run.o
+	$(call step,AR) rm -f $@ && $(AR) rcsD $@ $<
+
+$(BUILD)/lib/libptx-run.so.$(VERSION): $(BUILD)/obj/libptx-run.o
+$(BUILD)/lib/libptx-run.so.$(VERSION): private AREA_LIBS += $(RUN_LIBS)
+
+# tests/unit/run_NAME_test.c may use the executor's internals, and the harness in tests/run.
+RUN_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/run_*_test.c))
+
+$(BUILD)/obj/tests/run/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
+$(BUILD)/obj/tests/run/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags check)
+$(RUN_TESTS): $(call objects_of,$(wildcard tests/run/*.c)) $(RUN_OBJECTS)
+$(RUN_TESTS): private AREA_LIBS += $(RUN_LIBS)

@@ -1,0 +1,32 @@
+#include "exec/instructions/families.h"
+
+#include "exec/instructions/data/atomic.h"
+#include "exec/instructions/data/memory.h"
+#include "exec/instructions/data/move.h"
+#include "exec/instructions/flow/call.h"
+#include "exec/instructions/flow/control.h"
+#include "exec/instructions/integer.h"
+#include "exec/instructions/sync/barriers.h"
+#include "exec/instructions/sync/collectives.h"
+
+/* clang-format off */
+static exec_family *const families[] = {
+    exec_bind_atomic,
+    exec_bind_barrier,
+    exec_bind_call,
+    exec_bind_collective,
+    exec_bind_control,
+    exec_bind_integer,
+    exec_bind_memory,
+    exec_bind_move,
+};
+/* clang-format on */
+
+exec_binding exec_bind(const ir_form *form)
+{
+    exec_binding binding = {0};
+
+    for (size_t i = 0; form->signature && !binding.routine && i < COUNT_OF(families); i++)
+        binding = families[i](form);
+    return binding;
+}

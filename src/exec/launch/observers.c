@@ -1,0 +1,27 @@
+#include "exec/launch/observers.h"
+
+/* Their hooks are called in this order. */
+static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
+    [EXEC_RACE_CHECK] = NULL,
+
+    [EXEC_UNINITIALIZED_CHECK] = NULL,
+
+    [EXEC_SYNC_CHECK] = NULL,
+
+    [EXEC_PROFILER] = NULL,
+
+    [EXEC_DEBUGGER] = NULL,
+};
+
+void exec_attach_observers(exec_launch *launch)
+{
+    for (size_t i = 0; i < COUNT_OF(observers); i++) {
+        const exec_observer *observer = observers[i];
+
+        if (!observer || !observer->on_launch(launch))
+            continue;
+        launch->observers[launch->observer_count++] = observer;
+        launch->observes_ops |= observer->before_op || observer->after_op;
+        launch->observes_accesses |= observer->on_access != NULL;
+    }
+}

@@ -1,0 +1,116 @@
+#include "exec/launch/turn.h"
+
+#include "exec/launch/probe.h"
+#include "exec/machine/frames.h"
+#include "exec/machine/observer.h"
+#include "exec/machine/strands.h"
+
+enum {
+    /* A strand that has run this many ops gives way, in case it spins in a way that exec_poll()
+     * does not see. */
+    LONGEST_HOLD = 1 << 19
+};
+
+static inline exec_lanes guarded_lanes(const exec_warp *warp, const exec_op *op)
+{
+    return warp->lanes & (exec_predicate(warp, op->guard) ^ op->guard_flip);
+}
+
+/* These two run ops up to the end of a block, or up to one that sets `next`. They return the op
+ * after the last. */
+
+static inline const exec_op *run_block(exec_warp *warp, const exec_op *op)
+{
+    do {
+        const exec_lanes lanes = guarded_lanes(warp, op);
+
+        warp->op = op;
+        if (lanes)
+            op->run(warp, op, lanes);
+    } while (!op++->ends_block && !warp->next);
+    return op;
+}
+
+static const exec_op *run_block_observed(exec_warp *warp, const exec_op *op)
+{
+    do {
+        warp->op = op;
+        EXEC_NOTIFY(warp->launch, before_op, warp, op, guarded_lanes(warp, op));
+
+        /* A debugger may have set lanes aside, or changed the guard. */
+        const exec_lanes lanes = guarded_lanes(warp, op);
+
+        if (warp->worker->is_probing)
+            exec_probe_op(warp, op);
+        if (lanes)
+            op->run(warp, op, lanes);
+        if (warp->worker->watches.count > 0)
+            exec_probe_writes(warp->worker);
+        EXEC_NOTIFY(warp->launch, after_op, warp, op, lanes);
+    } while (!op++->ends_block && !warp->next);
+    return op;
+}
+
+/* Runs the strand until another should, and returns what is left of the budget. */
+static int64_t run_strand(exec_warp *warp, int64_t budget)
+{
+    const bool is_probing = warp->worker->is_probing;
+    const bool is_observed = warp->launch->observes_ops || is_probing;
+    const exec_op *op = warp->op;
+    bool yields = false;
+
+    do {
+        warp->next = NULL;
+
+        const exec_op *end = is_observed ? run_block_observed(warp, op) : run_block(warp, op);
+
+        budget -= end - op;
+        warp->clock += (uint64_t)(end - op);
+        op = warp->next ? warp->next : end;
+        yields = is_probing && warp->lanes && op < end && exec_probe_loop(warp, warp->frame, op);
+    } while (warp->lanes && budget > 0 && !yields &&
+             (warp->rival == EXEC_NO_RIVAL || exec_priority(warp->frame, op) < warp->rival));
+    if (budget <= 0 && warp->held > LONGEST_HOLD) {
+        warp->held = 0;
+        yields = true;
+    }
+    exec_suspend(warp, op, yields);
+    return budget;
+}
+
+/* A warp takes a frame only now, so one that never waits passes it on to the next while it is in
+ * the host's cache. */
+static void start(exec_warp *warp)
+{
+    warp->has_started = true;
+    warp->frame = exec_enter_kernel(warp);
+    warp->registers = warp->frame->registers;
+    warp->op = warp->frame->function->ops;
+    warp->lanes = warp->live;
+    EXEC_NOTIFY(warp->launch, on_call, warp, warp->frame, warp->live);
+    exec_suspend(warp, warp->op, false);
+}
+
+exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
+{
+    int64_t left = budget;
+
+    if (!warp->has_started)
+        start(warp);
+    while (left > 0 && exec_resume(warp))
+        left = run_strand(warp, left);
+    warp->worker->work += (uint64_t)(budget - left);
+    if (left <= 0) {
+        warp->held += (uint32_t)budget;
+        return EXEC_TURN_WORKED;
+    }
+    FOR_EACH_STRAND(strand, warp)
+    {
+        if (strand->wait)
+            continue;
+        if (warp->worker->is_probing)
+            exec_probe_loop(warp, strand->frame, strand->op);
+        return EXEC_TURN_SPUN;
+    }
+    return left < budget ? EXEC_TURN_WORKED : EXEC_TURN_IDLE;
+}

@@ -1,0 +1,292 @@
+#include "exec/launch/worker.h"
+
+#include <fenv.h>
+#include <sched.h>
+#include <time.h>
+
+#include "exec/launch/clusters.h"
+#include "exec/launch/deadlock.h"
+#include "exec/launch/probe.h"
+#include "exec/launch/turn.h"
+#include "exec/machine/observer.h"
+
+enum {
+    TURN = 1 << 13, /* ops */
+    PROBED_TURN = 1 << 8,
+    SHUFFLED_TURN = 1 << 7, /* at most */
+    WORK_BETWEEN_REPORTS = 1 << 18,
+    /* Before the first probe. It doubles each time that the threads turn out to be moving. */
+    PATIENCE = 1 << 19,
+    SPINNING_COST = 1 << 10, /* what a round counts against that, if it is only spinning */
+    PROBES_BEFORE_COMPANY = 4,
+    /* About what the largest GPUs hold at once. Threads that wait for more would hang on any. */
+    MAX_RESIDENT_WARPS = 1 << 14
+};
+
+#define SECONDS_BETWEEN_REPORTS 0.1
+
+typedef struct runner {
+    exec_worker *worker;
+    exec_pool *pool;
+    uint64_t next_cluster, end_cluster; /* of its batch */
+    uint64_t finished_clusters;         /* not yet added to the pool's */
+
+    uint64_t waited, patience; /* since it last finished a cluster or a probe */
+    bool has_spun;             /* in that time */
+    uint32_t spinning_probes;  /* that found it moving, though it had spun */
+    uint64_t probe_epoch, stuck_epoch;
+    bool was_stuck;
+} runner;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static uint64_t next_random(exec_worker *worker)
+{
+    worker->random = hash_mix(worker->random, 1);
+    return worker->random;
+}
+
+/* False if none is left. */
+static bool start_next_cluster(runner *run)
+{
+    exec_pool *pool = run->pool;
+
+    if (run->next_cluster == run->end_cluster) {
+        const uint64_t first = atomic_fetch_add(&pool->next_cluster, pool->batch);
+
+        run->next_cluster = exec_min(first, pool->launch->cluster_count);
+        run->end_cluster = exec_min(first + pool->batch, pool->launch->cluster_count);
+    }
+    if (run->next_cluster == run->end_cluster)
+        return false;
+    exec_start_cluster(run->worker, run->next_cluster++);
+    return true;
+}
+
+/* Whether it has started any, on the way to running `wanted` at once. */
+static bool start_clusters(runner *run, uint64_t wanted)
+{
+    const exec_launch *launch = run->pool->launch;
+    const size_t running = run->worker->clusters.count;
+
+    wanted = exec_min(wanted, MAX_RESIDENT_WARPS / (launch->cluster_size * launch->warps));
+    while (run->worker->clusters.count < wanted && start_next_cluster(run))
+        continue;
+    return run->worker->clusters.count > running;
+}
+
+/* Those that are running may be waiting for ones that are not. */
+static bool start_company(runner *run)
+{
+    return start_clusters(run, 2 * run->worker->clusters.count);
+}
+
+/* Gives each warp of the cluster a turn, and returns the busiest. */
+static exec_turn run_cluster(exec_worker *worker, exec_cluster *cluster)
+{
+    const exec_launch *launch = worker->launch;
+    const bool is_shuffled = launch->device->options.seed != 0;
+    const uint32_t count = launch->cluster_size * launch->warps;
+    const uint32_t first = is_shuffled ? (uint32_t)(next_random(worker) % count) : 0;
+    uint32_t rank = first / launch->warps, index = first % launch->warps;
+    exec_turn busiest = EXEC_TURN_IDLE;
+
+    for (uint32_t i = 0; i < count; i++) {
+        exec_warp *warp = &cluster->blocks[rank].warps[index];
+        int64_t budget = worker->is_probing ? PROBED_TURN : TURN;
+
+        if (is_shuffled && !worker->is_probing)
+            budget = 1 + (int64_t)(next_random(worker) % SHUFFLED_TURN);
+        if (warp->live)
+            busiest = (exec_turn)exec_max(busiest, exec_run_warp(warp, budget));
+        if (++index == launch->warps) {
+            index = 0;
+            rank = rank + 1 == launch->cluster_size ? 0 : rank + 1;
+        }
+    }
+    return busiest;
+}
+
+static void report_work(runner *run, exec_cluster *cluster)
+{
+    exec_pool *pool = run->pool;
+    exec_launch *launch = pool->launch;
+    const ptx_run_device_options *options = &launch->device->options;
+    const uint64_t work = atomic_fetch_add(&pool->work, run->worker->work) + run->worker->work;
+    bool goes_on = true;
+
+    pool->finished_clusters += run->finished_clusters;
+    run->worker->work = run->finished_clusters = 0;
+    if (options->work_limit && work > options->work_limit)
+        exec_report_work_limit(cluster);
+    if (!options->progress)
+        return;
+    pthread_mutex_lock(&launch->lock);
+    if (pool->last_progress == 0) {
+        pool->last_progress = seconds_now();
+    } else if (seconds_now() - pool->last_progress >= SECONDS_BETWEEN_REPORTS) {
+        const ptx_run_progress progress = {launch->kernel->info.name,
+                                           pool->finished_clusters * launch->cluster_size,
+                                           launch->cluster_count * launch->cluster_size, work};
+
+        goes_on = options->progress(options->context, &progress);
+        pool->last_progress = seconds_now();
+    }
+    pthread_mutex_unlock(&launch->lock);
+    if (!goes_on)
+        arena_fail(run->worker->memory, PTX_ERROR_WRITE);
+}
+
+static exec_turn run_round(runner *run)
+{
+    exec_worker *worker = run->worker;
+    const bool has_limit = worker->launch->device->options.work_limit != 0;
+    exec_turn busiest = EXEC_TURN_IDLE;
+
+    for (size_t i = 0; i < worker->clusters.count; i++) {
+        exec_cluster *cluster = worker->clusters.items[i];
+        const uint64_t earlier_work = worker->work;
+        const exec_turn turn = run_cluster(worker, cluster);
+
+        /* Only a cluster's own threads can wake those that wait. */
+        if (turn == EXEC_TURN_IDLE)
+            exec_report_deadlock(&cluster, 1);
+        busiest = (exec_turn)exec_max(busiest, turn);
+        run->waited += worker->work - earlier_work;
+        if (worker->work >= WORK_BETWEEN_REPORTS || has_limit)
+            report_work(run, cluster);
+        if (cluster->live_blocks == 0) {
+            exec_end_cluster(worker, i--);
+            run->finished_clusters++;
+            run->waited = run->spinning_probes = 0;
+        }
+    }
+    return busiest;
+}
+
+static void begin_epoch(exec_pool *pool)
+{
+    pool->epoch++;
+    pool->stuck_workers = 0;
+}
+
+/* A worker that has just got stuck may have changed memory up to then. So all are stuck for good
+ * only once each has been so for a whole probe since the last one stopped. */
+static bool are_all_stuck(runner *run)
+{
+    exec_pool *pool = run->pool;
+
+    pthread_mutex_lock(&pool->launch->lock);
+    if (!run->was_stuck) {
+        begin_epoch(pool);
+    } else if (run->probe_epoch == pool->epoch && run->stuck_epoch != pool->epoch) {
+        run->stuck_epoch = pool->epoch;
+        pool->stuck_workers++;
+    }
+
+    const bool are_all = pool->stuck_workers == pool->live_workers;
+
+    pthread_mutex_unlock(&pool->launch->lock);
+    run->was_stuck = true;
+    return are_all;
+}
+
+static void begin_probe(runner *run)
+{
+    pthread_mutex_lock(&run->pool->launch->lock);
+    run->probe_epoch = run->pool->epoch;
+    pthread_mutex_unlock(&run->pool->launch->lock);
+    exec_begin_probe(run->worker);
+}
+
+static void get_moving(runner *run)
+{
+    if (run->was_stuck) {
+        pthread_mutex_lock(&run->pool->launch->lock);
+        begin_epoch(run->pool);
+        pthread_mutex_unlock(&run->pool->launch->lock);
+    }
+    run->was_stuck = run->has_spun = false;
+    run->waited = 0;
+}
+
+static void act_on(runner *run, exec_verdict verdict)
+{
+    if (verdict == EXEC_MOVING) {
+        /* Threads that count their attempts in memory never look stuck. */
+        if (run->has_spun && ++run->spinning_probes % PROBES_BEFORE_COMPANY == 0)
+            start_company(run);
+        if (!run->has_spun)
+            run->patience = exec_min(2 * run->patience, UINT64_C(64) * PATIENCE);
+        get_moving(run);
+    } else if (verdict == EXEC_STUCK && start_company(run)) {
+        get_moving(run);
+    } else if (verdict == EXEC_STUCK) {
+        if (are_all_stuck(run))
+            exec_report_deadlock(run->worker->clusters.items, run->worker->clusters.count);
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        begin_probe(run);
+    }
+}
+
+static void run_clusters(arena *memory, void *context)
+{
+    runner *run = context;
+    exec_worker *worker = run->worker;
+    const exec_launch *launch = worker->launch;
+
+    worker->free_frames = ARENA_ARRAY(memory, exec_frame *, launch->program->function_count);
+    worker->recent_regions = ARENA_ARRAY(memory, const exec_region *, launch->program->op_count);
+    if (launch->is_cooperative)
+        start_clusters(run, run->pool->batch);
+    while (launch->status == PTX_OK && (worker->clusters.count > 0 || start_next_cluster(run))) {
+        if (run_round(run) == EXEC_TURN_SPUN) {
+            run->has_spun = true;
+            run->waited += SPINNING_COST * worker->clusters.count;
+            if (launch->worker_count > 1 && !worker->is_probing)
+                sched_yield();
+        }
+        if (worker->is_probing)
+            act_on(run, exec_probe_round(worker));
+        else if (run->waited > run->patience * worker->clusters.count)
+            begin_probe(run);
+    }
+}
+
+static void adopt(arena *memory, void *worker)
+{
+    ((exec_worker *)worker)->memory = memory;
+}
+
+void exec_work(exec_pool *pool, exec_worker *worker)
+{
+    runner run = {.worker = worker, .pool = pool, .patience = PATIENCE};
+    ptx_status status = arena_build(NULL, adopt, worker), running = PTX_OK;
+    fenv_t hosts;
+
+    /* The program may have chosen another rounding, or to flush subnormals. */
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    if (status == PTX_OK)
+        status = arena_try(worker->memory, run_clusters, &run);
+    fesetenv(&hosts);
+    atomic_compare_exchange_strong(&pool->launch->status, &running, status);
+    exec_leave_pool(pool, worker);
+}
+
+void exec_leave_pool(exec_pool *pool, exec_worker *worker)
+{
+    pthread_mutex_lock(&pool->launch->lock);
+    if (worker->memory)
+        EXEC_NOTIFY(pool->launch, on_worker_end, worker);
+    pool->work += worker->work;
+    pool->live_workers--;
+    begin_epoch(pool);
+    pthread_mutex_unlock(&pool->launch->lock);
+}

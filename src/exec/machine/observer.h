@@ -1,0 +1,89 @@
+/* The hooks through which checks, the profiler and the debugger see a launch. Any may be NULL. All
+ * but the first two run on a worker's thread, and may use its arena and report findings. */
+#ifndef PTX_EXEC_MACHINE_OBSERVER_H
+#define PTX_EXEC_MACHINE_OBSERVER_H
+
+#include "exec/machine/state.h"
+
+typedef enum exec_direction {
+    EXEC_READ = 1,
+    EXEC_WRITE = 2,
+    EXEC_UPDATE = EXEC_READ | EXEC_WRITE
+} exec_direction;
+
+/* A region as one warp sees it. */
+typedef struct exec_place {
+    const exec_region *region; /* NULL for none */
+    uint64_t start;            /* its generic address */
+    uint8_t *bytes;            /* where the host holds it, for lane 0 */
+    uint64_t lane_stride;      /* 0 unless each lane has its own */
+    exec_block *block;         /* that owns it, if it is shared */
+    exec_frame *frame;         /* that owns it, if it is local */
+} exec_place;
+
+/* Lanes are about to touch one region. The op's form tells with what ordering and scope. */
+typedef struct exec_touch {
+    const exec_op *op;
+    exec_place place;
+    exec_direction direction;
+    uint64_t bytes; /* for each lane */
+    exec_lanes lanes;
+    const uint64_t *offsets; /* in the region, by lane */
+} exec_touch;
+
+typedef enum exec_sync_kind {
+    EXEC_SYNC_REACH,   /* `lanes` come to a collective with `members`, and may yet have to wait */
+    EXEC_SYNC_MEET,    /* `lanes` do a collective together, perhaps from several ops */
+    EXEC_SYNC_ARRIVE,  /* the warp's `lanes` count as arrived at `barrier` */
+    EXEC_SYNC_RELEASE, /* `barrier` is complete; the block still lists the warps that arrived */
+    EXEC_SYNC_RESUME,  /* then, for each warp that waited, its `lanes` go on */
+    EXEC_SYNC_FENCE,
+    EXEC_SYNC_EXIT
+} exec_sync_kind;
+
+typedef struct exec_sync {
+    exec_sync_kind kind;
+    const exec_op *op; /* NULL for a release, which an exit can bring about too */
+    exec_lanes lanes;
+    const exec_word *members; /* by lane: the mask that it names; or NULL */
+    uint32_t barrier;
+} exec_sync;
+
+typedef struct exec_observer {
+    /* Sets up `launch->observed`, and returns whether to watch this launch. */
+    bool (*on_launch)(exec_launch *launch);
+    void (*on_launch_end)(exec_launch *launch); /* however it ends */
+    void (*on_worker_end)(exec_worker *worker); /* likewise, under the launch's lock */
+    void (*on_cluster)(exec_cluster *cluster);
+    void (*on_cluster_end)(exec_cluster *cluster);
+
+    /* `lanes` enter a frame, which other lanes may be in already; its parameters are set. */
+    void (*on_call)(exec_warp *warp, exec_frame *frame, exec_lanes lanes);
+    void (*on_return)(exec_warp *warp, exec_frame *frame, exec_lanes lanes);
+
+    /* `lanes` passed the guard, and may be none. An op that waits for lanes can run again. */
+    void (*before_op)(exec_warp *warp, const exec_op *op, exec_lanes lanes);
+    void (*after_op)(exec_warp *warp, const exec_op *op, exec_lanes lanes);
+
+    void (*on_access)(exec_warp *warp, const exec_touch *touch);
+    void (*on_synchronize)(exec_warp *warp, const exec_sync *sync);
+
+    /* Before the device gets it, and before a fatal one unwinds the worker. */
+    void (*on_finding)(exec_warp *warp, const ptx_run_finding *finding);
+} exec_observer;
+
+/* Calls a hook of every observer that has it. */
+#define EXEC_NOTIFY(launch, hook, ...)                                                             \
+    do {                                                                                           \
+        for (uint32_t observer = 0; observer < (launch)->observer_count; observer++) {             \
+            if ((launch)->observers[observer]->hook)                                               \
+                (launch)->observers[observer]->hook(__VA_ARGS__);                                  \
+        }                                                                                          \
+    } while (0)
+
+static inline void exec_notify_sync(exec_warp *warp, exec_sync sync)
+{
+    EXEC_NOTIFY(warp->launch, on_synchronize, warp, &sync);
+}
+
+#endif

@@ -1,0 +1,273 @@
+/* A launch while it runs. A worker is one thread of the host; it runs whole clusters, so nothing
+ * below a worker needs a lock. A launch without clusters has one block in each. */
+#ifndef PTX_EXEC_MACHINE_STATE_H
+#define PTX_EXEC_MACHINE_STATE_H
+
+#include <stdatomic.h>
+
+#include "exec/machine/code.h"
+#include "support/buffer.h"
+
+enum {
+    EXEC_BARRIERS = 16
+};
+
+typedef struct exec_launch exec_launch;
+typedef struct exec_worker exec_worker;
+typedef struct exec_cluster exec_cluster;
+typedef struct exec_block exec_block;
+typedef struct exec_frame exec_frame;
+typedef struct exec_strand exec_strand;
+
+/* What one lane got from `alloca`. */
+typedef struct exec_alloca {
+    exec_region region; /* with a generic address, and bytes of its own */
+    struct exec_alloca *earlier;
+} exec_alloca;
+
+/* One call of a function, for the lanes of a warp that made it from the same place. Frames are used
+ * again, so registers and variables start with stale values. */
+struct exec_frame {
+    const exec_function *function;
+    uint8_t *registers;
+    uint8_t *locals;                          /* `local_bytes` for each lane */
+    uint64_t local_base;                      /* the local address that its variables count from */
+    uint64_t stack_used;                      /* by each lane, with the callers' frames */
+    exec_alloca **allocas;                    /* each lane's latest; NULL until there is one */
+    exec_lanes lanes;                         /* that are in it, or in a call from it */
+    uint32_t depth;                           /* 0 for the kernel */
+    const exec_op *call;                      /* in the caller */
+    exec_frame *caller, *first_callee, *next; /* `next` links callees, and free frames */
+    void *observed[EXEC_OBSERVER_COUNT];      /* kept when the frame is used again */
+};
+
+/* A reason for lanes to wait at an op. */
+typedef struct exec_wait {
+    /* It depends on which lanes of the warp are alive, so the op runs again when one exits. */
+    bool is_for_lanes;
+    /* Appends what is awaited, for a deadlock: "barrier 0, which 32 of 64 threads have reached". */
+    void (*explain)(buffer *text, const exec_warp *warp, const exec_strand *strand);
+} exec_wait;
+
+/* Lanes of a warp that are at the same place. */
+struct exec_strand {
+    const exec_op *op; /* the next to run, or the one that they wait at */
+    exec_frame *frame;
+    exec_lanes lanes;
+    bool has_yielded;      /* the warp's other lanes go first */
+    const exec_wait *wait; /* NULL if they can run */
+    uint64_t key;          /* tells the waiter's owner which object they wait for */
+};
+
+struct exec_warp {
+    /* The strand that is running. */
+    uint8_t *registers;
+    exec_frame *frame;
+    const exec_op *op;
+    exec_lanes lanes; /* before any guard */
+    const exec_op
+        *next; /* where those go on, if the op has done anything to the schedule; or NULL */
+
+    exec_worker *worker;
+    exec_launch *launch;
+    exec_block *block;
+    uint32_t index;  /* in the block */
+    exec_lanes live; /* that exist, and have not exited */
+    bool has_started;
+
+    uint64_t rival; /* the least exec_priority() among the other strands that can run */
+    uint32_t strand_count;
+    uint32_t held;  /* ops in turns that it used up, since a strand last had to give way */
+    uint64_t clock; /* cycles: one for each op, and those that it slept */
+
+    /* What the loop's present and previous rounds saw of other threads. See exec_poll(). */
+    uint64_t polled, last_polled;
+    uint32_t poll_count;
+    exec_strand polled_at; /* the latest poll; its `wait` is from exec_poll_for(), or NULL */
+
+    void *observed[EXEC_OBSERVER_COUNT];
+    exec_strand strands[EXEC_LANES]; /* all but the running one */
+};
+
+typedef struct exec_barrier {
+    uint32_t arrived;       /* warps, a bit for each */
+    uint32_t arrivals;      /* more than those if a warp has come twice */
+    uint32_t expected;      /* warps; 0 for all that are alive */
+    uint32_t voters, votes; /* threads, for a reduction */
+} exec_barrier;
+
+struct exec_block {
+    exec_cluster *cluster;
+    ptx_run_dim3 index; /* in the grid */
+    uint64_t number;    /* the same, counted with x fastest */
+    uint32_t rank;      /* in the cluster */
+    exec_warp *warps;
+    uint32_t live_warps;
+    uint8_t *shared; /* by shared address */
+    exec_barrier barriers[EXEC_BARRIERS];
+    void *observed[EXEC_OBSERVER_COUNT];
+};
+
+/* Clusters are used again, with their blocks and warps, and keep what `observed` points to. */
+struct exec_cluster {
+    exec_worker *worker;
+    ptx_run_dim3 index;
+    uint64_t number;
+    exec_block *blocks; /* by rank */
+    uint32_t live_blocks;
+    exec_cluster *next_free;
+    void *observed[EXEC_OBSERVER_COUNT];
+};
+
+/* Bytes that an op may be about to change. */
+typedef struct exec_watch {
+    const uint8_t *bytes;
+    uint64_t size, hash;
+} exec_watch;
+
+struct exec_worker {
+    arena *memory; /* a root, until the launch ends; failing through it stops the launch */
+    exec_launch *launch;
+    uint32_t index;
+    VECTOR(exec_cluster *) clusters; /* that are running */
+    exec_cluster *free_clusters;
+    exec_frame **free_frames;           /* by function */
+    uint64_t frame_bytes;               /* of all its frames for calls */
+    const exec_region **recent_regions; /* by op: the one that it touched last, or NULL */
+    uint64_t work;                      /* not yet added to the launch's */
+    uint64_t random;
+    uint64_t time_skipped; /* cycles that all its warps' clocks have jumped ahead */
+
+    /* While it looks whether its threads get anywhere: */
+    bool is_probing, has_progressed;
+    VECTOR(exec_watch) watches;
+    struct exec_probe *probe;
+
+    void *observed[EXEC_OBSERVER_COUNT];
+};
+
+/* %tid */
+typedef struct exec_thread_ids {
+    uint32_t along[3][EXEC_LANES];
+} exec_thread_ids;
+
+struct exec_launch {
+    arena *memory; /* not for workers */
+    ptx_run_device *device;
+    const ptx_run_module *module;
+    const ptx_run_kernel *kernel;
+    const exec_program *program;
+
+    ptx_run_dim3 grid, block, cluster;
+    ptx_run_dim3 cluster_grid;
+    uint32_t threads, warps; /* of a block */
+    uint32_t cluster_size;   /* in blocks */
+    uint64_t cluster_count;
+    bool has_clusters, is_cooperative;
+    uint64_t id;
+    uint64_t grid_workspace; /* the address that `grid.sync()` finds in %envreg1 and %envreg2 */
+    uint64_t start_time;
+    const exec_thread_ids *thread_ids; /* by warp */
+    uint32_t worker_count;             /* an observer may lower it in on_launch() */
+
+    exec_region parameters;
+    exec_region *shared; /* as the kernel's, with the size of the dynamic memory */
+    uint32_t shared_count, dynamic_shared;
+    uint32_t shared_end; /* the address */
+
+    const struct exec_observer *observers[EXEC_OBSERVER_COUNT]; /* those that are on */
+    uint32_t observer_count;
+    bool observes_ops, observes_accesses;
+    void *observed[EXEC_OBSERVER_COUNT];
+
+    /* Workers hold this to use the device: its allocations, findings and callbacks. */
+    pthread_mutex_t lock;
+    _Atomic uint32_t fences;   /* to change it orders a worker with the others */
+    _Atomic ptx_status status; /* any but PTX_OK stops all workers */
+};
+
+/* Types through which any slot may be read and written. */
+typedef uint32_t __attribute__((may_alias)) exec_word;
+typedef uint64_t __attribute__((may_alias)) exec_long;
+
+static inline exec_word *exec_words(const exec_warp *warp, exec_slot slot)
+{
+    return (exec_word *)(void *)(warp->registers + slot);
+}
+
+static inline exec_long *exec_longs(const exec_warp *warp, exec_slot slot)
+{
+    return (exec_long *)(void *)(warp->registers + slot);
+}
+
+static inline exec_lanes exec_predicate(const exec_warp *warp, exec_slot slot)
+{
+    return *exec_words(warp, slot);
+}
+
+static inline void exec_set_predicate(const exec_warp *warp, exec_slot slot, exec_lanes lanes,
+                                      exec_lanes values)
+{
+    *exec_words(warp, slot) = (exec_predicate(warp, slot) & ~lanes) | (values & lanes);
+}
+
+/* One lane of a slot in any frame's registers. */
+static inline uint64_t exec_read_cell(const uint8_t *registers, exec_slot slot, exec_cell cell,
+                                      unsigned lane)
+{
+    const void *at = registers + slot;
+
+    if (cell == EXEC_PREDICATE)
+        return *(const exec_word *)at >> lane & 1;
+    return cell == EXEC_WORD ? ((const exec_word *)at)[lane] : ((const exec_long *)at)[lane];
+}
+
+static inline void exec_write_cell(uint8_t *registers, exec_slot slot, exec_cell cell,
+                                   unsigned lane, uint64_t value)
+{
+    void *at = registers + slot;
+
+    if (cell == EXEC_PREDICATE)
+        *(exec_word *)at = (*(exec_word *)at & ~exec_lane_bit(lane)) | (uint32_t)(value != 0)
+                                                                           << lane;
+    else if (cell == EXEC_WORD)
+        ((exec_word *)at)[lane] = (uint32_t)value;
+    else
+        ((exec_long *)at)[lane] = value;
+}
+
+/* One element of an operand in one lane. For an address, this is only its base. */
+static inline uint64_t exec_get(const exec_warp *warp, const exec_operand *operand,
+                                unsigned element, unsigned lane)
+{
+    return exec_read_cell(warp->registers, operand->slots[element], operand->cell, lane);
+}
+
+static inline void exec_set(const exec_warp *warp, const exec_operand *operand, unsigned element,
+                            unsigned lane, uint64_t value)
+{
+    exec_write_cell(warp->registers, operand->slots[element], operand->cell, lane, value);
+}
+
+static inline uint64_t exec_address(const exec_warp *warp, const exec_operand *operand,
+                                    unsigned lane)
+{
+    return exec_get(warp, operand, 0, lane) + operand->offset;
+}
+
+/* The thread's number in its block. */
+static inline uint32_t exec_thread(const exec_warp *warp, unsigned lane)
+{
+    return warp->index * EXEC_LANES + lane;
+}
+
+/* The position that has this number, when x counts fastest. */
+static inline ptx_run_dim3 exec_position(uint64_t number, ptx_run_dim3 size)
+{
+    if (number < size.x)
+        return (ptx_run_dim3){(uint32_t)number, 0, 0};
+    return (ptx_run_dim3){(uint32_t)(number % size.x), (uint32_t)(number / size.x % size.y),
+                          (uint32_t)(number / size.x / size.y)};
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* The inside of a loaded module, and of its kernels. */
+#ifndef PTX_EXEC_MODULE_MODULE_H
+#define PTX_EXEC_MODULE_MODULE_H
+
+#include <ptx/run_module.h>
+
+#include "exec/device/device.h"
+#include "ir/program.h"
+#include "support/graph.h"
+
+enum {
+    EXEC_FUNCTION_SPACING = 16 /* between the addresses of functions, by symbol id */
+};
+
+struct ptx_run_kernel {
+    ptx_run_kernel_info info;
+    const symbol_entry *symbol;
+    index_list functions;  /* the symbol ids of the kernel and of all that it can call */
+    map parameter_offsets; /* from a symbol id to 1 + its offset */
+
+    /* By address. The last is the dynamic memory, whose size each launch gives. */
+    VECTOR(exec_region) shared;
+    bool has_dynamic_shared; /* it names some */
+    map shared_numbers;      /* from a symbol id to 1 + an index there */
+
+    const struct exec_program *program; /* from its first launch on */
+};
+
+struct ptx_run_module {
+    arena *memory;
+    ptx_run_device *device;
+    uint32_t number; /* among the device's */
+    const char *path;
+    const ptx_module *tree;
+    const ptx_symbols *symbols;
+    ir_program *program;
+
+    digraph
+        declared_in; /* from a function's symbol id to its parameters and its memory variables */
+    exec_allocation **variables; /* by symbol id, for global and constant ones */
+    uint64_t const_bytes;
+    VECTOR(ptx_run_kernel) kernels;
+    map kernel_numbers; /* from a symbol id to 1 + an index there */
+};
+
+static inline uint64_t exec_function_address(const ptx_run_module *module, uint32_t symbol)
+{
+    return EXEC_CODE_START + ((uint64_t)module->number << 28) +
+           (uint64_t)symbol * EXEC_FUNCTION_SPACING;
+}
+
+#endif
