@@ -1,22 +1,22 @@
 #include "exec/instructions/families.h"
 
+#include "exec/instructions/arithmetic/arithmetic.h"
 #include "exec/instructions/data/atomic.h"
 #include "exec/instructions/data/memory.h"
 #include "exec/instructions/data/move.h"
 #include "exec/instructions/flow/call.h"
 #include "exec/instructions/flow/control.h"
-#include "exec/instructions/integer.h"
 #include "exec/instructions/sync/barriers.h"
 #include "exec/instructions/sync/collectives.h"
 
 /* clang-format off */
 static exec_family *const families[] = {
-    exec_bind_atomic,
+    exec_bind_arithmetic, exec_bind_atomic,
     exec_bind_barrier,
     exec_bind_call,
     exec_bind_collective,
     exec_bind_control,
-    exec_bind_integer,
+    
     exec_bind_memory,
     exec_bind_move,
 };
