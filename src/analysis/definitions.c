@@ -6,7 +6,7 @@
 typedef struct register_state {
     uint32_t current;    /* its definition, during the walk */
     uint32_t writer;     /* an instruction that writes it, or NO_INDEX */
-    uint32_t written_in; /* the latest block that replaced its value */
+    uint32_t written_in; /* the latest block, in source order, that wrote all of it */
     bool has_several_writers;
     bool needs_merges;
     bool is_untracked;
@@ -75,7 +75,8 @@ static void find_writers(builder *build)
     }
 }
 
-/* Whether the walk alone finds what this instruction sees of a register. */
+/* Whether the read needs no merge: nothing writes the register, its own block has just done so, or
+ * its only write comes first on every path. */
 static bool sees_one_definition(const builder *build, const register_state *state, uint32_t reader)
 {
     const flow_function *flow = build->flow;

@@ -8,7 +8,7 @@
 
 /* Why only part of the group reaches a block. */
 typedef struct cause {
-    uint32_t branch;   /* a block; IR_ENTRY, which has none, if all reach it */
+    uint32_t branch;   /* the block whose branch splits the group, or IR_ENTRY if none does */
     bool is_fall_side; /* the block lies behind the branch's first edge */
 } cause;
 
@@ -68,7 +68,8 @@ static digraph possible_predecessors(flow_function *flow, arena *memory)
     return graph_new(memory, flow->code->block_count, &edges);
 }
 
-/* The blocks in which the group misses a thread. */
+/* The blocks that count as a thread going elsewhere: all but those on its way to a trap or, where
+ * the group spares them, to a plain exit. */
 static const bool *find_kept_blocks(const finder *find)
 {
     flow_function *flow = find->flow;
@@ -98,9 +99,10 @@ static cause direct_cause(const finder *find, uint32_t block, uint32_t branch)
     return (cause){branch, flow_dominates(&find->control.post_dominators, block, branch + 1)};
 }
 
-/* Jump threading repeats a uniform test on both sides of a branch, or folds it into the branch's
- * guard, and all threads still agree. So a block that both sides lead to has no cause there, unless
- * one side leads straight to it under a guard that always splits. */
+/* A block that both sides of a splitting branch lead to is usually reached by all threads: for
+ * `if (tid == 0) work(); if (n) barrier();` a compiler may put a copy of the test of `n` on each
+ * side. So that branch is no cause, unless one side goes straight to the block and the guard splits
+ * the threads whatever else holds. */
 static cause find_cause(const finder *find, uint32_t block)
 {
     flow_function *flow = find->flow;

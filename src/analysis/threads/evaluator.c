@@ -36,9 +36,11 @@ static void start_question(flow_evaluator *run, const flow_shape *shape)
     run->limit = run->results.count + MOST_DEFINITIONS;
 }
 
+/* Whether evaluating it can tell more than the analysis of values did. */
 static bool depends_on_block(const flow_value *value)
 {
-    return (value->sources & (FLOW_FROM_THREAD | FLOW_FROM_BLOCK_SIZE)) != 0;
+    return flow_is_from_thread(value) ||
+           (value->sources & (FLOW_FROM_BLOCK_SIZE | FLOW_FROM_PATH)) == FLOW_FROM_BLOCK_SIZE;
 }
 
 static spread of_special(flow_evaluator *run, const ir_operand *special, unsigned which)
@@ -46,6 +48,9 @@ static spread of_special(flow_evaluator *run, const ir_operand *special, unsigne
     uint64_t *parts = ARENA_ARRAY(run->context.memory, uint64_t, run->context.threads);
 
     flow_read_special(run->flow, &run->shape, special, which, parts);
+    /* Each warp has a slot of its own; which does not matter. */
+    for (uint32_t thread = 0; which == FLOW_FROM_WARP_SLOT && thread < run->shape.threads; thread++)
+        parts[thread] = thread / IR_WARP_SIZE;
 
     spread result = spread_of_parts(&run->context, parts, FLOW_ALL_BITS);
 
@@ -287,8 +292,7 @@ static spread evaluate(flow_evaluator *run, uint32_t definition)
     const spread unknown = {.kind = SPREAD_UNKNOWN};
     const uint32_t slot = (uint32_t)run->results.count;
 
-    /* What all threads share is only worth evaluating if it may turn out to be a constant. */
-    if (!flow_is_from_thread(value) && value->sources != FLOW_FROM_BLOCK_SIZE)
+    if (!depends_on_block(value))
         return shared_value(value);
 
     const uint32_t known = map_get(&run->slots, definition);

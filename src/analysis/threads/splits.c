@@ -111,7 +111,8 @@ static flow_split find_split_group(flow_function *flow, const verdict *guard,
             split.other = (uint16_t)dissenter;
             return split;
         }
-        /* A block may end with a lone warp that has another role, and no threads after it. */
+        /* Without a bound, later warpgroups may not exist: a block often ends with one extra warp.
+         */
         if (size == FLOW_WARPGROUP_SIZE && user != NO_INDEX && !flow->launch.threads)
             break;
     }

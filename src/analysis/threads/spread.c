@@ -166,6 +166,19 @@ static spread apply_to_known(const spread_context *context, const ir_operation *
     }
 }
 
+/* Sums and products keep the low zeros of what all threads share, as in `n * %ntid.x`. */
+static spread apply_to_uniform(const spread_context *context, const ir_operation *operation,
+                               const spread *in)
+{
+    const isa_operation op = operation->op;
+    const spread result = op == ISA_OPERATION_copy || op == ISA_OPERATION_add ||
+                                  op == ISA_OPERATION_multiply || op == ISA_OPERATION_shift_left
+                              ? apply_to_known(context, operation, in)
+                              : uniform;
+
+    return spread_is_uniform(&result) ? result : uniform;
+}
+
 static spread apply(const spread_context *context, const ir_operation *operation, const spread *in)
 {
     bool is_exact = true, is_uniform = true, is_known = true;
@@ -180,7 +193,7 @@ static spread apply(const spread_context *context, const ir_operation *operation
     if (is_exact)
         return fold_parts(context, operation, in, FLOW_ALL_BITS);
     if (is_uniform)
-        return uniform;
+        return apply_to_uniform(context, operation, in);
     if (operation->op == ISA_OPERATION_select && spread_is_uniform(&in[2]))
         return spread_varies(&in[0]) && spread_varies(&in[1]) ? varying : unknown;
     return is_known ? apply_to_known(context, operation, in) : varying;

@@ -109,37 +109,43 @@ static uint32_t unused_tail(flow_function *flow, const flow_access *load)
     return load->size / results->count * (results->count - used);
 }
 
-static bool takes_bits_apart(const isa_spelling *spelling)
+static bool takes_bits_apart(const ir_function *code, uint32_t instruction)
 {
-    return spelling->operation == ISA_OPERATION_and ||
-           spelling->operation == ISA_OPERATION_extract ||
-           spelling->operation == ISA_OPERATION_shift_right ||
-           spelling->operation == ISA_OPERATION_convert ||
-           (spelling->operation == ISA_OPERATION_NONE && spelling->work_class == ISA_CLASS_move);
+    const isa_spelling *spelling = ir_spelling(code, instruction);
+
+    switch (spelling->operation) {
+    case ISA_OPERATION_and:
+    case ISA_OPERATION_extract:
+    case ISA_OPERATION_shift_right:
+    case ISA_OPERATION_convert:
+        return true;
+    case ISA_OPERATION_copy:
+        return ir_operands(code, instruction)->kind == IR_VECTOR;
+    default:
+        return spelling->operation == ISA_OPERATION_NONE && spelling->work_class == ISA_CLASS_move;
+    }
 }
 
-static bool selects(const isa_spelling *spelling)
+static bool selects(const ir_function *code, uint32_t instruction)
 {
-    return spelling->operation == ISA_OPERATION_select;
+    return ir_spelling(code, instruction)->operation == ISA_OPERATION_select;
 }
 
-/* Whether only such instructions read the one result of a load. */
-static bool is_only_read_by(flow_function *flow, const flow_access *load,
-                            bool (*test)(const isa_spelling *))
+/* Whether only such instructions read a result. */
+static bool is_only_read_by(flow_function *flow, const ir_operand *result,
+                            bool (*test)(const ir_function *code, uint32_t instruction))
 {
-    const ir_operand *result = ir_operands(flow->code, load->instruction);
-
     if (result->kind != IR_REGISTER)
         return false;
 
     const uint32_t definition = flow_definition_made(flow, result);
+    const uint32_t readers = graph_degree(&flow->definitions->readers, definition);
 
     FOR_EACH_TARGET(reader, &flow->definitions->readers, definition) {
-        if (!test(ir_spelling(flow->code, *reader)))
+        if (!test(flow->code, *reader))
             return false;
     }
-    return graph_degree(&flow->definitions->readers, definition) > 0 &&
-           graph_degree(&flow->definitions->merges, definition) == 0;
+    return readers > 0 && graph_degree(&flow->definitions->merges, definition) == 0;
 }
 
 static bool is_plain_load(const flow_function *flow, const flow_access *access)
@@ -156,11 +162,18 @@ static uint64_t harmless_excess(flow_function *flow, const flow_access *access,
     if (over == 0 || declared->alignment < access->size || !is_plain_load(flow, access))
         return 0;
 
-    const uint64_t padding = access->size - over;
+    const ir_operand *results = ir_operands(flow->code, access->instruction);
+    const uint32_t element = access->size / (results->kind == IR_VECTOR ? results->count : 1);
+    const uint64_t used = access->size - unused_tail(flow, access);
 
-    return unused_tail(flow, access) >= padding || is_only_read_by(flow, access, takes_bits_apart)
-               ? padding
-               : 0;
+    /* The last element in use may itself hold some padding. */
+    if (used <= over ||
+        (used - element < over &&
+         is_only_read_by(
+             flow, results->kind == IR_VECTOR ? &ir_parts(results)[used / element - 1] : results,
+             takes_bits_apart)))
+        return access->size - over;
+    return 0;
 }
 
 uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
@@ -186,5 +199,6 @@ uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
 bool flow_may_discard(flow_function *flow, const flow_access *load)
 {
     return is_plain_load(flow, load) &&
-           (unused_tail(flow, load) > 0 || is_only_read_by(flow, load, selects));
+           (unused_tail(flow, load) > 0 ||
+            is_only_read_by(flow, ir_operands(flow->code, load->instruction), selects));
 }

@@ -2,7 +2,8 @@
 
 #include "analysis/values/fold.h"
 
-/* No alignment needs more, and few bits keep the lattice low. */
+/* No alignment needs more known bits. A value can lose them one at a time as the solver goes round
+ * a loop, so fewer also means fewer rounds. */
 enum {
     MOST_KNOWN_BITS = 16,
     NARROWEST_ADDRESS = 32
@@ -28,7 +29,7 @@ static flow_value number(uint64_t bits, unsigned known)
     return with_bits((flow_value){.form = FLOW_NUMBER}, bits, known);
 }
 
-/* Of the value itself, and not of an offset. */
+/* The known bits of a number. Those of an address are its offset's, and don't count. */
 static flow_value plain_bits(const flow_value *value)
 {
     return value->form == FLOW_NUMBER ? number(value->bits, value->known) : number(0, 0);

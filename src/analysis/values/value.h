@@ -69,7 +69,7 @@ static inline bool flow_is_address(const flow_value *value)
 
 static inline bool flow_is_from_thread(const flow_value *value)
 {
-    return (value->sources & FLOW_FROM_THREAD) != 0;
+    return (value->sources & (FLOW_FROM_THREAD | FLOW_FROM_WARP_SLOT)) != 0;
 }
 
 static inline bool flow_is_constant(const flow_value *value)
