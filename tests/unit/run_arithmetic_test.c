@@ -59,7 +59,7 @@ static answer pose(batch *self, const written_trial *made, record *to)
     question given = draw_question(&self->seed, it);
 
     for (size_t i = 0; i < it->input_count; i++) {
-        uint64_t above = (uint64_t)((wide)self->seed << isa_type_bits(it->input_types[i]));
+        uint64_t above = self->seed << 1 << (isa_type_bits(it->input_types[i]) - 1);
 
         given.in[i] = made->input_bits[i] ? given.in[i] : made->constant;
         to->in[i] = low(given.in[i] | above, made->input_bits[i]) ^ made->is_inverted[i];
