@@ -15,6 +15,7 @@ enum {
 /* The top byte of a register's number in .debug_frame and .nv_debug_info_reg_sass. */
 typedef enum register_class {
     CLASS_PREDICATE = 2,
+    CLASS_HALF_REGISTER = 4,
     CLASS_REGISTER = 5,
     CLASS_REGISTER_AND_OFFSET = 7,
     CLASS_UNIFORM_PREDICATE = 9,

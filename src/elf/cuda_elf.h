@@ -40,4 +40,10 @@ typedef enum relocation_type {
     R_CUDA_G8_56 = 91
 } relocation_type;
 
+/* Where a kernel's parameters start in their bank of constants. */
+static inline uint64_t parameter_base(unsigned sm)
+{
+    return sm >= 100 ? 0x380 : sm >= 90 ? 0x210 : sm >= 70 ? 0x160 : 0x140;
+}
+
 #endif

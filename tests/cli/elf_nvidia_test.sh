@@ -12,10 +12,10 @@ address_of() {
     ptx-elf lookup a.relocated.elf "$1" | awk 'NR == 1 { print $1 }'
 }
 
-# stop_at KERNEL FUNCTION PC [SETTING]...: see tests/elf/core_dump.c.
+# stop_at FILE SM KERNEL STEP...: see tests/elf/core_dump.c.
 stop_at() {
     need cuda-gdb
-    "$BUILD/tests/core_dump" a.nonrelocated.elf a.relocated.elf "$@" >core
+    "$BUILD/tests/core_dump" "${@:1:3}" thread=0 "${@:4}" >core
 }
 
 ask_cuda_gdb() {
@@ -30,12 +30,12 @@ test_cuda_gdb_shows_the_backtrace_and_a_value_in_each_state_space() {
     for sm in 80 90 120; do
         run 0 ptx-elf build "$PARTICLES" -o a --sm=$sm
         heights=$((sm >= 90 ? 0x400 : 0))
-        stop_at step $BOUNCE "$(address_of particles.cu:20)" \
-            return:0=$(($(address_of particles.cu:35) + 16)) %rd1:0=0x78000100 local:0=0x40200000 \
-            local:8=3 param:8=42 shared:$((heights + 4))=0x40e00000
+        stop_at "$PARTICLES" $sm step call=$(($(address_of particles.cu:35) + 16)) \
+            local:0=0x40200000 local:8=3 param:8=42 shared:$((heights + 4))=0x40e00000 \
+            call="$(address_of particles.cu:20)" %rd1=@0
         ask_cuda_gdb backtrace 'print *particle' 'print gravity' 'print last_bounces' up \
             'print count' 'print particle.bounces' 'print heights[1]'
-        has out '#0  bounce (particle=0x78000100) at particles.cu:20'
+        grep -q '^#0 .*bounce (particle=0x78.*) at particles.cu:20' out || fail "$(cat out)"
         grep -q '^#1 .* in step<<<.* time=<optimized out>) at particles.cu:35' out || fail "$(cat out)"
         grep '^\$' out >values
         same - values <<'END'
@@ -70,7 +70,8 @@ test_cuda_gdb_reads_a_register_that_overflowed_into_the_frame() {
     } >many.ptx
     run 0 ptx-elf build many.ptx -o a
     # 47 of them do not fit in R2 to R254, and %rd1 comes next.
-    stop_at step $BOUNCE "$(address_of particles.cu:20)" local:$((47 * 4))=0x1234
+    stop_at many.ptx 0 step call="$(address_of particles.cu:35)" \
+        call="$(address_of particles.cu:20)" local:$((47 * 4))=0x1234
     ask_cuda_gdb 'print particle'
     has out ') 0x1234'
 }
@@ -78,7 +79,7 @@ test_cuda_gdb_reads_a_register_that_overflowed_into_the_frame() {
 test_cuda_gdb_shows_inlined_calls_of_a_module_without_dies() {
     local kernel=_Z3dotPK6float4S1_Pfi
     run 0 ptx-elf build "$REDUCE" -o a
-    stop_at $kernel $kernel "$(address_of sm_30_intrinsics.hpp:440)"
+    stop_at "$REDUCE" 0 $kernel call="$(address_of sm_30_intrinsics.hpp:440)"
     ask_cuda_gdb backtrace
     sed -nE 's/^#([1-3]) +([a-z_]+).* at /\1 \2 /p' out >frames
     printf '%s\n' '1 warp_sum reduce.cu:5' '2 block_sum reduce.cu:12' '3 dot reduce.cu:26' |
@@ -89,7 +90,7 @@ test_cuda_gdb_loads_a_cubin_that_we_relocated() {
     need ptxas
     ptxas -g -arch=sm_90 "$PARTICLES" -o a.cubin
     run 0 ptx-elf relocate a.cubin -o a
-    stop_at step step "$(address_of particles.cu:13)" param:8=42
+    stop_at a.cubin 0 step call="$(address_of particles.cu:13)" param:8=42
     ask_cuda_gdb backtrace 'print gravity'
     grep -q '^#0 .*advance.* at particles.cu:13' out || fail "$(cat out)"
     grep -q '^#1 .*step.*count=42.* at particles.cu:32' out || fail "$(cat out)"

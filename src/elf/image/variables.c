@@ -22,11 +22,6 @@ typedef struct planner {
     area initialized, zeroed, constants, common_shared, module_locals;
 } planner;
 
-static uint64_t parameter_base(unsigned sm)
-{
-    return sm >= 100 ? 0x380 : sm >= 90 ? 0x210 : sm >= 70 ? 0x160 : 0x140;
-}
-
 static area *with_section(planner *state, area *space, const char *prefix, const function *owner,
                           uint32_t type, uint64_t flags)
 {
