@@ -10,11 +10,15 @@ $(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $$(TOOL_COMMON_OBJECT
 $(BUILD)/bench/scaling: $(call objects_of,bench/scaling.c bench/shapes.c bench/measure.c)
 	$(call step,LINK) $(LINK)
 
+$(BUILD)/bench/emitting: $(call objects_of,bench/emitting.c) $(BUILD)/lib/libptx.a
+	$(call step,LINK) $(LINK)
+
 with_tools = PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH"
 
 .PHONY: bench bench-scaling
-bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage
+bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage $(BUILD)/bench/emitting
 	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
+	@$(BUILD)/bench/emitting
 
 bench-scaling: tools $(BUILD)/bench/scaling
 	@$(with_tools) $(BUILD)/bench/scaling $(BUILD)/bench $(SHAPES)

@@ -38,3 +38,8 @@ $(ELF_TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/elf/%.o $(BUILD)/obj/
 	$(call step,LINK) $(LINK)
 
 test-cli-elf_nvidia: $(ELF_TEST_PROGRAMS)
+
+$(BUILD)/tests/every_kind: $(BUILD)/obj/tests/elf/every_kind.o $(BUILD)/lib/libptx.a
+	$(call step,LINK) $(LINK)
+
+test-cli-debug_info: $(BUILD)/tests/core_dump $(BUILD)/tests/every_kind

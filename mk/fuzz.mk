@@ -4,7 +4,7 @@
 FUZZ_SECONDS ?= 60
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 # These take bytes, and have a folder of seeds each. The others take PTX.
-BYTE_FUZZERS := cubin binary
+BYTE_FUZZERS := cubin binary dwarf
 ELF_FUZZERS := image $(BYTE_FUZZERS)
 
 fuzz_input = $(or $(filter $(BYTE_FUZZERS),$(1)),ptx)

@@ -49,8 +49,9 @@ PTX_API const char *ptx_build_parameter(ptx_builder *builder, const char *format
                                         ...) PTX_PRINTF_FORMAT;
 
 /* Declares a new register of a type such as ".f32" or ".v2 .b32" at the top of the function around
- * the place, and returns its name. PTX_ERROR_ARGUMENT outside a function. The first request for
- * each type takes time linear in the size of the module, so keep one builder for all functions. */
+ * the place, and returns its name, which is short enough for cuda-gdb. PTX_ERROR_ARGUMENT outside a
+ * function. The first request for each type takes time linear in the size of the module, so keep
+ * one builder for all functions. */
 PTX_API const char *ptx_build_register(ptx_builder *builder, const char *type);
 
 /* Returns a name for a label or a variable that the module has never held: `stem` and a number. */

@@ -57,7 +57,11 @@ PTX_API ptx_status ptx_replace_text(ptx_module *module, ptx_node old, const char
 PTX_API ptx_status ptx_replace(ptx_module *module, ptx_node old, ptx_node replacement);
 
 /* Copies a node of `from`, with all below it, into `module`, where the copy has no parent yet. The
- * two may be the same; only then are spans and comments copied too. */
+ * two may be the same; only then are spans and comments copied too.
+ *
+ * From another module, each `.loc` gets this one's number for its file, and a `.file` or the name
+ * of an inlined function is added if that is missing. This looks at each top-level statement of
+ * both. Inserting a clone of the same `.file` later replaces the added one. */
 PTX_API ptx_status ptx_clone(ptx_module *module, const ptx_module *from, ptx_node node,
                              ptx_node *copy);
 

@@ -9,6 +9,7 @@
 #include <ptx/code.h>
 #include <ptx/core.h>
 #include <ptx/counters.h>
+#include <ptx/debug.h>
 #include <ptx/debug_data.h>
 #include <ptx/diagnostics.h>
 #include <ptx/diff.h>

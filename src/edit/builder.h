@@ -14,9 +14,11 @@ struct ptx_builder {
     ptx_place place;
     buffer comments; /* for the next statement */
 
-    map prefixes; /* the atom of a type to that of its registers' prefix */
-    map ranges;   /* a body and a prefix to the COUNT node of their declaration */
-    uint32_t next_name;
+    map prefixes;        /* the atom of a type to that of its registers' prefix */
+    map ranges;          /* a body and a type to the COUNT node of their latest declaration */
+    map latest_prefixes; /* the same to the prefix in it */
+    map successors;      /* the atom of a prefix to that of the one after it, for longer runs */
+    uint32_t next_name, next_prefix;
 
     bool knows_files; /* the module's `.file`s are looked for only when one is first needed */
     map files;        /* the atom of a path to its FILE node */
@@ -43,6 +45,13 @@ ptx_node builder_add(editor *edit, ptx_builder *builder, const char *text);
 
 /* The function around the builder's place. */
 ptx_node builder_function(editor *edit, const ptx_builder *builder);
+
+/* As ptx_build_file() and ptx_build_name(), inside an edit. */
+uint32_t builder_file(editor *edit, ptx_builder *builder, const char *path);
+const char *builder_fresh_name(editor *edit, ptx_builder *builder, const char *stem);
+
+/* A prefix for registers that the module has never held, such as "%A_". It lasts as the module. */
+const char *builder_short_prefix(editor *edit, ptx_builder *builder);
 
 /* The number that a `.file` declares. */
 uint64_t builder_file_index(const ptx_module *module, ptx_node file);

@@ -22,7 +22,7 @@ static ptx_place place_for_file(editor *edit, const ptx_builder *builder)
     return place.parent.id ? place : ptx_place_last(module, module->root, PTX_FIELD_STATEMENT);
 }
 
-static uint64_t file_index(editor *edit, ptx_builder *builder, const char *path)
+uint32_t builder_file(editor *edit, ptx_builder *builder, const char *path)
 {
     ptx_module *module = edit->module;
 
@@ -40,14 +40,14 @@ static uint64_t file_index(editor *edit, ptx_builder *builder, const char *path)
             arena_format(edit->scratch, ".file %" PRIu32 " \"%s\"", builder->next_file, path));
         builder_note_file(builder, file);
     }
-    return builder_file_index(module, file);
+    return (uint32_t)builder_file_index(module, file);
 }
 
 static void add_file(editor *edit, void *context)
 {
     build_step *step = context;
 
-    step->numbers[0] = file_index(edit, step->builder, step->text);
+    step->numbers[0] = builder_file(edit, step->builder, step->text);
 }
 
 uint32_t ptx_build_file(ptx_builder *builder, const char *path)
@@ -59,7 +59,7 @@ uint32_t ptx_build_file(ptx_builder *builder, const char *path)
 static void add_loc(editor *edit, void *context)
 {
     build_step *step = context;
-    const uint64_t file = file_index(edit, step->builder, step->text);
+    const uint64_t file = builder_file(edit, step->builder, step->text);
 
     step->node = builder_add(edit, step->builder,
                              arena_format(edit->scratch, ".loc %" PRIu64 " %" PRIu64 " %" PRIu64,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "ast/literal.h"
+#include "dwarf/registers.h"
 #include "edit/builder.h"
 #include "edit/splice.h"
 
@@ -36,6 +37,21 @@ static bool is_prefix_held(const ptx_module *module, const char *prefix)
     return false;
 }
 
+const char *builder_short_prefix(editor *edit, ptx_builder *builder)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    buffer prefix = {.memory = edit->scratch};
+
+    do {
+        prefix.length = 0;
+        buffer_char(&prefix, '%');
+        for (size_t rest = ++builder->next_prefix; rest > 0; rest = (rest - 1) / strlen(letters))
+            buffer_char(&prefix, letters[(rest - 1) % strlen(letters)]);
+        buffer_char(&prefix, '_');
+    } while (is_prefix_held(edit->module, buffer_text(&prefix)));
+    return kept(edit->module, buffer_text(&prefix));
+}
+
 /* `%f32_` for ".f32", or if that is taken `%f32_1_`, and so on. */
 static atom new_prefix(editor *edit, const char *type)
 {
@@ -66,30 +82,54 @@ static ptx_node declare_range(editor *edit, ptx_node body, const char *type, con
     return node_first_child(module, variable);
 }
 
+static const char *numbered(const editor *edit, atom prefix, uint64_t index)
+{
+    return arena_format(edit->scratch, "%s%" PRIu64, atom_text(&edit->module->atoms, prefix),
+                        index);
+}
+
+/* When names with `prefix` grow too long for a debugger, they go on with this. */
+static atom successor_of(editor *edit, ptx_builder *builder, atom prefix)
+{
+    uint32_t *next = map_slot(builder->memory, &builder->successors, prefix);
+
+    if (!*next)
+        *next = intern(edit->module, builder_short_prefix(edit, builder));
+    return *next;
+}
+
 static void add_register(editor *edit, void *context)
 {
     build_step *step = context;
     ptx_builder *builder = step->builder;
     ptx_module *module = edit->module;
     const ptx_node body = node_last_child(module, builder_function(edit, builder));
-    uint32_t *prefix = map_slot(builder->memory, &builder->prefixes, intern(module, step->text));
+    const atom type = intern(module, step->text);
+    uint32_t *first_prefix = map_slot(builder->memory, &builder->prefixes, type);
 
-    if (!*prefix)
-        *prefix = new_prefix(edit, step->text);
-    const char *prefix_text = atom_text(&module->atoms, *prefix);
-    uint32_t *known = map_slot(builder->memory, &builder->ranges, map_pair(body.id, *prefix));
+    if (!*first_prefix)
+        *first_prefix = new_prefix(edit, step->text);
+    uint32_t *latest =
+        map_slot(builder->memory, &builder->latest_prefixes, map_pair(body.id, type));
+    uint32_t *known = map_slot(builder->memory, &builder->ranges, map_pair(body.id, type));
+    atom prefix = *latest ? *latest : *first_prefix;
     ptx_node count = {*known};
     const ptx_node variable = node_parent(module, count);
-    const uint64_t index = count.id ? node_integer(module, count).value : 0;
+    uint64_t index = count.id ? node_integer(module, count).value : 0;
 
-    /* Other edits may have removed or renamed the declaration. */
-    if (node_atom(module, variable) != *prefix ||
+    if (!suits_debugger(numbered(edit, prefix, index))) {
+        prefix = successor_of(edit, builder, prefix);
+        index = 0;
+    }
+    /* Other edits may also have removed or renamed the declaration. */
+    if (node_atom(module, variable) != prefix ||
         node_parent(module, node_parent(module, variable)).id != body.id) {
-        count = declare_range(edit, body, step->text, prefix_text);
+        count = declare_range(edit, body, step->text, atom_text(&module->atoms, prefix));
         *known = count.id;
     }
+    *latest = prefix;
     edit_set_text(edit, count, arena_format(edit->scratch, "%" PRIu64, index + 1));
-    step->name = kept(module, arena_format(edit->scratch, "%s%" PRIu64, prefix_text, index));
+    step->name = kept(module, numbered(edit, prefix, index));
 }
 
 const char *ptx_build_register(ptx_builder *builder, const char *type)
@@ -97,18 +137,25 @@ const char *ptx_build_register(ptx_builder *builder, const char *type)
     return builder_run(add_register, (build_step){.builder = builder, .text = type}).name;
 }
 
+const char *builder_fresh_name(editor *edit, ptx_builder *builder, const char *stem)
+{
+    const char *name;
+
+    /* A range `stem_<N>` declares names that the module may never spell. */
+    do
+        stem = arena_format(edit->scratch, "%s_", stem);
+    while (is_held(edit->module, stem));
+    do
+        name = arena_format(edit->scratch, "%s%" PRIu32, stem, builder->next_name++);
+    while (is_held(edit->module, name));
+    return kept(edit->module, name);
+}
+
 static void make_name(editor *edit, void *context)
 {
     build_step *step = context;
-    const char *stem = arena_format(edit->scratch, "%s_", step->text), *name;
 
-    /* A range `stem_<N>` declares names that the module may never spell. */
-    while (is_held(edit->module, stem))
-        stem = arena_format(edit->scratch, "%s_", stem);
-    do
-        name = arena_format(edit->scratch, "%s%" PRIu32, stem, step->builder->next_name++);
-    while (is_held(edit->module, name));
-    step->name = kept(edit->module, name);
+    step->name = builder_fresh_name(edit, step->builder, step->text);
 }
 
 const char *ptx_build_name(ptx_builder *builder, const char *stem)

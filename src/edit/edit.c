@@ -1,6 +1,7 @@
 /* The entry points that edit single nodes. */
 #include "ast/link.h"
 #include "ast/schema.h"
+#include "edit/debug/positions.h"
 #include "edit/splice.h"
 #include "edit/verify.h"
 
@@ -51,6 +52,7 @@ static void put_node(editor *edit, void *context)
 
     edit_require_node(edit, asked->node);
     splice_node(edit, asked->place, asked->old, asked->node);
+    debug_merge_inserted(edit, asked->node);
 }
 
 ptx_status ptx_insert(ptx_module *module, ptx_place place, ptx_node node)
@@ -92,6 +94,8 @@ static void clone_node(editor *edit, void *context)
             edit_refuse(edit, PTX_ERROR_SYNTAX, NO_NODE, "a syntax error cannot be cloned");
     }
     asked->result = node_clone(edit->module, asked->from, asked->node);
+    if (asked->from != edit->module)
+        debug_adopt_positions(edit, asked->from, asked->result);
 }
 
 ptx_status ptx_clone(ptx_module *module, const ptx_module *from, ptx_node node, ptx_node *copy)

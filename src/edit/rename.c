@@ -1,10 +1,10 @@
 /* Renaming symbols. A renaming is sound if resolving the module again binds every name as before,
  * so the rules of scope are written only once, in src/resolve. */
+#include "edit/rename.h"
+
 #include "ast/schema.h"
 #include "edit/debug/registers.h"
-#include "edit/editor.h"
 #include "lexer/lexer.h"
-#include "resolve/symbols.h"
 #include "support/buffer.h"
 
 typedef struct renaming {
@@ -90,7 +90,14 @@ static void require_same_meaning(editor *edit, const ptx_symbols *before, const 
     }
 }
 
-static void rename_symbols(editor *edit, void *context)
+void rename_symbols(editor *edit, const ptx_symbols *before, const char *const *new_names)
+{
+    apply(edit, before, new_names);
+    require_same_meaning(edit, before, resolve_module(edit->scratch, edit->module));
+    debug_rename_registers(edit, before, new_names);
+}
+
+static void rename_nodes(editor *edit, void *context)
 {
     const renaming *asked = context;
     const ptx_symbols *before = resolve_module(edit->scratch, edit->module);
@@ -103,15 +110,13 @@ static void rename_symbols(editor *edit, void *context)
             edit_refuse(edit, PTX_ERROR_ARGUMENT, node, "the symbol is given two new names");
         new_names[symbol] = asked->names[index];
     }
-    apply(edit, before, new_names);
-    require_same_meaning(edit, before, resolve_module(edit->scratch, edit->module));
-    debug_rename_registers(edit, before, new_names);
+    rename_symbols(edit, before, new_names);
 }
 
 ptx_status ptx_rename_all(ptx_module *module, const ptx_node *nodes, const char *const *names,
                           size_t count)
 {
-    return edit_run(module, rename_symbols, &(renaming){nodes, names, count});
+    return edit_run(module, rename_nodes, &(renaming){nodes, names, count});
 }
 
 ptx_status ptx_rename(ptx_module *module, ptx_node node, const char *name)

@@ -23,6 +23,13 @@ test_the_embedding_guide_prints_what_it_says() {
     blocks text docs/embedding.md | same - out
 }
 
+test_the_guide_to_debug_information_prints_what_it_says() {
+    blocks c docs/debug-info.md >guide.c
+    compile guide.c
+    run 0 ./program
+    blocks text docs/debug-info.md | same - out
+}
+
 test_the_readme_shows_real_output() {
     local line
     need gdb

@@ -69,9 +69,9 @@ typedef struct dwarf_input {
     bool is_exhausted;
 } dwarf_input;
 
-static inline byte_place place_in(dwarf_section section, size_t offset)
+static inline byte_place place_in(dwarf_section holder, size_t offset)
 {
-    return (byte_place){section, (uint32_t)offset};
+    return (byte_place){holder, (uint32_t)offset};
 }
 
 /* Records a fault, unless that byte has one. Returns false, so that a caller can return it. */

@@ -4,6 +4,8 @@
 #include "dwarf/write/sections.h"
 #include "edit/splice.h"
 
+#define STRING_LABEL "$L__name"
+
 static ptx_place module_end(const ptx_module *module)
 {
     return ptx_place_last(module, module->root, PTX_FIELD_STATEMENT);
@@ -51,7 +53,7 @@ const char *debug_add_string(editor *edit, ptx_node *section, const char *text)
     /* Each label is a new atom, so their count is a number that is seldom taken. */
     size_t number = atom_limit(&module->atoms);
     do
-        label = arena_format(edit->scratch, "$L__name%zu", number++);
+        label = arena_format(edit->scratch, STRING_LABEL "%zu", number++);
     while (atom_find(&module->atoms, label, strlen(label)));
 
     buffer_format(&lines, "%s:\n.b8 ", label);
@@ -61,4 +63,10 @@ const char *debug_add_string(editor *edit, ptx_node *section, const char *text)
     return node_text(module,
                      splice_text(edit, ptx_place_last(module, *section, PTX_FIELD_STATEMENT),
                                  NO_NODE, buffer_text(&lines)));
+}
+
+bool debug_has_only_added_strings(const ptx_module *module, ptx_node section)
+{
+    return starts_with(node_text(module, node_child(module, section, PTX_FIELD_STATEMENT)),
+                       STRING_LABEL);
 }

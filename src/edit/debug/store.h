@@ -24,4 +24,7 @@ ptx_node debug_find_section(const ptx_module *module, const char *name);
 /* Adds a string to .debug_str, which is made if need be, and returns a fresh label for it. */
 const char *debug_add_string(editor *edit, ptx_node *section, const char *text);
 
+/* Whether the section starts with such a string, and so was made for them. */
+bool debug_has_only_added_strings(const ptx_module *module, ptx_node section);
+
 #endif
