@@ -30,7 +30,8 @@ $(BUILD)/obj/tests/elf/images.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) 
 $(ELF_TESTS) $(ELF_TEST_PROGRAMS): private AREA_LIBS += $(ELF_LIBS)
 
 $(ELF_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/elf/images.o \
-        $$(TEST_SUPPORT_OBJECTS) $(ELF_OBJECTS) $(BUILD)/lib/libptx.a
+        $$(filter-out $(BUILD)/obj/tests/unit/support/spellings.o,$$(TEST_SUPPORT_OBJECTS)) \
+        $(ELF_OBJECTS) $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK)
 
 $(ELF_TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/elf/%.o $(BUILD)/obj/tests/elf/program.o \
