@@ -108,8 +108,9 @@ $(BUILD)/obj/src/tools/%.o $(BUILD)/tidy/src/tools/%.ok: \
     private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs jansson) -liberty -pthread
 
-# A tool is the files of its folder. It can add archives with TOOL_ARCHIVES_<name>.
-tool_objects = $(call objects_of,$(wildcard src/tools/$(1)/*.c src/tools/$(1)/*/*.c))
+# A tool is the files of its folder, less TOOL_OMITS_<name>. It can add TOOL_ARCHIVES_<name>.
+tool_objects = $(filter-out $(TOOL_OMITS_$(1)), \
+    $(call objects_of,$(wildcard src/tools/$(1)/*.c src/tools/$(1)/*/*.c)))
 $(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call tool_objects,$$*) $(BUILD)/obj/tools-common.a \
         $$(TOOL_ARCHIVES_$$*) $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK) $(TOOL_LIBS)

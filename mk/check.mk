@@ -24,7 +24,8 @@ check-format:
 # Folders whose files may still depend on each other in circles.
 FOLDERS_WITH_CIRCLES :=
 
-check-layers: $$(LIBRARY_OBJECTS) $$(ELF_OBJECTS) $$(RUN_OBJECTS) $$(call objects_of,$$(call code_in,src/tools,*.c))
+check-layers: $$(LIBRARY_OBJECTS) $$(ELF_OBJECTS) $$(RUN_OBJECTS) $$(DRIVER_OBJECTS) $$(RUNTIME_OBJECTS) \
+        $$(call objects_of,$$(call code_in,src/tools,*.c))
 	@tests/checks/layers.sh $(LAYERS)
 	@tests/checks/circles.sh '$(FOLDERS_WITH_CIRCLES)' $^
 	$(passed)

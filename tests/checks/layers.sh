@@ -10,6 +10,8 @@ folders_allowed_in() {
     local folder
     folder=$(cut -d/ -f2 <<<"$1")
     case $1 in
+    src/tools/ptx-run/guest/*) echo "cuda tools/common tools/ptx-run" ;;
+    src/cuda/*) echo cuda ;;
     src/tools/*) echo "tools/common tools/$(cut -d/ -f3 <<<"$1")" ;;
     src/elf/*) echo "support dwarf elf" ;;
     src/exec/*) echo "$layers exec" ;;

@@ -1,0 +1,47 @@
+/* How a call of either library ends. */
+#ifndef CUDA_API_STATUS_H
+#define CUDA_API_STATUS_H
+
+#define CUDA_API __attribute__((visibility("default")))
+
+/* The release of CUDA whose declarations the stand-ins follow, and the one that the driver claims.
+ * Clients hold the latter against their compiler's, to see whether its PTX would load. */
+#define CUDA_RUNTIME_RELEASE 13000
+#define CUDA_DRIVER_RELEASE 13040
+
+typedef enum cuda_status {
+    STATUS_OK = 0,
+#define BOTH(number, name, runtime_name, text) STATUS_##name = (number),
+#define RUNTIME BOTH
+#define DRIVER(number, name, text) BOTH(number, name, , text)
+#include "cuda/api/statuses.def"
+#undef BOTH
+#undef RUNTIME
+#undef DRIVER
+} cuda_status;
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const cuda_status tried = (call);                                                          \
+        if (tried != STATUS_OK)                                                                    \
+            return tried;                                                                          \
+    } while (0)
+
+#define REQUIRE_OR(condition, status)                                                              \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return STATUS_##status;                                                                \
+    } while (0)
+
+#define REQUIRE(condition) REQUIRE_OR(condition, INVALID_VALUE)
+
+/* For a result that the caller may decline. */
+#define GIVE(out, value) ((out) ? (void)(*(out) = (value)) : (void)0)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Tells the user that the call or the feature is not implemented. The driver exports it for the
+ * runtime. */
+CUDA_API cuda_status ptx_cuda_unsupported(const char *what);
+
+#endif

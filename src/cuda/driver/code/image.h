@@ -1,0 +1,42 @@
+/* From what a program hands over as device code to the PTX in it. */
+#ifndef CUDA_DRIVER_IMAGE_H
+#define CUDA_DRIVER_IMAGE_H
+
+#include "cuda/driver/core/state.h"
+
+/* The options of a load or a link. Only those for logs matter here. */
+typedef struct jit_options {
+    unsigned count;
+    const unsigned *names;
+    void **values;
+} jit_options;
+
+/* Tells the user, and the program's log if it has one. */
+void jit_complain(const jit_options *options, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Empties the logs. */
+cuda_status jit_begin(const jit_options *options);
+
+/* Modules that make one program. Start with a zeroed list. */
+typedef struct ptx_texts {
+    struct ptx_text {
+        char *text, *path;
+        size_t length;
+    } * items;
+    size_t count;
+} ptx_texts;
+
+/* Adds the PTX that suits the device best, from text, a cubin, a fat binary or nvcc's wrapper of
+ * one; or from each source file of an object or archive. `size` is 0 where the image says it
+ * itself, and `path` may be NULL. */
+cuda_status texts_add_image(ptx_texts *texts, const void *image, size_t size, const char *path,
+                            const jit_options *options);
+cuda_status texts_add_file(ptx_texts *texts, const char *path, const jit_options *options);
+
+/* Leaves one module in the list. */
+cuda_status texts_link(ptx_texts *texts, const jit_options *options);
+
+void texts_free(ptx_texts *texts);
+
+#endif

@@ -1,0 +1,22 @@
+/* A launch with its own copy of its arguments, which can be run now or kept in a graph. */
+#ifndef CUDA_DRIVER_INVOCATION_H
+#define CUDA_DRIVER_INVOCATION_H
+
+#include "cuda/driver/code/module.h"
+
+typedef struct invocation {
+    cuda_kernel_call call; /* its `arguments` are one block: the pointers, and then the values */
+    uint64_t function_id;
+    cuda_dim3 cluster; /* or zeroes */
+    bool cooperative;
+} invocation;
+
+/* Checks what a program asks for, and makes a copy that owns its arguments. */
+cuda_status invocation_copy(const invocation *asked, invocation *out);
+
+/* A fault of the kernel goes to the current context, as it would come later on a GPU. */
+cuda_status invocation_perform(const invocation *launch);
+
+void invocation_free(invocation *launch);
+
+#endif

@@ -1,0 +1,222 @@
+#include "cuda/driver/order/graph.h"
+
+#include <stdlib.h>
+
+bool node_list_has(const node_list *list, const cuda_node *node)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] == node)
+            return true;
+    }
+    return false;
+}
+
+/* The room is the count, rounded up to a power of two. */
+cuda_status node_list_add(node_list *list, cuda_node *node)
+{
+    if ((list->count & (list->count - 1)) == 0) {
+        cuda_node **items =
+            reallocarray(list->items, list->count ? 2 * list->count : 1, sizeof(cuda_node *));
+
+        REQUIRE_OR(items, OUT_OF_MEMORY);
+        list->items = items;
+    }
+    list->items[list->count++] = node;
+    return STATUS_OK;
+}
+
+cuda_status node_list_join(node_list *list, cuda_node *const *nodes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!node_list_has(list, nodes[i]))
+            TRY(node_list_add(list, nodes[i]));
+    }
+    return STATUS_OK;
+}
+
+void node_list_remove(node_list *list, const cuda_node *node)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] != node)
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
+static void drop_work(work *job)
+{
+    if (job->type == NODE_GRAPH)
+        object_destroy(job->graph, OBJECT_GRAPH);
+    work_free(job);
+}
+
+static void release_node(void *self)
+{
+    cuda_node *node = self;
+
+    drop_work(&node->job);
+    free(node->dependencies.items);
+}
+
+static void release_graph(void *self)
+{
+    cuda_graph *graph = self;
+
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        object_delete(graph->nodes.items[i]);
+    free(graph->nodes.items);
+    free(graph->order.items);
+}
+
+static cuda_status graph_new(cuda_graph **out, object_kind kind)
+{
+    REQUIRE(out);
+    *out = object_new(kind, sizeof **out, NULL, release_graph);
+    return *out ? STATUS_OK : STATUS_OUT_OF_MEMORY;
+}
+
+cuda_status cuGraphCreate(cuda_graph **out, unsigned flags)
+{
+    ENTER(NEEDS_INIT);
+    REQUIRE(flags == 0);
+    return graph_new(out, OBJECT_GRAPH);
+}
+
+cuda_status graph_check_nodes(const cuda_graph *graph, cuda_node *const *nodes, size_t count)
+{
+    REQUIRE(nodes || count == 0);
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(object_is(nodes[i], OBJECT_NODE) && nodes[i]->graph == graph);
+    return STATUS_OK;
+}
+
+/* One pass is enough where each node was added after its dependencies. */
+static cuda_status put_in_order(cuda_graph *graph)
+{
+    graph->order.count = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i]->is_marked = false;
+    while (graph->order.count < graph->nodes.count) {
+        const size_t earlier = graph->order.count;
+
+        for (size_t i = 0; i < graph->nodes.count; i++) {
+            cuda_node *node = graph->nodes.items[i];
+            bool is_due = !node->is_marked;
+
+            for (size_t j = 0; is_due && j < node->dependencies.count; j++)
+                is_due = node->dependencies.items[j]->is_marked;
+            if (is_due) {
+                TRY(node_list_add(&graph->order, node));
+                node->is_marked = true;
+            }
+        }
+        REQUIRE(graph->order.count > earlier); /* or the rest wait for each other */
+    }
+    return STATUS_OK;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): graphs nest as deeply as the program nested them. */
+
+static cuda_status own_work(const work *asked, work *out)
+{
+    TRY(work_copy(asked, out));
+    return asked->type == NODE_GRAPH ? graph_clone(&out->graph, asked->graph, OBJECT_GRAPH)
+                                     : STATUS_OK;
+}
+
+cuda_status graph_add(cuda_node **out, cuda_graph *graph, cuda_node *const *dependencies,
+                      size_t count, const work *asked)
+{
+    work job;
+
+    TRY(graph_check_nodes(graph, dependencies, count));
+    TRY(own_work(asked, &job));
+
+    cuda_node *node = object_new(OBJECT_NODE, sizeof *node, NULL, release_node);
+
+    if (!node) {
+        drop_work(&job);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    node->graph = graph;
+    node->job = job;
+    if (node_list_join(&node->dependencies, dependencies, count) != STATUS_OK ||
+        node_list_add(&graph->nodes, node) != STATUS_OK) {
+        object_delete(node);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    *out = node;
+    return STATUS_OK;
+}
+
+static cuda_status copy_nodes(cuda_graph *clone, const cuda_graph *graph)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cuda_node *node = graph->nodes.items[i];
+
+        TRY(graph_add(&node->twin, clone, NULL, 0, &node->job));
+        node->twin->origin = node->base.id;
+        node->twin->is_disabled = node->is_disabled;
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cuda_node *node = graph->nodes.items[i];
+
+        for (size_t j = 0; j < node->dependencies.count; j++)
+            TRY(node_list_add(&node->twin->dependencies, node->dependencies.items[j]->twin));
+    }
+    return put_in_order(clone);
+}
+
+cuda_status graph_clone(cuda_graph **out, const cuda_graph *graph, object_kind kind)
+{
+    REQUIRE(object_is(graph, OBJECT_GRAPH) || object_is(graph, OBJECT_EXECUTABLE));
+    TRY(graph_new(out, kind));
+
+    const cuda_status status = copy_nodes(*out, graph);
+
+    if (status != STATUS_OK) {
+        object_delete(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+cuda_status graph_perform(const work *job)
+{
+    if (job->type != NODE_GRAPH)
+        return work_perform(job);
+    for (size_t i = 0; i < job->graph->order.count && current_context->fault == STATUS_OK; i++) {
+        const cuda_node *node = job->graph->order.items[i];
+
+        if (!node->is_disabled)
+            TRY(graph_perform(&node->job));
+    }
+    return STATUS_OK;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+cuda_status node_set_work(cuda_node *node, const work *asked)
+{
+    work job;
+
+    REQUIRE(object_is(node, OBJECT_NODE) && node->job.type == asked->type);
+    TRY(own_work(asked, &job));
+    drop_work(&node->job);
+    node->job = job;
+    return STATUS_OK;
+}
+
+cuda_status graph_find_copy(cuda_node **out, const cuda_graph *clone, const cuda_node *original)
+{
+    REQUIRE(object_is(original, OBJECT_NODE));
+    for (size_t i = 0; i < clone->nodes.count; i++) {
+        if (clone->nodes.items[i]->origin == original->base.id) {
+            *out = clone->nodes.items[i];
+            return STATUS_OK;
+        }
+    }
+    return STATUS_INVALID_VALUE;
+}

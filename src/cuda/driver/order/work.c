@@ -1,0 +1,73 @@
+#include "cuda/driver/order/work.h"
+
+#include "cuda/driver/memory/allocation.h"
+#include "cuda/driver/memory/transfer.h"
+
+cuda_status work_copy(const work *asked, work *out)
+{
+    *out = *asked;
+    switch (asked->type) {
+    case NODE_KERNEL:
+        return invocation_copy(&asked->launch, &out->launch);
+    case NODE_MEMCPY:
+        return copy_check(&asked->copy);
+    case NODE_MEMSET:
+        return fill_check(&asked->fill);
+    case NODE_HOST:
+        REQUIRE(asked->host.function);
+        break;
+    case NODE_EVENT_RECORD:
+    case NODE_WAIT_EVENT:
+        REQUIRE_HANDLE(asked->event, EVENT);
+        break;
+    case NODE_MEM_ALLOC:
+    case NODE_MEM_FREE:
+        REQUIRE(allocation_at(asked->memory));
+        allocation_at(asked->memory)->holders++;
+        break;
+    case NODE_GRAPH:
+    case NODE_EMPTY:
+        break;
+    }
+    return STATUS_OK;
+}
+
+cuda_status work_perform(const work *job)
+{
+    switch (job->type) {
+    case NODE_KERNEL:
+        return invocation_perform(&job->launch);
+    case NODE_MEMCPY:
+        return copy_perform(&job->copy);
+    case NODE_MEMSET:
+        return fill_perform(&job->fill);
+    case NODE_HOST:
+        job->host.function(job->host.data);
+        break;
+    case NODE_EVENT_RECORD:
+        REQUIRE_HANDLE(job->event, EVENT);
+        job->event->is_recorded = true;
+        job->event->capture_id = 0;
+        clock_gettime(CLOCK_MONOTONIC, &job->event->time);
+        break;
+    case NODE_MEM_ALLOC:
+    case NODE_MEM_FREE:
+        REQUIRE(allocation_at(job->memory));
+        REQUIRE(job->type == NODE_MEM_ALLOC || !allocation_at(job->memory)->is_freed);
+        allocation_at(job->memory)->is_freed = job->type == NODE_MEM_FREE;
+        break;
+    case NODE_WAIT_EVENT: /* all earlier work is done */
+    case NODE_GRAPH:
+    case NODE_EMPTY:
+        break;
+    }
+    return STATUS_OK;
+}
+
+void work_free(work *job)
+{
+    if (job->type == NODE_KERNEL)
+        invocation_free(&job->launch);
+    if ((job->type == NODE_MEM_ALLOC || job->type == NODE_MEM_FREE) && allocation_at(job->memory))
+        allocation_let_go(allocation_at(job->memory));
+}

@@ -1,0 +1,22 @@
+/* What the stand-ins need of the tool that puts them into a program. */
+#ifndef CUDA_HOST_H
+#define CUDA_HOST_H
+
+#include <ptx/run.h>
+
+/* `load`, `unload` and `launch` behave like the functions of <ptx/run.h> that they stand for. */
+typedef struct cuda_host {
+    /* The one device of the process; or NULL, having said why. Called until it succeeds. */
+    ptx_run_device *(*open)(void);
+    ptx_status (*load)(const char *text, size_t length, const char *path, ptx_run_module **out);
+    void (*unload)(ptx_run_module *module);
+    /* After PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
+    ptx_status (*launch)(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                         ptx_run_finding *fatal);
+    void (*say)(const char *message); /* to the user */
+} cuda_host;
+
+/* Call it before the program runs. `host` must last. */
+void cuda_set_host(const cuda_host *host);
+
+#endif

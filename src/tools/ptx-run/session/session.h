@@ -1,0 +1,24 @@
+/* The device of a process under ptx-run, be that a program with the stand-ins or ptx-run's own
+ * child for one kernel. Every load and launch passes through here. One thread at a time may call.
+ */
+#ifndef PTX_RUN_SESSION_H
+#define PTX_RUN_SESSION_H
+
+#include <ptx/run.h>
+
+/* Asks ptx-run for the settings. NULL after saying why that failed. */
+ptx_run_device *session_open(void);
+
+/* These behave like their namesakes in <ptx/run.h>. */
+ptx_status session_load(const char *text, size_t length, const char *path, ptx_run_module **out,
+                        ptx_diagnostics **errors);
+void session_unload(ptx_run_module *module);
+
+/* After PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
+ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                          ptx_run_finding *fatal);
+
+/* Tells the user, who hears each text once. It needs no device. */
+void session_say(const char *text);
+
+#endif
