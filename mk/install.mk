@@ -16,6 +16,9 @@ $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR ZSHDIR, \
     $(if $(filter ~%,$(firstword $($(name)))), \
         $(eval override $(name) := $$(call with_home,$$(firstword $$(subst /, ,$$($(name)))),$$($(name))))))
 
+# ptx-run looks for its stand-ins from its own folder, whatever LIBDIR is.
+STAND_IN_HOME = $(shell dirname $(call quote,$(BINDIR)))/lib/ptx-run
+
 # Ways to put file $(1) at $(2).
 as_program = $(INSTALL) -m 755 $(1) $(2)
 as_data = $(INSTALL) -m 644 $(1) $(2)
@@ -40,6 +43,9 @@ $(foreach library,$(LIBRARIES),
     $(call $(1),as_data,$(BUILD)/lib/$(library).so.$(VERSION),$(LIBDIR),$(library).so.$(VERSION))
     $(call $(1),as_link,$(library).so.$(VERSION),$(LIBDIR),$(library).so.$(ABI_VERSION))
     $(call $(1),as_link,$(library).so.$(ABI_VERSION),$(LIBDIR),$(library).so))
+$(foreach name,$(STAND_INS),
+    $(call $(1),as_data,$(STAND_IN_DIR)/$(name),$(STAND_IN_HOME),$(name)))
+$(call $(1),as_link,libcuda.so.1,$(STAND_IN_HOME),libcuda.so)
 $(foreach header,$(PUBLIC_HEADERS),
     $(call $(1),as_data,$(header),$(INCLUDEDIR)/ptx,$(notdir $(header))))
 $(foreach name,ptx.pc ptx-elf.pc ptx-run.pc,
@@ -65,4 +71,5 @@ install: all
 
 uninstall:
 	$(call for_each_installed,uninstall_one)
-	@rmdir $(call staged,$(INCLUDEDIR)/ptx) $(call staged,$(LIBDIR)/cmake/ptx) 2>/dev/null || true
+	@rmdir $(call staged,$(INCLUDEDIR)/ptx) $(call staged,$(LIBDIR)/cmake/ptx) \
+	    $(call staged,$(STAND_IN_HOME)) 2>/dev/null || true

@@ -48,4 +48,4 @@ _ptx_complete() {
     compopt -o filenames 2>/dev/null || true
 }
 
-complete -F _ptx_complete ptxfmt ptx-lint ptx-elf ptx-inspect
+complete -F _ptx_complete ptxfmt ptx-lint ptx-elf ptx-inspect ptx-run
