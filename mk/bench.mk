@@ -19,6 +19,7 @@ with_tools = PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH"
 bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage $(BUILD)/bench/emitting
 	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
 	@$(BUILD)/bench/emitting
+	@$(MAKE) --no-print-directory bench-run
 
 bench-scaling: tools $(BUILD)/bench/scaling
 	@$(with_tools) $(BUILD)/bench/scaling $(BUILD)/bench $(SHAPES)

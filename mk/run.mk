@@ -26,3 +26,16 @@ $(BUILD)/obj/tests/run/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -W
 $(BUILD)/obj/tests/run/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags check)
 $(RUN_TESTS): $(call objects_of,$(wildcard tests/run/*.c)) $(RUN_OBJECTS)
 $(RUN_TESTS): private AREA_LIBS += $(RUN_LIBS)
+
+# `make bench-run` times kernels against scalar C, and `make bench` ends with that.
+$(BUILD)/obj/bench/run/main.o: private ALL_CFLAGS += -ffp-contract=off -fno-tree-vectorize
+$(BUILD)/bench/run: $(call objects_of,$(wildcard bench/run/*.c)) $(BUILD)/lib/libptx-run.a
+	$(call step,LINK) $(LINK) $(RUN_LIBS) -ldl
+
+$(BUILD)/bench/kernels.ptx: bench/run/kernels.cl
+	$(call step,PTX) clang --target=nvptx64-nvidia-cuda -march=sm_70 -O3 -S -o $@ $<
+
+RUN_BENCH = $(BUILD)/bench/run $(BUILD)/bench/kernels.ptx bench/run/kernels.cl
+.PHONY: bench-run
+bench-run: $(RUN_BENCH)
+	@$(RUN_BENCH)

@@ -13,7 +13,7 @@ blocks() {
 # compile SOURCE: makes ./program.
 compile() {
     ${CC:-cc} "${FLAGS[@]}" -std=c99 -Wall -Wextra -Werror -I"$ROOT/include" -o program "$1" \
-        -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx
+        -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx-run -lptx
 }
 
 test_the_embedding_guide_prints_what_it_says() {
@@ -68,6 +68,12 @@ END
     has out evaluate
     run 1 ./program '(x + 1'
     has err "expected ')'"
+}
+
+test_the_executor_example_runs_its_kernel() {
+    compile "$ROOT/examples/run_kernel.c"
+    run 0 ./program
+    has out '0 1 4 9'
 }
 
 test_counting_loads_only_adds_lines() {
