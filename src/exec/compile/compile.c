@@ -2,6 +2,7 @@
 
 #include "exec/compile/operands.h"
 #include "exec/compile/order.h"
+#include "exec/compile/settle.h"
 #include "exec/compile/slots.h"
 #include "exec/instructions/families.h"
 #include "exec/instructions/flow/call.h"
@@ -140,6 +141,7 @@ static void prepare_function(compiler *it, const exec_function *function)
             binding_of(it, op->form).prepare(&with, op);
         it->program->polls |= op->form && polls(op);
     }
+    exec_settle_ops(it->scratch, function);
 }
 
 static void compile(arena *memory, void *context)

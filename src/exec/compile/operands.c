@@ -94,6 +94,7 @@ static exec_op helper_op(exec_lowering *lowering, exec_binding binding, const sc
     exec_op helper = exec_make_op(lowering, &binding, operands, count);
 
     helper.is_helper = true;
+    helper.varies = binding.routine == exec_helper_routine(EXEC_LOCAL_ADDRESS);
     return helper;
 }
 
@@ -176,6 +177,7 @@ static scalar read_special(exec_lowering *lowering, const symbol_entry *symbol, 
     const scalar to = temporary(lowering, exec_cell_for(isa_type_bits(special->type)));
 
     compute_first(lowering, binding, &to, 1);
+    VECTOR_LAST(&lowering->ops).varies = special->uniformity != ISA_SAME_IN_GRID;
     VECTOR_LAST(&lowering->ops).reads_clock = special->uniformity == ISA_VOLATILE;
     return to;
 }

@@ -39,6 +39,10 @@ typedef struct exec_results {
 void exec_blend(const exec_warp *warp, void *to, const void *from, exec_cell cell,
                 exec_lanes lanes);
 
+/* Sets to[lane] to from[sources[lane]], for all lanes. The two may be one slot. */
+void exec_permute(const exec_warp *warp, exec_word *to, const exec_word *from,
+                  const uint32_t *sources);
+
 /* Where to write all 32 results for a slot: the slot itself if all lanes are active. */
 EXEC_INLINE void *exec_open(const exec_warp *warp, exec_slot slot, exec_lanes lanes,
                             exec_results *spare)

@@ -19,19 +19,22 @@ static inline exec_lanes guarded_lanes(const exec_warp *warp, const exec_op *op)
 /* These two run ops up to the end of a block, or up to one that sets `next`. They return the op
  * after the last. */
 
-static inline const exec_op *run_block(exec_warp *warp, const exec_op *op)
+static const exec_op *run_block(exec_warp *warp, const exec_op *op)
 {
-    do {
+    for (;;) {
         const exec_lanes lanes = guarded_lanes(warp, op);
+        const exec_op *following = op->following;
 
         warp->op = op;
         if (lanes)
             op->run(warp, op, lanes);
-    } while (!op++->ends_block && !warp->next);
-    return op;
+        if (!following || warp->next)
+            return op + 1;
+        op = following;
+    }
 }
 
-static const exec_op *run_block_observed(exec_warp *warp, const exec_op *op)
+NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec_op *op)
 {
     do {
         warp->op = op;

@@ -101,13 +101,15 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
     state->expected = threads / EXEC_LANES == warp->launch->warps ? 0 : threads / EXEC_LANES;
     state->arrived |= exec_lane_bit(warp->index);
     state->arrivals++;
+    warp->block->used_barriers |= UINT32_C(1) << barrier;
     exec_notify_sync(warp, (exec_sync){EXEC_SYNC_ARRIVE, warp->op, warp->live, NULL, barrier});
     release_if_complete(warp, barrier);
 }
 
 void exec_review_barriers(exec_warp *exited)
 {
-    for (uint32_t id = 0; id < EXEC_BARRIERS; id++) {
+    FOR_EACH_LANE(id, exited->block->used_barriers)
+    {
         exec_barrier *barrier = &exited->block->barriers[id];
 
         /* A warp that arrived and left must not count twice. */

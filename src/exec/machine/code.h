@@ -68,6 +68,7 @@ typedef void exec_fn(exec_warp *warp, const exec_op *op, exec_lanes lanes);
 
 struct exec_op {
     exec_fn *run;
+    const exec_op *following; /* the next that is not settled, or the last, in its block; or NULL */
     exec_slot guard;
     exec_lanes guard_flip;           /* all for `@!p` */
     exec_slot slots[EXEC_HOT_SLOTS]; /* the first of all its operands' slots, in order */
@@ -75,7 +76,9 @@ struct exec_op {
     bool ends_block;
     /* It only serves the instruction's own op, as by reading a special register for it. */
     bool is_helper;
-    bool is_prepared, reads_clock;
+    bool is_prepared, reads_clock, reads_parameter;
+    bool varies;      /* its result depends on the thread or the frame, besides its operands */
+    bool is_settled;  /* a frame has its result from the start; it runs only for observers */
     uint32_t number;  /* dense from 0 in the program */
     uint32_t rank;    /* of divergent lanes, those at the lower one go first */
     const void *data; /* from its binding */

@@ -37,12 +37,30 @@ static exec_frame *make_frame(exec_worker *worker, const exec_function *function
     return frame;
 }
 
-static exec_frame *take_frame(exec_worker *worker, const exec_function *function)
+static exec_frame *run_settled_ops(const exec_warp *warp, exec_frame *frame)
 {
+    const exec_function *function = frame->function;
+    exec_warp stand_in = {.registers = frame->registers,
+                          .frame = frame,
+                          .worker = warp->worker,
+                          .launch = warp->launch,
+                          .block = warp->block};
+
+    for (const exec_op *op = function->ops; op < function->ops + function->op_count; op++) {
+        stand_in.op = op;
+        if (op->is_settled)
+            op->run(&stand_in, op, EXEC_ALL_LANES);
+    }
+    return frame;
+}
+
+static exec_frame *take_frame(const exec_warp *warp, const exec_function *function)
+{
+    exec_worker *worker = warp->worker;
     exec_frame *frame = worker->free_frames[function->number];
 
     if (!frame)
-        return make_frame(worker, function);
+        return run_settled_ops(warp, make_frame(worker, function));
     worker->free_frames[function->number] = frame->next;
     return frame;
 }
@@ -50,7 +68,7 @@ static exec_frame *take_frame(exec_worker *worker, const exec_function *function
 exec_frame *exec_enter_kernel(exec_warp *warp)
 {
     const exec_function *kernel = warp->launch->program->functions;
-    exec_frame *frame = take_frame(warp->worker, kernel);
+    exec_frame *frame = take_frame(warp, kernel);
 
     frame->local_base = exec_align(EXEC_LOCAL_START, kernel->local_alignment);
     frame->stack_used = kernel->stack_bytes;
@@ -104,7 +122,7 @@ exec_frame *exec_enter(exec_warp *warp, exec_lanes lanes, const exec_function *c
         if (used > warp->launch->device->limits.stack || worker->frame_bytes > MAX_FRAME_BYTES ||
             base + callee->local_span > EXEC_WINDOW_SIZE)
             overflow(warp, exec_first_lane(lanes));
-        frame = take_frame(worker, callee);
+        frame = take_frame(warp, callee);
         frame->local_base = base;
         frame->stack_used = used;
         frame->depth = caller->depth + 1;

@@ -103,7 +103,8 @@ struct exec_block {
     uint32_t rank;      /* in the cluster */
     exec_warp *warps;
     uint32_t live_warps;
-    uint8_t *shared; /* by shared address */
+    uint8_t *shared;        /* by shared address */
+    uint32_t used_barriers; /* a bit for each that a warp has ever arrived at */
     exec_barrier barriers[EXEC_BARRIERS];
     void *observed[EXEC_OBSERVER_COUNT];
 };

@@ -134,38 +134,59 @@ ROUTINE(store_each)
 
 /* The fast way, for weak accesses in which all lanes touch one region. */
 
+enum {
+    GROUP = 8, /* lanes that one of the host's vectors holds */
+    /* Offsets have 32 bits. They count from at most this far before the first lane's address. */
+    REACH = 1 << 29
+};
+
+typedef uint32_t word_group __attribute__((vector_size(GROUP * 4), may_alias, aligned(4)));
+
 typedef struct footprint {
     uint8_t *bytes;
-    _Alignas(32) uint64_t offsets[EXEC_LANES]; /* from there; an idle lane has an active one's */
-    bool is_dense;                             /* the lanes' bytes follow each other */
+    _Alignas(32) uint32_t offsets[EXEC_LANES]; /* from there; an idle lane has an active one's */
 } footprint;
 
-EXEC_INLINE void find_offsets(const exec_warp *warp, const exec_operand *address, uint64_t shift,
-                              exec_lanes lanes, uint64_t *offsets)
+/* False if a lane's base is too far from that of the first, whose offset is `leading`. */
+EXEC_INLINE bool find_offsets(const exec_warp *warp, const exec_operand *address, uint64_t base,
+                              uint32_t leading, exec_lanes lanes, uint32_t *offsets)
 {
-    const void *base = exec_words(warp, address->slots[0]);
+    const void *bases = exec_words(warp, address->slots[0]);
+    const uint64_t shift = leading - base;
+    uint32_t beyond = 0;
 
-    if (address->cell == EXEC_LONG) {
+    if (address->cell == EXEC_WORD) {
         FOR_ALL_LANES(lane)
-        offsets[lane] = exec_load_u64(base, lane) + shift;
+        offsets[lane] = exec_load_u32(bases, lane) + (uint32_t)shift;
     } else {
         FOR_ALL_LANES(lane)
-        offsets[lane] = exec_load_u32(base, lane) + (uint32_t)shift;
+        {
+            const uint64_t offset = exec_load_u64(bases, lane) + shift;
+
+            offsets[lane] = (uint32_t)offset;
+            beyond |= (uint32_t)(offset >> 32) & -exec_load_pred(&lanes, lane);
+        }
     }
     if (lanes != EXEC_ALL_LANES) {
-        const uint64_t active = offsets[exec_first_lane(lanes)];
-
         FOR_ALL_LANES(lane)
-        offsets[lane] = exec_load_pred(&lanes, lane) ? offsets[lane] : active;
+        offsets[lane] = exec_load_pred(&lanes, lane) ? offsets[lane] : leading;
     }
+    return !beyond;
 }
 
-static void tell_observers(exec_warp *warp, const transfer *how, const exec_place *place,
-                           exec_lanes lanes, const uint64_t *offsets)
+EXEC_INLINE void tell_observers(exec_warp *warp, const transfer *how, const exec_place *place,
+                                exec_lanes lanes, uint64_t origin, const uint32_t *near)
 {
-    const exec_touch touch = {warp->op,          *place, how->access.direction,
-                              how->access.bytes, lanes,  offsets};
+    uint64_t offsets[EXEC_LANES];
+    const exec_touch touch = {.op = warp->op,
+                              .place = *place,
+                              .direction = how->access.direction,
+                              .bytes = how->access.bytes,
+                              .lanes = lanes,
+                              .offsets = offsets};
 
+    FOR_ALL_LANES(lane)
+    offsets[lane] = origin + near[lane];
     EXEC_NOTIFY(warp->launch, on_access, warp, &touch);
 }
 
@@ -177,68 +198,84 @@ EXEC_INLINE bool find_footprint(exec_warp *warp, const transfer *how, exec_lanes
     const uint64_t base = exec_get(warp, how->address, 0, first), bytes = how->access.bytes;
     const uint64_t leading = exec_generic(how->access.space, base + how->address->offset);
     const exec_place place = exec_place_at(warp, first, leading);
-    uint64_t *offsets = found->offsets, outside = 0, bits = 0, gaps = 0;
+    const uint64_t offset = leading - place.start, origin = offset - exec_min(offset, REACH);
+    uint32_t *offsets = found->offsets, faults = 0;
 
-    if (!exec_place_allows(&place, &how->access, leading) || (place.start & (bytes - 1)) ||
-        (place.frame && !place.lane_stride))
+    if (!exec_place_allows(&place, &how->access, leading) ||
+        ((place.start | leading) & (bytes - 1)) || (place.frame && !place.lane_stride) ||
+        !find_offsets(warp, how->address, base, (uint32_t)(offset - origin), lanes, offsets))
         return false;
-    find_offsets(warp, how->address, leading - place.start - base, lanes, offsets);
 
-    const uint64_t last = place.region->size - bytes;
-    uint64_t dense = offsets[0];
+    const uint32_t last = (uint32_t)exec_min(place.region->size - bytes - origin, 2 * REACH);
+    const uint32_t sign = UINT32_C(1) << 31, forbidden = sign | ((uint32_t)bytes - 1);
 
     FOR_ALL_LANES(lane)
-    {
-        outside |= last - offsets[lane];
-        bits |= offsets[lane];
-        gaps |= offsets[lane] ^ dense;
-        dense += bytes;
-    }
-    if ((outside | bits) >> 63 || (bits & (bytes - 1)))
+    faults |= ((last - offsets[lane]) & sign) | (offsets[lane] & forbidden);
+    if (faults)
         return false;
     if (warp->launch->observes_accesses)
-        tell_observers(warp, how, &place, lanes, offsets);
-    found->bytes = place.bytes;
-    found->is_dense = !gaps && !place.lane_stride;
+        tell_observers(warp, how, &place, lanes, origin, offsets);
+    found->bytes = place.bytes + origin;
     if (place.lane_stride) {
         FOR_ALL_LANES(lane)
-        offsets[lane] += (uint64_t)(uint32_t)lane * (uint32_t)place.lane_stride;
+        offsets[lane] += (uint32_t)lane * (uint32_t)place.lane_stride;
     }
     return true;
 }
 
-EXEC_INLINE void put(void *slot, size_t lane, unsigned bytes, uint64_t value)
+/* Whether, within each group of lanes, the offsets rise by `step`. */
+EXEC_INLINE bool has_step(const footprint *it, uint32_t step)
 {
-    if (bytes == 8)
-        exec_store_u64(slot, lane, value);
-    else
-        exec_store_u32(slot, lane, (uint32_t)value);
+    const word_group rise = (word_group){0, 1, 2, 3, 4, 5, 6, 7} * step;
+    word_group others = {0};
+    uint64_t parts[GROUP / 2];
+
+    for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP)
+        others |= (*(const word_group *)&it->offsets[lane] - rise) ^ it->offsets[lane];
+    memcpy(parts, &others, sizeof parts);
+    return !(parts[0] | parts[1] | parts[2] | parts[3]);
+}
+
+EXEC_INLINE void gather(uint8_t *out, const uint8_t *start, const footprint *from, unsigned bytes,
+                        bool is_signed)
+{
+    if (bytes >= 4 && has_step(from, bytes)) {
+        for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP)
+            for (size_t at = 0; at < GROUP * bytes; at += sizeof(word_group))
+                *(word_group *)(void *)(out + lane * bytes + at) =
+                    *(const word_group *)(const void *)(start + from->offsets[lane] + at);
+    } else if (bytes == 8) {
+        for (size_t lane = 0; lane < EXEC_LANES; lane++)
+            exec_store_u64(out, lane, read_element(start + from->offsets[lane], bytes, false));
+    } else {
+        const bool is_uniform = has_step(from, 0);
+
+        for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP) {
+#define AT(i) (uint32_t) read_element(start + from->offsets[lane + (i)], bytes, is_signed)
+            *(word_group *)(void *)(out + lane * EXEC_WORD) =
+                is_uniform ? (word_group){0} + AT(0)
+                           : (word_group){AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)};
+#undef AT
+        }
+    }
 }
 
 EXEC_INLINE void load(exec_warp *warp, const exec_op *op, exec_lanes lanes, unsigned bytes,
                       bool is_signed)
 {
     const transfer *how = op->data;
-    const uint32_t count = how->values->count;
     footprint from;
 
     if (!find_footprint(warp, how, lanes, &from)) {
         load_each.portable(warp, op, lanes);
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < how->values->count; i++) {
         const exec_slot slot = how->values->slots[i];
-        const uint8_t *start = from.bytes + i * bytes;
         exec_results spare;
-        void *out = exec_open(warp, slot, lanes, &spare);
 
-        if (bytes >= 4 && from.is_dense && count == 1) {
-            memcpy(out, start + from.offsets[0], EXEC_LANES * bytes);
-        } else {
-#pragma GCC unroll 8
-            for (size_t lane = 0; lane < EXEC_LANES; lane++)
-                put(out, lane, bytes, read_element(start + from.offsets[lane], bytes, is_signed));
-        }
+        gather(exec_open(warp, slot, lanes, &spare), from.bytes + i * bytes, &from, bytes,
+               is_signed);
         exec_close(warp, slot, lanes, &spare, bytes == 8 ? EXEC_LONG : EXEC_WORD);
     }
 }
@@ -246,19 +283,19 @@ EXEC_INLINE void load(exec_warp *warp, const exec_op *op, exec_lanes lanes, unsi
 EXEC_INLINE void store(exec_warp *warp, const exec_op *op, exec_lanes lanes, unsigned bytes)
 {
     const transfer *how = op->data;
-    const uint32_t count = how->values->count;
     footprint to;
 
     if (warp->worker->is_probing || !find_footprint(warp, how, lanes, &to)) {
         store_each.portable(warp, op, lanes);
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < how->values->count; i++) {
         const uint8_t *values = warp->registers + how->values->slots[i];
         uint8_t *start = to.bytes + i * bytes;
 
-        if (bytes >= 4 && to.is_dense && count == 1 && lanes == EXEC_ALL_LANES) {
-            memcpy(start + to.offsets[0], values, EXEC_LANES * bytes);
+        if (bytes >= 4 && lanes == EXEC_ALL_LANES && has_step(&to, bytes)) {
+            for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP)
+                memcpy(start + to.offsets[lane], values + lane * bytes, GROUP * bytes);
         } else {
             FOR_EACH_LANE(lane, lanes)
             memcpy(start + to.offsets[lane], values + lane * exec_max(bytes, EXEC_WORD), bytes);
@@ -327,6 +364,7 @@ static const exec_routine *fastest(const exec_preparation *with, exec_op *op, co
         how->values->count == 1 && how->element_bytes >= 4 && offset % how->element_bytes == 0 &&
         exec_fits(offset, how->element_bytes, with->program->kernel->info.parameter_bytes)) {
         op->mode = (uint32_t)offset;
+        op->reads_parameter = true;
         return &load_parameter;
     }
     return is_plain ? loads[how->is_signed][width] : &load_each;

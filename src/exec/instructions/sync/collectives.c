@@ -250,16 +250,13 @@ EXEC_INLINE void shuffle(exec_warp *warp, const exec_op *op, exec_lanes lanes, i
         return;
     }
 
-    uint32_t sources[EXEC_LANES], values[EXEC_LANES];
+    uint32_t sources[EXEC_LANES];
     const exec_lanes in_range = find_sources_by(kind, exec_words(warp, op->slots[DISTANCE]),
                                                 exec_words(warp, op->slots[CLAMP]), sources);
     exec_results spare;
     exec_word *out = exec_open(warp, op->slots[RESULT], lanes, &spare);
 
-    memcpy(values, exec_words(warp, op->slots[VALUE]), sizeof values);
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < EXEC_LANES; lane++)
-        out[lane] = values[sources[lane]];
+    exec_permute(warp, out, exec_words(warp, op->slots[VALUE]), sources);
     exec_close(warp, op->slots[RESULT], lanes, &spare, EXEC_WORD);
     exec_set_predicate(warp, op->slots[IS_IN_RANGE], lanes, in_range);
 }
