@@ -1,4 +1,5 @@
-/* Collectives, barriers, threads that spin, and deadlocks. Loops run each with one and three jobs.
+/* Collectives, barriers, threads that spin, and deadlocks. Tests in a loop use one job and three in
+ * turn.
  */
 #include <string.h>
 
@@ -129,6 +130,18 @@ START_TEST(a_timeout_and_a_long_loop_are_no_deadlock)
 }
 END_TEST
 
+START_TEST(long_recursion_without_a_loop_is_no_deadlock)
+{
+    rig *it = rig_run(".func (.reg .b32 r) leaves(.reg .b32 n) { .reg .b32 %m, %a; .reg .pred %p;\n"
+                      "mov.b32 r, 1; setp.eq.u32 %p, n, 0; @%p ret; sub.u32 %m, n, 1;\n"
+                      "call (%a), leaves, (%m); call (r), leaves, (%m); add.u32 r, r, %a; }",
+                      "call (%r1), leaves, (16); st.u32 [%data], %r1;", 1, 1);
+
+    ck_assert_uint_eq(it->words[0], 1 << 16);
+    rig_free(it);
+}
+END_TEST
+
 START_TEST(a_hang_is_a_deadlock)
 {
     rig *it = rig_with_jobs(_i, hangs[_i / 2]);
@@ -149,5 +162,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_lane_gets_a_contended_lock, 0, 2);
     tcase_add_loop_test(tests, a_block_can_wait_for_one_that_has_not_started, 0, 2);
     tcase_add_test(tests, a_timeout_and_a_long_loop_are_no_deadlock);
+    tcase_add_test(tests, long_recursion_without_a_loop_is_no_deadlock);
     tcase_add_loop_test(tests, a_hang_is_a_deadlock, 0, 2 * sizeof(hangs) / sizeof(hangs[0]));
 }

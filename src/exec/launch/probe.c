@@ -163,7 +163,7 @@ static uint64_t hash_frame(const exec_probe *probe, const exec_frame *frame)
     return hash;
 }
 
-bool exec_probe_loop(exec_warp *warp, const exec_frame *frame, const exec_op *op)
+bool exec_probe_state(exec_warp *warp, const exec_op *op)
 {
     exec_worker *worker = warp->worker;
     exec_probe *probe = worker->probe;
@@ -173,8 +173,8 @@ bool exec_probe_loop(exec_warp *warp, const exec_frame *frame, const exec_op *op
         return false;
     if (probe->analysed_ops < probe->ops.count)
         analyse(probe);
-    for (; frame; frame = frame->caller)
-        hash = hash_mix(hash, hash_frame(probe, frame));
+    for (const exec_frame *frame = warp->frame; frame; frame = frame->caller)
+        hash = hash_mix(hash + (uintptr_t)frame->call, hash_frame(probe, frame));
 
     uint32_t *is_known = map_slot(probe->memory, &probe->states, hash);
 

@@ -21,9 +21,10 @@ void exec_begin_probe(exec_worker *worker);
 exec_verdict exec_probe_round(exec_worker *worker);
 
 /* While the worker probes: before an op runs, after one that has left `watches`, and when lanes
- * start a loop again. The last returns whether the warp has been in that state before. */
+ * resume or start a loop again at an op. The last returns whether the warp has been in that state
+ * before. */
 void exec_probe_op(exec_warp *warp, const exec_op *op);
 void exec_probe_writes(exec_worker *worker);
-bool exec_probe_loop(exec_warp *warp, const exec_frame *frame, const exec_op *op);
+bool exec_probe_state(exec_warp *warp, const exec_op *op);
 
 #endif

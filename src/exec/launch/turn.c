@@ -62,6 +62,9 @@ static int64_t run_strand(exec_warp *warp, int64_t budget)
     const exec_op *op = warp->op;
     bool yields = false;
 
+    /* Recursion, and long stretches of code, get somewhere without starting a loop again. */
+    if (is_probing)
+        exec_probe_state(warp, op);
     do {
         warp->next = NULL;
 
@@ -70,7 +73,7 @@ static int64_t run_strand(exec_warp *warp, int64_t budget)
         budget -= end - op;
         warp->clock += (uint64_t)(end - op);
         op = warp->next ? warp->next : end;
-        yields = is_probing && warp->lanes && op < end && exec_probe_loop(warp, warp->frame, op);
+        yields = is_probing && warp->lanes && op < end && exec_probe_state(warp, op);
     } while (warp->lanes && budget > 0 && !yields &&
              (warp->rival == EXEC_NO_RIVAL || exec_priority(warp->frame, op) < warp->rival));
     if (budget <= 0 && warp->held > LONGEST_HOLD) {
@@ -109,11 +112,8 @@ exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
     }
     FOR_EACH_STRAND(strand, warp)
     {
-        if (strand->wait)
-            continue;
-        if (warp->worker->is_probing)
-            exec_probe_loop(warp, strand->frame, strand->op);
-        return EXEC_TURN_SPUN;
+        if (!strand->wait)
+            return EXEC_TURN_SPUN;
     }
     return left < budget ? EXEC_TURN_WORKED : EXEC_TURN_IDLE;
 }

@@ -252,9 +252,12 @@ EXEC_INLINE void gather(uint8_t *out, const uint8_t *start, const footprint *fro
 
         for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP) {
 #define AT(i) (uint32_t) read_element(start + from->offsets[lane + (i)], bytes, is_signed)
-            *(word_group *)(void *)(out + lane * EXEC_WORD) =
-                is_uniform ? (word_group){0} + AT(0)
-                           : (word_group){AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)};
+            word_group *group = (void *)(out + lane * EXEC_WORD);
+
+            if (is_uniform)
+                *group = (word_group){0} + AT(0);
+            else
+                *group = (word_group){AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7)};
 #undef AT
         }
     }
