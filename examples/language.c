@@ -572,7 +572,7 @@ int main(int argc, char **argv)
 {
     static compiler c;
     ptx_module *module;
-    ptx_diagnostics *faults;
+    ptx_diagnostics *faults = NULL;
 
     c.path = argc > 1 ? argv[1] : "sample.small";
     require(&c,

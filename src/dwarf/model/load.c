@@ -262,7 +262,7 @@ static dwarf_die *die_in(const loader *state, const map *ids, uint64_t offset)
 {
     const uint32_t id = map_get(ids, offset);
 
-    return id != 0 ? state->dies.items[id - 1] : NULL;
+    return id != 0 && id <= state->dies.count ? state->dies.items[id - 1] : NULL;
 }
 
 static void link_references(const loader *state)

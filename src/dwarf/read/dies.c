@@ -42,6 +42,16 @@ static value_class follow_index(const die_reader *reader, attribute *value, dwar
                : VALUE_FAULTY;
 }
 
+static value_class follow_list_index(const die_reader *reader, attribute *value,
+                                     dwarf_section table, value_class class)
+{
+    if (class_of_offset(value->name) == class)
+        return follow_index(reader, value, table, class);
+    input_fault(reader->input, FAULT_VALUE, value->place, "%s cannot have the form %s",
+                attribute_name(value->name), known_form_name(value->form));
+    return VALUE_FAULTY;
+}
+
 static value_class follow_string(const die_reader *reader, attribute *value, dwarf_section strings)
 {
     const cursor section = reader->input->sections[strings];
@@ -112,9 +122,9 @@ static value_class follow(const die_reader *reader, attribute *value)
     case DW_FORM_exprloc:
         return VALUE_EXPRESSION;
     case DW_FORM_loclistx:
-        return follow_index(reader, value, DEBUG_LOCLISTS, VALUE_LOCATION_LIST);
+        return follow_list_index(reader, value, DEBUG_LOCLISTS, VALUE_LOCATION_LIST);
     case DW_FORM_rnglistx:
-        return follow_index(reader, value, DEBUG_RNGLISTS, VALUE_RANGE_LIST);
+        return follow_list_index(reader, value, DEBUG_RNGLISTS, VALUE_RANGE_LIST);
     case DW_FORM_data4:
     case DW_FORM_data8:
         return reader->unit.format.version < 4 ? class_of_offset(value->name) : VALUE_NUMBER;
