@@ -1,5 +1,5 @@
 /* Tensor maps, which tell `cp.async.bulk.tensor` the shape of a tensor and of its tiles. Fields and
- * values mean what those of CUDA's cuTensorMapEncodeTiled() do. */
+ * values mean what those of CUDA's cuTensorMapEncodeTiled() and cuTensorMapEncodeIm2col() do. */
 #ifndef PTX_RUN_TENSOR_MAP_H
 #define PTX_RUN_TENSOR_MAP_H
 
@@ -38,6 +38,12 @@ typedef struct ptx_run_tensor_options {
     uint32_t interleave_bytes; /* 0, 16 or 32 */
     uint32_t swizzle_bytes;    /* 0, 32, 64 or 128 */
     bool fill_nan;             /* elements outside the tensor read as NaN, not as 0 */
+
+    /* Any `pixels` but 0 make a map for the im2col mode. Then box[0] is the channels of a pixel,
+     * and the rest of `box` is ignored. */
+    uint32_t pixels;
+    int32_t lower_corner[PTX_RUN_MAX_TENSOR_RANK - 2]; /* along W, H and D */
+    int32_t upper_corner[PTX_RUN_MAX_TENSOR_RANK - 2];
 } ptx_run_tensor_options;
 
 /* Writes the PTX_RUN_TENSOR_MAP_BYTES that a kernel takes. Fails with PTX_ERROR_ARGUMENT. */

@@ -89,6 +89,15 @@ static inline isa_space exec_space_at(uint64_t address)
     }
 }
 
+/* The shared address with the same offset in the cluster's block of that rank. */
+static inline uint32_t exec_in_block(uint64_t address, uint32_t rank)
+{
+    const uint32_t last_owner = UINT32_MAX >> EXEC_SHARED_BITS;
+
+    return (rank < last_owner ? rank + 1 : last_owner) << EXEC_SHARED_BITS |
+           ((uint32_t)address & ((1U << EXEC_SHARED_BITS) - 1));
+}
+
 /* Whether `bytes` bytes at `offset` lie within `size`. An offset below the start has wrapped. */
 static inline bool exec_fits(uint64_t offset, uint64_t bytes, uint64_t size)
 {

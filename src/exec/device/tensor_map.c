@@ -6,6 +6,7 @@
 
 enum {
     MAX_BOX = 256,
+    MAX_PIXELS = 1024,
     MAX_ELEMENT_STRIDE = 8,
     GRAIN = 16 /* bytes, of which addresses, strides and rows are multiples */
 };
@@ -30,9 +31,28 @@ unsigned exec_tensor_element_bytes(ptx_run_tensor_type type)
 
 static bool has_valid_dimension(const ptx_run_tensor_options *tensor, uint32_t i, unsigned grain)
 {
-    return tensor->dimensions[i] - 1 <= UINT32_MAX && tensor->box[i] - 1 < MAX_BOX &&
+    return tensor->dimensions[i] - 1 <= UINT32_MAX &&
+           (tensor->box[i] - 1 < MAX_BOX || (i > 0 && tensor->pixels > 0)) &&
            tensor->element_strides[i] - 1 < MAX_ELEMENT_STRIDE &&
            (i == 0 || (tensor->strides[i - 1] % grain == 0 && tensor->strides[i - 1] >> 40 == 0));
+}
+
+/* CUDA Driver API, "cuTensorMapEncodeIm2col". The corners of all dimensions share 16 bits. */
+static bool has_valid_window(const ptx_run_tensor_options *tensor)
+{
+    if (tensor->rank < 3 || tensor->pixels > MAX_PIXELS)
+        return false;
+
+    const int32_t limit = 1 << (16 / (tensor->rank - 2) - 1);
+
+    for (uint32_t i = 0; i < tensor->rank - 2; i++) {
+        const int32_t lower = tensor->lower_corner[i], upper = tensor->upper_corner[i];
+
+        if (lower < -limit || lower >= limit || upper < -limit || upper >= limit ||
+            (int64_t)tensor->dimensions[i + 1] + upper <= lower)
+            return false;
+    }
+    return true;
 }
 
 /* CUDA Driver API, "cuTensorMapEncodeTiled". */
@@ -51,6 +71,8 @@ static bool is_valid(const ptx_run_tensor_options *tensor)
         if (!has_valid_dimension(tensor, i, grain))
             return false;
     }
+    if (tensor->pixels > 0 && !has_valid_window(tensor))
+        return false;
     if (interleave == 0)
         return row % GRAIN == 0 && (swizzle == 0 || row <= swizzle);
     return tensor->rank >= 3 && (interleave == 16 || (interleave == 32 && swizzle == 32));
@@ -69,6 +91,7 @@ ptx_status ptx_run_tensor_map_encode(const ptx_run_tensor_options *options, void
                               .interleave_bytes = (uint8_t)tensor.interleave_bytes,
                               .swizzle_bytes = (uint8_t)tensor.swizzle_bytes,
                               .fills_nan = tensor.fill_nan,
+                              .pixels = (uint16_t)tensor.pixels,
                               .magic = EXEC_TENSOR_MAP_MAGIC};
 
     for (uint32_t i = 0; i < tensor.rank; i++) {
@@ -77,6 +100,10 @@ ptx_status ptx_run_tensor_map_encode(const ptx_run_tensor_options *options, void
         packed.element_strides[i] = (uint8_t)tensor.element_strides[i];
         if (i > 0)
             packed.strides[i - 1] = tensor.strides[i - 1];
+    }
+    for (uint32_t i = 0; tensor.pixels > 0 && i < tensor.rank - 2; i++) {
+        packed.lower_corner[i] = (int16_t)tensor.lower_corner[i];
+        packed.upper_corner[i] = (int16_t)tensor.upper_corner[i];
     }
     memset(map, 0, PTX_RUN_TENSOR_MAP_BYTES);
     memcpy(map, &packed, sizeof packed);
@@ -97,13 +124,18 @@ ptx_status ptx_run_tensor_map_decode(const void *map, ptx_run_tensor_options *ou
                                      .rank = packed.rank,
                                      .interleave_bytes = packed.interleave_bytes,
                                      .swizzle_bytes = packed.swizzle_bytes,
-                                     .fill_nan = packed.fills_nan != 0};
+                                     .fill_nan = packed.fills_nan != 0,
+                                     .pixels = packed.pixels};
 
     memcpy(tensor.dimensions, packed.dimensions, sizeof tensor.dimensions);
     memcpy(tensor.strides, packed.strides, sizeof tensor.strides);
     for (size_t i = 0; i < PTX_RUN_MAX_TENSOR_RANK; i++) {
         tensor.box[i] = packed.box[i];
         tensor.element_strides[i] = packed.element_strides[i];
+    }
+    for (size_t i = 0; i < PTX_RUN_MAX_TENSOR_RANK - 2; i++) {
+        tensor.lower_corner[i] = packed.lower_corner[i];
+        tensor.upper_corner[i] = packed.upper_corner[i];
     }
     if (packed.magic != EXEC_TENSOR_MAP_MAGIC || !is_valid(&tensor))
         return PTX_ERROR_INPUT;

@@ -14,6 +14,8 @@ typedef struct exec_tensor_map {
     uint16_t box[PTX_RUN_MAX_TENSOR_RANK];
     uint8_t element_strides[PTX_RUN_MAX_TENSOR_RANK];
     uint8_t type, rank, interleave_bytes, swizzle_bytes, fills_nan;
+    uint16_t pixels;
+    int16_t lower_corner[PTX_RUN_MAX_TENSOR_RANK - 2], upper_corner[PTX_RUN_MAX_TENSOR_RANK - 2];
     uint32_t magic;
 } exec_tensor_map;
 

@@ -33,6 +33,14 @@ static inline exec_fn *exec_choose(const exec_routine *routine, bool has_avx2)
     return has_avx2 && routine->avx2 ? routine->avx2 : routine->portable;
 }
 
+static inline bool exec_has_any(const isa_spelling *spelling, const isa_modifier *modifiers,
+                                size_t count)
+{
+    while (count > 0 && !isa_has(spelling, modifiers[count - 1]))
+        count--;
+    return count > 0;
+}
+
 #define EXEC_INLINE static inline __attribute__((always_inline))
 #define EXEC_UNUSED __attribute__((unused))
 #define EXEC_PARAMETERS                                                                            \

@@ -1,12 +1,17 @@
 #include "exec/instructions/families.h"
 
 #include "exec/instructions/arithmetic/arithmetic.h"
+#include "exec/instructions/async/copies.h"
+#include "exec/instructions/async/mbarriers.h"
+#include "exec/instructions/async/tensor_copies.h"
+#include "exec/instructions/async/tensor_maps.h"
 #include "exec/instructions/data/atomic.h"
 #include "exec/instructions/data/memory.h"
 #include "exec/instructions/data/move.h"
 #include "exec/instructions/flow/call.h"
 #include "exec/instructions/flow/control.h"
 #include "exec/instructions/sync/barriers.h"
+#include "exec/instructions/sync/clusters.h"
 #include "exec/instructions/sync/collectives.h"
 
 /* clang-format off */
@@ -14,11 +19,16 @@ static exec_family *const families[] = {
     exec_bind_arithmetic, exec_bind_atomic,
     exec_bind_barrier,
     exec_bind_call,
+    exec_bind_cluster,
     exec_bind_collective,
     exec_bind_control,
+    exec_bind_copy,
+    exec_bind_mbarrier,
     
     exec_bind_memory,
     exec_bind_move,
+    exec_bind_tensor_copy,
+    exec_bind_tensor_map,
 };
 /* clang-format on */
 

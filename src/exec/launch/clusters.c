@@ -1,5 +1,6 @@
 #include "exec/launch/clusters.h"
 
+#include "exec/async/signals.h"
 #include "exec/machine/observer.h"
 
 static exec_cluster *make_cluster(exec_worker *worker)
@@ -32,6 +33,7 @@ static void start_warp(exec_warp *warp)
 
     warp->live = threads >= EXEC_LANES ? EXEC_ALL_LANES : exec_lane_bit(threads) - 1;
     warp->has_started = false;
+    warp->past_cluster_barrier = 0;
     warp->clock = warp->polled = warp->last_polled = 0;
     warp->held = warp->poll_count = 0;
     warp->polled_at.lanes = 0;
@@ -64,6 +66,7 @@ void exec_start_cluster(exec_worker *worker, uint64_t number)
     cluster->number = number;
     cluster->index = exec_position(number, launch->cluster_grid);
     cluster->live_blocks = launch->cluster_size;
+    cluster->live_threads = launch->cluster_size * launch->threads;
     for (uint32_t rank = 0; rank < launch->cluster_size; rank++)
         start_block(launch, &cluster->blocks[rank]);
     VECTOR_PUSH(worker->memory, &worker->clusters, cluster);
@@ -74,6 +77,7 @@ void exec_end_cluster(exec_worker *worker, size_t index)
 {
     exec_cluster *cluster = worker->clusters.items[index];
 
+    exec_end_asyncs(cluster);
     EXEC_NOTIFY(worker->launch, on_cluster_end, cluster);
     worker->clusters.items[index] = VECTOR_LAST(&worker->clusters);
     worker->clusters.count--;

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <time.h>
 
+#include "exec/async/signals.h"
 #include "exec/launch/clusters.h"
 #include "exec/launch/deadlock.h"
 #include "exec/launch/probe.h"
@@ -113,6 +114,17 @@ static exec_turn run_cluster(exec_worker *worker, exec_cluster *cluster)
     return busiest;
 }
 
+/* The completion of an asynchronous operation counts as work. */
+static exec_turn advance_asyncs(exec_cluster *cluster, exec_turn turn)
+{
+    exec_pace pace = EXEC_PACE_BUSY;
+
+    if (turn != EXEC_TURN_WORKED)
+        pace = turn == EXEC_TURN_IDLE || cluster->worker->is_probing ? EXEC_PACE_STUCK
+                                                                     : EXEC_PACE_WAITING;
+    return cluster->async_count > 0 && exec_advance_asyncs(cluster, pace) ? EXEC_TURN_WORKED : turn;
+}
+
 static void report_work(runner *run, exec_cluster *cluster)
 {
     exec_pool *pool = run->pool;
@@ -152,7 +164,7 @@ static exec_turn run_round(runner *run)
     for (size_t i = 0; i < worker->clusters.count; i++) {
         exec_cluster *cluster = worker->clusters.items[i];
         const uint64_t earlier_work = worker->work;
-        const exec_turn turn = run_cluster(worker, cluster);
+        const exec_turn turn = advance_asyncs(cluster, run_cluster(worker, cluster));
 
         /* Only a cluster's own threads can wake those that wait. */
         if (turn == EXEC_TURN_IDLE)

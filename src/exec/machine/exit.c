@@ -1,9 +1,23 @@
 #include "exec/machine/exit.h"
 
 #include "exec/machine/barrier.h"
+#include "exec/machine/cluster_barrier.h"
 #include "exec/machine/frames.h"
 #include "exec/machine/observer.h"
 #include "exec/machine/strands.h"
+
+static void retry_warpgroup(const exec_warp *ended)
+{
+    const uint32_t first = ended->index - ended->index % EXEC_WARPGROUP;
+
+    for (uint32_t i = first; i < exec_min(first + EXEC_WARPGROUP, ended->launch->warps); i++) {
+        exec_warp *warp = &ended->block->warps[i];
+
+        /* All of a warp's lanes wait for its warpgroup together. */
+        if (warp->strand_count > 0 && warp->strands->wait && warp->strands->wait->is_for_warpgroup)
+            exec_retry(warp, warp->live);
+    }
+}
 
 void exec_exit(exec_warp *warp, exec_lanes lanes)
 {
@@ -20,9 +34,11 @@ void exec_exit(exec_warp *warp, exec_lanes lanes)
     FOR_EACH_STRAND(strand, warp)
     hopeful |= strand->wait && strand->wait->is_for_lanes ? strand->lanes : 0;
     exec_retry(warp, hopeful);
+    exec_leave_cluster(warp, lanes);
     if (warp->live)
         return;
     block->live_warps--;
     block->cluster->live_blocks -= block->live_warps == 0;
     exec_review_barriers(warp);
+    retry_warpgroup(warp);
 }

@@ -3,7 +3,7 @@
 #ifndef PTX_EXEC_MACHINE_OBSERVER_H
 #define PTX_EXEC_MACHINE_OBSERVER_H
 
-#include "exec/machine/state.h"
+#include "exec/machine/flight.h"
 
 typedef enum exec_direction {
     EXEC_READ = 1,
@@ -37,6 +37,9 @@ typedef enum exec_sync_kind {
     EXEC_SYNC_ARRIVE,  /* the warp's `lanes` count as arrived at `barrier` */
     EXEC_SYNC_RELEASE, /* `barrier` is complete; the block still lists the warps that arrived */
     EXEC_SYNC_RESUME,  /* then, for each warp that waited, its `lanes` go on */
+    EXEC_SYNC_CLUSTER_ARRIVE,
+    EXEC_SYNC_CLUSTER_RELEASE, /* all of the cluster's threads have arrived or exited */
+    EXEC_SYNC_CLUSTER_RESUME,  /* `lanes` pass their wait for the latest release */
     EXEC_SYNC_FENCE,
     EXEC_SYNC_EXIT
 } exec_sync_kind;
@@ -48,6 +51,39 @@ typedef struct exec_sync {
     const exec_word *members; /* by lane: the mask that it names; or NULL */
     uint32_t barrier;
 } exec_sync;
+
+/* In the order in which they come. Each but the first and last is about the part of `lanes`. */
+typedef enum exec_async_kind {
+    EXEC_ASYNC_ISSUE,       /* its transfers are final; on_access() hears nothing of them */
+    EXEC_ASYNC_PERFORM,     /* they happen now, though the warp may be elsewhere, or gone */
+    EXEC_ASYNC_AWAIT_READS, /* the lanes have waited for its reads */
+    EXEC_ASYNC_AWAIT,       /* or for all of it; each warp of a warpgroup does so for a `wgmma` */
+    EXEC_ASYNC_SIGNAL,      /* it is released into the current phase of `mbarrier` */
+    EXEC_ASYNC_RETIRE       /* nothing more will be said of it */
+} exec_async_kind;
+
+typedef struct exec_async_event {
+    exec_async_kind kind;
+    exec_async *async;
+    exec_lanes lanes;
+    exec_spot mbarrier;
+} exec_async_event;
+
+/* Every instruction on an mbarrier is an access to its bytes too, which comes first. */
+typedef enum exec_mbarrier_kind {
+    EXEC_MBARRIER_INIT,
+    EXEC_MBARRIER_INVALIDATE,
+    EXEC_MBARRIER_ARRIVE,   /* in the current phase */
+    EXEC_MBARRIER_COMPLETE, /* that phase ends; it has no lanes */
+    EXEC_MBARRIER_PASS      /* a wait succeeds, on the latest phase that has ended, if any */
+} exec_mbarrier_kind;
+
+typedef struct exec_mbarrier_event {
+    exec_mbarrier_kind kind;
+    const exec_op *op;
+    exec_lanes lanes;
+    exec_spot mbarrier;
+} exec_mbarrier_event;
 
 typedef struct exec_observer {
     /* Sets up `launch->observed`, and returns whether to watch this launch. */
@@ -67,6 +103,8 @@ typedef struct exec_observer {
 
     void (*on_access)(exec_warp *warp, const exec_touch *touch);
     void (*on_synchronize)(exec_warp *warp, const exec_sync *sync);
+    void (*on_async)(exec_warp *warp, const exec_async_event *event);
+    void (*on_mbarrier)(exec_warp *warp, const exec_mbarrier_event *event);
 
     /* Before the device gets it, and before a fatal one unwinds the worker. */
     void (*on_finding)(exec_warp *warp, const ptx_run_finding *finding);

@@ -18,6 +18,11 @@ static inline exec_site exec_here(const exec_warp *warp, unsigned lane)
     return (exec_site){warp->op, warp->frame, warp->block->number, exec_thread(warp, lane)};
 }
 
+static inline bool exec_is_checked(const exec_launch *launch, ptx_run_kind kind)
+{
+    return !(launch->device->options.unchecked & kind);
+}
+
 /* A finding in the worker's arena, for exec_report() or exec_stop(). */
 ptx_run_finding *exec_finding_at(const exec_warp *warp, exec_site site, ptx_run_kind kind,
                                  const char *format, ...) PRINTF_LIKE(4, 5);

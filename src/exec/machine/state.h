@@ -9,6 +9,7 @@
 #include "support/buffer.h"
 
 enum {
+    EXEC_WARPGROUP = 4, /* warps */
     EXEC_BARRIERS = 16
 };
 
@@ -18,6 +19,7 @@ typedef struct exec_cluster exec_cluster;
 typedef struct exec_block exec_block;
 typedef struct exec_frame exec_frame;
 typedef struct exec_strand exec_strand;
+typedef VECTOR(struct exec_async *) exec_asyncs;
 
 /* What one lane got from `alloca`. */
 typedef struct exec_alloca {
@@ -45,6 +47,7 @@ struct exec_frame {
 typedef struct exec_wait {
     /* It depends on which lanes of the warp are alive, so the op runs again when one exits. */
     bool is_for_lanes;
+    bool is_for_warpgroup; /* likewise when another warp of its warpgroup ends */
     /* Appends what is awaited, for a deadlock: "barrier 0, which 32 of 64 threads have reached". */
     void (*explain)(buffer *text, const exec_warp *warp, const exec_strand *strand);
 } exec_wait;
@@ -85,6 +88,10 @@ struct exec_warp {
     uint32_t poll_count;
     exec_strand polled_at; /* the latest poll; its `wait` is from exec_poll_for(), or NULL */
 
+    struct exec_groups *groups; /* of asynchronous operations; NULL until it has any */
+    /* Lanes that have arrived in its present round, and in the last one without waiting since. */
+    exec_lanes at_cluster_barrier, past_cluster_barrier;
+
     void *observed[EXEC_OBSERVER_COUNT];
     exec_strand strands[EXEC_LANES]; /* all but the running one */
 };
@@ -115,7 +122,11 @@ struct exec_cluster {
     ptx_run_dim3 index;
     uint64_t number;
     exec_block *blocks; /* by rank */
-    uint32_t live_blocks;
+    uint32_t live_blocks, live_threads;
+    uint32_t arrivals;      /* of live threads at its barrier */
+    uint64_t async_count;   /* operations issued */
+    exec_asyncs signalling; /* those that have yet to signal an mbarrier, oldest first */
+    uint32_t busy_rounds;   /* since those last had a chance */
     exec_cluster *next_free;
     void *observed[EXEC_OBSERVER_COUNT];
 };
@@ -132,6 +143,7 @@ struct exec_worker {
     uint32_t index;
     VECTOR(exec_cluster *) clusters; /* that are running */
     exec_cluster *free_clusters;
+    struct exec_async *free_asyncs;
     exec_frame **free_frames;           /* by function */
     uint64_t frame_bytes;               /* of all its frames for calls */
     const exec_region **recent_regions; /* by op: the one that it touched last, or NULL */
