@@ -33,7 +33,7 @@ variant = --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='$(2)'
 
 # The layers of libptx, lowest first. Areas add their generated C files to GENERATED_SOURCES, and
 # the generated headers that sources include to GENERATED_HEADERS.
-LAYERS := support ast lexer parser emit isa resolve dwarf ir check edit analysis lint inspect
+LAYERS := support ast lexer parser emit isa resolve dwarf ir check edit link analysis lint inspect
 SOURCES := $(filter-out src/isa/generator/%, \
     $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c) $(LAYERS:%=src/%/*/*/*.c)))
 GENERATED_SOURCES :=

@@ -7,5 +7,6 @@ $(BUILD)/obj/elf-parts.a: $$(ELF_OBJECTS) $(BUILD)/sources.stamp
 	$(call step,AR) rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
 
 TOOL_ARCHIVES_ptx-lint := $(BUILD)/obj/elf-parts.a
+TOOL_ARCHIVES_ptx-link := $(BUILD)/obj/elf-parts.a
 TOOL_ARCHIVES_ptx-inspect := $(BUILD)/obj/elf-parts.a
-$(BUILD)/bin/ptx-lint $(BUILD)/bin/ptx-inspect: private AREA_LIBS += -lelf $(BINARY_LIBS)
+$(addprefix $(BUILD)/bin/,ptx-lint ptx-link ptx-inspect): private AREA_LIBS += -lelf $(BINARY_LIBS)

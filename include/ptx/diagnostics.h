@@ -51,7 +51,8 @@ PTX_API ptx_node ptx_diagnostic_node(const ptx_diagnostic *diagnostic);
 PTX_API ptx_span ptx_diagnostic_span(const ptx_diagnostic *diagnostic);
 PTX_API ptx_position ptx_diagnostic_position(const ptx_diagnostic *diagnostic);
 
-/* For a note made from a `.loc`, the source file, in which the note's position lies; else NULL. */
+/* The file in which its position lies, if that is not the one module: the source file for a note
+ * made from a `.loc`, and an input for ptx_link(). Else NULL. */
 PTX_API const char *ptx_diagnostic_source_file(const ptx_diagnostic *diagnostic);
 
 /* The first note of a diagnostic or, given a note, the next one; NULL after the last. */

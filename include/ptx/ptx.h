@@ -17,6 +17,7 @@
 #include <ptx/effects.h>
 #include <ptx/flow.h>
 #include <ptx/isa.h>
+#include <ptx/link.h>
 #include <ptx/lint.h>
 #include <ptx/module.h>
 #include <ptx/print.h>

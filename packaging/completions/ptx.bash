@@ -17,7 +17,7 @@ _ptx_values() {
 _ptx_takes_file() {
     [[ -d ${3/#\~/$HOME} || $3 == *.@(ptx|cubin|elf) ]] ||
         [[ $2 == @(--config|--baseline|--exclude|--limits|-o|--output) ]] ||
-        [[ $1 == *ptx-@(lint|inspect) && ($3 == *.@(fatbin|o|a|so|so.*) || -x ${3/#\~/$HOME}) ]]
+        [[ $1 == *ptx-@(lint|link|inspect) && ($3 == *.@(fatbin|o|a|so|so.*) || -x ${3/#\~/$HOME}) ]]
 }
 
 _ptx_complete() {
@@ -48,4 +48,4 @@ _ptx_complete() {
     compopt -o filenames 2>/dev/null || true
 }
 
-complete -F _ptx_complete ptxfmt ptx-lint ptx-elf ptx-inspect ptx-run
+complete -F _ptx_complete ptxfmt ptx-lint ptx-link ptx-elf ptx-inspect ptx-run

@@ -1,4 +1,4 @@
-# Installed once for each of ptxfmt, ptx-lint, ptx-elf and ptx-inspect, under the tool's name. The
+# Installed once for each tool, under the tool's name. The
 # words come from its --help.
 
 set -l tool (basename (status filename) .fish)

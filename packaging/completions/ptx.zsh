@@ -1,4 +1,4 @@
-#compdef ptxfmt ptx-lint ptx-elf ptx-inspect ptx-run
+#compdef ptxfmt ptx-lint ptx-link ptx-elf ptx-inspect ptx-run
 # The words come from each tool's --help.
 
 local tool=$words[1] line action
@@ -10,7 +10,7 @@ _ptx_rules() {
 
 _ptx_files() {
     local -a binaries
-    [[ $tool == *ptx-(lint|inspect) ]] && binaries=('*.(fatbin|o|a|so|so.*)' '*(-*)')
+    [[ $tool == *ptx-(lint|link|inspect) ]] && binaries=('*.(fatbin|o|a|so|so.*)' '*(-*)')
     _files -g "*.(ptx|cubin|elf) $binaries"
 }
 

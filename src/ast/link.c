@@ -79,7 +79,7 @@ void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, 
     node_edit(module, node)->flags |= flag & FLAG_MASK;
 }
 
-static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node node)
+ptx_node node_clone_alone(ptx_module *module, const ptx_module *from, ptx_node node)
 {
     node_data data = *node_at(from, node);
     const ptx_span span = from == module ? node_span(from, node) : (ptx_span){0, 0};
@@ -101,7 +101,7 @@ static ptx_node clone_one(ptx_module *module, const ptx_module *from, ptx_node n
 
 ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node)
 {
-    const ptx_node root = clone_one(module, from, node);
+    const ptx_node root = node_clone_alone(module, from, node);
     ptx_node parent = root;
 
     for (tour at = tour_step(from, node, (tour){node, false}); at.node.id != node.id;
@@ -109,7 +109,7 @@ ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node)
         if (at.leaving) {
             parent = node_parent(module, parent);
         } else {
-            const ptx_node copy = clone_one(module, from, at.node);
+            const ptx_node copy = node_clone_alone(module, from, at.node);
             node_append(module, parent, node_field(from, at.node), copy);
             parent = copy;
         }

@@ -73,6 +73,9 @@ void node_unlink(ptx_module *module, ptx_node node);
  * does not allocate. */
 void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span);
 
+/* A copy with neither parent nor children. `from` may be `module`. */
+ptx_node node_clone_alone(ptx_module *module, const ptx_module *from, ptx_node node);
+
 /* A deep copy without a parent. `from` may be `module`. */
 ptx_node node_clone(ptx_module *module, const ptx_module *from, ptx_node node);
 

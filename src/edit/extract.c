@@ -1,5 +1,4 @@
-/* Cutting a module down to one function and what it needs. */
-#include <ptx/transform.h>
+#include "edit/extract.h"
 
 #include "ast/literal.h"
 #include "ast/report.h"
@@ -56,13 +55,8 @@ static size_t note_names(const extraction *job, ptx_diagnostic *error, const cha
     return count;
 }
 
-static uint32_t find_function(const extraction *job, const char *name)
+static _Noreturn void refuse_name(const extraction *job, const char *name)
 {
-    for (uint32_t id = 1; id < job->table->symbols.count; id++) {
-        const symbol_entry *symbol = symbol_at(job->table, id);
-        if (is_function(symbol) && strcmp(symbol_name(job->table, symbol), name) == 0)
-            return id;
-    }
     ptx_diagnostic *error = report(job->module->edit_errors, PTX_ERROR, job->module, NO_NODE,
                                    "no kernel or function is named '%s'", name);
     if (note_names(job, error, name) == 0)
@@ -260,7 +254,30 @@ static void doom_unneeded(const extraction *job, bool dangles, bool *doomed)
     }
 }
 
-static void find_needed(extraction *job, const char *name)
+typedef struct name_list {
+    const char *const *names;
+    size_t count;
+} name_list;
+
+static void need_functions(extraction *job, const name_list *wanted)
+{
+    map by_name = {0};
+
+    for (uint32_t id = (uint32_t)job->table->symbols.count; --id > 0;) {
+        if (is_function(symbol_at(job->table, id)))
+            *map_slot(job->edit->scratch, &by_name, symbol_at(job->table, id)->name) = id;
+    }
+    for (size_t index = 0; index < wanted->count; index++) {
+        const char *name = wanted->names[index];
+        const uint32_t id = map_get(&by_name, atom_find(&job->module->atoms, name, strlen(name)));
+
+        if (!id)
+            refuse_name(job, name);
+        need(job, id);
+    }
+}
+
+static void find_needed(extraction *job, const name_list *wanted)
 {
     arena *scratch = job->edit->scratch;
 
@@ -268,7 +285,7 @@ static void find_needed(extraction *job, const char *name)
     job->earlier_part = ARENA_ARRAY(scratch, ptx_node, job->module->nodes.count);
     job->needed = ARENA_ARRAY(scratch, bool, job->table->symbols.count);
     find_parts(job);
-    need(job, find_function(job, name));
+    need_functions(job, wanted);
     while (job->pending.count > 0) {
         const uint32_t symbol = VECTOR_POP(&job->pending);
         for (ptx_node part = job->last_part[symbol]; part.id; part = job->earlier_part[part.id])
@@ -280,14 +297,13 @@ static void find_needed(extraction *job, const char *name)
 
 static void keep_only(editor *edit, void *context)
 {
-    const char *const *name = context;
     const ptx_module *module = edit->module;
     extraction job = {
         .edit = edit, .module = module, .table = resolve_module(edit->scratch, module)};
     bool *doomed = ARENA_ARRAY(edit->scratch, bool, module->nodes.count);
 
     load_dies(&job);
-    find_needed(&job, *name);
+    find_needed(&job, context);
     const dies_fate fate = cut_down_dies(&job);
     doom_unneeded(&job, fate == DIES_GO, doomed);
     /* The old sections stay until the end, so that the labels that they name are not pruned. */
@@ -296,7 +312,12 @@ static void keep_only(editor *edit, void *context)
         debug_store(edit, job.dies, job.table->header.version);
 }
 
+ptx_status keep_only_these(ptx_module *module, const char *const *names, size_t count)
+{
+    return edit_run(module, keep_only, &(name_list){names, count});
+}
+
 ptx_status ptx_keep_only(ptx_module *module, const char *name)
 {
-    return edit_run(module, keep_only, (void *)&name);
+    return keep_only_these(module, &name, 1);
 }

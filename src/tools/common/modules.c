@@ -319,6 +319,11 @@ void modules_keep(module_reader *reader)
     reader->newest->is_kept = true;
 }
 
+exit_status modules_status(const module_reader *reader)
+{
+    return reader->status;
+}
+
 exit_status modules_close(module_reader *reader)
 {
     const exit_status status = reader->status;

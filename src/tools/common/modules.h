@@ -37,6 +37,9 @@ const input_module *modules_next(module_reader *reader);
 /* Makes the module that modules_next() last gave stay until modules_close(). */
 void modules_keep(module_reader *reader);
 
+/* The gravest trouble so far. */
+exit_status modules_status(const module_reader *reader);
+
 exit_status modules_close(module_reader *reader);
 
 /* For path_search: whether a file is a listing or a binary, and holds PTX or is damaged. */
