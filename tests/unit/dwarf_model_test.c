@@ -57,7 +57,7 @@ START_TEST(dwarf_5_is_read_through_its_indexes)
     assert_dies_have(module, "low_pc $L_begin\n      high_pc 64\n");
     assert_dies_have(module, "$L_inner to $L_inner+16: regx %r1\n");
     assert_dies_have(module, "$L_begin to $L_begin+16: lit1, stack_value\n");
-    assert_dies_have(module, "elsewhere: regx %r2, skip #3, nop\n");
+    assert_dies_have(module, "elsewhere: skip #2, regx %r2, nop\n");
     assert_dies_have(module, "ranges\n          $L_inner to $L_after\n");
     ptx_module_free(module);
 }
@@ -120,7 +120,7 @@ START_TEST(renaming_a_register_updates_its_locations_and_the_jumps_around_them)
     assert_ok(ptx_rename(module, variable_named(module, "%r"), "%value"));
     assert_sound(module);
     assert_dies_have(module, "$L_inner+16: regx %value1\n");
-    assert_dies_have(module, "elsewhere: regx %value2, skip #3, nop\n");
+    assert_dies_have(module, "elsewhere: skip #2, regx %value2, nop\n");
     ptx_module_free(module);
 }
 END_TEST

@@ -246,14 +246,14 @@ START_TEST(of_ranges_that_overlap_the_one_that_starts_last_is_found)
 {
     uint64_t seed = (uint64_t)_i + 1;
     interval ranges[12];
-    interval_map ranges = {0};
+    interval_map finder = {0};
 
     for (uint32_t index = 0; index < COUNT_OF(ranges); index++) {
         const uint32_t start = random_below(&seed, 30);
         ranges[index] = (interval){start, start + random_below(&seed, 12), index + 1};
-        intervals_add(test_memory(), &ranges, ranges[index]);
+        intervals_add(test_memory(), &finder, ranges[index]);
     }
-    intervals_finish(test_memory(), &ranges);
+    intervals_finish(test_memory(), &finder);
     for (uint64_t address = 0; address < 45; address++) {
         interval best = {0, UINT64_MAX, 0};
         for (const interval *each = ranges; each < ranges + COUNT_OF(ranges); each++) {
@@ -261,7 +261,7 @@ START_TEST(of_ranges_that_overlap_the_one_that_starts_last_is_found)
                 (each->start > best.start || (each->start == best.start && each->end <= best.end)))
                 best = *each;
         }
-        ck_assert_uint_eq(intervals_find(&ranges, address), best.value);
+        ck_assert_uint_eq(intervals_find(&finder, address), best.value);
     }
 }
 END_TEST

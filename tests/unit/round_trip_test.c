@@ -5,7 +5,7 @@
 
 #include "ast/node.h"
 #include "ast/schema.h"
-#include "lint/suppression.h"
+#include "lint/suppression_reader.h"
 #include "support/harness.h"
 #include "support/random_module.h"
 

@@ -122,9 +122,11 @@ scope_table scopes_read(reporter *faults, arena *memory, dwarf_input *input,
         report(faults, PTX_ERROR, NO_NODE, "%s", VECTOR_LAST(&input->faults).message);
         arena_fail(memory, PTX_ERROR_LIMIT);
     }
-    if (input->faults.count > 0)
-        report(faults, PTX_WARNING, NO_NODE, "inlined calls may be missing: %s",
-               fault_description(input->memory, &input->faults.items[0]));
+    if (input->faults.count > 0) {
+        const dwarf_fault *first = &input->faults.items[0];
+        report(faults, PTX_WARNING, NO_NODE, "inlined calls may be missing: at %s+0x%x, %s",
+               dwarf_section_name(first->place.section), first->place.offset, first->message);
+    }
     link_scopes(&state);
     intervals_finish(memory, &state.table.numbers);
     return state.table;
