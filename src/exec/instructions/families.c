@@ -10,6 +10,10 @@
 #include "exec/instructions/data/move.h"
 #include "exec/instructions/flow/call.h"
 #include "exec/instructions/flow/control.h"
+#include "exec/instructions/matrix/mma.h"
+#include "exec/instructions/matrix/tiles.h"
+#include "exec/instructions/matrix/wgmma.h"
+#include "exec/instructions/matrix/wmma_memory.h"
 #include "exec/instructions/sync/barriers.h"
 #include "exec/instructions/sync/clusters.h"
 #include "exec/instructions/sync/collectives.h"
@@ -26,9 +30,13 @@ static exec_family *const families[] = {
     exec_bind_mbarrier,
     
     exec_bind_memory,
+    exec_bind_mma,
     exec_bind_move,
     exec_bind_tensor_copy,
     exec_bind_tensor_map,
+    exec_bind_tile,
+    exec_bind_wgmma,
+    exec_bind_wmma_memory,
 };
 /* clang-format on */
 
