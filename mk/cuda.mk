@@ -2,7 +2,7 @@
 # of their own, in the build tree as when installed, so that no other program finds them.
 
 STAND_IN_DIR := $(BUILD)/lib/ptx-run
-STAND_INS := libcuda.so.1 libredirect.so
+STAND_INS := libcuda.so.1 libcudart.so.13 libredirect.so
 
 DRIVER_OBJECTS := $(call objects_of,$(wildcard src/cuda/driver/*/*.c))
 RUNTIME_OBJECTS := $(call objects_of,$(wildcard src/cuda/runtime/*.c))
@@ -33,6 +33,12 @@ $(STAND_IN_DIR)/libcuda.so.1: $(DRIVER_OBJECTS) $(GUEST_OBJECTS) $(SESSION_OBJEC
         $(GENERATED)/driver_names.ld $(BUILD)/obj/tools-common.a $(TOOL_ARCHIVES_ptx-run) \
         $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK_STAND_IN) && ln -sf $(@F) $(@D)/libcuda.so
+
+$(STAND_IN_DIR)/libcudart.so.13: private AREA_LIBS += $(STAND_IN_DIR)/libcuda.so.1 -pthread \
+    -Wl,--version-script,src/cuda/runtime/version.map,-rpath,'$$ORIGIN'
+$(STAND_IN_DIR)/libcudart.so.13: $(RUNTIME_OBJECTS) $(GENERATED)/runtime_names.ld \
+        src/cuda/runtime/version.map | $(STAND_IN_DIR)/libcuda.so.1
+	$(call step,LINK) $(LINK_STAND_IN)
 
 # The loader keeps it apart from the program, where no sanitizer's library could serve it.
 $(STAND_IN_DIR)/libredirect.so: src/cuda/redirect.c
