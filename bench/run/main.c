@@ -26,6 +26,8 @@ enum {
     KERNELS = 5
 };
 
+#define SLOW 1.0 /* seconds, past which one round will do */
+
 static const struct kernel {
     const char *name;
     void (*native)(const float *in, float *out, int threads);
@@ -52,7 +54,7 @@ static double best_time(engine *with, const struct kernel *kernel, size_t thread
 {
     double best = INFINITY;
 
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < ROUNDS && (round < 1 || best < SLOW); round++) {
         const double start = seconds(clock);
 
         if (!with)

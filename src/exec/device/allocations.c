@@ -213,7 +213,7 @@ static exec_allocation *create(exec_allocations *table, const exec_allocation_re
 static uint64_t *account_of(exec_allocations *table, ptx_run_memory_kind kind)
 {
     if (kind == PTX_RUN_MEMORY_MAPPED || kind == PTX_RUN_MEMORY_PINNED)
-        return NULL;
+        return &table->host_used;
     return kind == PTX_RUN_MEMORY_HEAP ? &table->heap_used : &table->used;
 }
 
@@ -222,24 +222,21 @@ exec_allocation *exec_allocate(exec_allocations *table, const exec_allocation_re
     if (request->size >= EXEC_GLOBAL_START)
         return NULL;
 
-    uint64_t *account = account_of(table, request->kind);
     exec_allocation *allocation =
         request->kind == PTX_RUN_MEMORY_HEAP ? reuse_heap(table, request->size) : NULL;
 
     if (!allocation)
         allocation = create(table, request);
-    if (allocation && account)
-        *account += request->size;
+    if (allocation)
+        *account_of(table, request->kind) += request->size;
     return allocation;
 }
 
 void exec_release(exec_allocations *table, exec_allocation *allocation)
 {
     exec_region *region = &allocation->region;
-    uint64_t *account = account_of(table, region->kind);
 
-    if (account)
-        *account -= region->size;
+    *account_of(table, region->kind) -= region->size;
     region->is_freed = true;
     if (region->kind == PTX_RUN_MEMORY_HEAP) {
         enqueue(&table->freed_heap[size_class(region->size)], allocation);

@@ -27,7 +27,7 @@ typedef struct exec_allocations {
     exec_allocation **sorted; /* by address; the freed ones that are remembered too */
     size_t count, capacity;
     uint64_t next_global, next_heap, next_const; /* addresses are not soon reused */
-    uint64_t used, heap_used;                    /* bytes */
+    uint64_t used, heap_used, host_used;         /* bytes */
     exec_freed_queue freed;
     exec_freed_queue freed_heap[64]; /* by the power of two that their storage has */
 } exec_allocations;

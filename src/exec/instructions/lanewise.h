@@ -58,6 +58,8 @@ EXEC_INLINE void exec_close(const exec_warp *warp, exec_slot slot, exec_lanes la
         exec_blend(warp, exec_words(warp, slot), spare, cell, lanes);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and statements. */
+
 /* For each type T: exec_T, exec_load_T() and exec_store_T(). A predicate's store returns its bit.
  */
 #define EXEC_LANE_TYPE(name, type, cell_type)                                                      \
@@ -129,6 +131,8 @@ EXEC_INLINE exec_lanes exec_store_pred(void *slot EXEC_UNUSED, size_t lane, exec
         else                                                                                       \
             exec_close(warp, op->slots[0], written, &spare, (exec_cell)EXEC_CELL_##result);        \
     }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define EXEC_LANEWISE(name, ...)                                                                   \
     VECTOR_ROUTINE(name) EXEC_LOOP(FOR_ALL_LANES(lane), true, __VA_ARGS__)

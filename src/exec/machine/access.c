@@ -225,7 +225,7 @@ void exec_locate_operand(exec_warp *warp, const exec_operand *operand, exec_lane
                          uint8_t *data[EXEC_LANES])
 {
     const exec_access access = exec_access_of(operand);
-    uint64_t addresses[EXEC_LANES];
+    uint64_t addresses[EXEC_LANES] = {0};
 
     FOR_EACH_LANE(lane, lanes)
     addresses[lane] = exec_address(warp, operand, lane);

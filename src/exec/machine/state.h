@@ -279,6 +279,7 @@ static inline ptx_run_dim3 exec_position(uint64_t number, ptx_run_dim3 size)
 {
     if (number < size.x)
         return (ptx_run_dim3){(uint32_t)number, 0, 0};
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a launch has no side of 0. */
     return (ptx_run_dim3){(uint32_t)(number % size.x), (uint32_t)(number / size.x % size.y),
                           (uint32_t)(number / size.x / size.y)};
 }

@@ -78,7 +78,7 @@ static void move_whole(exec_warp *warp, const transfer *how, uint8_t *memory, ui
 
 static void locate(exec_warp *warp, const transfer *how, exec_lanes lanes, uint8_t **data)
 {
-    uint64_t addresses[EXEC_LANES];
+    uint64_t addresses[EXEC_LANES] = {0};
 
     FOR_EACH_LANE(lane, lanes)
     addresses[lane] = exec_address(warp, how->address, lane);
@@ -136,6 +136,8 @@ ROUTINE(store_each)
 
 enum {
     GROUP = 8, /* lanes that one of the host's vectors holds */
+    CACHE_LINE = 64,
+    LOOKAHEAD = 1024,
     /* Offsets have 32 bits. They count from at most this far before the first lane's address. */
     REACH = 1 << 29
 };
@@ -240,6 +242,11 @@ EXEC_INLINE void gather(uint8_t *out, const uint8_t *start, const footprint *fro
                         bool is_signed)
 {
     if (bytes >= 4 && has_step(from, bytes)) {
+        /* The warps that follow mostly go on from here. */
+        for (size_t at = 0; at < EXEC_LANES * bytes; at += CACHE_LINE)
+            __builtin_prefetch((
+                const void *)((uintptr_t)start + from->offsets[0] + LOOKAHEAD +
+                              at)); /* NOLINT(performance-no-int-to-ptr): it may lie past the end */
         for (size_t lane = 0; lane < EXEC_LANES; lane += GROUP)
             for (size_t at = 0; at < GROUP * bytes; at += sizeof(word_group))
                 *(word_group *)(void *)(out + lane * bytes + at) =

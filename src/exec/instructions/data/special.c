@@ -134,7 +134,7 @@ LANE_REGISTERS(X)
 #undef X
 
 static const struct {
-    char name[28];
+    const char *name;
     const exec_routine *routine; /* NULL for a uniform one */
     uniform_register which;
 } registers[] = {
