@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "check/instruction/instruction.h"
+#include "check/module/assembly.h"
 #include "check/module/checks.h"
 #include "check/module/shared_memory.h"
 #include "ir/decode.h"
@@ -150,6 +151,8 @@ static void check_definition(check_context *checker, ptx_node function)
             errors_allowed += checker->error_count - before;
         next++;
     }
+    if (checker->error_count == errors_allowed && !has_syntax_errors(checker))
+        check_assembly(checker, code);
     checker->function = NULL;
     if (checker->observe_function && checker->error_count == errors_allowed)
         checker->observe_function(checker->observer, code);

@@ -7,6 +7,7 @@
 #include "dwarf/model/load.h"
 #include "edit/debug/store.h"
 #include "edit/prune.h"
+#include "resolve/intermediate.h"
 #include "support/buffer.h"
 #include "support/graph.h"
 #include "support/suggest.h"
@@ -112,6 +113,16 @@ static void need(extraction *job, uint32_t symbol)
     }
 }
 
+static void need_intermediate_files(extraction *job, ptx_node node)
+{
+    lexer text = lexer_over(node_text(job->module, node));
+    uint64_t index;
+    ptx_span place;
+
+    while (is_intermediate(job->module, node) && intermediate_next_file(&text, &index, &place))
+        *map_slot(job->edit->scratch, &job->files, index) = 1;
+}
+
 static void need_all_in(extraction *job, ptx_node part)
 {
     const ptx_module *module = job->module;
@@ -119,6 +130,8 @@ static void need_all_in(extraction *job, ptx_node part)
     FOR_EACH_DESCENDANT(node, module, part) {
         if (node_kind(module, node) == PTX_NODE_NAME)
             need(job, owner_of(job, node));
+        else if (node_kind(module, node) == PTX_NODE_UNKNOWN)
+            need_intermediate_files(job, node);
         else if (node_field(module, node) == PTX_FIELD_FILE)
             *map_slot(job->edit->scratch, &job->files, node_integer(module, node).value) = 1;
     }
@@ -286,6 +299,8 @@ static void find_needed(extraction *job, const name_list *wanted)
     job->needed = ARENA_ARRAY(scratch, bool, job->table->symbols.count);
     find_parts(job);
     need_functions(job, wanted);
+    FOR_EACH_CHILD(statement, job->module, job->module->root)
+        need_intermediate_files(job, statement);
     while (job->pending.count > 0) {
         const uint32_t symbol = VECTOR_POP(&job->pending);
         for (ptx_node part = job->last_part[symbol]; part.id; part = job->earlier_part[part.id])

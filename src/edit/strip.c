@@ -4,6 +4,7 @@
 #include "ast/schema.h"
 #include "edit/prune.h"
 #include "resolve/declaration.h"
+#include "resolve/intermediate.h"
 
 static void strip_debug(editor *edit, void *context)
 {
@@ -13,7 +14,7 @@ static void strip_debug(editor *edit, void *context)
 
     (void)context;
     FOR_EACH_DESCENDANT(node, module, module->root) {
-        if (kind_in(node_kind(module, node), debug_directives) || is_intermediate_loc(module, node))
+        if (kind_in(node_kind(module, node), debug_directives) || is_intermediate(module, node))
             doomed[node.id] = true;
         else if (node_kind(module, node) == PTX_NODE_TARGET)
             doom_debug_option(module, node, doomed);

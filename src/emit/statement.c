@@ -5,6 +5,7 @@
 #include "emit/phrase.h"
 #include "emit/rows.h"
 #include "emit/wrap.h"
+#include "lexer/lexer.h"
 
 static void print_instruction(printer *to, ptx_node instruction)
 {
@@ -176,14 +177,17 @@ NOT_INLINED static void print_declaration(printer *to, ptx_node declaration, boo
 /* We don't know how an unknown directive should look, so it keeps its line breaks. */
 NOT_INLINED static void print_unknown(printer *to, ptx_node unknown, size_t indent)
 {
-    bool in_string = false;
+    const char *text = node_text(to->module, unknown);
+    lexer input = lexer_over(text);
+    uint32_t printed = 0;
 
-    for (const char *text = node_text(to->module, unknown); *text != '\0'; text++) {
-        in_string ^= *text == '"';
-        if (*text == '\n' && !in_string)
-            put_line_break(to, strchr("{})", text[1]) ? indent : indent + INDENT_WIDTH);
-        else
-            put_char(to, *text);
+    for (token next; (next = lexer_next(&input)).kind != TOKEN_END; printed = next.span.end) {
+        if (printed < next.span.start && text[printed] == '\n')
+            put_line_break(to,
+                           strchr("{})", text[next.span.start]) ? indent : indent + INDENT_WIDTH);
+        else if (printed < next.span.start)
+            put_char(to, ' ');
+        buffer_append(&to->out, text + next.span.start, next.span.end - next.span.start);
     }
 }
 

@@ -25,10 +25,9 @@ static inline token lexer_next(lexer *input)
 /* The next token that is not a comment. */
 token lexer_next_code(lexer *input);
 
-static inline bool is_name_character(char byte)
+static inline lexer lexer_over(const char *text)
 {
-    return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
-           byte == '_' || byte == '$' || byte == '%';
+    return (lexer){.text = text};
 }
 
 #endif

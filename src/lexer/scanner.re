@@ -45,6 +45,19 @@ static bool ends_list(const char *text)
     return *text != ',' && *text != '/' && *text != '#';
 }
 
+/* After the first `.source_end` that starts one of these lines; NULL if none does. */
+static const char *end_of_source(const char *line)
+{
+    static const char word[] = ".source_end";
+
+    for (; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\r\n");
+        if (strncmp(line, word, strlen(word)) == 0 && !is_name_character(line[strlen(word)]))
+            return line + strlen(word);
+    }
+    return NULL;
+}
+
 token_head lexer_scan(lexer *input)
 {
     const unsigned char *const text = (const unsigned char *)input->text;
@@ -70,6 +83,15 @@ again:
             FOUND(STRING);
         }
         ["] in_string*               { FOUND(OPEN_STRING); }
+
+        // Lines of a compiler's intermediate code, which may hold anything.
+        ".source_begin" [ \t\r]* "\n" {
+            const char *last = end_of_source((const char *)cursor);
+
+            cursor += last ? (size_t)(last - (const char *)cursor) : strlen((const char *)cursor);
+            kind = last ? TOKEN_SOURCE_TEXT : TOKEN_OPEN_SOURCE;
+            goto found;
+        }
 
         integer | "WARP_SZ"          { FOUND(INTEGER); }
         float                        { FOUND(FLOAT); }

@@ -19,4 +19,10 @@ typedef struct token {
 ptx_token_kind token_class(token_kind kind);
 const char *token_description(token_kind kind);
 
+static inline bool is_name_character(char byte)
+{
+    return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
+           byte == '_' || byte == '$' || byte == '%';
+}
+
 #endif

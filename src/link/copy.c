@@ -1,13 +1,11 @@
 #include "link/copy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "ast/link.h"
 #include "ast/schema.h"
+#include "resolve/intermediate.h"
 #include "resolve/literal.h"
-
-#define INTERMEDIATE ".loc_intermediate"
 
 static atom intern(const linker *link, const char *text)
 {
@@ -29,6 +27,21 @@ static const char *new_name(const linker *link, const link_unit *unit, const sym
     return !own && prefix ? arena_format(link->memory, "%s%u", prefix, symbol->index) : own;
 }
 
+static const char *with_new_files(const linker *link, const link_unit *unit, const char *text)
+{
+    buffer result = {.memory = link->memory};
+    lexer input = lexer_over(text);
+    uint32_t copied = 0;
+    uint64_t index;
+
+    for (ptx_span place; intermediate_next_file(&input, &index, &place); copied = place.end) {
+        buffer_append(&result, text + copied, place.start - copied);
+        buffer_format(&result, "%u", link_file_number(link, unit, index));
+    }
+    buffer_string(&result, text + copied);
+    return buffer_text(&result);
+}
+
 /* NULL if the text stays. */
 static const char *new_text(const linker *link, const link_unit *unit, ptx_node node)
 {
@@ -46,15 +59,8 @@ static const char *new_text(const linker *link, const link_unit *unit, ptx_node 
          node_kind(module, node_parent(module, node)) == PTX_NODE_FILE))
         return arena_format(link->memory, "%u",
                             link_file_number(link, unit, literal_integer(module, node)));
-    if (kind != PTX_NODE_UNKNOWN ||
-        strncmp(node_text(module, node), INTERMEDIATE, strlen(INTERMEDIATE)) != 0)
-        return NULL;
-
-    char *rest;
-    const uint64_t index = strtoull(node_text(module, node) + strlen(INTERMEDIATE), &rest, 0);
-
-    return arena_format(link->memory, INTERMEDIATE " %u%s", link_file_number(link, unit, index),
-                        rest);
+    return is_intermediate(module, node) ? with_new_files(link, unit, node_text(module, node))
+                                         : NULL;
 }
 
 ptx_node link_copy_alone(linker *link, const link_unit *unit, ptx_node node)

@@ -11,17 +11,6 @@ static inline bool node_is(const ptx_module *module, ptx_node node, const char *
     return strcmp(node_text(module, node), text) == 0;
 }
 
-/* `.loc_intermediate FILE LINE COLUMN` is debug information that nothing in the library reads, so
- * the tree holds it as the text of a PTX_NODE_UNKNOWN. */
-static inline bool is_intermediate_loc(const ptx_module *module, ptx_node node)
-{
-    static const char word[] = ".loc_intermediate";
-
-    return node_kind(module, node) == PTX_NODE_UNKNOWN &&
-           strncmp(node_text(module, node), word, strlen(word)) == 0 &&
-           strchr(" \t", node_text(module, node)[strlen(word)]);
-}
-
 /* PTX_LINKAGE_NONE for any other word. */
 ptx_linkage linkage_named(const char *word);
 

@@ -167,6 +167,10 @@ void check_function_directives(check_context *checker, ptx_node owner);
 void check_unknown_directive(check_context *checker, ptx_node unknown);
 bool is_function_directive(const char *word);
 
+/* intermediate.c */
+
+void check_intermediate(check_context *checker, ptx_node statement);
+
 /* pragma.c */
 
 typedef enum pragma_place {

@@ -2,6 +2,7 @@
 #include "check/module/checks.h"
 #include "lexer/lexer.h"
 #include "resolve/declaration.h"
+#include "resolve/intermediate.h"
 #include "support/suggest.h"
 
 enum directive_trait {
@@ -94,25 +95,6 @@ static void report_unknown(check_context *checker, ptx_node node, const char *wo
     check_suggest(checker, word, search.best);
 }
 
-static void check_intermediate_loc(check_context *checker, ptx_node statement)
-{
-    static const isa_gate gate = ISA_GATE(94, 0);
-    lexer input = {.text = text_of(checker, statement), .offset = sizeof ".loc_intermediate" - 1};
-    size_t numbers = 0;
-    token next;
-
-    while ((next = lexer_next(&input)).kind == TOKEN_INTEGER)
-        numbers++;
-    if (!checker->function)
-        check_error(checker, CODE_BAD_DIRECTIVE, statement,
-                    "'.loc_intermediate' must stand inside a function");
-    else if (numbers != 3 || next.kind != TOKEN_END)
-        check_error(checker, CODE_BAD_DIRECTIVE, statement,
-                    "'.loc_intermediate' takes a file, a line and a column, on a line of its own");
-    else
-        check_require(checker, statement, &gate, "'.loc_intermediate'");
-}
-
 static void report_wrong_space(check_context *checker, ptx_node node, const char *word,
                                isa_space space)
 {
@@ -127,8 +109,8 @@ void check_unknown_directive(check_context *checker, ptx_node unknown)
     const char *word = arena_string(checker->memory, text, length);
     const isa_space space = isa_space_find(word, length);
 
-    if (is_intermediate_loc(checker->module, unknown)) {
-        check_intermediate_loc(checker, unknown);
+    if (is_intermediate(checker->module, unknown)) {
+        check_intermediate(checker, unknown);
         return;
     }
     excuse_names(checker, text_of(checker, unknown), node_text_length(checker->module, unknown), 0);

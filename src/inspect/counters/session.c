@@ -6,6 +6,7 @@
 #include "inspect/counters/pressure.h"
 #include "ir/decode.h"
 #include "resolve/declaration.h"
+#include "resolve/intermediate.h"
 #include "resolve/layout.h"
 
 /* What is kept of an instruction once its function is dropped. */
@@ -220,7 +221,7 @@ static void count_statements(ptx_counter_session *session, ptx_node function, pt
             count_operation(session, at);
         else if (node_kind(module, at) == PTX_NODE_DECLARATION)
             count_declaration(session, at);
-        else if (node_kind(module, at) == PTX_NODE_UNKNOWN && !is_intermediate_loc(module, at))
+        else if (node_kind(module, at) == PTX_NODE_UNKNOWN && !is_intermediate(module, at))
             session->uncounted.directive = at;
     }
 }

@@ -6,11 +6,6 @@
 
 #include "lexer/lexer.h"
 
-static inline lexer lexer_over(const char *text)
-{
-    return (lexer){.text = text};
-}
-
 /* The length of the name that starts the token, as `%v` does `%v.x`; 0 if none does. */
 static inline size_t leading_name_length(const lexer *input, token found)
 {

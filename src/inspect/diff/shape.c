@@ -5,6 +5,7 @@
 #include "ast/literal.h"
 #include "inspect/diff/name_scan.h"
 #include "resolve/declaration.h"
+#include "resolve/intermediate.h"
 
 /* Marks in a shape. No kind of node has these values. */
 enum {
@@ -33,7 +34,7 @@ bool is_debug_data(const ptx_module *module, ptx_node node)
     case PTX_NODE_DWARF:
         return true;
     case PTX_NODE_UNKNOWN:
-        return is_intermediate_loc(module, node);
+        return is_intermediate(module, node);
     case PTX_NODE_SECTION:
         return starts_with(node_text(module, first), ".debug_") ||
                starts_with(node_text(module, first), ".nv_debug_");
