@@ -381,6 +381,12 @@ cuda_status cuTensorMapEncodeTiled(void *map, unsigned type, uint32_t rank, void
                                    const uint32_t *box, const uint32_t *element_strides,
                                    unsigned interleave, unsigned swizzle, unsigned promotion,
                                    unsigned fill_nan);
+cuda_status cuTensorMapEncodeIm2col(void *map, unsigned type, uint32_t rank, void *address,
+                                    const uint64_t *dimensions, const uint64_t *strides,
+                                    const int *lower_corner, const int *upper_corner,
+                                    uint32_t channels, uint32_t pixels,
+                                    const uint32_t *element_strides, unsigned interleave,
+                                    unsigned swizzle, unsigned promotion, unsigned fill_nan);
 cuda_status cuTensorMapReplaceAddress(void *map, void *address);
 
 /* driver/memory/texture.c */
