@@ -7,7 +7,7 @@ corpus=$(cd "$(dirname "$0")/../tests/ptx-corpus" && pwd)
 mkdir -p "$1"
 cd "$1"
 cp "$corpus/nvcc-particles-debug.ptx" particles.ptx
-cp "$corpus/src/particles.cu" .
+cp "$corpus/src/particles.cu" "$corpus/../../examples/squares.ptx" .
 
 bold='' plain=''
 if [[ -t 1 && -z ${NO_COLOR:-} ]]; then bold=$'\e[1m' plain=$'\e[0m'; fi
@@ -36,6 +36,10 @@ show "sed 's/tid.x/tdi.x/; s/setp.ge.s32/setp.ge.s64/' particles.ptx | ptx-lint"
 
 say "Count what the kernel does."
 show "ptx-inspect stats particles.ptx | sed -n '/^kernel/,+16p'"
+
+say "Run a kernel on the CPU. Then give it one thread too many."
+show "ptx-run --block=8 squares.ptx squares iota:f32:8 out:f32:8:- 0.5"
+show "ptx-run --block=9 squares.ptx squares iota:f32:8 out:f32:8:- 0.5" 1
 
 say "Write the two ELF images that the CUDA debugger API hands to a debugger."
 show "ptx-elf build particles.ptx -o particles && wc -c particles.*.elf"

@@ -43,3 +43,16 @@ $(STAND_IN_DIR)/libcudart.so.13: $(RUNTIME_OBJECTS) $(GENERATED)/runtime_names.l
 # The loader keeps it apart from the program, where no sanitizer's library could serve it.
 $(STAND_IN_DIR)/libredirect.so: src/cuda/redirect.c
 	$(call step,CC) $(CC) -D_GNU_SOURCE -std=c11 -O2 -fPIC -shared $(WARNINGS) -o $@ $<
+
+# Check programs that tests/cli/cuda_test.sh runs under ptx-run.
+CUDA_TESTS := $(BUILD)/tests/cuda_driver $(BUILD)/tests/cuda_runtime
+
+test-cli-cuda: $(CUDA_TESTS)
+$(BUILD)/obj/tests/cuda/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
+$(CUDA_TESTS): private AREA_LIBS += $(addprefix $(STAND_IN_DIR)/,libcudart.so.13 libcuda.so.1) \
+    $(shell $(PKG_CONFIG) --libs check)
+$(CUDA_TESTS): $(BUILD)/tests/cuda_%: $(BUILD)/obj/tests/cuda/%.o $$(TEST_SUPPORT_OBJECTS) \
+        $$(LIBRARY_OBJECTS) | $(BUILD)/bin/ptx-run
+	$(call step,LINK) $(LINK)
+
+$(BUILD)/tests/npy_seeds $(BUILD)/tests/npy_fuzz: $(call objects_of,src/tools/ptx-run/kernel/npy.c)

@@ -10,8 +10,9 @@ docs=$root/usr/share/doc/libptx
 maintainer="${DEBFULLNAME:-the libptx authors} <${DEBEMAIL:-libptx@example.org}>"
 tools=("$root"/usr/bin/*)
 libraries=("$root"/usr/lib/*/*.so."$version")
+stand_ins=("$root"/usr/lib/ptx-run/{*.so.*,libredirect.so})
 
-strip --strip-unneeded "${tools[@]}" "${libraries[@]}"
+strip --strip-unneeded "${tools[@]}" "${libraries[@]}" "${stand_ins[@]}"
 strip --strip-debug --enable-deterministic-archives "$root"/usr/lib/*/*.a
 gzip -9n "$root"/usr/share/man/man1/*.1
 install -D -m 644 LICENSE "$docs/copyright"
@@ -43,7 +44,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/debian"
 touch "$work/debian/control"
-depends=$(cd "$work" && dpkg-shlibdeps -O -xlibptx "${tools[@]}" "${libraries[@]}")
+depends=$(cd "$work" && dpkg-shlibdeps -O -xlibptx "${tools[@]}" "${libraries[@]}" "${stand_ins[@]}")
 
 cat >"$root/DEBIAN/control" <<END
 Package: libptx

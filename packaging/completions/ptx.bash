@@ -5,6 +5,7 @@
 _ptx_values() {
     case $2 in
     --format) "$1" --help | grep -e --format= | grep -owE 'text|json|sarif|github|baseline' ;;
+    --check) [[ $1 == *ptx-run ]] && echo all none out-of-bounds misaligned uninitialized race sync deadlock trap ;;
     --locations) echo ptx source ;;
     --enable | --disable | --deny | --fail-on | --explain)
         "$1" --no-config --list-rules | awk '{ print $1, $2 } END { print "all" }'
@@ -16,6 +17,7 @@ _ptx_values() {
 # _ptx_takes_file TOOL OPTION FILE
 _ptx_takes_file() {
     [[ -d ${3/#\~/$HOME} || $3 == *.@(ptx|cubin|elf) ]] ||
+        [[ $1 == *ptx-run ]] ||
         [[ $2 == @(--config|--baseline|--exclude|--limits|-o|--output) ]] ||
         [[ $1 == *ptx-@(lint|link|inspect) && ($3 == *.@(fatbin|o|a|so|so.*) || -x ${3/#\~/$HOME}) ]]
 }

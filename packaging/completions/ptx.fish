@@ -16,6 +16,8 @@ for line in ($tool --help)
         switch $found[2]$found[3]
             case format=
                 set value -xa (string match -ar -- '\b(?:text|json|sarif|github|baseline)\b' $line | xargs)
+            case check=
+                set value -xa 'all none out-of-bounds misaligned uninitialized race sync deadlock trap'
             case locations=
                 set value -xa 'ptx source'
             case enable= disable= deny= fail-on= explain=

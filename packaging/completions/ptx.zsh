@@ -11,6 +11,7 @@ _ptx_rules() {
 _ptx_files() {
     local -a binaries
     [[ $tool == *ptx-(lint|link|inspect) ]] && binaries=('*.(fatbin|o|a|so|so.*)' '*(-*)')
+    [[ $tool == *ptx-run ]] && binaries=('*')
     _files -g "*.(ptx|cubin|elf) $binaries"
 }
 
@@ -20,6 +21,7 @@ for line in ${(f)"$($tool --help)"}; do
     elif [[ $line =~ '^ +(-., )?(--[a-z-]+)(=?)([^ ]*) *(.*)' ]]; then
         case $match[2] in
         --format) action="($(grep -owE 'text|json|sarif|github|baseline' <<<$line | xargs))" ;;
+        --check) action='(all none out-of-bounds misaligned uninitialized race sync deadlock trap)' ;;
         --locations) action='(ptx source)' ;;
         --enable | --disable | --deny | --fail-on | --explain) action=_ptx_rules ;;
         --config | --baseline | --exclude | --limits | --output) action=_files ;;

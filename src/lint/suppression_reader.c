@@ -50,6 +50,19 @@ static void suppress_line(reader *comment, uint32_t line, lint_mask rules)
     found->masks.items[*slot - 1] |= rules;
 }
 
+/* ptx-run obeys the same comments, for the kinds of finding that let a launch go on. */
+static bool is_for_ptx_run(const char *text, size_t length)
+{
+    static const char *const kinds[] = {"out-of-bounds", "misaligned", "uninitialized", "race",
+                                        "sync"};
+
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        if (strlen(kinds[index]) == length && memcmp(kinds[index], text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void read_word(reader *comment, const suppression_word *word)
 {
     const char *text = comment->input->pieces.items[0].text + word->span.start;
@@ -61,7 +74,8 @@ static void read_word(reader *comment, const suppression_word *word)
     } else if (rules) {
         suppress_line(comment, word->own_line, rules);
         suppress_line(comment, word->next_line, rules);
-    } else if (word->comment >= comment->next_to_warn_of) {
+    } else if (word->comment >= comment->next_to_warn_of &&
+               (word->is_stray || !is_for_ptx_run(text, word->span.end - word->span.start))) {
         ptx_diagnostic *warning =
             diagnostics_add(comment->list, PTX_WARNING, mistake_in(comment, word));
 

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# The stand-ins for CUDA's libraries, by the programs of tests/cuda.
+# shellcheck source=harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# Some of their cases fault on purpose, so ptx-run exits with 1 either way.
+test_the_driver_follows_its_manual() {
+    run 1 ptx-run "$BUILD/tests/cuda_driver"
+    has out '100%'
+    has err 'ptx-run: cuIpcGetMemHandle is not supported'
+    has err "link it with 'nvcc -cudart shared'"
+    has err 'holds no PTX'
+    has err '[out-of-bounds]'
+}
+
+test_the_runtime_follows_its_manual() {
+    run 1 ptx-run --arch=sm_86 "$BUILD/tests/cuda_runtime"
+    has out '100%'
+    has err 'ptx-run: cudaIpcGetMemHandle is not supported'
+    has err "ptx-run: a launch of 'step' is refused"
+}
+
+# needy [FLAG]...: builds a program that exits with the status of cuInit().
+needy() {
+    echo 'int cuInit(unsigned); int main(void) { return cuInit(0); }' >needy.c
+    ${CC:-cc} needy.c -o needy "$@"
+}
+
+test_the_stand_ins_come_before_a_run_path() {
+    echo 'int cuInit(unsigned flags) { return 9; }' >other.c
+    ${CC:-cc} -shared -fPIC other.c -o libcuda.so.1 -Wl,-soname,libcuda.so.1
+    needy ./libcuda.so.1 -Wl,--disable-new-dtags,-rpath,"$PWD"
+    run 9 ./needy
+    run 0 ptx-run sh -c ./needy
+}
+
+test_they_refuse_to_work_without_the_tool() {
+    needy "$BUILD/lib/ptx-run/libcuda.so.1"
+    run 100 env LD_LIBRARY_PATH="$BUILD/lib/ptx-run" ./needy
+    has err 'works only under'
+}
+
+test_they_are_found_from_a_prefix_that_has_moved() {
+    mkdir -p 'a prefix'/{bin,lib}
+    cp "$BUILD/bin/ptx-run" 'a prefix/bin'
+    ln -s 'a prefix/bin/ptx-run' link
+    needy "$BUILD/lib/ptx-run/libcuda.so.1"
+    run 2 ./link ./needy
+    has err 'cannot find the stand-ins'
+    cp -a "$BUILD/lib/ptx-run" 'a prefix/lib'
+    run 0 ./link ./needy
+}
+
+test_they_export_only_cuda() {
+    nm -D --defined-only "$BUILD"/lib/ptx-run/libcuda{.so.1,rt.so.13} | awk '$2 == "T" { print $3 }' >out
+    has out 'cudaMemcpy_ptds@@libcudart.so.13'
+    grep -vE '^(__)?cu(da)?[A-Z]' out | same - <(echo ptx_cuda_unsupported)
+}
+
+test_our_declarations_have_the_layout_of_the_toolkit() {
+    local include=${CUDA_HOME:-/usr/local/cuda}/include
+    grep -qs 'define CUDA_VERSION 13' "$include/cuda.h" || skip "no headers of CUDA 13 in $include"
+    [[ -e $include/cuda_runtime_api.h ]] || skip "no headers of the runtime in $include"
+    ${CC:-cc} -fsyntax-only -I"$ROOT/include" -I"$ROOT/src" -isystem "$include" "$ROOT/tests/cuda/layout.c"
+}
+
+run_tests

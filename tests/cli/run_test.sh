@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# ptx-run: one kernel, findings, and the status of a program.
+# shellcheck source=harness.sh
+source "$(dirname "$0")/harness.sh"
+
+SEEDS=$ROOT/tests/fuzz/seeds/npy
+
+squares() {
+    [[ -e k.ptx ]] || cp "$ROOT/examples/squares.ptx" k.ptx
+    ptx-run k.ptx squares "$@"
+}
+
+# with_lines: the load in k.ptx comes from line 2 of k.cu.
+with_lines() {
+    sed 's/^ *ld.f32/.loc 1 2 5\n&/; $a .file 1 "k.cu"' "$ROOT/examples/squares.ptx" >k.ptx
+    printf '\n    y[i] = x[i];%s\n' "${1:-}" >k.cu
+}
+
+test_a_kernel_takes_buffers_and_numbers() {
+    run 0 squares iota:f32:6 out:f32:2x3:- -0.5 --grid=2 --block=3
+    printf '%s\n' '-0 -0.5 -2' '-4.5 -8 -12.5' | same - out
+    empty err
+}
+
+test_buffers_come_from_and_go_to_npy_files() {
+    run 0 squares --block=4 "$SEEDS/matrix.npy" out:f32:2x2:y.npy 1
+    has y.npy "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2), }"
+    [[ $(wc -c <y.npy) == $((128 + 16)) ]]
+    run 0 squares --block=2 y.npy inout:y.npy 2
+    run 0 squares --block=4 y.npy out:f32:4:- 1
+    echo '4 1024 81 256' | same - out
+}
+
+test_a_struct_is_a_list_of_fields() {
+    printf '%s' "$HEADER" >k.ptx
+    cat >>k.ptx <<'END'
+.entry k(.param .align 4 .b8 s[8], .param .u64 half, .param .u64 whole)
+{
+    .reg .b16 h; .reg .b32 w; .reg .b64 p;
+    ld.param.b16 h, [s+2]; ld.param.u64 p, [half]; st.b16 [p], h;
+    ld.param.b32 w, [s+4]; ld.param.u64 p, [whole]; st.b32 [p], w;
+}
+END
+    run 0 ptx-run k.ptx k u8:1,f16:-0.1,s32:-7 out:f16:1:- out:s32:1:-
+    printf '%s\n' -0.09998 -7 | same - out
+    run 2 ptx-run k.ptx k u8:1,f16:2 0 0
+    has err 'too few bytes'
+    run 2 ptx-run k.ptx k u8:256,u32:0 0 0
+    has err 'neither a number of that type'
+}
+
+test_a_npy_file_that_would_be_misread_is_refused() {
+    head -c -1 "$SEEDS/matrix.npy" >short.npy
+    : >empty.npy
+    run 1 squares short.npy empty.npy 1
+    has err 'short.npy: it has less data'
+    has err 'empty.npy: it is not a .npy file'
+    run 1 squares "$SEEDS/big-endian.npy" "$SEEDS/transposed.npy" 1
+    has err 'big-endian, which'
+    has err 'not in C order'
+}
+
+test_mistakes_show_the_choices() {
+    run 2 squares 1
+    has err 'takes 3 arguments, not 1'
+    has err 'squares(.u64 x, .u64 y, .f32 scale)'
+    run 2 ptx-run k.ptx cubes
+    has err "no kernel 'cubes'"
+    run 2 squares --block=2000 0 0 1
+    has err 'the launch is refused'
+    run 2 ptx-run --check=races true
+    run 2 ptx-run --arch=sm_3 true
+    run 2 ptx-run --grid=2 true
+    run 1 squares --arch=sm_75 0 0 1
+    has err 'k.ptx:3:'
+}
+
+test_a_fault_is_shown_at_its_source_line_and_writes_no_file() {
+    with_lines ' // ptx-lint: disable=all'
+    run 1 squares --block=5 zeros:f32:4 out:f32:5:y.npy 1
+    grep -qE '^k.cu:2:5: error: .* \[out-of-bounds\]$' err
+    has err 'in thread (4,0,0) of block (0,0,0)'
+    [[ ! -e y.npy ]]
+}
+
+test_findings_have_the_formats_of_ptx_lint() {
+    with_lines
+    run 1 squares --format=json --output=found 0 0 1
+    has err 'found has 1 finding'
+    mv found out
+    holds '.files[0].findings[0] | .rule == "out-of-bounds" and .function == "squares"'
+    run 1 squares --format=sarif 0 0 1
+    mv err out
+    holds '.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri == "k.cu"'
+    run 1 squares --format=github 0 0 1
+    has err '::error file=k.cu,line=2'
+}
+
+test_a_limit_stops_a_kernel() {
+    printf '%s.entry k() { .reg .b64 n; mov.b64 n, 0; again: add.u64 n, n, 1; bra again; }' "$HEADER" >k.ptx
+    run 1 ptx-run --limit=1000 k.ptx k
+    has err '[work-limit]'
+}
+
+test_a_program_keeps_its_options_streams_and_status() {
+    echo in | run 3 ptx-run sh -c 'cat; echo "$@"; exit 3' sh --help
+    printf 'in\n--help\n' | same - out
+    run 143 ptx-run sh -c 'kill $$'
+    has err 'ended by a signal'
+    run 127 ptx-run ./absent
+}
+
+run_tests
