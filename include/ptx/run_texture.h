@@ -31,12 +31,15 @@ typedef struct ptx_run_texture_options {
     ptx_run_channel_kind channel_kind;
     uint64_t pitch; /* bytes from one row to the next; 0 if there is no gap */
 
-    /* How `tex` samples them. Surface instructions ignore these. */
+    /* How `tex` samples them. Of these, surfaces heed only `normalized_values`. */
     ptx_run_address_mode address_modes[3];
-    float border[4];
+    float border[4]; /* a texture of integers takes the bits */
     bool normalized_coordinates;
-    bool normalized_values; /* integers are read as floats from 0, or -1, to 1 */
-    bool linear_filter;
+    bool normalized_values; /* 8- or 16-bit integers read as floats from 0, or -1, to 1 */
+    bool linear_filter;     /* for floats; integers are never blended */
+
+    /* What `depth` counts. Only queries need these: other instructions name their geometry. */
+    bool layered, cubemap;
 } ptx_run_texture_options;
 
 /* Makes a handle, never 0, that serves as a texture and as a surface. The memory is looked up on

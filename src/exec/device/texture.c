@@ -27,6 +27,8 @@ static bool is_valid(const ptx_run_texture_options *texture)
            is_one_two_or_four(texture->channel_bytes) &&
            (unsigned)texture->channel_kind <= PTX_RUN_CHANNEL_FLOAT &&
            (texture->channel_kind != PTX_RUN_CHANNEL_FLOAT || texture->channel_bytes > 1) &&
+           (!texture->normalized_values ||
+            (texture->channel_kind != PTX_RUN_CHANNEL_FLOAT && texture->channel_bytes < 4)) &&
            (texture->pitch == 0 || texture->pitch >= row_bytes(texture));
 }
 

@@ -17,6 +17,9 @@
 #include "exec/instructions/sync/barriers.h"
 #include "exec/instructions/sync/clusters.h"
 #include "exec/instructions/sync/collectives.h"
+#include "exec/instructions/texture/fetch.h"
+#include "exec/instructions/texture/query.h"
+#include "exec/instructions/texture/surface.h"
 
 /* clang-format off */
 static exec_family *const families[] = {
@@ -32,6 +35,9 @@ static exec_family *const families[] = {
     exec_bind_memory,
     exec_bind_mma,
     exec_bind_move,
+    exec_bind_surface,
+    exec_bind_texture_fetch,
+    exec_bind_texture_query,
     exec_bind_tensor_copy,
     exec_bind_tensor_map,
     exec_bind_tile,
