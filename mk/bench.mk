@@ -20,6 +20,7 @@ bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage $(BUILD)/bench/emitti
 	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
 	@$(BUILD)/bench/emitting
 	@$(MAKE) --no-print-directory bench-run
+	@$(MAKE) --no-print-directory bench-matrices
 
 bench-scaling: tools $(BUILD)/bench/scaling
 	@$(with_tools) $(BUILD)/bench/scaling $(BUILD)/bench $(SHAPES)

@@ -39,3 +39,10 @@ RUN_BENCH = $(BUILD)/bench/run $(BUILD)/bench/kernels.ptx bench/run/kernels.cl
 .PHONY: bench-run
 bench-run: $(RUN_BENCH)
 	@$(RUN_BENCH)
+
+$(BUILD)/bench/matrices: $(call objects_of,bench/matrices.c) $(BUILD)/lib/libptx-run.a
+	$(call step,LINK) $(LINK) $(RUN_LIBS)
+
+.PHONY: bench-matrices
+bench-matrices: $(BUILD)/bench/matrices
+	@$< bench/matrices.ptx

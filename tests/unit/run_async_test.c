@@ -1,7 +1,5 @@
 /* `cp.async`, bulk copies, mbarriers and clusters. */
-#include <stdio.h>
-
-#include "../run/rig.h"
+#include "../run/matrices.h"
 #include "support/arena.h"
 
 const char test_suite_name[] = "run_async";
@@ -238,16 +236,34 @@ static const struct {
 
 START_TEST(a_block_sends_to_its_peer)
 {
-    char body[2048];
-
-    snprintf(body, sizeof body, "%s%s%s",
-             START INIT(1) CLUSTER_SYNC NEXT_BLOCK "mapa.shared::cluster.u32 %r5, %r1, %r4;"
-                                                   "mapa.shared::cluster.u32 %r6, bar, %r4;",
-             remote_stores[_i].instruction, EXPECT(128) WAIT OUTPUT CLUSTER_SYNC);
+    const char *body =
+        text_of("%s%s%s",
+                START INIT(1) CLUSTER_SYNC NEXT_BLOCK "mapa.shared::cluster.u32 %r5, %r1, %r4;"
+                                                      "mapa.shared::cluster.u32 %r6, bar, %r4;",
+                remote_stores[_i].instruction, EXPECT(128) WAIT OUTPUT CLUSTER_SYNC);
 
     rig *it = run(body, 3, 32);
 
     assert_words(it, 96, (i + 64) % 96 + remote_stores[_i].added);
+    rig_free(it);
+}
+END_TEST
+
+START_TEST(the_forms_of_sm_100_write_global_memory)
+{
+    rig *it = rig_for_target(
+        "sm_100", SHARED,
+        "st.async.release.gpu.global.f32 [%data], 1.0;"
+        "st.async.release.gpu.global.u8 [%data+5], 3;"
+        "st.global.u32 [%data+8], 4; red.async.release.gpu.global.add.u32 [%data+8], 5;"
+        "st.shared.v2.u64 [tile], {-1, -1}; st.bulk.shared::cta [tile], 8, 0;"
+        "fence.proxy.async; mov.u64 %rd1, -1; st.global.v2.u64 [%data+16], {%rd1, 0};"
+        "fence.proxy.async;"
+        "cp.async.bulk.global.shared::cta.bulk_group.cp_mask [%data+16], [tile], 16, 0x8103;");
+
+    launch_cleanly(it, 1);
+    assert_words(it, 8,
+                 (uint32_t[]){0x3f800000, 0x300, 9, 0, 0xffff0000, ~0U, 0xff, 0xff000000}[i]);
     rig_free(it);
 }
 END_TEST
@@ -313,5 +329,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_clusters_barrier_does_not_wait_for_threads_that_exit);
     tcase_add_test(tests, a_multicast_reaches_the_blocks_of_its_mask);
     tcase_add_loop_test(tests, a_block_sends_to_its_peer, 0, COUNT_OF(remote_stores));
+    tcase_add_test(tests, the_forms_of_sm_100_write_global_memory);
     tcase_add_loop_test(tests, a_fault_names_its_cause, 0, COUNT_OF(faults));
 }

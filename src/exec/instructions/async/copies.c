@@ -7,6 +7,7 @@
 #include "exec/async/groups.h"
 #include "exec/async/spots.h"
 #include "exec/instructions/async/bulk.h"
+#include "exec/instructions/data/atomic.h"
 #include "exec/machine/report.h"
 
 enum {
@@ -133,6 +134,30 @@ ROUTINE(store_remotely)
     exec_issue_bulk(warp, lanes, plan_store);
 }
 
+/* Nothing can wait for these forms on global memory, and others see them only through the ordering
+ * that they name. So they are as good as their plain twins. */
+ROUTINE(release_at_once)
+{
+    const isa_type bits = isa_type_with(ISA_KIND_BITS, isa_type_bits(exec_spelling(op)->types[0]));
+    const bool reduces = exec_spelling(op)->opcode == ISA_OP_red;
+    const exec_update how =
+        exec_update_of(exec_spelling(op), reduces ? exec_spelling(op)->types[0] : bits);
+    exec_access access = exec_access_of(&op->operands[0]);
+
+    access.space = ISA_SPACE_GLOBAL;
+    access.bytes = access.alignment = how.bytes;
+    FOR_EACH_LANE(lane, lanes)
+    {
+        uint8_t *at = exec_locate_one(warp, &access, lane, exec_address(warp, op->operands, lane));
+        const uint64_t value = exec_get(warp, &op->operands[1], 0, lane);
+
+        if (how.bytes == 1)
+            __atomic_store_n(at, (uint8_t)value, __ATOMIC_RELEASE);
+        else
+            exec_update_element(&how, false, at, value, 0);
+    }
+}
+
 ROUTINE(commit_and_wait)
 {
     const isa_spelling *spelling = exec_spelling(op);
@@ -177,7 +202,9 @@ exec_binding exec_bind_copy(const ir_form *form)
 
     if (spelling->opcode == ISA_OP_cp)
         return bind_cp(spelling);
-    if ((spelling->opcode == ISA_OP_st || spelling->opcode == ISA_OP_red) && has_mbarrier)
-        return (exec_binding){.routine = &store_remotely};
-    return (exec_binding){0};
+    if (spelling->opcode != ISA_OP_st && spelling->opcode != ISA_OP_red)
+        return (exec_binding){0};
+    if (spelling->issues == ISA_COMPLETION_cta_exit)
+        return (exec_binding){.routine = &release_at_once};
+    return (exec_binding){.routine = has_mbarrier ? &store_remotely : NULL};
 }
