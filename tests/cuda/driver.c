@@ -183,6 +183,50 @@ START_TEST(kernels_reach_only_registered_memory_of_the_host)
 }
 END_TEST
 
+START_TEST(virtual_memory_can_be_mapped_twice_side_by_side)
+{
+    const cuda_physical_properties properties = {.allocation_type = 1,
+                                                 .location = {LOCATION_DEVICE, 0}};
+    cuda_address range;
+    size_t size;
+    void *memory;
+
+    start();
+    OK(cuMemGetAllocationGranularity(&size, &properties, 0));
+    OK(cuMemCreate(&memory, size, &properties, 0));
+    OK(cuMemAddressReserve(&range, 2 * size, 0, 0, 0));
+    for (cuda_address at = range; at <= range + size; at += size) {
+        OK(cuMemMap(at, size, 0, memory, 0));
+        OK(cuMemSetAccess(at, size, &(cuda_access){properties.location, 3}, 1));
+    }
+    OK(cuMemRelease(memory));
+    OK(cuMemsetD32_v2(range + size - 4, 5, 2));
+    OK(launch(2, range, NULL));
+    ck_assert_uint_eq(value_at(range + size), 11);
+    assert_status(cuMemAddressFree(range, 2 * size), INVALID_VALUE);
+    OK(cuMemUnmap(range, 2 * size));
+    OK(launch(2, range, NULL));
+    assert_status(cuCtxSynchronize(), ILLEGAL_ADDRESS);
+    OK(cuMemAddressFree(range, 2 * size));
+}
+END_TEST
+
+START_TEST(advice_is_remembered_for_its_pages)
+{
+    cuda_address managed;
+    int where;
+
+    start();
+    OK(cuMemAllocManaged(&managed, 8192, 1));
+    OK(cuMemAdvise(managed, 4096, 3, -1));
+    OK(cuMemRangeGetAttribute(&where, sizeof where, 2, managed, 4096));
+    ck_assert_int_eq(where, -1);
+    OK(cuMemRangeGetAttribute(&where, sizeof where, 2, managed, 8192));
+    ck_assert_int_eq(where, -2);
+    assert_status(cuMemAdvise(word, 4, 1, 0), INVALID_VALUE);
+}
+END_TEST
+
 START_TEST(a_capture_follows_events_across_streams)
 {
     cuda_stream *first, *second;
@@ -314,6 +358,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fat_binary_gives_the_newest_ptx_that_runs);
     tcase_add_test(tests, linked_modules_share_their_names);
     tcase_add_test(tests, kernels_reach_only_registered_memory_of_the_host);
+    tcase_add_test(tests, virtual_memory_can_be_mapped_twice_side_by_side);
+    tcase_add_test(tests, advice_is_remembered_for_its_pages);
     tcase_add_test(tests, a_capture_follows_events_across_streams);
     tcase_add_test(tests, waiting_for_a_capturing_stream_spoils_the_capture);
     tcase_add_test(tests, a_graph_runs_in_the_order_of_its_edges);

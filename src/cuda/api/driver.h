@@ -336,6 +336,20 @@ cuda_status cuGraphGetEdges(cuda_graph *graph, cuda_node **from, cuda_node **to,
 cuda_status cuGraphNodeGetDependencies(cuda_node *node, cuda_node **nodes, size_t *count);
 cuda_status cuGraphNodeGetDependentNodes(cuda_node *node, cuda_node **nodes, size_t *count);
 
+/* driver/memory/advice.c */
+cuda_status cuMemAdvise_v2(cuda_address address, size_t size, unsigned advice,
+                           cuda_location location);
+cuda_status cuMemAdvise(cuda_address address, size_t size, unsigned advice, int device);
+cuda_status cuMemPrefetchAsync_v2(cuda_address address, size_t size, cuda_location location,
+                                  unsigned flags, cuda_stream *stream);
+cuda_status cuMemPrefetchAsync(cuda_address address, size_t size, int device, cuda_stream *stream);
+cuda_status cuStreamAttachMemAsync(cuda_stream *stream, cuda_address address, size_t size,
+                                   unsigned flags);
+cuda_status cuMemRangeGetAttribute(int *out, size_t out_size, unsigned attribute,
+                                   cuda_address address, size_t size);
+cuda_status cuMemRangeGetAttributes(int **outs, const size_t *out_sizes, const unsigned *attributes,
+                                    size_t count, cuda_address address, size_t size);
+
 /* driver/memory/allocation.c */
 cuda_status cuMemAlloc_v2(cuda_address *out, size_t size);
 cuda_status cuMemAllocPitch_v2(cuda_address *out, size_t *pitch, size_t width, size_t height,
@@ -366,14 +380,6 @@ cuda_status cuPointerGetAttributes(unsigned count, const cuda_pointer_attribute 
                                    void **outs, cuda_address address);
 cuda_status cuPointerSetAttribute(const void *value, cuda_pointer_attribute attribute,
                                   cuda_address address);
-cuda_status cuMemAdvise_v2(cuda_address address, size_t size, unsigned advice,
-                           cuda_location location);
-cuda_status cuMemAdvise(cuda_address address, size_t size, unsigned advice, int device);
-cuda_status cuMemPrefetchAsync_v2(cuda_address address, size_t size, cuda_location location,
-                                  unsigned flags, cuda_stream *stream);
-cuda_status cuMemPrefetchAsync(cuda_address address, size_t size, int device, cuda_stream *stream);
-cuda_status cuStreamAttachMemAsync(cuda_stream *stream, cuda_address address, size_t size,
-                                   unsigned flags);
 
 /* driver/memory/tensor_map.c */
 cuda_status cuTensorMapEncodeTiled(void *map, unsigned type, uint32_t rank, void *address,
@@ -396,6 +402,22 @@ cuda_status cuSurfObjectCreate(uint64_t *out, const cuda_resource *resource);
 cuda_status cuTexObjectDestroy(uint64_t handle);
 cuda_status cuTexObjectGetResourceDesc(cuda_resource *out, uint64_t handle);
 cuda_status cuTexObjectGetTextureDesc(cuda_sampler *out, uint64_t handle);
+
+/* driver/memory/virtual.c */
+cuda_status cuMemAddressReserve(cuda_address *out, size_t size, size_t alignment, cuda_address wish,
+                                uint64_t flags);
+cuda_status cuMemAddressFree(cuda_address address, size_t size);
+cuda_status cuMemGetAllocationGranularity(size_t *out, const cuda_physical_properties *properties,
+                                          unsigned wants_recommended);
+cuda_status cuMemCreate(void **out, size_t size, const cuda_physical_properties *properties,
+                        uint64_t flags);
+cuda_status cuMemRelease(void *handle);
+cuda_status cuMemGetAllocationPropertiesFromHandle(cuda_physical_properties *out, void *handle);
+cuda_status cuMemMap(cuda_address address, size_t size, size_t offset, void *handle,
+                     uint64_t flags);
+cuda_status cuMemSetAccess(cuda_address address, size_t size, const cuda_access *accesses,
+                           size_t count);
+cuda_status cuMemUnmap(cuda_address address, size_t size);
 
 /* driver/order/capture.c */
 cuda_status cuStreamBeginCaptureToGraph(cuda_stream *stream, cuda_graph *graph,
@@ -443,6 +465,7 @@ cuda_status cuStreamGetCtx(cuda_stream *stream, cuda_context **out);
 cuda_status cuStreamGetCtx_v2(cuda_stream *stream, cuda_context **out, void **green_context);
 cuda_status cuStreamGetAttribute(cuda_stream *stream, unsigned id, cuda_launch_value *value);
 cuda_status cuStreamSetAttribute(cuda_stream *stream, unsigned id, const cuda_launch_value *value);
+cuda_status cuStreamCopyAttributes(cuda_stream *stream, cuda_stream *from);
 
 #pragma GCC visibility pop
 

@@ -80,6 +80,13 @@ typedef struct cuda_pool_properties {
     unsigned char reserved[56];
 } cuda_pool_properties;
 
+typedef struct cuda_physical_properties {
+    unsigned allocation_type, handle_types;
+    cuda_location location;
+    void *security;
+    unsigned char compression, reserved[7];
+} cuda_physical_properties;
+
 typedef struct cuda_copy_side {
     size_t x, y, z, level; /* x is in bytes */
     cuda_memory_type type;

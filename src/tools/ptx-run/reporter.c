@@ -225,6 +225,17 @@ static void take_finding(reporter *self, message *sent)
         write_findings(self, module, module->finding_count - 1);
 }
 
+static void take_notice(reporter *self, const char *text)
+{
+    if ((*hash_table_slot(&self->seen, hash_text(0, text)))++ > 0)
+        return;
+
+    char *readable = with_readable_names(text);
+
+    cli_error(stderr, "%s", readable);
+    free(readable);
+}
+
 static void show_progress(reporter *self, const char *text)
 {
     struct winsize terminal = {0};
@@ -253,8 +264,7 @@ void reporter_take(reporter *self, message *sent)
     if (sent->kind == MESSAGE_FINDING) {
         take_finding(self, sent);
     } else if (sent->kind == MESSAGE_NOTICE) {
-        if ((*hash_table_slot(&self->seen, hash_text(0, sent->bytes)))++ == 0)
-            cli_error(stderr, "%s", sent->bytes);
+        take_notice(self, sent->bytes);
     } else if (sent->kind == MESSAGE_MODULE && message_take(sent, &key, sizeof key) &&
                !module_with(self, key)) {
         const char *path = message_take_text(sent);

@@ -1,6 +1,7 @@
 #include "cuda/driver/memory/allocation.h"
 
 #include <search.h>
+#include <stdlib.h>
 
 enum {
     PITCH_ALIGNMENT = 512,
@@ -34,6 +35,7 @@ static void release(void *self)
 
     if (object_is(memory->pool, OBJECT_POOL) && memory->pool->base.id == memory->pool_id)
         memory->pool->used.now -= memory->size;
+    free(memory->advice);
     tdelete(memory, &by_address, compare_addresses);
     ptx_run_free(driver.device, memory->address);
 }
@@ -200,6 +202,7 @@ cuda_status cuMemHostGetFlags(unsigned *flags, void *pointer)
 
     REQUIRE(flags && ptx_run_find_allocation(driver.device, address_of(pointer), &found) == PTX_OK);
     REQUIRE(found.kind == PTX_RUN_MEMORY_PINNED || found.kind == PTX_RUN_MEMORY_MAPPED);
+    REQUIRE(allocation_at(found.address));
     *flags = allocation_at(found.address)->flags | HOST_ALLOC_MAPPED;
     return STATUS_OK;
 }

@@ -24,6 +24,7 @@ typedef struct allocation {
     unsigned flags;
     cuda_pool *pool; /* or NULL; it may have been destroyed */
     uint64_t pool_id;
+    unsigned char *advice; /* for each page of managed memory, once it has had any */
     /* A graph's memory keeps its address from launch to launch, so it stays while nodes name it. */
     size_t holders;
     bool is_freed;

@@ -1,11 +1,9 @@
-/* Questions about an address, and advice on managed memory. */
+/* Questions about an address. */
 #include <string.h>
 
 #include "cuda/driver/memory/allocation.h"
 
 enum {
-    LAST_ADVICE = 6,
-    CPU_DEVICE = -1,
     NO_DEVICE = -2
 };
 
@@ -29,8 +27,9 @@ static cuda_status describe(void *out, cuda_pointer_attribute attribute, cuda_ad
 {
     const allocation *memory = allocation_at(found->address);
     const bool is_known = found->address != 0, is_managed = found->kind == PTX_RUN_MEMORY_MANAGED;
+    /* Mapped memory that is no allocation is from cuMemMap(). */
     const bool is_host =
-        found->kind == PTX_RUN_MEMORY_PINNED || found->kind == PTX_RUN_MEMORY_MAPPED;
+        memory && (found->kind == PTX_RUN_MEMORY_PINNED || found->kind == PTX_RUN_MEMORY_MAPPED);
 
     REQUIRE(out);
     switch (attribute) {
@@ -94,55 +93,4 @@ cuda_status cuPointerSetAttribute(const void *value, cuda_pointer_attribute attr
 {
     REQUIRE(value && attribute == POINTER_SYNC_MEMOPS);
     return cuPointerGetAttribute(&(bool){false}, attribute, address);
-}
-
-/* Managed memory has one home, so advice is checked and then has nothing to change. */
-static cuda_status check_advice(cuda_address address, size_t size, cuda_location location)
-{
-    ENTER(NEEDS_SOUND_CONTEXT);
-
-    ptx_run_allocation found;
-
-    TRY(status_from(ptx_run_find_allocation(driver.device, address, &found)));
-    REQUIRE(found.kind == PTX_RUN_MEMORY_MANAGED && size <= found.address + found.size - address);
-    REQUIRE_OR(location.type != LOCATION_DEVICE || location.id == 0, INVALID_DEVICE);
-    return STATUS_OK;
-}
-
-static cuda_location location_of(int device)
-{
-    return (cuda_location){device == CPU_DEVICE ? LOCATION_HOST : LOCATION_DEVICE, device};
-}
-
-cuda_status cuMemAdvise_v2(cuda_address address, size_t size, unsigned advice,
-                           cuda_location location)
-{
-    REQUIRE(advice >= 1 && advice <= LAST_ADVICE);
-    return check_advice(address, size, location);
-}
-
-cuda_status cuMemAdvise(cuda_address address, size_t size, unsigned advice, int device)
-{
-    return cuMemAdvise_v2(address, size, advice, location_of(device));
-}
-
-cuda_status cuMemPrefetchAsync_v2(cuda_address address, size_t size, cuda_location location,
-                                  unsigned flags, cuda_stream *stream)
-{
-    (void)stream;
-    REQUIRE(flags == 0);
-    return check_advice(address, size, location);
-}
-
-cuda_status cuMemPrefetchAsync(cuda_address address, size_t size, int device, cuda_stream *stream)
-{
-    return cuMemPrefetchAsync_v2(address, size, location_of(device), 0, stream);
-}
-
-cuda_status cuStreamAttachMemAsync(cuda_stream *stream, cuda_address address, size_t size,
-                                   unsigned flags)
-{
-    (void)stream;
-    REQUIRE(flags == 1 || flags == 2 || flags == 4);
-    return check_advice(address, size, location_of(0));
 }

@@ -177,3 +177,13 @@ cuda_status cuStreamSetAttribute(cuda_stream *stream, unsigned id, const cuda_la
         stream->priority = value->number;
     return STATUS_OK;
 }
+
+cuda_status cuStreamCopyAttributes(cuda_stream *stream, cuda_stream *from)
+{
+    ENTER_STREAM(stream);
+    TRY(stream_resolve(&from));
+    for (size_t id = 0; id < LAUNCH_ATTRIBUTES; id++)
+        stream->attributes[id] = from->attributes[id];
+    stream->priority = from->priority;
+    return STATUS_OK;
+}

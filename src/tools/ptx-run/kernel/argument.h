@@ -7,8 +7,8 @@
 #include "tools/common/text_stream.h"
 #include "tools/ptx-run/kernel/npy.h"
 
+/* It stays zeroed unless it is a buffer. */
 typedef struct argument {
-    /* The rest is for a buffer. */
     ptx_run_address address;
     size_t size;
     const char *output;       /* a path, "-" to print it, or NULL */
