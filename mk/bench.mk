@@ -10,15 +10,17 @@ $(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $$(TOOL_COMMON_OBJECT
 $(BUILD)/bench/scaling: $(call objects_of,bench/scaling.c bench/shapes.c bench/measure.c)
 	$(call step,LINK) $(LINK)
 
-$(BUILD)/bench/emitting: $(call objects_of,bench/emitting.c) $(BUILD)/lib/libptx.a
+$(BUILD)/bench/emitting $(BUILD)/bench/linking: $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o \
+        $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK)
 
 with_tools = PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH"
 
 .PHONY: bench bench-scaling
-bench: tools $(BUILD)/bench/bench $(BUILD)/bench/ptx-stage $(BUILD)/bench/emitting
+bench: tools $(BUILD)/bench/bench $(addprefix $(BUILD)/bench/,ptx-stage emitting linking)
 	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
 	@$(BUILD)/bench/emitting
+	@$(BUILD)/bench/linking
 	@$(MAKE) --no-print-directory bench-run
 	@$(MAKE) --no-print-directory bench-matrices
 
