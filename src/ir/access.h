@@ -10,8 +10,8 @@ enum {
 
 typedef struct ir_access {
     const ir_operand *operand; /* in brackets, or `array[index]` */
-    /* Its role gives the direction, and is ISA_ROLE_IN for a prefetch. Its `access` gives the proxy,
-     * what completes it, and the alignment that the spelling demands. */
+    /* Its role gives the direction, and is ISA_ROLE_IN for a prefetch. Its `access` gives the
+     * proxy, what completes it, and the alignment that the spelling demands. */
     const isa_operand *description;
     isa_space space; /* ISA_SPACE_TEX for a texture or a surface */
     uint32_t bytes;  /* that one thread touches; 0 unless the form or a constant operand tells */

@@ -37,7 +37,8 @@ static const ir_form *choose_form(ir_program *program, ptx_node instruction, ptx
     const ir_form *const forms = ir_forms_of(program, instruction);
     const ir_form *best = forms;
 
-    for (const ir_form *form = forms + 1; form <= forms + forms->spelling->signature_count; form++) {
+    for (const ir_form *form = forms + 1; form <= forms + forms->spelling->signature_count;
+         form++) {
         if (form->signature->operand_count == operand_count &&
             (!best->signature || total_likeness(program->symbols, form, first_operand) >
                                      total_likeness(program->symbols, best, first_operand)))
@@ -130,7 +131,7 @@ ir_function *ir_decode(arena *memory, ir_program *program, ptx_node function)
     ir_function *code = ARENA_NEW(memory, ir_function);
     ir_decoder decoder = {.memory = memory, .program = program};
 
-    VECTOR_RESERVE(memory, &decoder.operands, 1); /* so that the array is never NULL */
+    VECTOR_RESERVE(memory, &decoder.operands, 1);  /* so that the array is never NULL */
     VECTOR_PUSH(memory, &decoder.registers, NULL); /* IR_CARRY */
 
     const instruction_list list = decode_body(&decoder, node_last_child(program->module, function));

@@ -24,14 +24,14 @@ enum {
     WITH_SINK = 1 << 3
 };
 
-static const uint8_t allowed_in[] = {
-    [IR_IN_INSTRUCTION] = WITH_OFFSET | WITH_MEMBER | WITH_INDEX | WITH_SINK,
-    [IR_IN_NEGATION] = WITH_MEMBER,
-    [IR_IN_INDEX] = WITH_OFFSET,
-    [IR_IN_VECTOR] = WITH_MEMBER | WITH_SINK,
-    [IR_IN_ADDRESS] = WITH_OFFSET,
-    [IR_IN_PAIR] = WITH_SINK,
-    [IR_IN_LIST] = WITH_SINK};
+static const uint8_t allowed_in[] = {[IR_IN_INSTRUCTION] =
+                                         WITH_OFFSET | WITH_MEMBER | WITH_INDEX | WITH_SINK,
+                                     [IR_IN_NEGATION] = WITH_MEMBER,
+                                     [IR_IN_INDEX] = WITH_OFFSET,
+                                     [IR_IN_VECTOR] = WITH_MEMBER | WITH_SINK,
+                                     [IR_IN_ADDRESS] = WITH_OFFSET,
+                                     [IR_IN_PAIR] = WITH_SINK,
+                                     [IR_IN_LIST] = WITH_SINK};
 
 /* An operand's place in the function's array, which moves as it grows, and how it is used. */
 typedef struct slot {

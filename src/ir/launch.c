@@ -6,10 +6,10 @@
 ir_launch ir_launch_of(const ptx_module *module, const symbol_entry *function)
 {
     const ptx_node required = function_directive(module, function, ".reqntid");
-    ir_launch launch = {.threads = 1,
-                          .is_exact = required.id != 0,
-                          .directive = required.id ? required
-                                                   : function_directive(module, function, ".maxntid")};
+    ir_launch launch = {
+        .threads = 1,
+        .is_exact = required.id != 0,
+        .directive = required.id ? required : function_directive(module, function, ".maxntid")};
     ptx_node operand = node_first_child(module, launch.directive);
 
     if (!operand.id)

@@ -50,10 +50,11 @@ static const ir_operand *find_within(const isa_operand *description, const ir_op
 {
     const ir_operand *parts[ISA_MAX_OPERANDS];
 
+    if (!operand)
+        return NULL;
     if (description->part_count > 0 && ir_split(description, operand, parts)) {
         for (size_t i = 0; i < description->part_count; i++) {
-            const ir_operand *found =
-                parts[i] ? find_within(&description->parts[i], parts[i], name) : NULL;
+            const ir_operand *found = find_within(&description->parts[i], parts[i], name);
 
             if (found)
                 return found;

@@ -71,8 +71,8 @@ typedef struct ir_operand {
 
     /* For an IR_ADDRESS these two are about the memory there. */
     unsigned is_read : 1, is_written : 1;
-    unsigned is_partial : 1;  /* the write may leave old bits: it is guarded, or of a component */
-    unsigned is_pointer : 1;  /* it helps to form an address, or is a texture's or tensor's handle */
+    unsigned is_partial : 1; /* the write may leave old bits: it is guarded, or of a component */
+    unsigned is_pointer : 1; /* it helps to form an address, or is a texture's or tensor's handle */
     unsigned is_inverted : 1; /* !p */
     unsigned is_negated : 1;  /* -r */
     unsigned is_vector : 1;   /* a name of a vector, with no component chosen */
@@ -127,8 +127,8 @@ static inline const ir_operand *ir_parts(const ir_operand *operand)
 }
 
 #define FOR_EACH_PART(part, operand)                                                               \
-    for (const ir_operand *(part) = ir_parts(operand),                                             \
-                          *const part##_end = (part) + ir_part_count(operand);                     \
+    for (const ir_operand *(part) = ir_parts(operand), *const part##_end =                         \
+                                                           (part) + ir_part_count(operand);        \
          (part) < part##_end; (part)++)
 
 /* The 4 in `name + 4`, or 0. */

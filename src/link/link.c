@@ -123,7 +123,7 @@ static void run_link(arena *memory, void *context)
     build_output(link);
     arena_require(memory, print_and_parse(link->output, &job->linked));
     arena_free(link->memory);
-    if (job->options.only_count > 0)
+    if (job->linked && job->options.only_count > 0)
         cut_down(job, link->errors);
 }
 

@@ -41,9 +41,9 @@ static inline const uint32_t *graph_targets(const digraph *graph, uint32_t verte
 
 /* `target` points to each vertex that `vertex` has an edge to. */
 #define FOR_EACH_TARGET(target, graph, vertex)                                                     \
-    for (const uint32_t *(target) = graph_targets(graph, vertex), *const target##_end =             \
-                                                                     (target) +                    \
-                                                                     graph_degree(graph, vertex);   \
+    for (const uint32_t *(target) = graph_targets(graph, vertex), *const target##_end =            \
+                                                                      (target) +                   \
+                                                                      graph_degree(graph, vertex); \
          (target) < target##_end; (target)++)
 
 /* An array of NO_INDEX. */

@@ -167,7 +167,7 @@ test_objects_of_nvcc_link_for_one_architecture() {
     echo '__device__ int f(int); __global__ void k(int *p) { *p = f(*p); }' >a.cu
     echo '__device__ int f(int x) { return x + 1; }' >b.cu
     nvcc -G -dc -arch=compute_80 a.cu
-    nvcc -G -dc -gencode arch=compute_80,code=[compute_80,sm_80] -gencode arch=compute_90,code=compute_90 b.cu
+    nvcc -G -dc -arch=sm_80 -gencode arch=compute_90,code=compute_90 b.cu
     run 2 ptx-link a.o b.o
     has err 'choose with --arch'
     ar rc lib.a b.o

@@ -25,9 +25,8 @@ static size_t fitness(const instruction_check *instruction)
 
     for (size_t i = 0; i < instruction->operand_count; i++)
         fitting += operand_fits(instruction, i);
-    return fitting == instruction->operand_count && !instruction_broken_rule(instruction)
-               ? SIZE_MAX
-               : fitting;
+    return fitting == instruction->operand_count && !instruction_broken_rule(instruction) ? SIZE_MAX
+                                                                                          : fitting;
 }
 
 /* The decoder went by shapes. Where several forms have those, any that takes the types will do, and

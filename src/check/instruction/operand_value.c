@@ -37,7 +37,9 @@ static bool check_suffix(const operand_check *check, const ir_operand *term)
     if (term->is_vector)
         return operand_error(check, term->node, "selects '%s', but '%s' has only %s", suffix,
                              name_text(check->checker, term),
-                             facts_of(check->instruction, term)->vector_length == 2 ? "'.x' and '.y'" : "'.x' to '.w'");
+                             facts_of(check->instruction, term)->vector_length == 2
+                                 ? "'.x' and '.y'"
+                                 : "'.x' to '.w'");
     if (!selectors[0])
         return operand_error(check, term->node, "cannot have the selector '%s'", suffix);
     for (const char *pattern = selectors; *pattern; pattern += strspn(pattern, "|")) {
@@ -72,8 +74,8 @@ static bool check_affixes(const operand_check *check, const ir_operand *term)
 static bool check_range(const operand_check *check, const ir_operand *term)
 {
     const isa_operand *operand = check->operand;
-    const int64_t value = operand_has(check, ISA_ATTRIBUTE_truncated) ? (int32_t)term->bits
-                                                                      : (int64_t)term->bits;
+    const int64_t value =
+        operand_has(check, ISA_ATTRIBUTE_truncated) ? (int32_t)term->bits : (int64_t)term->bits;
     bool is_listed = operand->value_count == 0;
 
     for (size_t i = 0; i < operand->value_count; i++)
@@ -138,9 +140,10 @@ static bool can_be_neighbours(const ir_operand *a, const ir_operand *b)
 {
     if (element_kind(a) == ISA_KIND_BITS || element_kind(b) == ISA_KIND_BITS)
         return true;
-    return ir_is_constant(a) || ir_is_constant(b) ? element_kind(a) == element_kind(b)
-                                            : a->type == b->type || (isa_type_is_integer(a->type) &&
-                                                                     isa_type_is_integer(b->type));
+    return ir_is_constant(a) || ir_is_constant(b)
+               ? element_kind(a) == element_kind(b)
+               : a->type == b->type ||
+                     (isa_type_is_integer(a->type) && isa_type_is_integer(b->type));
 }
 
 static bool check_element(const operand_check *check, const ir_operand *element)
@@ -167,7 +170,7 @@ static bool report_odd_element(const operand_check *check, const ir_operand *ele
 
     operand_error(check, element->node, "mixes %s and %s elements",
                   ir_is_constant(other) ? (other->kind == IR_FLOAT ? "floating-point" : "integer")
-                                     : isa_type_name(other->type),
+                                        : isa_type_name(other->type),
                   ir_is_constant(element)
                       ? (element->kind == IR_FLOAT ? "floating-point" : "integer")
                       : isa_type_name(element->type));
@@ -209,7 +212,8 @@ static bool add_element(const operand_check *check, vector_type *vector, const i
 static bool read_vector(const operand_check *check, const ir_operand *term, vector_type *vector)
 {
     if (term->kind != IR_VECTOR) {
-        *vector = (vector_type){.first = term, .length = facts_of(check->instruction, term)->vector_length};
+        *vector = (vector_type){.first = term,
+                                .length = facts_of(check->instruction, term)->vector_length};
         if (operand_has(check, ISA_ATTRIBUTE_braced))
             return operand_mismatch(check, term, "a list of registers in braces");
         if (term->has_offset || !has_fitting_kind(check, term) ||
@@ -221,7 +225,9 @@ static bool read_vector(const operand_check *check, const ir_operand *term, vect
         if (!check_element(check, element) || !add_element(check, vector, element))
             return false;
     }
-    return vector->first || operand_error(check, term->node, "must have a register in it");
+    if (!vector->first)
+        operand_error(check, term->node, "must have a register in it");
+    return vector->first != NULL;
 }
 
 static bool elements_fit(const operand_check *check, const vector_type *vector)

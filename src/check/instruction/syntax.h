@@ -4,8 +4,8 @@
 
 #include "check/instruction/site.h"
 
-/* Checks the guard too. True if no operand is IR_FAULTY, and each name has a declaration that can be
- * relied on. */
+/* Checks the guard too. True if no operand is IR_FAULTY, and each name has a declaration that can
+ * be relied on. */
 bool check_operand_syntax(const instruction_check *instruction);
 
 #endif
