@@ -82,7 +82,8 @@ static uint64_t descriptor_of(const described *it)
                                               : 0;
 
     return (uint64_t)it->start >> 4 | (uint64_t)it->leading >> 4 << 16 |
-           (uint64_t)it->stride >> 4 << 32 | (uint64_t)(it->start >> 7 & 7) << 49 | mode << 62;
+           (uint64_t)it->stride / 16 * (UINT64_C(1) << 32) | (uint64_t)(it->start >> 7 & 7) << 49 |
+           mode << 62;
 }
 
 /* PTX ISA, "Canonical Layouts", in elements. */

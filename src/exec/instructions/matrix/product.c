@@ -67,6 +67,9 @@ static void decode(const matrix_input *input, const uint32_t *restrict words, si
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it does not see that a shape's counts
+ * agree, and to clear the largest shape's room would cost more than a product. */
+
 /* Of each quad of lanes, a pair has the factors for two rows of A, and one lane those for a column
  * of B. */
 static void scale_lines(const exec_warp *warp, const matrix_scales *scales, matrix_side side,
@@ -194,6 +197,8 @@ static void add_bit_counts(const matrix_product *product, const matrix_factor *a
         }
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 
 NUMBER_INLINE double widen(uint32_t word, isa_type type, unsigned element)
 {

@@ -4,6 +4,7 @@
 
 #include "exec/async/spots.h"
 #include "exec/instructions/matrix/fragment.h"
+#include "exec/numbers/integer.h"
 
 enum {
     ROW_BYTES = 16,
@@ -76,7 +77,7 @@ static unsigned find_rows(exec_warp *warp, const exec_operand *address, uint8_t 
     access.space = ISA_SPACE_SHARED;
     for (unsigned lane = 0; lane < count; lane++)
         addresses[lane] = exec_shared_address(warp, address, lane);
-    exec_locate(warp, &access, EXEC_ALL_LANES >> (EXEC_LANES - count), addresses, rows);
+    exec_locate(warp, &access, (exec_lanes)low_bits(count), addresses, rows);
     return count;
 }
 

@@ -7,6 +7,7 @@
 #include "exec/instructions/matrix/fragment.h"
 #include "exec/machine/access.h"
 #include "exec/machine/report.h"
+#include "exec/numbers/integer.h"
 
 enum {
     /* The manual asks for more than this, but its own default strides do not always give that. */
@@ -70,7 +71,7 @@ static void find_runs(exec_warp *warp, const storage *it, uint8_t *runs[EXEC_LAN
 
     for (unsigned i = 0; i < count; i++)
         addresses[i] = start + i * stride;
-    exec_locate(warp, &access, EXEC_ALL_LANES >> (EXEC_LANES - count), addresses, runs);
+    exec_locate(warp, &access, (exec_lanes)low_bits(count), addresses, runs);
 }
 
 /* Elements of less than a byte are never crosswise. */
@@ -105,7 +106,7 @@ static void move_accumulator(const exec_warp *warp, const storage *it, uint8_t *
                              bool loads)
 {
     const size_t down = it->lines / MATRIX_TILE, bytes = it->bits / 8;
-    const size_t cell = it->fragment->cell, per_register = cell / bytes;
+    const size_t cell = it->fragment->cell, per_register = it->bits == 16 ? 2 : 1;
 
     for (size_t i = 0; i < it->fragment->count * per_register; i++) {
         uint8_t *cells = warp->registers + it->fragment->slots[i / per_register];
