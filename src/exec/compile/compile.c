@@ -4,6 +4,7 @@
 #include "exec/compile/order.h"
 #include "exec/compile/settle.h"
 #include "exec/compile/slots.h"
+#include "exec/compile/unset.h"
 #include "exec/instructions/families.h"
 #include "exec/instructions/flow/call.h"
 #include "exec/machine/report.h"
@@ -120,6 +121,8 @@ static void lower_function(compiler *it, exec_function *function, const symbol_e
     for (uint32_t i = 0; i < function->op_count; i++)
         function->ops[i].number = it->program->op_count++;
     exec_rank_ops(lowering.scratch, function);
+    if (exec_checks(module->device, PTX_RUN_UNINITIALIZED))
+        exec_find_unset_registers(it->memory, lowering.scratch, function);
     arena_free(lowering.scratch);
 }
 

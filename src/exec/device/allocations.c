@@ -172,7 +172,23 @@ static exec_allocation *reuse_heap(exec_allocations *table, uint64_t size)
 
     allocation->region.size = size;
     allocation->region.is_freed = false;
+    allocation->trace.launch = 0;
+    if (allocation->region.written)
+        memset(allocation->region.written, 0, size);
     return allocation;
+}
+
+void exec_count_as_written(exec_region *region)
+{
+    free(region->written);
+    region->written = NULL;
+}
+
+static void free_storage(exec_allocation *allocation)
+{
+    exec_count_as_written(&allocation->region);
+    free(allocation->storage);
+    allocation->storage = allocation->region.bytes = NULL;
 }
 
 static exec_allocation *create(exec_allocations *table, const exec_allocation_request *request)
@@ -189,6 +205,7 @@ static exec_allocation *create(exec_allocations *table, const exec_allocation_re
 
     exec_region *region = &allocation->region;
 
+    region->trace = &allocation->trace;
     region->kind = request->kind;
     region->space = request->kind == PTX_RUN_MEMORY_CONST ? ISA_SPACE_CONST : ISA_SPACE_GLOBAL;
     region->is_read_only = request->kind == PTX_RUN_MEMORY_CONST;
@@ -202,10 +219,12 @@ static exec_allocation *create(exec_allocations *table, const exec_allocation_re
         allocation->storage = storage;
         region->bytes = storage ? storage + (-(uintptr_t)storage & (alignment - 1)) : NULL;
     }
-    region->start = region->bytes ? choose_address(table, region, capacity, alignment) : 0;
+    region->written = request->starts_unwritten ? calloc(1, capacity + 1) : NULL;
+    if (region->bytes && (region->written || !request->starts_unwritten))
+        region->start = choose_address(table, region, capacity, alignment);
     if (region->start && insert(table, allocation))
         return allocation;
-    free(allocation->storage);
+    free_storage(allocation);
     free(allocation);
     return NULL;
 }
@@ -242,8 +261,7 @@ void exec_release(exec_allocations *table, exec_allocation *allocation)
         enqueue(&table->freed_heap[size_class(region->size)], allocation);
         return;
     }
-    free(allocation->storage);
-    allocation->storage = region->bytes = NULL;
+    free_storage(allocation);
     /* The host may hand out its own addresses again at once. */
     if (!ptx_run_is_device_address(region->start)) {
         forget(table, allocation);
@@ -257,7 +275,7 @@ void exec_release(exec_allocations *table, exec_allocation *allocation)
 void exec_release_all(exec_allocations *table)
 {
     for (size_t i = 0; i < table->count; i++) {
-        free(table->sorted[i]->storage);
+        free_storage(table->sorted[i]);
         free(table->sorted[i]);
     }
     free(table->sorted);

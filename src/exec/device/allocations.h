@@ -11,6 +11,7 @@ enum {
 
 typedef struct exec_allocation {
     exec_region region;
+    exec_trace trace;
     void *storage;                       /* to free(); NULL if the bytes are the caller's */
     bool is_variable;                    /* it goes with its module */
     struct exec_allocation *freed_later; /* in a queue of freed ones */
@@ -38,6 +39,7 @@ typedef struct exec_allocation_request {
     uint64_t alignment; /* a power of two, or 0 for EXEC_ALLOCATION_ALIGNMENT */
     const char *name;
     void *bytes; /* for mapped memory */
+    bool starts_unwritten;
 } exec_allocation_request;
 
 /* NULL without memory. Mapped bytes must not overlap a live region. */
@@ -46,6 +48,9 @@ exec_allocation *exec_allocate(exec_allocations *table, const exec_allocation_re
 /* Only between launches, but for the heap: what a kernel frees stays mapped, as another thread of
  * the launch may have just looked it up. */
 void exec_release(exec_allocations *table, exec_allocation *allocation);
+
+/* All of it, from now on. Only between launches. */
+void exec_count_as_written(exec_region *region);
 
 void exec_release_all(exec_allocations *table);
 

@@ -28,6 +28,11 @@ struct ptx_run_device {
     char error[512];
 };
 
+static inline bool exec_checks(const ptx_run_device *device, ptx_run_kind kind)
+{
+    return !(device->options.unchecked & kind);
+}
+
 void exec_lock(ptx_run_device *device);
 
 /* Returns `status`, so that it can end a call. */

@@ -70,6 +70,27 @@ const ptx_run_finding *exec_keep_finding(exec_findings *findings, const ptx_run_
     return arena_try(findings->memory, keep, &job) == PTX_OK ? VECTOR_LAST(&findings->list) : NULL;
 }
 
+typedef struct noting {
+    exec_findings *findings;
+    uint64_t identity;
+} noting;
+
+static void note_identity(arena *memory, void *context)
+{
+    const noting *job = context;
+
+    *map_slot(memory, &job->findings->identities, job->identity) = 1;
+}
+
+bool exec_is_new_finding(exec_findings *findings, uint64_t identity)
+{
+    if (map_get(&findings->identities, identity))
+        return false;
+    if (findings->memory || arena_build(NULL, adopt, findings) == PTX_OK)
+        arena_try(findings->memory, note_identity, &(noting){findings, identity});
+    return true;
+}
+
 void exec_forget_module(exec_findings *findings, const ptx_run_module *module)
 {
     for (size_t i = 0; i < findings->with_notes.count; i++) {

@@ -8,7 +8,12 @@
 ptx_status ptx_run_allocate(ptx_run_device *device, ptx_run_memory_kind kind, uint64_t size,
                             const char *name, ptx_run_address *out)
 {
-    const exec_allocation_request request = {.kind = kind, .size = size, .name = name};
+    const exec_allocation_request request = {.kind = kind,
+                                             .size = size,
+                                             .name = name,
+                                             .starts_unwritten =
+                                                 kind == PTX_RUN_MEMORY_DEVICE &&
+                                                 exec_checks(device, PTX_RUN_UNINITIALIZED)};
     const exec_allocation *allocation = NULL;
 
     *out = 0;
@@ -90,6 +95,7 @@ typedef struct host_access {
     ptx_run_device *device;
     uint64_t address, size;
     bool is_write;
+    const uint8_t *source_written; /* see exec_region; NULL if the source is all written */
 } host_access;
 
 static void report(arena *memory, void *context)
@@ -110,10 +116,26 @@ static void report(arena *memory, void *context)
     exec_add_finding(access->device, &finding);
 }
 
+/* A copy within the device leaves unwritten what was so at its source. */
+static void mark_written(exec_region *region, const host_access *access)
+{
+    if (!region->written)
+        return;
+
+    uint8_t *written = region->written + (access->address - region->start);
+
+    if (access->source_written)
+        memmove(written, access->source_written, access->size);
+    else if (access->size == region->size && region->kind == PTX_RUN_MEMORY_DEVICE)
+        exec_count_as_written(region);
+    else
+        memset(written, UINT8_MAX, access->size);
+}
+
 /* Where the host holds these bytes; or NULL, after a finding. */
 static uint8_t *locate(host_access access)
 {
-    const exec_allocation *allocation =
+    exec_allocation *allocation =
         exec_allocation_at(&access.device->allocations, access.address, access.size);
 
     /* Constant memory is read-only for kernels alone. */
@@ -122,6 +144,8 @@ static uint8_t *locate(host_access access)
         arena_scratch(NULL, report, &access);
         return NULL;
     }
+    if (access.is_write)
+        mark_written(&allocation->region, &access);
     return allocation->region.bytes + (access.address - allocation->region.start);
 }
 
@@ -139,7 +163,8 @@ ptx_status ptx_run_write(ptx_run_device *device, ptx_run_address to, const void 
     if (size == 0)
         return PTX_OK;
     exec_lock(device);
-    return exec_unlock(device, move(locate((host_access){device, to, size, true}), from, size));
+    return exec_unlock(device,
+                       move(locate((host_access){device, to, size, true, NULL}), from, size));
 }
 
 ptx_status ptx_run_read(ptx_run_device *device, void *to, ptx_run_address from, uint64_t size)
@@ -147,7 +172,15 @@ ptx_status ptx_run_read(ptx_run_device *device, void *to, ptx_run_address from, 
     if (size == 0)
         return PTX_OK;
     exec_lock(device);
-    return exec_unlock(device, move(to, locate((host_access){device, from, size, false}), size));
+    return exec_unlock(device,
+                       move(to, locate((host_access){device, from, size, false, NULL}), size));
+}
+
+static const uint8_t *written_at(const ptx_run_device *device, ptx_run_address address)
+{
+    const exec_region *region = &exec_allocation_at(&device->allocations, address, 1)->region;
+
+    return region->written ? region->written + (address - region->start) : NULL;
 }
 
 ptx_status ptx_run_copy(ptx_run_device *device, ptx_run_address to, ptx_run_address from,
@@ -157,8 +190,9 @@ ptx_status ptx_run_copy(ptx_run_device *device, ptx_run_address to, ptx_run_addr
         return PTX_OK;
     exec_lock(device);
 
-    const uint8_t *bytes = locate((host_access){device, from, size, false});
-    uint8_t *target = bytes ? locate((host_access){device, to, size, true}) : NULL;
+    const uint8_t *bytes = locate((host_access){device, from, size, false, NULL});
+    const uint8_t *written = bytes ? written_at(device, from) : NULL;
+    uint8_t *target = bytes ? locate((host_access){device, to, size, true, written}) : NULL;
 
     return exec_unlock(device, move(target, bytes, size));
 }
@@ -172,7 +206,7 @@ ptx_status ptx_run_fill(ptx_run_device *device, ptx_run_address to, const void *
         return PTX_OK;
     exec_lock(device);
 
-    uint8_t *target = locate((host_access){device, to, size, true});
+    uint8_t *target = locate((host_access){device, to, size, true, NULL});
     const ptx_status status = move(target, pattern, pattern_size);
 
     for (uint64_t done = pattern_size; target && done < size; done *= 2)

@@ -42,12 +42,21 @@ typedef enum exec_observer_id {
     EXEC_OBSERVER_COUNT
 } exec_observer_id;
 
+/* Where the race check keeps the accesses to an allocation, for one launch. */
+typedef struct exec_trace {
+    _Atomic uint64_t launch; /* its id, or 0 */
+    struct race_shadow *shadow;
+} exec_trace;
+
 /* An allocation or a variable. */
 typedef struct exec_region {
     uint64_t start; /* a generic address; for a local variable, from the base of its frame */
     uint64_t size;
     uint8_t *bytes;  /* NULL if it is shared or local; then: */
     uint32_t offset; /* in a block's shared memory, or in one lane's part of a frame */
+    /* For each of `bytes`, the bits that something has written. NULL if all count as written. */
+    uint8_t *written;
+    exec_trace *trace; /* NULL unless it is an allocation */
     isa_space space;
     const char *name;         /* or NULL */
     ptx_run_memory_kind kind; /* in the global and constant spaces */

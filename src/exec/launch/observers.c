@@ -1,12 +1,16 @@
 #include "exec/launch/observers.h"
 
+#include "exec/checks/race/race.h"
+#include "exec/checks/sync.h"
+#include "exec/checks/uninitialized/uninitialized.h"
+
 /* Their hooks are called in this order. */
 static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
-    [EXEC_RACE_CHECK] = NULL,
+    [EXEC_RACE_CHECK] = &exec_race_check,
 
-    [EXEC_UNINITIALIZED_CHECK] = NULL,
+    [EXEC_UNINITIALIZED_CHECK] = &exec_uninitialized_check,
 
-    [EXEC_SYNC_CHECK] = NULL,
+    [EXEC_SYNC_CHECK] = &exec_sync_check,
 
     [EXEC_PROFILER] = NULL,
 
@@ -21,7 +25,8 @@ void exec_attach_observers(exec_launch *launch)
         if (!observer || !observer->on_launch(launch))
             continue;
         launch->observers[launch->observer_count++] = observer;
-        launch->observes_ops |= observer->before_op || observer->after_op;
+        launch->observes_ops |=
+            (observer->before_op || observer->after_op) && !observer->picks_warps;
         launch->observes_accesses |= observer->on_access != NULL;
     }
 }

@@ -68,7 +68,8 @@ static int64_t run_strand(exec_warp *warp, int64_t budget)
     do {
         warp->next = NULL;
 
-        const exec_op *end = is_observed ? run_block_observed(warp, op) : run_block(warp, op);
+        const exec_op *end =
+            is_observed || warp->is_watched ? run_block_observed(warp, op) : run_block(warp, op);
 
         budget -= end - op;
         warp->clock += (uint64_t)(end - op);

@@ -82,7 +82,9 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
     exec_barrier *state = &warp->block->barriers[barrier];
     exec_lanes passing = 0;
 
-    exec_notify_sync(warp, (exec_sync){EXEC_SYNC_REACH, warp->op, lanes, NULL, barrier});
+    exec_notify_sync(
+        warp,
+        (exec_sync){.kind = EXEC_SYNC_REACH, .op = warp->op, .lanes = lanes, .barrier = barrier});
     exec_block_lanes(warp, lanes, &for_warp, barrier);
     if (exec_waiting(warp, &for_warp, barrier) != warp->live)
         return;
@@ -102,7 +104,10 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
     state->arrived |= exec_lane_bit(warp->index);
     state->arrivals++;
     warp->block->used_barriers |= UINT32_C(1) << barrier;
-    exec_notify_sync(warp, (exec_sync){EXEC_SYNC_ARRIVE, warp->op, warp->live, NULL, barrier});
+    exec_notify_sync(warp, (exec_sync){.kind = EXEC_SYNC_ARRIVE,
+                                       .op = warp->op,
+                                       .lanes = warp->live,
+                                       .barrier = barrier});
     release_if_complete(warp, barrier);
 }
 

@@ -107,6 +107,12 @@ typedef struct exec_constant {
     uint64_t value;
 } exec_constant;
 
+/* A register that some path reads before it writes it. */
+typedef struct exec_unset_register {
+    uint32_t reg;
+    bool is_never_written;
+} exec_unset_register;
+
 struct exec_function {
     const ir_function *code;
     const char *name;
@@ -119,6 +125,7 @@ struct exec_function {
     uint32_t register_bytes;
     const exec_slot *register_slots; /* by register; the elements of a vector follow each other */
     VECTOR(exec_constant) constants;
+    VECTOR(exec_unset_register) unset_registers; /* none unless the device checks for them */
 
     /* Its `.local` and `.param` variables, by address. */
     VECTOR(exec_region) variables;
@@ -161,6 +168,12 @@ static inline exec_cell exec_cell_for(unsigned bits)
 static inline const isa_spelling *exec_spelling(const exec_op *op)
 {
     return op->form->spelling;
+}
+
+static inline bool exec_is_sink(const exec_operand *vector, uint32_t element)
+{
+    return vector->source->kind == IR_VECTOR && element < vector->source->count &&
+           ir_parts(vector->source)[element].kind == IR_SINK;
 }
 
 /* For a variable of the function's frame, or for a register whose first slot is `slot`. */

@@ -171,15 +171,20 @@ uint64_t exec_grow_stack(exec_warp *warp, unsigned lane, uint64_t size, uint64_t
         frame->allocas = ARENA_ARRAY(worker->memory, exec_alloca *, EXEC_LANES);
 
     const size_t header = exec_align(sizeof(exec_alloca), ALLOCA_ALIGNMENT);
-    exec_alloca *added = arena_resize(worker->memory, NULL, 1, header + size);
+    exec_alloca *added = arena_resize(worker->memory, NULL, 1, header + 2 * size);
+    uint8_t *bytes = memset((uint8_t *)added + header, 0, 2 * size);
 
-    *added = (exec_alloca){.region = {.start = EXEC_LOCAL_WINDOW + start,
-                                      .size = size,
-                                      .bytes = memset((uint8_t *)added + header, 0, size),
-                                      .offset = (uint32_t)(used - frame->stack_used +
-                                                           exec_max(size, ALLOCA_ALIGNMENT)),
-                                      .space = ISA_SPACE_LOCAL},
-                           .earlier = frame->allocas[lane]};
+    *added =
+        (exec_alloca){.region = {.start = EXEC_LOCAL_WINDOW + start,
+                                 .size = size,
+                                 .bytes = bytes,
+                                 .written = exec_checks(warp->launch->device, PTX_RUN_UNINITIALIZED)
+                                                ? bytes + size
+                                                : NULL,
+                                 .offset = (uint32_t)(used - frame->stack_used +
+                                                      exec_max(size, ALLOCA_ALIGNMENT)),
+                                 .space = ISA_SPACE_LOCAL},
+                      .earlier = frame->allocas[lane]};
     frame->allocas[lane] = added;
     return start;
 }

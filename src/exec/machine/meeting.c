@@ -29,17 +29,24 @@ static void explain_meeting(buffer *text, const exec_warp *warp, const exec_stra
 static const exec_wait for_convergence = {.is_for_lanes = true, .explain = explain_convergence};
 static const exec_wait for_members = {.is_for_lanes = true, .explain = explain_meeting};
 
+static exec_lanes converged(exec_warp *warp)
+{
+    exec_notify_sync(warp,
+                     (exec_sync){.kind = EXEC_SYNC_MEET, .op = warp->op, .lanes = warp->live});
+    return warp->live;
+}
+
 exec_lanes exec_converge(exec_warp *warp, exec_lanes lanes)
 {
     if (lanes == warp->live)
-        return lanes;
+        return converged(warp);
     FOR_EACH_STRAND(strand, warp)
     {
         if (strand->wait == &for_convergence && strand->op == warp->op &&
             strand->frame == warp->frame && (strand->lanes | lanes) == warp->live) {
             warp->strand_count = 0;
             warp->lanes = warp->live;
-            return warp->live;
+            return converged(warp);
         }
     }
     exec_block_lanes(warp, lanes, &for_convergence, 0);
@@ -65,8 +72,8 @@ static exec_lanes gather_parties(exec_warp *warp, exec_meeting *meeting, uint64_
     FOR_EACH_STRAND(strand, warp)
     {
         if (strand->wait == &for_members && strand->key == kind)
-            meeting->parties[meeting->party_count++] =
-                (struct exec_party){strand->op, strand->frame->registers, strand->lanes};
+            meeting->parties[meeting->party_count++] = (struct exec_party){
+                strand->op, strand->frame, strand->frame->registers, strand->lanes};
     }
     memset(meeting->gathered_members, 0, sizeof meeting->gathered_members);
     for (uint32_t i = 0; i < meeting->party_count; i++) {
@@ -98,6 +105,15 @@ static exec_lanes complete_groups(const exec_word *members, exec_lanes present, 
     return complete;
 }
 
+static void announce(exec_warp *warp, const exec_meeting *meeting)
+{
+    exec_notify_sync(warp, (exec_sync){.kind = EXEC_SYNC_MEET,
+                                       .op = warp->op,
+                                       .lanes = meeting->lanes,
+                                       .members = meeting->members,
+                                       .meeting = meeting});
+}
+
 bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
 {
     const exec_op *op = warp->op;
@@ -105,8 +121,10 @@ bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
     meeting->lanes = lanes;
     meeting->members = members_at(op, warp->registers);
     meeting->party_count = 1;
-    meeting->parties[0] = (struct exec_party){op, warp->registers, lanes};
-    exec_notify_sync(warp, (exec_sync){EXEC_SYNC_REACH, op, lanes, meeting->members, 0});
+    meeting->parties[0] = (struct exec_party){op, warp->frame, warp->registers, lanes};
+    exec_notify_sync(
+        warp, (exec_sync){
+                  .kind = EXEC_SYNC_REACH, .op = op, .lanes = lanes, .members = meeting->members});
 
     if (named_by(meeting->members, lanes) & warp->live & ~lanes) {
         const uint64_t kind = (uintptr_t)exec_spelling(op);
@@ -120,8 +138,7 @@ bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
             exec_block_lanes(warp, lanes & ~meeting->lanes, &for_members, kind);
     }
     if (meeting->lanes)
-        exec_notify_sync(warp,
-                         (exec_sync){EXEC_SYNC_MEET, op, meeting->lanes, meeting->members, 0});
+        announce(warp, meeting);
     return meeting->lanes != 0;
 }
 
@@ -130,8 +147,8 @@ void exec_meet_as_they_are(exec_warp *warp, exec_lanes lanes, exec_meeting *meet
     meeting->lanes = lanes;
     meeting->members = meeting->gathered_members;
     meeting->party_count = 1;
-    meeting->parties[0] = (struct exec_party){warp->op, warp->registers, lanes};
+    meeting->parties[0] = (struct exec_party){warp->op, warp->frame, warp->registers, lanes};
     for (unsigned lane = 0; lane < EXEC_LANES; lane++)
         meeting->gathered_members[lane] = lanes;
-    exec_notify_sync(warp, (exec_sync){EXEC_SYNC_MEET, warp->op, lanes, meeting->members, 0});
+    announce(warp, meeting);
 }

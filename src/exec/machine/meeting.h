@@ -15,6 +15,7 @@ typedef struct exec_meeting {
     uint32_t party_count;
     struct exec_party {
         const exec_op *op;
+        exec_frame *frame;
         uint8_t *registers;
         exec_lanes lanes;
     } parties[EXEC_LANES];

@@ -50,6 +50,7 @@ typedef struct exec_sync {
     exec_lanes lanes;
     const exec_word *members; /* by lane: the mask that it names; or NULL */
     uint32_t barrier;
+    const struct exec_meeting *meeting; /* of a MEET; NULL for an `.aligned` instruction */
 } exec_sync;
 
 /* In the order in which they come. Each but the first and last is about the part of `lanes`. */
@@ -100,6 +101,7 @@ typedef struct exec_observer {
     /* `lanes` passed the guard, and may be none. An op that waits for lanes can run again. */
     void (*before_op)(exec_warp *warp, const exec_op *op, exec_lanes lanes);
     void (*after_op)(exec_warp *warp, const exec_op *op, exec_lanes lanes);
+    bool picks_warps; /* it needs those two only for a warp that `is_watched` */
 
     void (*on_access)(exec_warp *warp, const exec_touch *touch);
     void (*on_synchronize)(exec_warp *warp, const exec_sync *sync);

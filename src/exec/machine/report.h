@@ -20,7 +20,7 @@ static inline exec_site exec_here(const exec_warp *warp, unsigned lane)
 
 static inline bool exec_is_checked(const exec_launch *launch, ptx_run_kind kind)
 {
-    return !(launch->device->options.unchecked & kind);
+    return exec_checks(launch->device, kind);
 }
 
 /* A finding in the worker's arena, for exec_report() or exec_stop(). */

@@ -77,6 +77,7 @@ struct exec_warp {
     uint32_t index;  /* in the block */
     exec_lanes live; /* that exist, and have not exited */
     bool has_started;
+    bool is_watched; /* observers see its ops, from the next block or exec_detach() on */
 
     uint64_t rival; /* the least exec_priority() among the other strands that can run */
     uint32_t strand_count;

@@ -105,12 +105,6 @@ ROUTINE(load_each)
         exec_poll(warp, seen);
 }
 
-static bool is_sink(const exec_operand *vector, uint32_t element)
-{
-    return vector->source->kind == IR_VECTOR && element < vector->source->count &&
-           ir_parts(vector->source)[element].kind == IR_SINK;
-}
-
 ROUTINE(store_each)
 {
     const transfer *how = op->data;
@@ -125,7 +119,7 @@ ROUTINE(store_each)
             const uint64_t value = exec_get(warp, how->values, i, lane);
 
             memcpy((uint8_t *)words + at,
-                   is_sink(how->values, i) ? data[lane] + at : (const uint8_t *)&value,
+                   exec_is_sink(how->values, i) ? data[lane] + at : (const uint8_t *)&value,
                    how->element_bytes);
         }
         move_whole(warp, how, data[lane], words);
@@ -367,7 +361,7 @@ static const exec_routine *fastest(const exec_preparation *with, exec_op *op, co
     bool is_plain = !how->is_strong;
 
     for (uint32_t i = 0; how->access.direction == EXEC_WRITE && i < how->values->count; i++)
-        is_plain &= !is_sink(how->values, i);
+        is_plain &= !exec_is_sink(how->values, i);
     if (how->access.direction == EXEC_WRITE)
         return is_plain ? stores[width] : &store_each;
     if (how->access.space == ISA_SPACE_PARAM && how->address->is_constant &&

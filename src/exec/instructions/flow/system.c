@@ -44,7 +44,10 @@ static uint64_t print(exec_warp *warp, unsigned lane, const uint64_t *arguments)
 static uint64_t allocate(exec_warp *warp, unsigned lane EXEC_UNUSED, const uint64_t *arguments)
 {
     ptx_run_device *device = warp->launch->device;
-    const exec_allocation_request request = {.kind = PTX_RUN_MEMORY_HEAP, .size = arguments[0]};
+    const exec_allocation_request request = {.kind = PTX_RUN_MEMORY_HEAP,
+                                             .size = arguments[0],
+                                             .starts_unwritten =
+                                                 exec_checks(device, PTX_RUN_UNINITIALIZED)};
     const exec_allocation *allocation = NULL;
 
     pthread_mutex_lock(&warp->launch->lock);
