@@ -211,6 +211,31 @@ START_TEST(virtual_memory_can_be_mapped_twice_side_by_side)
 }
 END_TEST
 
+START_TEST(a_pool_counts_what_is_in_use)
+{
+    cuda_pool *pool, *current;
+    cuda_address first, second;
+    uint64_t now, most;
+
+    start();
+    OK(cuMemPoolCreate(
+        &pool, &(cuda_pool_properties){1, .location = {LOCATION_DEVICE, 0}, .max_size = 300}));
+    OK(cuDeviceSetMemPool(0, pool));
+    OK(cuMemAllocAsync(&first, 100, NULL));
+    OK(cuMemAllocAsync(&second, 150, NULL));
+    OK(cuMemFreeAsync(first, NULL));
+    assert_status(cuMemFreeAsync(first, NULL), INVALID_VALUE);
+    assert_status(cuMemAllocAsync(&first, 200, NULL), OUT_OF_MEMORY);
+    OK(cuMemPoolGetAttribute(pool, 7, &now));
+    OK(cuMemPoolGetAttribute(pool, 8, &most));
+    ck_assert(now == 150 && most == 250);
+    OK(cuMemPoolDestroy(pool));
+    OK(cuMemFree_v2(second));
+    OK(cuDeviceGetMemPool(&current, 0));
+    assert_status(cuMemPoolDestroy(current), INVALID_VALUE);
+}
+END_TEST
+
 START_TEST(advice_is_remembered_for_its_pages)
 {
     cuda_address managed;
@@ -359,6 +384,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, linked_modules_share_their_names);
     tcase_add_test(tests, kernels_reach_only_registered_memory_of_the_host);
     tcase_add_test(tests, virtual_memory_can_be_mapped_twice_side_by_side);
+    tcase_add_test(tests, a_pool_counts_what_is_in_use);
     tcase_add_test(tests, advice_is_remembered_for_its_pages);
     tcase_add_test(tests, a_capture_follows_events_across_streams);
     tcase_add_test(tests, waiting_for_a_capturing_stream_spoils_the_capture);

@@ -149,6 +149,9 @@ cuda_status cuLaunch(cuda_function *function);
 /* driver/commands/pool.c */
 cuda_status cuMemPoolCreate(cuda_pool **out, const cuda_pool_properties *properties);
 cuda_status cuMemPoolDestroy(cuda_pool *pool);
+cuda_status cuMemGetDefaultMemPool(cuda_pool **out, const cuda_location *home, unsigned type);
+cuda_status cuMemGetMemPool(cuda_pool **out, const cuda_location *home, unsigned type);
+cuda_status cuMemSetMemPool(const cuda_location *home, unsigned type, cuda_pool *pool);
 cuda_status cuDeviceGetDefaultMemPool(cuda_pool **out, int device);
 cuda_status cuDeviceGetMemPool(cuda_pool **out, int device);
 cuda_status cuDeviceSetMemPool(int device, cuda_pool *pool);

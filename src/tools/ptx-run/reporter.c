@@ -236,16 +236,19 @@ static void take_notice(reporter *self, const char *text)
     free(readable);
 }
 
+void reporter_clear_progress(reporter *self)
+{
+    if (self->is_showing_progress)
+        fputs("\r\033[K", stderr);
+    self->is_showing_progress = false;
+}
+
 static void show_progress(reporter *self, const char *text)
 {
     struct winsize terminal = {0};
     text_stream line;
 
-    if (self->is_showing_progress)
-        fputs("\r\033[K", stderr);
-    self->is_showing_progress = *text != '\0';
-    if (!*text)
-        return;
+    self->is_showing_progress = true;
     cli_error(text_stream_open(&line), "%s", text);
     text_stream_close(&line);
     ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal);
@@ -260,8 +263,10 @@ void reporter_take(reporter *self, message *sent)
 {
     hash key;
 
-    show_progress(self, sent->kind == MESSAGE_PROGRESS ? sent->bytes : "");
-    if (sent->kind == MESSAGE_FINDING) {
+    reporter_clear_progress(self);
+    if (sent->kind == MESSAGE_PROGRESS && sent->length > 0) {
+        show_progress(self, sent->bytes);
+    } else if (sent->kind == MESSAGE_FINDING) {
         take_finding(self, sent);
     } else if (sent->kind == MESSAGE_NOTICE) {
         take_notice(self, sent->bytes);
@@ -275,9 +280,10 @@ void reporter_take(reporter *self, message *sent)
 
 static exit_status write_at_end(reporter *self, exit_status status)
 {
+    const char *const path = self->output;
     text_stream text;
 
-    if (self->output)
+    if (path)
         self->writer.out = text_stream_open(&text);
     if (self->format->begin)
         self->format->begin(&self->writer);
@@ -285,12 +291,12 @@ static exit_status write_at_end(reporter *self, exit_status status)
         write_findings(self, self->modules[i], 0);
     if (self->format->end)
         self->format->end(&self->writer, status);
-    if (!self->output)
+    if (!path)
         return status;
 
     char *bytes = text_stream_close(&text);
 
-    status = worse(status, replace_files(&(new_file){self->output, bytes, text.length}, 1, stderr));
+    status = worse(status, replace_files(&(new_file){path, bytes, text.length}, 1, stderr));
     free(bytes);
     return status;
 }
@@ -299,7 +305,7 @@ exit_status reporter_close(reporter *self)
 {
     size_t count = 0;
 
-    show_progress(self, "");
+    reporter_clear_progress(self);
     for (size_t i = 0; i < self->module_count; i++)
         count += self->modules[i]->finding_count;
 

@@ -13,6 +13,9 @@ reporter *reporter_open(const report_format *format, const char *output, const c
 
 void reporter_take(reporter *self, message *sent);
 
+/* Call it before writing to standard error. */
+void reporter_clear_progress(reporter *self);
+
 /* Frees it. EXIT_FAULT means that there was a finding. */
 exit_status reporter_close(reporter *self);
 

@@ -125,6 +125,7 @@ int supervise(child_fn *run, const void *context, const run_settings *settings, 
     free(self.watched);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
+    reporter_clear_progress(report);
     if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
         cli_error(stderr, "the program was ended by a signal: %s", strsignal(WTERMSIG(status)));
     return SIGNALLED + WTERMSIG(status);

@@ -20,28 +20,37 @@ typedef enum pool_attribute {
     POOL_USED_MOST
 } pool_attribute;
 
-static cuda_pool *default_pool, *chosen_pool;
+/* For device, managed and pinned memory. */
+static struct {
+    cuda_pool *by_default, *chosen;
+} pools[PTX_RUN_MEMORY_PINNED + 1];
+
+static const cuda_location on_device = {LOCATION_DEVICE, 0};
+
+static cuda_status kind_for(const cuda_location *home, unsigned type, ptx_run_memory_kind *kind)
+{
+    REQUIRE(home && (type == ALLOCATION_MANAGED || (type == ALLOCATION_PINNED && home->type)));
+    REQUIRE(home->type != LOCATION_DEVICE || home->id == 0);
+    *kind = type == ALLOCATION_MANAGED      ? PTX_RUN_MEMORY_MANAGED
+            : home->type == LOCATION_DEVICE ? PTX_RUN_MEMORY_DEVICE
+                                            : PTX_RUN_MEMORY_PINNED;
+    return STATUS_OK;
+}
 
 cuda_status cuMemPoolCreate(cuda_pool **out, const cuda_pool_properties *properties)
 {
     ENTER(NEEDS_INIT);
     REQUIRE(out && properties);
 
-    const unsigned type = properties->allocation_type;
-    const cuda_location home = properties->location;
+    ptx_run_memory_kind kind;
 
-    REQUIRE(type == ALLOCATION_MANAGED || (type == ALLOCATION_PINNED && home.type));
-    REQUIRE(home.type != LOCATION_DEVICE || home.id == 0);
+    TRY(kind_for(&properties->location, properties->allocation_type, &kind));
     if (properties->handle_types)
         return ptx_cuda_unsupported("a memory pool that other processes share");
     *out = object_new(OBJECT_POOL, sizeof **out, NULL, NULL);
     REQUIRE_OR(*out, OUT_OF_MEMORY);
-    **out = (cuda_pool){.base = (*out)->base,
-                        .kind = type == ALLOCATION_MANAGED     ? PTX_RUN_MEMORY_MANAGED
-                                : home.type == LOCATION_DEVICE ? PTX_RUN_MEMORY_DEVICE
-                                                               : PTX_RUN_MEMORY_PINNED,
-                        .reuses = {1, 1, 1},
-                        .max_size = properties->max_size};
+    **out = (cuda_pool){
+        .base = (*out)->base, .kind = kind, .reuses = {1, 1, 1}, .max_size = properties->max_size};
     return STATUS_OK;
 }
 
@@ -52,41 +61,65 @@ cuda_status cuMemPoolCreate(cuda_pool **out, const cuda_pool_properties *propert
 cuda_status cuMemPoolDestroy(cuda_pool *pool)
 {
     ENTER_POOL(pool);
-    REQUIRE(pool != default_pool);
-    if (pool == chosen_pool)
-        chosen_pool = NULL;
+    REQUIRE(pool != pools[pool->kind].by_default);
+    if (pool == pools[pool->kind].chosen)
+        pools[pool->kind].chosen = NULL;
     object_delete(pool);
+    return STATUS_OK;
+}
+
+cuda_status cuMemGetDefaultMemPool(cuda_pool **out, const cuda_location *home, unsigned type)
+{
+    ENTER(NEEDS_INIT);
+
+    ptx_run_memory_kind kind;
+
+    REQUIRE(out);
+    TRY(kind_for(home, type, &kind));
+    if (!pools[kind].by_default)
+        TRY(cuMemPoolCreate(&pools[kind].by_default,
+                            &(cuda_pool_properties){type, .location = *home}));
+    *out = pools[kind].by_default;
+    return STATUS_OK;
+}
+
+cuda_status cuMemGetMemPool(cuda_pool **out, const cuda_location *home, unsigned type)
+{
+    ENTER(NEEDS_INIT);
+    TRY(cuMemGetDefaultMemPool(out, home, type));
+    if (pools[(*out)->kind].chosen)
+        *out = pools[(*out)->kind].chosen;
+    return STATUS_OK;
+}
+
+cuda_status cuMemSetMemPool(const cuda_location *home, unsigned type, cuda_pool *pool)
+{
+    ENTER_POOL(pool);
+
+    ptx_run_memory_kind kind;
+
+    TRY(kind_for(home, type, &kind));
+    REQUIRE(kind == pool->kind);
+    pools[kind].chosen = pool;
     return STATUS_OK;
 }
 
 cuda_status cuDeviceGetDefaultMemPool(cuda_pool **out, int device)
 {
-    ENTER(NEEDS_INIT);
-    REQUIRE(out);
     REQUIRE_DEVICE(device);
-    if (!default_pool)
-        TRY(cuMemPoolCreate(&default_pool,
-                            &(cuda_pool_properties){.allocation_type = ALLOCATION_PINNED,
-                                                    .location.type = LOCATION_DEVICE}));
-    *out = default_pool;
-    return STATUS_OK;
+    return cuMemGetDefaultMemPool(out, &on_device, ALLOCATION_PINNED);
 }
 
 cuda_status cuDeviceGetMemPool(cuda_pool **out, int device)
 {
-    ENTER(NEEDS_INIT);
-    TRY(cuDeviceGetDefaultMemPool(out, device));
-    if (chosen_pool)
-        *out = chosen_pool;
-    return STATUS_OK;
+    REQUIRE_DEVICE(device);
+    return cuMemGetMemPool(out, &on_device, ALLOCATION_PINNED);
 }
 
 cuda_status cuDeviceSetMemPool(int device, cuda_pool *pool)
 {
-    ENTER_POOL(pool);
     REQUIRE_DEVICE(device);
-    chosen_pool = pool;
-    return STATUS_OK;
+    return cuMemSetMemPool(&on_device, ALLOCATION_PINNED, pool);
 }
 
 cuda_status cuMemPoolGetAttribute(cuda_pool *pool, unsigned attribute, void *value)

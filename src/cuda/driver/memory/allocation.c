@@ -143,9 +143,10 @@ cuda_status cuMemAllocHost_v2(void **out, size_t size)
     return cuMemHostAlloc(out, size, 0);
 }
 
+/* The address says whose it is, so a thread that only collects garbage needs no context. */
 static cuda_status free_memory(cuda_address address, bool is_pinned)
 {
-    ENTER(NEEDS_SOUND_CONTEXT);
+    ENTER(current_context ? NEEDS_SOUND_CONTEXT : NEEDS_INIT);
 
     allocation *memory = allocation_at(address);
 
