@@ -10,6 +10,8 @@ test_the_driver_follows_its_manual() {
     has err 'ptx-run: cuIpcGetMemHandle is not supported'
     has err "link it with 'nvcc -cudart shared'"
     has err 'holds no PTX'
+    has graph.dot '[label="step"]'
+    has graph.dot ' -> '
     has err '[out-of-bounds]'
 }
 

@@ -276,6 +276,7 @@ START_TEST(a_capture_follows_events_across_streams)
     }
     OK(cuGraphGetEdges(graph, NULL, NULL, &edges));
     ck_assert_uint_eq(edges, 1);
+    OK(cuGraphDebugDotPrint(graph, "graph.dot", 0));
     OK(cuGraphInstantiateWithFlags(&executable, graph, 0));
     OK(cuGraphDestroy(graph));
     ck_assert_uint_eq(value_at(word), 1);
@@ -296,6 +297,22 @@ START_TEST(waiting_for_a_capturing_stream_spoils_the_capture)
     assert_status(cuStreamSynchronize(stream), STREAM_CAPTURE_UNSUPPORTED);
     assert_status(cuStreamEndCapture(stream, &graph), STREAM_CAPTURE_INVALIDATED);
     OK(cuStreamSynchronize(stream));
+}
+END_TEST
+
+START_TEST(only_a_relaxed_capture_allows_an_allocation)
+{
+    cuda_stream *stream;
+    cuda_graph *graph;
+
+    start();
+    OK(cuStreamCreate(&stream, 0));
+    OK(cuStreamBeginCapture_v2(stream, 0));
+    assert_status(cuMemAlloc_v2(&word, 4), STREAM_CAPTURE_UNSUPPORTED);
+    assert_status(cuStreamEndCapture(stream, &graph), STREAM_CAPTURE_INVALIDATED);
+    OK(cuStreamBeginCapture_v2(stream, 2));
+    OK(cuMemAlloc_v2(&word, 4));
+    assert_status(cuMemsetD32_v2(word, 0, 1), STREAM_CAPTURE_IMPLICIT);
 }
 END_TEST
 
@@ -388,6 +405,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, advice_is_remembered_for_its_pages);
     tcase_add_test(tests, a_capture_follows_events_across_streams);
     tcase_add_test(tests, waiting_for_a_capturing_stream_spoils_the_capture);
+    tcase_add_test(tests, only_a_relaxed_capture_allows_an_allocation);
     tcase_add_test(tests, a_graph_runs_in_the_order_of_its_edges);
     tcase_add_test(tests, memory_of_a_graph_lasts_as_long_as_the_graph);
     tcase_add_test(tests, a_name_means_the_function_of_its_release);

@@ -228,6 +228,9 @@ cuda_status cuGetErrorString(cuda_status status, const char **text);
 /* driver/core/state.c */
 cuda_status cuInit(unsigned flags);
 
+/* driver/graphs/drawing.c */
+cuda_status cuGraphDebugDotPrint(cuda_graph *graph, const char *path, unsigned flags);
+
 /* driver/graphs/executable.c */
 cuda_status cuGraphInstantiateWithFlags(cuda_graph **out, cuda_graph *graph, uint64_t flags);
 cuda_status cuGraphInstantiateWithParams(cuda_graph **out, cuda_graph *graph,

@@ -6,7 +6,7 @@ static cuda_status nothing(cuda_address *out)
 {
     REQUIRE(out);
     *out = 0;
-    return cuCtxSynchronize();
+    return STATUS_OK;
 }
 
 static cuda_status allocate_rows(cuda_address *out, size_t *pitch, size_t width, size_t rows)

@@ -208,13 +208,14 @@ cuda_status cuCtxGetDevice_v2(int *device, cuda_context *context)
 cuda_status cuCtxSynchronize(void)
 {
     ENTER(NEEDS_SOUND_CONTEXT);
-    return STATUS_OK;
+    return forbid_in_capture();
 }
 
 cuda_status cuCtxSynchronize_v2(cuda_context *context)
 {
     ENTER(NEEDS_INIT);
-    return object_is(context, OBJECT_CONTEXT) ? context->fault : cuCtxSynchronize();
+    return object_is(context, OBJECT_CONTEXT) && context != current_context ? context->fault
+                                                                            : cuCtxSynchronize();
 }
 
 cuda_status cuCtxGetId(cuda_context *context, uint64_t *id)
@@ -286,17 +287,18 @@ SETTING(SharedMemConfig, shared_config, LAST_SHARED_CONFIG)
 
 cuda_status cuCtxResetPersistingL2Cache(void)
 {
-    return cuCtxSynchronize();
+    ENTER(NEEDS_SOUND_CONTEXT);
+    return STATUS_OK;
 }
 
 cuda_status cuProfilerStart(void)
 {
-    return cuCtxSynchronize();
+    return cuCtxGetDevice(&(int){0});
 }
 
 cuda_status cuProfilerStop(void)
 {
-    return cuCtxSynchronize();
+    return cuCtxGetDevice(&(int){0});
 }
 
 cuda_status cuCtxEnablePeerAccess(cuda_context *peer, unsigned flags)

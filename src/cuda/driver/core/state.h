@@ -49,6 +49,7 @@ typedef struct driver_state {
     const cuda_host *host;
     ptx_run_device *device; /* NULL until cuInit() */
     const ptx_run_limits *limits;
+    cuda_status (*check_captures)(void); /* NULL until the first capture begins */
 } driver_state;
 
 extern driver_state driver;
@@ -70,6 +71,13 @@ void driver_leave(const cuda_status *entered);
     __attribute__((cleanup(driver_leave))) const cuda_status entered = driver_enter(need);         \
     if (entered != STATUS_OK)                                                                      \
     return entered
+
+/* For a call that a graph could not repeat, such as an allocation. It fails, and spoils the
+ * capture, if the thread has begun one that is not relaxed. */
+static inline cuda_status forbid_in_capture(void)
+{
+    return driver.check_captures ? driver.check_captures() : STATUS_OK;
+}
 
 /* Zeroed, or NULL. `release` frees what the object holds, and may be NULL. */
 void *object_new(object_kind kind, size_t size, cuda_context *owner, void (*release)(void *self));

@@ -100,6 +100,7 @@ static cuda_status allocate(cuda_address *out, ptx_run_memory_kind kind, size_t 
     allocation *memory;
 
     REQUIRE(out && size > 0);
+    TRY(forbid_in_capture());
     TRY(allocation_new(kind, size, &memory));
     memory->flags = flags;
     *out = memory->address;
@@ -133,7 +134,8 @@ cuda_status cuMemHostAlloc(void **out, size_t size, unsigned flags)
     cuda_address address = 0;
 
     REQUIRE(out && flags <= HOST_ALLOC_FLAGS);
-    TRY(size ? allocate(&address, PTX_RUN_MEMORY_PINNED, size, flags) : cuCtxSynchronize());
+    if (size > 0)
+        TRY(allocate(&address, PTX_RUN_MEMORY_PINNED, size, flags));
     *out = pointer_to(address);
     return STATUS_OK;
 }
@@ -154,6 +156,7 @@ static cuda_status free_memory(cuda_address address, bool is_pinned)
         return STATUS_OK;
     REQUIRE(memory && !memory->is_freed && memory->kind != PTX_RUN_MEMORY_MAPPED);
     REQUIRE(memory->pool || is_pinned == (memory->kind == PTX_RUN_MEMORY_PINNED));
+    TRY(forbid_in_capture());
     allocation_free(memory);
     return STATUS_OK;
 }

@@ -4,7 +4,7 @@
 #include "cuda/driver/order/stream.h"
 
 enum {
-    LAST_MODE = 2,
+    MODE_RELAXED = 2,
     CAPTURE_NONE = 0,
     CAPTURE_ACTIVE = 1,
     CAPTURE_INVALIDATED = 2,
@@ -15,6 +15,20 @@ enum {
     EVENT_EXTERNAL = 1 /* it becomes a node of the graph */
 };
 
+static _Thread_local unsigned thread_mode;
+
+static cuda_status check_captures(void)
+{
+    for (cuda_stream *each = capturing_streams; each; each = each->next_capturing) {
+        if (thread_mode != MODE_RELAXED && !each->capture.is_relaxed &&
+            is_captured_by_this_thread(each)) {
+            each->capture.is_invalid = true;
+            return STATUS_STREAM_CAPTURE_UNSUPPORTED;
+        }
+    }
+    return STATUS_OK;
+}
+
 static void enlist(cuda_stream *stream, uint64_t id, cuda_graph *graph, cuda_stream *origin)
 {
     stream->capture = (capture){.id = id, .graph = graph, .origin = origin};
@@ -24,7 +38,7 @@ static void enlist(cuda_stream *stream, uint64_t id, cuda_graph *graph, cuda_str
 
 static cuda_status check_beginning(const cuda_stream *stream, unsigned mode)
 {
-    REQUIRE(mode <= LAST_MODE);
+    REQUIRE(mode <= MODE_RELAXED);
     REQUIRE_OR(!stream_is_legacy(stream), STREAM_CAPTURE_UNSUPPORTED);
     REQUIRE_OR(!stream->capture.id, ILLEGAL_STATE);
     return STATUS_OK;
@@ -43,6 +57,9 @@ cuda_status cuStreamBeginCaptureToGraph(cuda_stream *stream, cuda_graph *graph,
     REQUIRE(object_is(graph, OBJECT_GRAPH));
     TRY(graph_check_nodes(graph, dependencies, count));
     enlist(stream, ++last_id, graph, stream);
+    stream->capture.thread = pthread_self();
+    stream->capture.is_relaxed = mode == MODE_RELAXED;
+    driver.check_captures = check_captures;
     return node_list_join(&stream->capture.tips, dependencies, count);
 }
 
@@ -99,6 +116,8 @@ cuda_status cuStreamEndCapture(cuda_stream *stream, cuda_graph **out)
     GIVE(out, NULL);
     REQUIRE_OR(taking->id, ILLEGAL_STATE);
     REQUIRE_OR(taking->origin == stream, STREAM_CAPTURE_UNMATCHED);
+    REQUIRE_OR(taking->is_relaxed || is_captured_by_this_thread(stream),
+               STREAM_CAPTURE_WRONG_THREAD);
 
     const cuda_status status = taking->is_invalid || !object_is(taking->graph, OBJECT_GRAPH)
                                    ? STATUS_STREAM_CAPTURE_INVALIDATED
@@ -183,14 +202,12 @@ cuda_status cuStreamUpdateCaptureDependencies_v2(cuda_stream *stream, cuda_node 
     return cuStreamUpdateCaptureDependencies(stream, nodes, count, flags);
 }
 
-/* Every mode is as lenient as the relaxed one. */
 cuda_status cuThreadExchangeStreamCaptureMode(unsigned *mode)
 {
-    static _Thread_local unsigned current;
-    const unsigned earlier = current;
+    const unsigned earlier = thread_mode;
 
-    REQUIRE(mode && *mode <= LAST_MODE);
-    current = *mode;
+    REQUIRE(mode && *mode <= MODE_RELAXED);
+    thread_mode = *mode;
     *mode = earlier;
     return STATUS_OK;
 }

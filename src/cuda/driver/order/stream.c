@@ -104,16 +104,30 @@ static cuda_status perform(const work *asked)
     return status;
 }
 
+/* The legacy stream waits for every blocking one, which it cannot do for one that is capturing. */
+static cuda_status perform_in_legacy(const work *asked)
+{
+    for (cuda_stream *each = capturing_streams; each; each = each->next_capturing) {
+        if (is_captured_by_this_thread(each) && each->flags != NON_BLOCKING) {
+            each->capture.is_invalid = true;
+            return STATUS_STREAM_CAPTURE_IMPLICIT;
+        }
+    }
+    return perform(asked);
+}
+
 cuda_status stream_submit(cuda_stream *stream, const work *asked)
 {
     ENTER_STREAM(stream);
+    if (stream == &legacy)
+        return perform_in_legacy(asked);
     return stream->capture.id ? record(stream, asked) : perform(asked);
 }
 
 cuda_status stream_submit_and_wait(const work *asked)
 {
     ENTER(NEEDS_SOUND_CONTEXT);
-    return perform(asked);
+    return has_own_default_stream ? perform(asked) : perform_in_legacy(asked);
 }
 
 /* This is also cuStreamQuery(). */

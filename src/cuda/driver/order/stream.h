@@ -3,12 +3,15 @@
 #ifndef CUDA_DRIVER_STREAM_H
 #define CUDA_DRIVER_STREAM_H
 
+#include <pthread.h>
+
 #include "cuda/driver/order/graph.h"
 
 typedef struct capture {
     uint64_t id; /* 0 if the stream is not capturing */
     cuda_graph *graph;
-    bool owns_graph, is_invalid;
+    bool owns_graph, is_invalid, is_relaxed;
+    pthread_t thread;    /* that began it */
     cuda_stream *origin; /* which began it; only its flags count */
     node_list tips;      /* what the stream's next node depends on */
 } capture;
@@ -35,6 +38,12 @@ cuda_status stream_resolve(cuda_stream **handle);
 #define ENTER_STREAM(stream)                                                                       \
     ENTER(NEEDS_SOUND_CONTEXT);                                                                    \
     TRY(stream_resolve(&(stream)))
+
+static inline bool is_captured_by_this_thread(const cuda_stream *stream)
+{
+    return stream->capture.origin == stream &&
+           pthread_equal(stream->capture.thread, pthread_self());
+}
 
 bool stream_is_legacy(const cuda_stream *stream);
 
