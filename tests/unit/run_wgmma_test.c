@@ -252,7 +252,10 @@ END_TEST
 
 START_TEST(an_accumulator_may_move_while_it_is_in_flight)
 {
-    rig *it = rig_run(IMAGE, ONES MULTIPLY "mov.b32 %r8, %r4;" AWAIT "st.global.u32 [%mine], %r8;",
+    rig *it = rig_run(IMAGE,
+                      ONES MULTIPLY
+                      ".local .b32 spill; mov.b32 %r8, %r4; st.local.b32 [spill], %r5;" AWAIT
+                      "st.global.u32 [%mine], %r8;",
                       1, THREADS);
 
     assert_words(it, THREADS, 32);
@@ -266,6 +269,12 @@ static const struct {
     ptx_run_kind kind;
     const char *text;
 } faults[] = {
+    {ONES MULTIPLY COMMIT "st.global.u32 [%mine], %r4;", THREADS, PTX_RUN_RACE,
+     "uses an accumulator"},
+    {ONES MULTIPLY COMMIT "wgmma.wait_group.sync.aligned 1; add.u32 %r7, %thread, 1;", THREADS,
+     PTX_RUN_RACE, "'add.u32' uses an accumulator"},
+    {ONES MULTIPLY "wgmma.wait_group.sync.aligned 0; add.u32 %r8, %r5, 1;", THREADS, PTX_RUN_RACE,
+     "uses an accumulator"},
     {ONES MULTIPLY AWAIT, 96, PTX_RUN_SYNC, "warp 3 does not exist"},
     {ONES "setp.ge.u32 %p1, %thread, 96; @%p1 exit;" MULTIPLY AWAIT, THREADS, PTX_RUN_SYNC,
      "warp 3 has exited"},

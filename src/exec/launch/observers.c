@@ -1,5 +1,6 @@
 #include "exec/launch/observers.h"
 
+#include "exec/checks/accumulators.h"
 #include "exec/checks/race/race.h"
 #include "exec/checks/sync.h"
 #include "exec/checks/uninitialized/uninitialized.h"
@@ -11,6 +12,8 @@ static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
     [EXEC_UNINITIALIZED_CHECK] = &exec_uninitialized_check,
 
     [EXEC_SYNC_CHECK] = &exec_sync_check,
+
+    [EXEC_ACCUMULATOR_CHECK] = &exec_accumulator_check,
 
     [EXEC_PROFILER] = NULL,
 
