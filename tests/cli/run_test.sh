@@ -96,6 +96,39 @@ test_findings_have_the_formats_of_ptx_lint() {
     has err '::error file=k.cu,line=2'
 }
 
+# racy [PTX_COMMENT [SOURCE_COMMENT]]: two threads store their own numbers in one place.
+racy() {
+    printf '%s' "$HEADER" >k.ptx
+    cat >>k.ptx <<END
+.entry k(.param .u64 x)
+{
+    .reg .b32 t; .reg .b64 p;
+    ld.param.u64 p, [x]; mov.u32 t, %tid.x;
+    .loc 1 1 1
+    st.global.u32 [p], t; ${1:-}
+}
+.file 1 "k.cu"
+END
+    echo "*x = threadIdx.x; ${2:-}" >k.cu
+    RACY=(k.ptx k --block=2 out:u32:1)
+}
+
+test_a_finding_that_lets_the_kernel_go_on_can_be_suppressed() {
+    racy
+    run 1 ptx-run "${RACY[@]}"
+    has err 'k.cu:1:1: error:'
+    run 0 ptx-run --check=sync,uninitialized "${RACY[@]}"
+    racy '' '// ptx-lint: disable=sync'
+    run 1 ptx-run --check=race "${RACY[@]}"
+    racy '' '// ptx-lint: disable=race'
+    run 0 ptx-run "${RACY[@]}"
+    racy '// ptx-lint: disable=race'
+    run 0 ptx-run "${RACY[@]}"
+    empty err
+    ptx-lint k.ptx >out || true
+    lacks out 'no rule or group'
+}
+
 test_a_limit_stops_a_kernel() {
     printf '%s' "$HEADER" >k.ptx
     echo '.entry k() { .reg .b64 n; .reg .pred p; mov.b64 n, 0;
