@@ -127,15 +127,6 @@ int cli_next_option(int argc, char **argv)
     return id;
 }
 
-const cli_option *cli_option_named(const char *name)
-{
-    FOR_EACH_ROW(row, tool_usage.options) {
-        if (row->name && strcmp(row->name, name) == 0)
-            return row;
-    }
-    return NULL;
-}
-
 static bool has_word(const char *text, const char *word)
 {
     for (size_t length; *text; text += length + strspn(text + length, ", ")) {

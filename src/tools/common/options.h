@@ -39,9 +39,6 @@ extern const cli_usage tool_usage;
  * operands start at `optind`. It deals with --help, --version and mistakes itself, by exiting. */
 int cli_next_option(int argc, char **argv);
 
-/* NULL if the tool has none of that name. */
-const cli_option *cli_option_named(const char *name);
-
 /* Exits if an option was given that is for other commands. */
 void cli_check_command(const char *command);
 

@@ -1,20 +1,11 @@
 #include "tools/ptx-lint/config.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/common/source_path.h"
-#include "tools/ptx-lint/saved_text.h"
-
-#define CONFIG_NAME ".ptx-lint"
-#define BLANKS " \t"
-
-enum {
-    MAX_CONFIG_MIB = 1
-};
+#include "tools/common/config/config_file.h"
 
 typedef struct config {
     struct config *next;
@@ -22,78 +13,6 @@ typedef struct config {
     input file; /* which the settings point into */
     settings chosen;
 } config;
-
-/* Cuts off a comment, and the blanks at both ends. */
-static char *trim(char *line)
-{
-    size_t length = strcspn(line, "#");
-
-    while (length > 0 && strchr(BLANKS, line[length - 1]))
-        length--;
-    line[length] = '\0';
-    return line + strspn(line, BLANKS);
-}
-
-/* A line is `--name=value`, where the dashes may be left out and blanks may stand for the `=`. */
-static bool apply_line(settings *chosen, char *line, const char *folder, complaint *why)
-{
-    char *name = strncmp(line, "--", 2) == 0 ? line + 2 : line;
-    char *name_end = name + strcspn(name, "=" BLANKS);
-    const char *value = name_end + strspn(name_end, "=" BLANKS);
-
-    *name_end = '\0';
-
-    const cli_option *option = cli_option_named(name);
-
-    if (!option || option->id < SETTING_ENABLE || option->id >= SETTING_LIMIT)
-        snprintf(why->text, sizeof why->text,
-                 "expected --enable, --disable, --deny, --fail-on, --exclude, --arch, "
-                 "--target, --ptx-version or --optix, not '%.64s'",
-                 line);
-    else if ((option->value != NULL) != (*value != '\0'))
-        snprintf(why->text, sizeof why->text, "option '--%s' %s", option->name,
-                 *value ? "takes no value" : "needs a value");
-    else
-        return settings_apply(chosen, (setting){(setting_kind)option->id, value, folder}, why);
-    return false;
-}
-
-static char *directory_of(const char *path)
-{
-    char *copy = cli_allocated(strdup(path));
-    char *directory = cli_allocated(strdup(dirname(copy)));
-
-    free(copy);
-    return directory;
-}
-
-/* Cuts the next line off `*rest`, which is NULL after the last. LF, CRLF and CR all end one. */
-static char *next_line(char **rest)
-{
-    char *line = *rest, *end = line + strcspn(line, "\r\n");
-
-    *rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
-    *end = '\0';
-    return line;
-}
-
-static void read_config(config *into)
-{
-    char *rest = saved_text_read(&into->file, into->path, MAX_CONFIG_MIB);
-    char *directory = directory_of(into->path), *folder = absolute_path(directory);
-    complaint why;
-
-    for (size_t number = 1; rest; number++) {
-        char *line = trim(next_line(&rest));
-
-        if (*line && !apply_line(&into->chosen, line, folder, &why)) {
-            cli_error(stderr, "%s:%zu: %s", into->path, number, why.text);
-            exit(EXIT_TROUBLE);
-        }
-    }
-    free(folder);
-    free(directory);
-}
 
 static const settings *settings_from(config_cache *configs, const char *path)
 {
@@ -109,63 +28,11 @@ static const settings *settings_from(config_cache *configs, const char *path)
 
     *made = (config){configs->known, cli_allocated(strdup(path)), .chosen = settings_new()};
     configs->known = made;
-    if (*path)
-        read_config(made);
+    if (*path && !config_file_read(&made->file, made->path, &made->chosen, stderr))
+        exit(EXIT_TROUBLE);
     for (size_t index = 0; index < options->change_count; index++)
         (void)settings_apply(&made->chosen, options->changes[index], &why);
     return &made->chosen;
-}
-
-/* Takes `folder`, which is as project_path() gives it or climbs from there by `..`. NULL above the
- * root. A relative path is kept so, since it works where a folder further up cannot be searched. */
-static char *parent_of(char *folder)
-{
-    char *absolute = absolute_path(folder), *parent = NULL;
-
-    if (strcmp(folder, ".") == 0 && strcmp(absolute, "/") != 0)
-        parent = cli_format("..");
-    else if (strcmp(absolute, "/") != 0)
-        parent = strcmp(folder, "..") == 0 || strncmp(folder, "../", 3) == 0
-                     ? cli_format("../%s", folder)
-                     : directory_of(folder);
-    free(absolute);
-    free(folder);
-    return parent;
-}
-
-/* A link that leads nowhere is a mistake, and is not passed over. Nor is a folder that may hold the
- * file for all we can tell. */
-static bool is_there(const char *path)
-{
-    struct stat status;
-
-    if (lstat(path, &status) != 0) {
-        if (errno == ENOENT || errno == ENOTDIR)
-            return false;
-        cli_error(stderr, "cannot look for %s: %s; use --config=FILE or --no-config", path,
-                  strerror(errno));
-        exit(EXIT_TROUBLE);
-    }
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        cli_error(stderr, "%s: not a regular file", path);
-        exit(EXIT_TROUBLE);
-    }
-    return true;
-}
-
-/* The path to free(), or NULL. The directory need not exist: --stdin-filename may name it. */
-static char *find_upward(const char *directory)
-{
-    for (char *folder = project_path(directory); folder; folder = parent_of(folder)) {
-        char *path = cli_format("%s/" CONFIG_NAME, folder);
-
-        if (is_there(path)) {
-            free(folder);
-            return path;
-        }
-        free(path);
-    }
-    return NULL;
 }
 
 const settings *config_for(config_cache *configs, const char *input_path)
@@ -183,8 +50,10 @@ const settings *config_for(config_cache *configs, const char *input_path)
     char *directory = directory_of(input_path);
 
     if (!configs->latest || strcmp(directory, configs->latest_directory) != 0) {
-        char *path = find_upward(directory);
+        char *path;
 
+        if (!config_file_find(directory, &path, stderr))
+            exit(EXIT_TROUBLE);
         configs->latest = settings_from(configs, path ? path : "");
         free(path);
     }

@@ -1,4 +1,4 @@
-/* Finding and reading `.ptx-lint` files. */
+/* The settings of each input: those of its `.ptx-lint`, then those of the command line. */
 #ifndef PTX_LINT_CONFIG_H
 #define PTX_LINT_CONFIG_H
 

@@ -1,9 +1,9 @@
 #include "tools/ptx-lint/earlier_report.h"
 
+#include "tools/common/config/saved_text.h"
 #include "tools/common/json.h"
 #include "tools/common/report/report.h"
 #include "tools/common/source_path.h"
-#include "tools/ptx-lint/saved_text.h"
 
 #define OCTAL_DIGITS "01234567"
 
@@ -114,7 +114,12 @@ void earlier_report_read(const char *path, earlier_finding_fn *take, void *conte
     const report_reader reader = {path, take, context};
     json_error_t error;
     input file;
-    json_t *report = json_loads(saved_text_read(&file, path, MAX_REPORT_MIB), 0, &error);
+    const char *text = saved_text_read(&file, path, MAX_REPORT_MIB, stderr);
+
+    if (!text)
+        exit(EXIT_TROUBLE);
+
+    json_t *report = json_loads(text, 0, &error);
     const json_t *files = json_object_get(report, "files");
 
     input_close(&file);

@@ -17,16 +17,6 @@ typedef struct examiner {
 
 #define UNWANTED SIZE_MAX
 
-static bool is_unwanted(const examiner *job, const finding *found)
-{
-    const ptx_rule *rule = found->rule ? ptx_rule_find(found->rule) : NULL;
-
-    if (rule && finding_is_suppressed(found, ptx_rule_group(rule)))
-        return true;
-    return found->head.source.file &&
-           settings_exclude(job->chosen, source_file_path(found->head.source.file));
-}
-
 /* A fault is known if any of its copies is: which of them comes first may change. */
 static void add_repeat(const examiner *job, fault *repeated, finding *found)
 {
@@ -70,7 +60,7 @@ static void consider(examiner *job, finding *found, hash_table *earlier)
                           ? hash_table_slot(&job->located, key_by_function(found))
                           : &unneeded;
 
-    if (is_unwanted(job, found))
+    if (settings_hide(job->chosen, found))
         finding_free(found);
     else
         number = add_finding(job, found, identity_of(found, earlier));
@@ -107,13 +97,7 @@ static void merge_copies_without_source(examiner *job)
 
 static void free_module(checked_module *module)
 {
-    for (size_t index = 0; index < module->function_count; index++)
-        free(module->functions[index]);
-    free(module->functions);
-    ptx_diagnostics_free(module->diagnostics);
-    free(module->name);
-    free(module->label);
-    free(module->path);
+    checked_module_close(module);
     free(module);
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "tools/common/array.h"
+#include "tools/common/config/settings.h"
 #include "tools/ptx-lint/explain_isa.h"
-#include "tools/ptx-lint/settings.h"
 
 enum {
     TEXT_WIDTH = 80

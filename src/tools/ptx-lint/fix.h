@@ -2,7 +2,7 @@
 #ifndef PTX_LINT_FIX_H
 #define PTX_LINT_FIX_H
 
-#include "tools/ptx-lint/settings.h"
+#include "tools/common/config/settings.h"
 
 /* Applies the safe fixes of a PTX file's errors, and rewrites it if that changes it. Any other
  * input is left alone, and so is trouble in reading it, which checking it then reports. */

@@ -2,8 +2,8 @@
 #ifndef PTX_LINT_OPTIONS_H
 #define PTX_LINT_OPTIONS_H
 
+#include "tools/common/config/settings.h"
 #include "tools/common/report/report.h"
-#include "tools/ptx-lint/settings.h"
 
 typedef struct lint_options {
     setting *changes; /* valid, and in order; to free() */

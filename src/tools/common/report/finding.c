@@ -200,6 +200,17 @@ bool finding_is_suppressed(const finding *found, const char *group)
     return line_suppresses(found->head.source, found->rule, group);
 }
 
+void checked_module_close(checked_module *module)
+{
+    for (size_t index = 0; index < module->function_count; index++)
+        free(module->functions[index]);
+    free(module->functions);
+    ptx_diagnostics_free(module->diagnostics);
+    free(module->name);
+    free(module->label);
+    free(module->path);
+}
+
 void finding_maker_free(finding_maker *maker)
 {
     ptx_symbols_free(maker->symbols);

@@ -18,6 +18,8 @@ typedef struct checked_module {
     size_t function_count;
 } checked_module;
 
+void checked_module_close(checked_module *module);
+
 /* A line that a `.loc` names. */
 typedef struct source_line {
     source_file *file; /* NULL if there is none */

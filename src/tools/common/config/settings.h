@@ -1,8 +1,9 @@
 /* The options that decide what is checked, which a `.ptx-lint` file can hold too. */
-#ifndef PTX_LINT_SETTINGS_H
-#define PTX_LINT_SETTINGS_H
+#ifndef TOOLS_SETTINGS_H
+#define TOOLS_SETTINGS_H
 
 #include "tools/common/options.h"
+#include "tools/common/report/finding.h"
 
 typedef enum setting_kind {
     SETTING_ENABLE = CLI_FIRST_OPTION,
@@ -42,6 +43,9 @@ bool settings_apply(settings *chosen, setting change, complaint *why);
 
 /* Whether the path of an input or of a source file is excluded. */
 bool settings_exclude(const settings *chosen, const char *path);
+
+/* Whether a finding lies in an excluded source file, or a comment in its source suppresses it. */
+bool settings_hide(const settings *chosen, const finding *found);
 
 /* Whether `selector` is the rule's name, its group or "all". */
 bool selects_rule(const char *selector, const ptx_rule *rule);

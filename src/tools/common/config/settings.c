@@ -1,4 +1,4 @@
-#include "tools/ptx-lint/settings.h"
+#include "tools/common/config/settings.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -126,6 +126,16 @@ bool settings_exclude(const settings *chosen, const char *path)
         is_excluded = path_matches(chosen->excluded[index], real);
     free(real);
     return is_excluded;
+}
+
+bool settings_hide(const settings *chosen, const finding *found)
+{
+    const ptx_rule *rule = found->rule ? ptx_rule_find(found->rule) : NULL;
+
+    if (rule && finding_is_suppressed(found, ptx_rule_group(rule)))
+        return true;
+    return found->head.source.file &&
+           settings_exclude(chosen, source_file_path(found->head.source.file));
 }
 
 static bool check_architecture(const char *option, const char *value, complaint *why)
