@@ -11,6 +11,15 @@ PTX_BEGIN_DECLARATIONS
  * name is the part of a spelling whose order is fixed: "ld", "mul.lo", "cp.async.bulk". */
 PTX_API const char *ptx_isa_name_at(size_t index);
 
+/* The special registers in the same way, each with its type, such as ".u32", and its vector length,
+ * which is 1 for a scalar. */
+PTX_API const char *ptx_isa_special_register_at(size_t index, const char **type,
+                                                unsigned *vector_length);
+
+/* What an instruction does, given its name and any modifiers, or what a special register holds: a
+ * static sentence or two. NULL for other text. */
+PTX_API const char *ptx_isa_summary(const char *text, size_t length);
+
 /* Entries */
 
 typedef struct ptx_isa_entry ptx_isa_entry;
@@ -44,10 +53,15 @@ typedef enum ptx_isa_list {
     PTX_ISA_CHOICES = 0, /* what the words of the syntax stand for: ".rnd = .rn .rz .rm .rp" */
     PTX_ISA_GATES = 1,   /* "with .rm|.rp: needs sm_20 or higher", after those that always hold */
 
-    /* These three have an item for each operand, and are empty unless the spelling is whole. */
+    /* These four have an item for each operand, and are empty unless the spelling is whole. */
     PTX_ISA_OPERAND_NAMES = 2, /* "d", or "d|p" for a pair */
     PTX_ISA_OPERAND_TYPES = 3, /* ".f32", also for a vector of them; "" for an address or a label */
-    PTX_ISA_OPERAND_MEANINGS = 4 /* "a .f32 register, written" */
+    PTX_ISA_OPERAND_MEANINGS = 4, /* "a .f32 register, written" */
+    /* The names that fit it or a part of it, as words with a space after each: a type for the
+     * registers and opaque variables of that type; a state space for its variables; "special" if
+     * special registers of those types do too; "label"; "function"; and "address" if they stand in
+     * brackets. It is "any " if the other operands decide, as in a call. */
+    PTX_ISA_OPERAND_FITS = 5
 } ptx_isa_list;
 
 /* NULL when `index` is past the end. */

@@ -154,8 +154,48 @@ START_TEST(a_look_up_survives_running_out_of_memory)
 }
 END_TEST
 
+START_TEST(every_instruction_and_special_register_has_a_summary)
+{
+    const char *name, *type;
+    unsigned length;
+
+    for (size_t i = 0; (name = ptx_isa_name_at(i)); i++)
+        ck_assert_msg(ptx_isa_summary(name, strlen(name)), "summaries.def lacks %s", name);
+    for (size_t i = 0; (name = ptx_isa_special_register_at(i, &type, &length)); i++)
+        ck_assert_msg(ptx_isa_summary(name, strlen(name)), "summaries.def lacks %s", name);
+}
+END_TEST
+
+START_TEST(the_longest_name_gives_the_summary)
+{
+    ck_assert_ptr_nonnull(strstr(ptx_isa_summary("mul.hi.u32", 10), "upper half"));
+    ck_assert_ptr_eq(ptx_isa_summary("mul.hi.u32", 3), ptx_isa_summary("mul.f32", 7));
+    ck_assert_ptr_null(ptx_isa_summary("mul2", 4));
+    ck_assert_ptr_null(ptx_isa_summary("", 0));
+}
+END_TEST
+
+START_TEST(an_operand_tells_which_names_fit)
+{
+    ptx_isa_entry *entry;
+
+    ck_assert_int_eq(ptx_isa_look_up("ld.global.f32", 13, NULL, &entry), PTX_OK);
+
+    const ptx_isa_form *form = ptx_isa_entry_form_at(entry, 0);
+    const char *loaded = ptx_isa_form_item_at(form, PTX_ISA_OPERAND_FITS, 0);
+
+    ck_assert(strstr(loaded, ".f32 ") && strstr(loaded, ".b32 ") && !strstr(loaded, ".u32 "));
+    ck_assert_str_eq(ptx_isa_form_item_at(form, PTX_ISA_OPERAND_FITS, 1),
+                     "address .b64 .u64 .s64 .global ");
+    ptx_isa_entry_free(entry);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, every_instruction_and_special_register_has_a_summary);
+    tcase_add_test(tests, the_longest_name_gives_the_summary);
+    tcase_add_test(tests, an_operand_tells_which_names_fit);
     tcase_add_loop_test(tests, only_modifiers_that_can_follow_are_offered, 0,
                         sizeof offers / sizeof *offers);
     tcase_add_test(tests, what_ptxas_accepts_can_be_typed_from_the_offers);

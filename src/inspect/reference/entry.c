@@ -7,7 +7,7 @@
 #include "isa/signature.h"
 
 enum {
-    LIST_COUNT = PTX_ISA_OPERAND_MEANINGS + 1
+    LIST_COUNT = PTX_ISA_OPERAND_FITS + 1
 };
 
 struct ptx_isa_form {
@@ -69,6 +69,8 @@ static void add_operands(arena *memory, ptx_isa_form *form, const draft *it)
         VECTOR_PUSH(memory, &form->lists[PTX_ISA_OPERAND_TYPES], operand_type_name(operand));
         VECTOR_PUSH(memory, &form->lists[PTX_ISA_OPERAND_MEANINGS],
                     operand_meaning(memory, operand));
+        VECTOR_PUSH(memory, &form->lists[PTX_ISA_OPERAND_FITS],
+                    operand_fitting_names(memory, operand));
     }
     if (it->is_final)
         form->syntax = isa_signature_syntax(memory, &spelling, signature);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "check/instruction/operand_type.h"
 #include "isa/wording.h"
 
 const char *operand_label(arena *memory, const isa_operand *operand)
@@ -139,5 +140,59 @@ const char *operand_meaning(arena *memory, const isa_operand *operand)
     buffer text = {.memory = memory};
 
     say_operand(&text, operand);
+    return buffer_text(&text);
+}
+
+static void say_fitting_values(buffer *text, const isa_operand *operand)
+{
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_imm) ||
+        isa_operand_is(operand, ISA_ATTRIBUTE_onlysink))
+        return;
+    for (isa_type have = ISA_TYPE_pred; have < ISA_TYPE_COUNT; have++) {
+        bool fits = false;
+
+        for (size_t i = 0; i < ISA_MAX_OPERAND_TYPES && operand->types[i]; i++)
+            fits |= register_fits(operand, operand->types[i], have);
+        if (fits && isa_type_is_declarable(have))
+            buffer_format(text, "%s ", isa_type_name(have));
+    }
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_special))
+        buffer_string(text, "special ");
+    if (isa_operand_is(operand, ISA_ATTRIBUTE_symbol) && isa_type_is_integer(operand->types[0]))
+        buffer_string(text, ".const .global .local .param .shared function ");
+}
+
+static void say_fitting_addresses(buffer *text, isa_space space)
+{
+    if (space != ISA_SPACE_GENERIC && space != ISA_SPACE_GLOBAL)
+        buffer_string(text, ".b32 .u32 .s32 ");
+    if (space == ISA_SPACE_TMEM)
+        return;
+    buffer_format(text, ".b64 .u64 .s64 %s ",
+                  space == ISA_SPACE_GENERIC ? ".global .local .shared" : isa_space_name(space));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the description bounds the depth. */
+static void say_fits(buffer *text, const isa_operand *operand)
+{
+    if (operand->shape == ISA_SHAPE_ADDRESS || operand->shape == ISA_SHAPE_LIST)
+        buffer_string(text, "address ");
+    if (operand->shape == ISA_SHAPE_VALUE)
+        say_fitting_values(text, operand);
+    else if (operand->shape == ISA_SHAPE_ADDRESS)
+        say_fitting_addresses(text, operand->space);
+    else if (operand->shape == ISA_SHAPE_LABEL)
+        buffer_string(text, "label ");
+    else if (operand->shape == ISA_SHAPE_ANY)
+        buffer_string(text, "any ");
+    for (size_t i = 0; i < operand->part_count; i++)
+        say_fits(text, &operand->parts[i]);
+}
+
+const char *operand_fitting_names(arena *memory, const isa_operand *operand)
+{
+    buffer text = {.memory = memory};
+
+    say_fits(&text, operand);
     return buffer_text(&text);
 }
