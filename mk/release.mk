@@ -3,7 +3,7 @@
 RELEASE := $(BUILD)/release
 DIST_NAME := libptx-$(VERSION)
 DIST_FILES := Makefile LICENSE $(wildcard *.md) bootstrap .ci .clang-format .clang-tidy \
-    .pre-commit-hooks.yaml bench docs examples include mk packaging src tests
+    .pre-commit-hooks.yaml bench docs editors examples include mk packaging src tests
 SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),$(shell date +%s))
 
 .PHONY: dist deb

@@ -57,7 +57,7 @@ Suggests: libelf-dev, libiberty-dev, liblz4-dev, libzstd-dev
 Section: devel
 Priority: optional
 Description: formatter, checker and libraries for NVIDIA's PTX
- ptxfmt, ptx-lint, ptx-link, ptx-elf and ptx-inspect, with the libraries and headers of
+ ptxfmt, ptx-lint, ptx-link, ptx-lsp, ptx-elf and ptx-inspect, with the libraries and headers of
  libptx. They need no GPU and no CUDA toolkit.
 END
 dpkg-deb --root-owner-group --build "$root" "$folder"

@@ -50,4 +50,4 @@ _ptx_complete() {
     compopt -o filenames 2>/dev/null || true
 }
 
-complete -F _ptx_complete ptxfmt ptx-lint ptx-link ptx-elf ptx-inspect ptx-run
+complete -F _ptx_complete ptxfmt ptx-lint ptx-link ptx-lsp ptx-elf ptx-inspect ptx-run

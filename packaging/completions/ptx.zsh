@@ -1,4 +1,4 @@
-#compdef ptxfmt ptx-lint ptx-link ptx-elf ptx-inspect ptx-run
+#compdef ptxfmt ptx-lint ptx-link ptx-lsp ptx-elf ptx-inspect ptx-run
 # The words come from each tool's --help.
 
 local tool=$words[1] line action

@@ -17,7 +17,7 @@ system() {
         ln -s "$(command -v $program)" bin
     done
     for program in apt-get bison cmake gdb git jq make objcopy patch pkg-config re2c setfacl \
-        setfattr strace sudo; do
+        python3 setfattr strace sudo; do
         stand_in $program "echo $program \"\$*\" >>'$PWD/calls'"
     done
     stand_in id "echo $1"

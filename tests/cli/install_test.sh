@@ -90,7 +90,7 @@ test_examples_link_to_the_archives_by_cmake() {
 test_installed_tools_run() {
     local tool
     make_here install PREFIX="$PWD/a prefix"
-    for tool in ptxfmt ptx-lint ptx-elf ptx-inspect ptx-run; do
+    for tool in ptxfmt ptx-lint ptx-lsp ptx-elf ptx-inspect ptx-run; do
         run 0 "a prefix/bin/$tool" --version
         has out "$tool $(PKG_CONFIG_PATH="$PWD/a prefix/lib/pkgconfig" pkg-config --modversion ptx)"
     done

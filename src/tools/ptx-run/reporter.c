@@ -80,17 +80,13 @@ static void free_module(known_module *module)
     }
     for (size_t i = 0; i < module->list_count; i++)
         ptx_diagnostics_free(module->diagnostics[i]);
-    for (size_t i = 0; i < module->checked.function_count; i++)
-        free(module->checked.functions[i]);
-    free(module->checked.functions);
+    checked_module_close(&module->checked);
     free(module->findings);
     free(module->diagnostics);
     finding_maker_free(&module->maker);
     source_set_free(&module->sources);
     ptx_suppressions_free(module->comments);
     input_close(&module->file);
-    free(module->checked.name);
-    free(module->checked.path);
     free(module);
 }
 
