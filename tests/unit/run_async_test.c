@@ -249,6 +249,19 @@ START_TEST(a_block_sends_to_its_peer)
 }
 END_TEST
 
+START_TEST(a_copy_over_an_unused_mbarrier_needs_no_proxy_fence)
+{
+    rig *it = rig_run(SHARED,
+                      START INIT(1) "mbarrier.init.shared.b64 [tile], 1;" EXPECT(16) BULK_LOAD
+                      " [tile], [%data], 16, [bar];" WAIT
+                      "ld.shared.u32 %r3, [%r1]; st.global.u32 [%data+4], %r3;",
+                      1, 1);
+
+    assert_words(it, 2, 100);
+    rig_free(it);
+}
+END_TEST
+
 START_TEST(the_forms_of_sm_100_write_global_memory)
 {
     rig *it = rig_for_target(
@@ -329,6 +342,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_clusters_barrier_does_not_wait_for_threads_that_exit);
     tcase_add_test(tests, a_multicast_reaches_the_blocks_of_its_mask);
     tcase_add_loop_test(tests, a_block_sends_to_its_peer, 0, COUNT_OF(remote_stores));
+    tcase_add_test(tests, a_copy_over_an_unused_mbarrier_needs_no_proxy_fence);
     tcase_add_test(tests, the_forms_of_sm_100_write_global_memory);
     tcase_add_loop_test(tests, a_fault_names_its_cause, 0, COUNT_OF(faults));
 }

@@ -121,14 +121,15 @@ static exec_lanes ordered_lanes(const race_warp *self, race_view view, const rac
 }
 
 /* The lanes whose generic write the async proxy may not see. A read needs no such fence before an
- * asynchronous write, and a fence is followed only within its cluster. */
+ * asynchronous write, and a fence is followed only within its cluster. Nor does an mbarrier, which
+ * both proxies use: Triton copies over ones that it has initialized and never needed. */
 static exec_lanes unfenced_lanes(const race_access *access, race_view view,
                                  const race_record *earlier)
 {
     const race_warp *self = race_of_warp(access->warp);
 
     if (!access->is_in_async_proxy || earlier->channel != RACE_THREADS ||
-        !(earlier->direction & EXEC_WRITE) ||
+        !(earlier->direction & EXEC_WRITE) || self->launch->ops[earlier->op].has_mbarrier ||
         earlier->warp - self->cluster->first_warp >= self->launch->cluster_warps)
         return 0;
     return earlier->lanes &
