@@ -9,10 +9,12 @@ code_in = $(sort $(shell find $(wildcard $(1)) -name '$(2)' -not -path 'tests/pt
 SCRIPTS = bootstrap .ci/run $(call code_in,examples tests packaging,*.sh) \
     tests/ptx-corpus/src/generate.sh $(wildcard packaging/completions/*.bash)
 
-CHECKS := $(addprefix check-,format layers scripts headers symbols warnings tidy asan tsan)
-.PHONY: ci check $(CHECKS) format source-objects
-ci: test demo check
-check: $(CHECKS)
+CHECKS := $(addprefix check-,format layers scripts headers symbols clang tidy asan tsan)
+.PHONY: ci check $(CHECKS) check-gcc check-warnings format source-objects
+check: $(CHECKS) check-gcc
+
+# .ci/run builds this with the flags of check-gcc, which saves compiling everything once more.
+ci: test demo source-objects $(CHECKS)
 
 format:
 	$(CLANG_FORMAT) -i $(call code_in,$(CHECKED),*.[ch])
@@ -21,13 +23,10 @@ check-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(call code_in,$(CHECKED),*.[ch])
 	$(passed)
 
-# Folders whose files may still depend on each other in circles.
-FOLDERS_WITH_CIRCLES :=
-
 check-layers: $$(LIBRARY_OBJECTS) $$(ELF_OBJECTS) $$(RUN_OBJECTS) $$(DRIVER_OBJECTS) $$(RUNTIME_OBJECTS) \
         $$(call objects_of,$$(call code_in,src/tools,*.c))
 	@tests/checks/layers.sh $(LAYERS)
-	@tests/checks/circles.sh '$(FOLDERS_WITH_CIRCLES)' $^
+	@tests/checks/circles.sh $^
 	$(passed)
 
 check-scripts:
@@ -49,8 +48,12 @@ check-symbols: libraries
 
 # Some of gcc's warnings come from its optimiser.
 source-objects: $$(call objects_of,$$(call code_in,src examples,*.c) $$(GENERATED_SOURCES))
-check-warnings:
+check-warnings: check-gcc check-clang
+check-gcc:
 	@$(MAKE) $(call variant,gcc,-O3 -Werror) CC=gcc source-objects
+	$(passed)
+
+check-clang:
 	@$(MAKE) $(call variant,clang,-O0 -Werror) CC=clang source-objects
 	$(passed)
 

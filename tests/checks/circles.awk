@@ -7,13 +7,6 @@ function area_of(path,    parts) {
     return parts[1] == "tools" ? "tools/" parts[2] : parts[1]
 }
 
-function is_excused(path,    folders, i) {
-    for (i = split(excused, folders, " "); i > 0; i--)
-        if (index(path, folders[i] "/") == 1)
-            return 1
-    return 0
-}
-
 # The edge joins the two entries, files or rooms, of the deepest folder that holds both paths.
 function depend(user, used, reason,    from, to, from_depth, to_depth, folder, i, source, target) {
     if (area_of(user) != area_of(used))
@@ -27,7 +20,7 @@ function depend(user, used, reason,    from, to, from_depth, to_depth, folder, i
         folder = folder from[i] "/"
     source = folder from[i] (i < from_depth ? "/" : "")
     target = folder to[i] (i < to_depth ? "/" : "")
-    if (source == target || (source, target) in why || is_excused(folder))
+    if (source == target || (source, target) in why)
         return
     if (!(source in degree))
         nodes[++node_count] = source

@@ -9,7 +9,7 @@ write() {
     printf '%s\n' "${@:2}" >"src/$1"
 }
 
-# check STATUS [EXCUSED]
+# check STATUS
 check() {
     local source objects=()
     while read -r source; do
@@ -17,7 +17,7 @@ check() {
         mkdir -p "$(dirname "${objects[-1]}")"
         cc -Isrc -c "$source" -o "${objects[-1]}"
     done < <(find src -name '*.c')
-    run "$1" "$ROOT/tests/checks/circles.sh" "${2:-}" "${objects[@]}"
+    run "$1" "$ROOT/tests/checks/circles.sh" "${objects[@]}"
 }
 
 test_dependencies_that_point_one_way_pass() {
@@ -41,14 +41,13 @@ src/x/a: error: lies on a circle of dependencies:
 END
 }
 
-test_a_shared_header_hides_no_circle_and_only_its_own_folder_is_excused() {
+test_a_shared_header_hides_no_circle() {
     write x/all.h 'int a(void), b(void), c(void);'
     write x/a.c '#include "x/all.h"' 'int a(void) { return b(); }'
     write x/b.c '#include "x/all.h"' 'int b(void) { return c(); }'
     write x/c.c '#include "x/all.h"' 'int c(void) { return a(); }'
-    check 1 'src/xy src/y'
+    check 1
     has out 'x/c.o uses a of x/a.o'
-    check 0 'src/y src/x'
 }
 
 test_rooms_can_form_a_circle_though_no_files_do() {

@@ -30,13 +30,13 @@ run_examples() {
 # build_examples [--static]
 build_examples() {
     local source package
-    read -ra package <<<"$(pkg-config "$@" --cflags --libs ptx-elf)"
+    read -ra package <<<"$(pkg-config "$@" --cflags --libs ptx-elf ptx-run)"
     for source in *.c; do
         ${CC:-cc} "${FLAGS[@]}" -o "${source%.c}" "$source" "${package[@]}"
     done
 }
 
-# build_examples_with_cmake PREFIX TARGET
+# build_examples_with_cmake PREFIX TARGETS
 build_examples_with_cmake() {
     cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.13)
@@ -75,7 +75,7 @@ test_examples_build_by_cmake_after_the_prefix_moves() {
     need cmake
     install_with_examples
     mv prefix moved
-    build_examples_with_cmake "$PWD/moved" ptx::elf
+    build_examples_with_cmake "$PWD/moved" 'ptx::elf ptx::run'
     run_examples made
 }
 
@@ -83,7 +83,7 @@ test_examples_link_to_the_archives_by_cmake() {
     need cmake
     install_with_examples
     rm prefix/lib/*.so*
-    build_examples_with_cmake "$PWD/prefix" ptx::elf_static
+    build_examples_with_cmake "$PWD/prefix" 'ptx::elf_static ptx::run_static'
     run_examples made
 }
 
