@@ -211,6 +211,33 @@ START_TEST(virtual_memory_can_be_mapped_twice_side_by_side)
 }
 END_TEST
 
+START_TEST(a_surface_is_a_view_of_an_array)
+{
+    static const char code[] = ".version 8.0\n.target sm_80\n.address_size 64\n"
+                               ".entry put(.param .u64 s) { .reg .b64 h; .reg .b32 n, x, y;\n"
+                               "ld.param.u64 h, [s]; suq.array_size.b32 n, [h];\n"
+                               "mov.b32 x, 4; mov.b32 y, 2;\n"
+                               "sust.b.a1d.b32.trap [h, {y, x}], {n}; }\n";
+    cuda_resource resource = {.type = RESOURCE_ARRAY};
+    uint32_t texel = 0;
+    uint64_t surface;
+
+    start();
+    OK(cuArray3DCreate_v2(&resource.array,
+                          &(cuda_array_shape){2, 0, 3, FORMAT_UNSIGNED_INT32, 1, ARRAY_LAYERED}));
+    OK(cuSurfObjectCreate(&surface, &resource));
+    OK(cuModuleLoadData(&module, code));
+    OK(cuModuleGetFunction(&step, module, "put"));
+    OK(cuLaunchKernel(step, 1, 1, 1, 1, 1, 1, 0, NULL, (void *[]){&surface}, NULL));
+    OK(cuMemcpy3D_v2(&(cuda_copy){{4, 0, 2, .type = MEMORY_ARRAY, .array = resource.array},
+                                  {.type = MEMORY_HOST, .host = &texel},
+                                  4,
+                                  1,
+                                  1}));
+    ck_assert_uint_eq(texel, 3);
+}
+END_TEST
+
 START_TEST(a_pool_counts_what_is_in_use)
 {
     cuda_pool *pool, *current;
@@ -401,6 +428,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, linked_modules_share_their_names);
     tcase_add_test(tests, kernels_reach_only_registered_memory_of_the_host);
     tcase_add_test(tests, virtual_memory_can_be_mapped_twice_side_by_side);
+    tcase_add_test(tests, a_surface_is_a_view_of_an_array);
     tcase_add_test(tests, a_pool_counts_what_is_in_use);
     tcase_add_test(tests, advice_is_remembered_for_its_pages);
     tcase_add_test(tests, a_capture_follows_events_across_streams);

@@ -4,17 +4,11 @@
 #include <elf.h>
 #include <limits.h>
 #include <ptx/binary.h>
-#include <ptx/link.h>
-#include <ptx/print.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    JIT_INFO_LOG = 3,
-    JIT_ERROR_LOG = 5, /* the option after each gives its size */
-    MAX_COMPLAINT = 2048,
     RELOCATABLE_WRAPPER = 2
 };
 
@@ -28,46 +22,8 @@ typedef struct wrapper {
     const void *const *parts; /* with -rdc: those of the source files, up to a NULL */
 } wrapper;
 
-static void *jit_value(const jit_options *options, unsigned name)
-{
-    for (unsigned i = 0; i < options->count; i++) {
-        if (options->names[i] == name)
-            return options->values[i];
-    }
-    return NULL;
-}
-
-static void write_log(const jit_options *options, unsigned name, const char *text)
-{
-    char *log = jit_value(options, name);
-
-    if (log)
-        snprintf(log, (unsigned)address_of(jit_value(options, name + 1)), "%s", text);
-}
-
-cuda_status jit_begin(const jit_options *options)
-{
-    REQUIRE(options->count == 0 || (options->names && options->values));
-    write_log(options, JIT_INFO_LOG, "");
-    write_log(options, JIT_ERROR_LOG, "");
-    return STATUS_OK;
-}
-
-void jit_complain(const jit_options *options, const char *format, ...)
-{
-    char text[MAX_COMPLAINT];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    write_log(options, JIT_ERROR_LOG, text);
-    driver_say("%s", text);
-}
-
-/* `arch` may be NULL. */
-static cuda_status add_text(ptx_texts *texts, const char *text, size_t length, const char *path,
-                            const char *arch)
+cuda_status texts_add(ptx_texts *texts, const char *text, size_t length, const char *path,
+                      const char *arch)
 {
     struct ptx_text *items = reallocarray(texts->items, texts->count + 1, sizeof *items);
     struct ptx_text added = {.length = strnlen(text, length)};
@@ -133,7 +89,7 @@ static cuda_status add_binary(ptx_texts *texts, const void *image, size_t size, 
         if (status != STATUS_OUT_OF_MEMORY && is_best_of_its_member(binary, i) &&
             (read = ptx_binary_module_text(binary, i, problems, &text, &length)) == PTX_OK)
             status =
-                add_text(texts, text, length, path, ptx_binary_module_at(binary, i)->architecture);
+                texts_add(texts, text, length, path, ptx_binary_module_at(binary, i)->architecture);
     }
     if (read != PTX_OK) {
         const ptx_diagnostic *problem = ptx_diagnostics_at(problems, 0);
@@ -216,7 +172,7 @@ cuda_status texts_add_image(ptx_texts *texts, const void *image, size_t size, co
         path = unnamed;
     }
     if (!is_binary)
-        return add_text(texts, image, size ? size : strlen(image), path, NULL);
+        return texts_add(texts, image, size ? size : strlen(image), path, NULL);
 
     const cuda_status status = is_wrapped ? add_wrapped(texts, image, path, options)
                                           : add_binary(texts, image, known_size, path, options);
@@ -246,74 +202,6 @@ cuda_status texts_add_file(ptx_texts *texts, const char *path, const jit_options
 
     fclose(file);
     free(bytes);
-    return status;
-}
-
-static bool write_to(void *stream, const char *bytes, size_t length)
-{
-    return fwrite(bytes, 1, length, stream) == length;
-}
-
-static cuda_status replace_with(ptx_texts *texts, const ptx_module *linked)
-{
-    ptx_texts whole = {0};
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-
-    REQUIRE_OR(stream, OUT_OF_MEMORY);
-
-    const ptx_status printed = ptx_print(linked, ptx_module_root(linked), NULL, write_to, stream);
-    const cuda_status status = fclose(stream) == 0 && printed == PTX_OK
-                                   ? add_text(&whole, text, length, texts->items->path, "linked")
-                                   : STATUS_OUT_OF_MEMORY;
-
-    free(text);
-    texts_free(texts);
-    *texts = whole;
-    return status;
-}
-
-static cuda_status link_parsed(ptx_texts *texts, const ptx_link_input *inputs,
-                               const jit_options *options)
-{
-    ptx_module *linked;
-    ptx_diagnostics *errors;
-    const ptx_status outcome = ptx_link(inputs, texts->count, NULL, &linked, &errors);
-    const ptx_diagnostic *first = errors ? ptx_diagnostics_at(errors, 0) : NULL;
-    const cuda_status status = outcome == PTX_OK ? replace_with(texts, linked) : STATUS_INVALID_PTX;
-
-    if (outcome != PTX_OK)
-        jit_complain(options, "cannot link %s: %s", inputs->name,
-                     first ? ptx_diagnostic_message(first) : ptx_status_message(outcome));
-    ptx_diagnostics_free(errors);
-    ptx_module_free(linked);
-    return status;
-}
-
-cuda_status texts_link(ptx_texts *texts, const jit_options *options)
-{
-    const size_t count = texts->count;
-
-    if (count <= 1)
-        return count == 1 ? STATUS_OK : STATUS_INVALID_VALUE;
-
-    ptx_module **trees = calloc(count, sizeof(ptx_module *));
-    ptx_link_input *inputs = calloc(count, sizeof *inputs);
-    cuda_status status = trees && inputs ? STATUS_OK : STATUS_OUT_OF_MEMORY;
-
-    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
-        const struct ptx_text *each = &texts->items[i];
-
-        status = status_from(ptx_parse(each->text, each->length, NULL, &trees[i]));
-        inputs[i] = (ptx_link_input){trees[i], each->path};
-    }
-    if (status == STATUS_OK)
-        status = link_parsed(texts, inputs, options);
-    for (size_t i = 0; trees && i < count; i++)
-        ptx_module_free(trees[i]);
-    free(trees);
-    free(inputs);
     return status;
 }
 

@@ -2,21 +2,7 @@
 #ifndef CUDA_DRIVER_IMAGE_H
 #define CUDA_DRIVER_IMAGE_H
 
-#include "cuda/driver/core/state.h"
-
-/* The options of a load or a link. Only those for logs matter here. */
-typedef struct jit_options {
-    unsigned count;
-    const unsigned *names;
-    void **values;
-} jit_options;
-
-/* Tells the user, and the program's log if it has one. */
-void jit_complain(const jit_options *options, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
-/* Empties the logs. */
-cuda_status jit_begin(const jit_options *options);
+#include "cuda/driver/code/jit.h"
 
 /* Modules that make one program. Start with a zeroed list. */
 typedef struct ptx_texts {
@@ -34,8 +20,9 @@ cuda_status texts_add_image(ptx_texts *texts, const void *image, size_t size, co
                             const jit_options *options);
 cuda_status texts_add_file(ptx_texts *texts, const char *path, const jit_options *options);
 
-/* Leaves one module in the list. */
-cuda_status texts_link(ptx_texts *texts, const jit_options *options);
+/* Adds a copy. Unless `arch` is NULL, it joins the path. */
+cuda_status texts_add(ptx_texts *texts, const char *text, size_t length, const char *path,
+                      const char *arch);
 
 void texts_free(ptx_texts *texts);
 

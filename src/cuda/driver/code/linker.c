@@ -1,5 +1,5 @@
 /* cuLink*(). What it calls a cubin is the linked PTX, which the program then hands back. */
-#include "cuda/driver/code/image.h"
+#include "cuda/driver/code/merge.h"
 
 enum {
     INPUT_NVVM = 5

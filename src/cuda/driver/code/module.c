@@ -2,7 +2,7 @@
 
 #include <search.h>
 
-#include "cuda/driver/code/image.h"
+#include "cuda/driver/code/merge.h"
 
 enum {
     NOMINAL_REGISTERS = 32, /* only ptxas knows; this many never limit a launch */

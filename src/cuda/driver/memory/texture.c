@@ -64,6 +64,8 @@ static cuda_status describe_texels(const cuda_resource *resource, ptx_run_textur
     out->width = (uint32_t)shape.width;
     out->height = (uint32_t)shape.height;
     out->depth = (uint32_t)shape.depth;
+    out->layered = shape.flags & ARRAY_LAYERED;
+    out->cubemap = shape.flags & ARRAY_CUBEMAP;
     out->channels = shape.channels;
     out->channel_bytes = format.bytes;
     out->channel_kind = format.kind;
