@@ -262,6 +262,23 @@ START_TEST(a_copy_over_an_unused_mbarrier_needs_no_proxy_fence)
 }
 END_TEST
 
+START_TEST(lanes_that_issue_the_same_bulk_store_do_not_race)
+{
+    rig *it = rig_run(
+        SHARED,
+        START "fence.proxy.async; bar.sync 0; and.b32 %r4, %thread, 16; shl.b32 %r4, %r4, 2;"
+              "mad.wide.u32 %rd1, %r4, 1, %data;"
+              "cp.async.bulk.global.shared::cta.bulk_group [%rd1], [tile], 64;"
+              "cp.async.bulk.commit_group; setp.eq.u32 %p2, %thread, 21;"
+              "@%p2 cp.async.bulk.wait_group 0; @%p2 ld.global.u32 %r3, [%mine];"
+              "@%p2 st.global.u32 [%data+128], %r3;",
+        1, 32);
+
+    assert_words(it, 33, 7);
+    rig_free(it);
+}
+END_TEST
+
 START_TEST(the_forms_of_sm_100_write_global_memory)
 {
     rig *it = rig_for_target(
@@ -343,6 +360,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_multicast_reaches_the_blocks_of_its_mask);
     tcase_add_loop_test(tests, a_block_sends_to_its_peer, 0, COUNT_OF(remote_stores));
     tcase_add_test(tests, a_copy_over_an_unused_mbarrier_needs_no_proxy_fence);
+    tcase_add_test(tests, lanes_that_issue_the_same_bulk_store_do_not_race);
     tcase_add_test(tests, the_forms_of_sm_100_write_global_memory);
     tcase_add_loop_test(tests, a_fault_names_its_cause, 0, COUNT_OF(faults));
 }

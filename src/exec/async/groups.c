@@ -106,7 +106,8 @@ static bool await(exec_async *async, exec_lanes lanes, const exec_group_wait *wa
         keep_writing(async->warp, async);
         return false;
     }
-    exec_perform(async, lanes);
+    /* The lanes of a bulk copy share its transfers. */
+    exec_perform(async, wait->kind == ISA_COMPLETION_bulk_group ? async->lanes : lanes);
     tell_witnesses(wait, async, lanes);
     async->unawaited &= ~lanes;
     if (async->unawaited)

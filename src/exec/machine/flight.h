@@ -24,8 +24,9 @@ typedef struct exec_async exec_async;
 typedef void exec_landing(const exec_async *async, const exec_transfer *transfer,
                           const uint8_t *from);
 
-/* What one op of one warp has started. A bulk copy has one for each lane and each block that it
- * goes to. These are used again, and keep what `observed` points to. */
+/* What one op of one warp has started. A bulk copy has one for each block that it goes to, and for
+ * each lane unless they store the same. These are used again, and keep what `observed` points to.
+ */
 struct exec_async {
     const exec_op *op;
     exec_warp *warp;

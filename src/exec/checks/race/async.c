@@ -153,6 +153,9 @@ static void complete(const exec_async *async, exec_direction direction, exec_lan
     const race_warp *issuer = race_of_warp(async->warp);
     const uint32_t channel = channel_of(async, direction);
 
+    /* The first of a bulk copy's lanes has the accesses of all. */
+    if (channel != RACE_COPIES)
+        lanes |= exec_lane_bit(exec_first_lane(async->lanes));
     race_learn(&issuer->worker->views.clocks, &view->near,
                race_agent(issuer->launch, channel, issuer->agent),
                channel >= RACE_WGMMA ? EXEC_ALL_LANES : lanes, time_of(async));

@@ -7,13 +7,13 @@
 #include "exec/instructions/data/atomic.h"
 #include "exec/machine/report.h"
 
-static exec_async *planned(exec_warp *warp, unsigned lane, exec_planner *plan, uint64_t to)
+/* The first of the lanes stands for all. */
+static exec_async *planned(exec_warp *warp, exec_lanes lanes, exec_planner *plan, uint64_t to)
 {
-    const bool is_bulk = warp->op->form->spelling->opcode == ISA_OP_cp;
-    exec_async *async =
-        exec_new_async(warp, exec_lane_bit(lane), is_bulk ? ISA_PROXY_async : ISA_PROXY_GENERIC);
+    const bool is_bulk = exec_spelling(warp->op)->opcode == ISA_OP_cp;
+    exec_async *async = exec_new_async(warp, lanes, is_bulk ? ISA_PROXY_async : ISA_PROXY_GENERIC);
 
-    plan(async, lane, to);
+    plan(async, exec_first_lane(lanes), to);
     return async;
 }
 
@@ -35,25 +35,51 @@ static void issue_to_shared(exec_warp *warp, unsigned lane, exec_planner *plan)
         exec_shared_address(warp, exec_operand_for(op, ISA_PURPOSE_mbarrier), lane);
 
     if (!mask) {
-        signal_at(planned(warp, lane, plan, to), mbarrier);
+        signal_at(planned(warp, exec_lane_bit(lane), plan, to), mbarrier);
         return;
     }
     FOR_EACH_LANE(rank, (uint16_t)exec_get(warp, mask, 0, lane))
-    signal_at(planned(warp, lane, plan, exec_peer_address(warp, lane, to, rank)),
+    signal_at(planned(warp, exec_lane_bit(lane), plan, exec_peer_address(warp, lane, to, rank)),
               exec_in_block(mbarrier, rank));
+}
+
+/* Those of `lanes` whose operands are all as the first one's. */
+static exec_lanes twins_of_first(const exec_warp *warp, exec_lanes lanes)
+{
+    const exec_op *op = warp->op;
+    const unsigned first = exec_first_lane(lanes);
+
+    for (const exec_operand *at = op->operands; at < op->operands + op->operand_count; at++) {
+        for (uint32_t i = 0; i < at->count; i++) {
+            FOR_EACH_LANE(lane, lanes)
+            {
+                if (exec_get(warp, at, i, lane) != exec_get(warp, at, i, first))
+                    lanes &= ~exec_lane_bit(lane);
+            }
+        }
+    }
+    return lanes;
 }
 
 void exec_issue_bulk(exec_warp *warp, exec_lanes lanes, exec_planner *plan)
 {
-    const exec_op *op = warp->op;
+    const isa_spelling *spelling = exec_spelling(warp->op);
 
-    FOR_EACH_LANE(lane, lanes)
-    {
-        if (exec_spelling(op)->issues == ISA_COMPLETION_mbarrier)
+    while (lanes) {
+        const unsigned lane = exec_first_lane(lanes);
+        exec_lanes issuing = exec_lane_bit(lane);
+
+        if (spelling->issues == ISA_COMPLETION_mbarrier) {
             issue_to_shared(warp, lane, plan);
-        else
-            exec_issue_in_group(planned(warp, lane, plan, exec_address(warp, op->operands, lane)),
-                                ISA_COMPLETION_bulk_group);
+        } else {
+            /* In CUTLASS a whole warp issues the same store. That is one store, and no race. */
+            if (!isa_has(spelling, ISA_MOD_reduce))
+                issuing = twins_of_first(warp, lanes);
+            exec_issue_in_group(
+                planned(warp, issuing, plan, exec_address(warp, warp->op->operands, lane)),
+                ISA_COMPLETION_bulk_group);
+        }
+        lanes &= ~issuing;
     }
 }
 
