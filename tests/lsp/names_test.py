@@ -7,7 +7,8 @@ from editor import HEADER, KERNEL, EditorTest
 BREAKS = [("%r1, %tid.x;", "%r1, ;"), ("%r1, %tid.x;", "%r1,"), ("%tid.x;", "%tid.x"), ("[base],", "[base,"),
           (".b64 base; .reg .pred done;", ".b64 base, ; .reg .pred done"), (".u64 out)", ".u64 out"),
           (".u64 out)", ".u64 out, .param)"), ("again;\nret;\n}", "again;\nret;"), ("ret;\n}\n.vis", "ret;\n.vis"),
-          ("twice) double", "twice double"), ("@done bra again;", "@done bra again")]
+          ("twice) double", "twice double"), ("@done bra again;", "@done bra again"), ("[base], %r2;", "[base],"),
+          ("out)\n{", "out)"), ("%tid.x;", "%tid.x; }"), ("%r1, %tid.x;", "{%r1,"), ("%tid.x;", "\"%tid.x;")]
 
 
 class NamesTest(EditorTest):

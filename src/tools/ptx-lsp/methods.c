@@ -63,7 +63,7 @@ json_t *describe_server(const client *editor)
              editor->prepares_renames ? PACK("{sb}", "prepareProvider", true) : json_true());
     json_put(able, "semanticTokensProvider",
              PACK("{so sb sb}", "legend", semantic_token_legend(), "full", true, "range", true));
-    return PACK("{so s{ss ss}}", "capabilities", able, "serverInfo", "name", tool_name, "version",
+    return PACK("{so s{ss ss}}", "capabilities", able, "serverInfo", "name", "ptx-lsp", "version",
                 ptx_library_version());
 }
 

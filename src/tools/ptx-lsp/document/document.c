@@ -113,8 +113,7 @@ const name_index *document_names(document *doc)
     if (!doc->names.module) {
         const ptx_module *module = document_module(doc);
 
-        if (has_syntax_errors(module))
-            doc->mended = mend(module, document_tokens(doc));
+        doc->mended = mend(module);
         (void)names_of(doc->mended.module ? doc->mended.module : module, &doc->names);
     }
     return doc->names.symbols ? &doc->names : NULL;

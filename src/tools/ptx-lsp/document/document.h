@@ -6,6 +6,7 @@
 #include "tools/ptx-lsp/document/mend.h"
 #include "tools/ptx-lsp/document/names.h"
 #include "tools/ptx-lsp/document/text.h"
+#include "tools/ptx-lsp/document/tokens.h"
 #include "tools/ptx-lsp/document/verdict.h"
 
 typedef struct document {

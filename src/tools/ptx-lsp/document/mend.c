@@ -2,7 +2,13 @@
 
 #include <string.h>
 
+#include "tools/ptx-lsp/document/tokens.h"
+
 #define SPACES ".reg .param .local .shared .global .const .tex"
+
+enum {
+    ROUNDS = 2 /* code that the first puts back into its function may have errors of its own */
+};
 
 /* A broken statement is blanked, and the tokens to keep are copied back. The punctuation that they
  * need goes into the blank after each. */
@@ -11,6 +17,7 @@ typedef struct mender {
     char *out;
     uint32_t written; /* nothing before this may change, but for the separator */
     char *separator;  /* the last one of this statement, or NULL */
+    uint32_t opened;  /* where the latest '{' that was saved from an error stands */
 } mender;
 
 static void blank(char *text, ptx_span span)
@@ -150,20 +157,63 @@ static void mend_head(mender *it, size_t keyword, size_t end, bool has_body)
         it->out[it->written++] = ';';
 }
 
+/* After an unfinished line, the parser takes the '{' of a block for that of a vector. */
+static bool opens_block(const mender *it, size_t index)
+{
+    return token_is(it->tokens, index, "{") &&
+           (token_has_kind(it->tokens, index + 1, PTX_TOKEN_DOT_WORD) ||
+            token_is(it->tokens, index + 1, "@") || token_is_opcode(it->tokens, index + 1));
+}
+
+static bool starts_piece(const mender *it, size_t index)
+{
+    return token_starts_statement(it->tokens, index) || opens_block(it, index) ||
+           opens_block(it, index - 1);
+}
+
 /* One error may have run on over several statements. */
 static void mend_statements(mender *it, size_t first, size_t end, bool is_in_body)
 {
     for (size_t next; first < end; first = next) {
-        for (next = first + 1; next < end && !token_starts_statement(it->tokens, next);)
+        for (next = first + 1; next < end && !starts_piece(it, next);)
             next++;
         if (token_has_kind(it->tokens, first, PTX_TOKEN_DOT_WORD))
             mend_declaration(it, first, next);
-        else if (is_in_body && is_name(it, first) && first + 1 < next &&
-                 token_is(it->tokens, first + 1, ":"))
+        else if (!is_in_body)
+            continue;
+        else if (opens_block(it, first) && keep(it, first, first, 0))
+            it->opened = it->tokens->code[first].span.start;
+        else if (is_name(it, first) && first + 1 < next && token_is(it->tokens, first + 1, ":"))
             keep(it, first, first + 1, 0);
-        else if (is_in_body)
+        else
             mend_instruction(it, first, next);
     }
+}
+
+/* Code after a function that ends in a '}' of its own belongs to that function, which lacks a '{'
+ * or has a '}' too many. False for any other error of the module's scope. */
+static bool rejoin_function(mender *it, const ptx_module *module, ptx_node error)
+{
+    ptx_node function = ptx_node_previous_sibling(module, error);
+
+    if (it->out[ptx_node_span(module, error).end - 1] != '}')
+        return false;
+    while (ptx_node_kind_of(module, function) == PTX_NODE_DECLARATION ||
+           ptx_node_kind_of(module, function) == PTX_NODE_PRAGMA)
+        function = ptx_node_previous_sibling(module, function);
+    if (ptx_node_kind_of(module, function) != PTX_NODE_FUNCTION)
+        return false;
+
+    const ptx_span span = ptx_node_span(module, function);
+    char *last = it->out + span.end - 1;
+
+    if (*last == '}' && it->opened <= span.start)
+        *last = ' ';
+    else if (*last == ';')
+        *last = '{';
+    else if (*last != '}' && is_blank(last[1]))
+        last[1] = '{';
+    return true;
 }
 
 static void mend_error(mender *it, const ptx_module *module, ptx_node error)
@@ -177,10 +227,12 @@ static void mend_error(mender *it, const ptx_module *module, ptx_node error)
     const size_t end = tokens_before(tokens->code, tokens->code_count, span.end);
     size_t keyword = first;
 
-    blank(it->out, span);
-    it->separator = NULL;
     while (keyword < end && !token_is(tokens, keyword, ".entry .func"))
         keyword++;
+    if (keyword == end && holder == PTX_NODE_MODULE && rejoin_function(it, module, error))
+        return;
+    blank(it->out, span);
+    it->separator = NULL;
     if (keyword < end)
         mend_head(it, keyword, end, body.id != 0);
     else if (holder != PTX_NODE_SECTION)
@@ -206,51 +258,64 @@ static void close_block(char *out, const ptx_module *module, ptx_node block)
         *room = '}';
 }
 
-static void mend_all(mender *it, const ptx_module *module)
+/* Changes `out`, which is a copy of the module's text. */
+static void mend_errors(char *out, const ptx_module *module)
 {
     const ptx_node root = ptx_module_root(module);
+    token_list tokens = tokens_of(module);
+    mender it = {.tokens = &tokens, .out = out};
 
-    for (size_t index = 0; index < it->tokens->comment_count; index++)
-        blank(it->out, it->tokens->comments[index].span);
+    for (size_t index = 0; index < tokens.comment_count; index++)
+        blank(out, tokens.comments[index].span);
     for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
         if (ptx_node_kind_of(module, node) == PTX_NODE_ERROR)
-            mend_error(it, module, node);
+            mend_error(&it, module, node);
     }
     for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
         if (ptx_node_kind_of(module, node) == PTX_NODE_BLOCK)
-            close_block(it->out, module, node);
+            close_block(out, module, node);
     }
+    tokens_free(&tokens);
 }
 
-static void drop_what_is_still_broken(input *mended)
+static void drop_errors(char *out, const ptx_module *module)
 {
-    const ptx_module *module = mended->module;
     const ptx_node root = ptx_module_root(module);
-    char *text =
-        memcpy(cli_allocated(malloc(mended->length + 1)), mended->text, mended->length + 1);
-    const size_t length = mended->length;
 
     for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node)) {
         if (ptx_node_kind_of(module, node) == PTX_NODE_ERROR)
-            blank(text, ptx_node_span(module, node));
+            blank(out, ptx_node_span(module, node));
     }
-    input_close(mended);
-    *mended = (input){.text = text, .length = length};
-    parse_or_exit(mended);
 }
 
-input mend(const ptx_module *broken, const token_list *tokens)
+/* The module's text, with room after it for a ';' and each '}'. */
+static input roomy_copy(const ptx_module *module)
 {
     size_t length;
-    const char *text = ptx_module_text(broken, &length);
-    input mended = {.length = length + PTX_MAX_BLOCK_DEPTH + 2}; /* room for a ';' and each '}' */
+    const char *text = ptx_module_text(module, &length);
+    input copy = {.length = length + PTX_MAX_BLOCK_DEPTH + 2};
 
-    mended.text = cli_allocated(calloc(mended.length + 1, 1));
-    memset(mended.text, ' ', mended.length);
-    memcpy(mended.text, text, length - (length > 0 && text[length - 1] == '\0'));
-    mend_all(&(mender){.tokens = tokens, .out = mended.text}, broken);
-    parse_or_exit(&mended);
-    if (has_syntax_errors(mended.module))
-        drop_what_is_still_broken(&mended);
+    copy.text = cli_allocated(calloc(copy.length + 1, 1));
+    memset(copy.text, ' ', copy.length);
+    memcpy(copy.text, text, length - (length > 0 && text[length - 1] == '\0'));
+    return copy;
+}
+
+input mend(const ptx_module *broken)
+{
+    input mended = {0};
+
+    for (int round = 0; round <= ROUNDS && has_syntax_errors(broken); round++) {
+        input next = roomy_copy(broken);
+
+        if (round < ROUNDS)
+            mend_errors(next.text, broken);
+        else
+            drop_errors(next.text, broken);
+        parse_or_exit(&next);
+        input_close(&mended);
+        mended = next;
+        broken = mended.module;
+    }
     return mended;
 }

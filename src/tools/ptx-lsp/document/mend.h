@@ -10,11 +10,10 @@
 #include <stdlib.h>
 
 #include "tools/common/input.h"
-#include "tools/ptx-lsp/document/tokens.h"
 
 /* The copy, parsed; release it with input_close(). It is a little longer than the text, and seldom
- * still has a syntax error. */
-input mend(const ptx_module *broken, const token_list *tokens);
+ * still has a syntax error. A module without one needs no copy, and gives a zeroed input. */
+input mend(const ptx_module *broken);
 
 static inline bool has_syntax_errors(const ptx_module *module)
 {

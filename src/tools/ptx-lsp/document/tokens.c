@@ -86,13 +86,16 @@ bool token_starts_line(const token_list *tokens, size_t index)
 }
 
 /* An operand on a line of its own may be called `add` too. */
-static bool is_opcode(const token_list *tokens, size_t index)
+bool token_is_opcode(const token_list *tokens, size_t index)
 {
+    if (!token_has_kind(tokens, index, PTX_TOKEN_NAME))
+        return false;
+
     const ptx_span span = tokens->code[index].span;
     const char *text = tokens->text + span.start;
 
-    return tokens->code[index].kind == PTX_TOKEN_NAME && *text != '%' &&
-           !token_is(tokens, index + 1, ", )") && ptx_isa_summary(text, span.end - span.start);
+    return *text != '%' && !token_is(tokens, index + 1, ", ) }") &&
+           ptx_isa_summary(text, span.end - span.start);
 }
 
 bool token_starts_statement(const token_list *tokens, size_t index)
@@ -103,5 +106,5 @@ bool token_starts_statement(const token_list *tokens, size_t index)
         token_is(tokens, index + 1, ":"))
         return true;
     return token_starts_line(tokens, index) &&
-           (tokens->code[index].kind == PTX_TOKEN_DOT_WORD || is_opcode(tokens, index));
+           (tokens->code[index].kind == PTX_TOKEN_DOT_WORD || token_is_opcode(tokens, index));
 }

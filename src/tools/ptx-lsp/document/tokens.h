@@ -32,6 +32,8 @@ bool token_is(const token_list *tokens, size_t index, const char *words);
 
 bool token_starts_line(const token_list *tokens, size_t index);
 
+bool token_is_opcode(const token_list *tokens, size_t index);
+
 /* Whether it most likely starts a statement, going by the lines as a person would. */
 bool token_starts_statement(const token_list *tokens, size_t index);
 

@@ -107,12 +107,13 @@ static input text_after(const ptx_module *module, const plan *made)
 /* Whether the name stands in a broken statement from which mending could not save it. */
 static bool is_lost_in_mending(const request *asked, ptx_symbol symbol)
 {
-    const document *doc = asked->doc;
+    document *doc = asked->doc;
+    const token_list *tokens = document_tokens(doc);
     const char *name = ptx_symbol_name(asked->names->symbols, symbol);
     const bool is_range = ptx_symbol_kind_of(asked->names->symbols, symbol) == PTX_SYMBOL_RANGE;
 
-    for (size_t index = 0; doc->mended.text && index < doc->tokens.code_count; index++) {
-        const ptx_span span = doc->tokens.code[index].span;
+    for (size_t index = 0; doc->mended.text && index < tokens->code_count; index++) {
+        const ptx_span span = tokens->code[index].span;
         const char *word = doc->text.bytes + span.start;
 
         if (doc->mended.text[span.start] == *word || strncmp(word, name, strlen(name)) != 0)
@@ -183,7 +184,7 @@ static json_t *edits_for(request *asked, const occurrence *old, const char *name
     input renamed = renamed_copy(asked, old, name);
     json_t *edits = NULL;
 
-    if (asked->refusal)
+    if (!renamed.text)
         return NULL;
 
     plan made = plan_for(asked->names, old->symbol, name);
