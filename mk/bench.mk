@@ -3,7 +3,7 @@
 $(BUILD)/bench/bench: $(call objects_of,bench/bench.c bench/inputs.c bench/measure.c)
 	$(call step,LINK) $(LINK)
 
-$(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $$(TOOL_COMMON_OBJECTS) \
+$(BUILD)/bench/ptx-stage: $(call objects_of,bench/stage.c) $(BUILD)/obj/tools-common.a \
         $$(LIBRARY_OBJECTS)
 	$(call step,LINK) $(LINK) -pthread
 

@@ -18,6 +18,11 @@ bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+const char *input_name(const char *path, const char *stdin_name)
+{
+    return !is_standard_input(path) ? path : stdin_name ? stdin_name : "<stdin>";
+}
+
 /* Reads to the end, rather than mapping or trusting the size: the file may change meanwhile.
  * Returns an errno value. */
 static int read_all(int descriptor, input *file)
@@ -50,7 +55,7 @@ exit_status input_read(input *file, const char *path, const char *stdin_name, FI
 {
     const bool standard = is_standard_input(path);
 
-    *file = (input){.name = !standard ? path : stdin_name ? stdin_name : "<stdin>"};
+    *file = (input){.name = input_name(path, stdin_name)};
     const int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     const int error = descriptor < 0 ? errno : read_all(descriptor, file);
     if (!standard && descriptor >= 0)

@@ -15,6 +15,9 @@ typedef struct input {
 
 bool is_standard_input(const char *path);
 
+/* What messages call it. `stdin_name` may be NULL. */
+const char *input_name(const char *path, const char *stdin_name);
+
 /* Each of these reports its own trouble to `errors`. `stdin_name` is the name to show for
  * standard input, and may be NULL. Call input_close() whatever they return. */
 

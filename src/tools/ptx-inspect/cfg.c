@@ -191,7 +191,7 @@ static ptx_status draw_function(drawing *job, ptx_node function)
     const char *name =
         ptx_node_text(job->module, ptx_node_child(job->module, function, PTX_FIELD_NAME));
 
-    if (job->asked->only && !function_name_matches(job->asked->only, name))
+    if (job->asked->gate.only && !function_name_matches(job->asked->gate.only, name))
         return PTX_OK;
     job->graph_count++;
     job->flow = NULL;
@@ -235,8 +235,8 @@ exit_status run_cfg(const request *asked)
 
     if (status != EXIT_CLEAN || job.graph_count > 0)
         return status;
-    if (asked->only)
-        cli_error(stderr, "no function with a body matches '%s'", asked->only);
+    if (asked->gate.only)
+        cli_error(stderr, "no function with a body matches '%s'", asked->gate.only);
     else
         cli_error(stderr, "%s has no function with a body", shown_name(asked, asked->paths[0]));
     return EXIT_TROUBLE;

@@ -2,38 +2,18 @@
 #ifndef PTX_INSPECT_COMMAND_H
 #define PTX_INSPECT_COMMAND_H
 
+#include "tools/common/counts/request.h"
 #include "tools/common/modules.h"
-#include "tools/ptx-inspect/list.h"
 
-/* Which source line an inlined instruction belongs to. */
-typedef enum attribution {
-    NO_LINES,
-    INNER_LINES,
-    OUTER_LINES
-} attribution;
-
-/* Only `stats` has those after FORMAT_JSON. */
-typedef enum output_format {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_BASELINE,
-    FORMAT_GITHUB,
-    FORMAT_SARIF
-} output_format;
-
-/* The lists hold the values of options that can be repeated. */
 typedef struct request {
     char *const *paths;
     size_t path_count;
     list excluded;
     const char *stdin_name;
-    output_format format;
+    output_format format; /* only `stats` has those after FORMAT_JSON */
 
     attribution by_line;
-    bool with_callees;
-    const char *only;     /* a pattern, or NULL */
-    const char *baseline; /* a path, or NULL */
-    list limits, limit_files;
+    gate_request gate;
     size_t context_lines;
     bool optix;
     const char *output_folder; /* or NULL */

@@ -11,15 +11,16 @@ static void write_json(void)
 {
     const ptx_counter *counter;
 
-    report_open("ptx-counters");
-    report_open_array("counters");
+    report_open(stdout, "ptx-counters");
+    report_open_array(stdout, "counters");
     for (size_t index = 0; (counter = ptx_counter_at(index)); index++)
-        report_element(index, json_pack("{ss ss ss sb}", "name", ptx_counter_name(counter), "unit",
-                                        unit_name(counter), "description",
-                                        ptx_counter_description(counter), "peak",
-                                        ptx_counter_is_peak(counter)));
-    report_close_array();
-    report_close();
+        report_element(stdout, index,
+                       json_pack("{ss ss ss sb}", "name", ptx_counter_name(counter), "unit",
+                                 unit_name(counter), "description",
+                                 ptx_counter_description(counter), "peak",
+                                 ptx_counter_is_peak(counter)));
+    report_close_array(stdout);
+    report_close(stdout);
 }
 
 static void write_text(void)

@@ -1,10 +1,10 @@
 /* What changed in each function, and how its counters moved. */
+#include "tools/common/counts/identity.h"
 #include "tools/common/demangle.h"
-#include "tools/ptx-inspect/counts.h"
 #include "tools/ptx-inspect/hunks.h"
-#include "tools/ptx-inspect/identity.h"
 #include "tools/ptx-inspect/inputs.h"
 #include "tools/ptx-inspect/report.h"
+#include "tools/ptx-inspect/sampling.h"
 
 typedef struct known_module {
     identity id;
@@ -47,13 +47,13 @@ static void write_part(const request *asked, const ptx_diff_part *part, const si
     const side *named = new->function.id ? new : old;
 
     if (named->function.id)
-        write_function_title(ptx_node_name(named->module, named->function),
+        write_function_title(stdout, ptx_node_name(named->module, named->function),
                              is_kernel(named->module, named->function));
     else
         fputs("outside functions", stdout);
     if (old->function.id && new->function.id) {
         putchar('\n');
-        counts_write_changes("# ", old->counts, new->counts);
+        counts_write_changes(stdout, "# ", old->counts, new->counts);
     } else {
         puts(old->function.id ? ": removed" : new->function.id ? ": added" : "");
     }
@@ -106,7 +106,7 @@ static ptx_status write_parts(comparison *job, const ptx_diff *diff, side *old, 
         if (status != PTX_OK)
             return status;
         if (job->asked->format == FORMAT_JSON) {
-            report_element(job->part_count++, part_to_json(part, old, new));
+            report_element(stdout, job->part_count++, part_to_json(part, old, new));
         } else {
             fputs(job->part_count++ > 0 ? "\n" : "", stdout);
             write_part(job->asked, part, old, new);
@@ -196,10 +196,10 @@ static exit_status compare_builds(const request *asked, const list *old, const l
     cli_allocated(job.absent.file.module);
     pair_modules(old, new);
     if (asked->format == FORMAT_JSON) {
-        report_open("ptx-diff");
-        report_field("old", json_from_text(shown_name(asked, asked->paths[0])));
-        report_field("new", json_from_text(shown_name(asked, asked->paths[1])));
-        report_open_array("parts");
+        report_open(stdout, "ptx-diff");
+        report_field(stdout, "old", json_from_text(shown_name(asked, asked->paths[0])));
+        report_field(stdout, "new", json_from_text(shown_name(asked, asked->paths[1])));
+        report_open_array(stdout, "parts");
     }
     for (size_t index = 0; index < new->count; index++) {
         const identity *module = new->items[index];
@@ -213,8 +213,8 @@ static exit_status compare_builds(const request *asked, const list *old, const l
             status = worse(status, compare(&job, module, NULL));
     }
     if (asked->format == FORMAT_JSON && status == EXIT_CLEAN) {
-        report_close_array();
-        report_close();
+        report_close_array(stdout);
+        report_close(stdout);
     }
     ptx_module_free(job.absent.file.module);
     return worse(status, job.part_count > 0 ? EXIT_FAULT : EXIT_CLEAN);

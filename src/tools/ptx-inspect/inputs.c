@@ -1,8 +1,8 @@
 #include "tools/ptx-inspect/inputs.h"
 
+#include "tools/common/counts/identity.h"
 #include "tools/common/json.h"
 #include "tools/common/paths.h"
-#include "tools/ptx-inspect/identity.h"
 
 /* A build folder has each module in an object, and again in the libraries and programs that it went
  * into. */
@@ -72,7 +72,7 @@ exit_status release_modules(kept_modules *kept)
 
 const char *shown_name(const request *asked, const char *path)
 {
-    return !is_standard_input(path) ? path : asked->stdin_name ? asked->stdin_name : "<stdin>";
+    return input_name(path, asked->stdin_name);
 }
 
 char *holder_of(const input_module *module)

@@ -62,11 +62,11 @@ exit_status run_json(const request *asked, const input *file)
     const ptx_diagnostics *errors = ptx_module_syntax_errors(file->module);
 
     (void)asked;
-    report_open("ptx-tree");
-    report_field("path", json_from_text(file->name));
+    report_open(stdout, "ptx-tree");
+    report_field(stdout, "path", json_from_text(file->name));
     printf(",\"syntax_errors\":%zu,\"root\":",
            ptx_diagnostics_count(errors) + ptx_diagnostics_dropped_count(errors));
     write_tree(file->module);
-    report_close();
+    report_close(stdout);
     return EXIT_CLEAN;
 }

@@ -111,21 +111,6 @@ static const command *find_command(const char *name)
     cli_usage_error("unknown command '%s'", name);
 }
 
-static attribution chosen_attribution(void)
-{
-    return optarg && cli_option_choice((const char *[]){"inner", "outer", NULL}) > 0 ? OUTER_LINES
-                                                                                     : INNER_LINES;
-}
-
-static output_format chosen_format(void)
-{
-    static const char *const names[] = {
-        [FORMAT_TEXT] = "text",     [FORMAT_JSON] = "json",   [FORMAT_BASELINE] = "baseline",
-        [FORMAT_GITHUB] = "github", [FORMAT_SARIF] = "sarif", NULL};
-
-    return (output_format)cli_option_choice(names);
-}
-
 static void apply(request *asked, int option)
 {
     switch (option) {
@@ -133,21 +118,21 @@ static void apply(request *asked, int option)
         asked->by_line = chosen_attribution();
         break;
     case CALLEES:
-        asked->with_callees = true;
+        asked->gate.with_callees = true;
         break;
     case ONLY:
-        if (asked->only)
+        if (asked->gate.only)
             cli_usage_error("--only can be given once");
-        asked->only = optarg;
+        asked->gate.only = optarg;
         break;
     case BASELINE:
-        asked->baseline = optarg;
+        asked->gate.baseline = optarg;
         break;
     case LIMIT:
-        list_add(&asked->limits, optarg);
+        list_add(&asked->gate.limits, optarg);
         break;
     case LIMITS:
-        list_add(&asked->limit_files, optarg);
+        list_add(&asked->gate.limit_files, optarg);
         break;
     case 'U':
         asked->context_lines = cli_option_number(0, PTX_MAX_TEXT_LENGTH);
@@ -159,13 +144,13 @@ static void apply(request *asked, int option)
         asked->optix = true;
         break;
     case FORMAT:
-        asked->format = chosen_format();
+        asked->format = chosen_format(FORMAT_SARIF);
         break;
     case EXCLUDE:
         list_add(&asked->excluded, optarg);
         break;
     default:
-        asked->stdin_name = optarg;
+        asked->stdin_name = asked->gate.stdin_name = optarg;
     }
 }
 
@@ -173,10 +158,7 @@ static void check_format(const command *chosen, const request *asked)
 {
     if (asked->format > FORMAT_JSON && chosen->run != run_stats)
         cli_usage_error("%s has only the formats text and json", chosen->name);
-    if (asked->format > FORMAT_JSON && asked->by_line != NO_LINES)
-        cli_usage_error("--by-line has only the formats text and json");
-    if (asked->format > FORMAT_BASELINE && asked->limits.count + asked->limit_files.count == 0)
-        cli_usage_error("the formats github and sarif report on limits: give --limit or --limits");
+    check_counts_format(asked->format, asked->by_line, &asked->gate);
 }
 
 static void check_paths(const command *chosen, const request *asked)
@@ -185,14 +167,14 @@ static void check_paths(const command *chosen, const request *asked)
                                          [ONE_PATH] = "one path",
                                          [TWO_PATHS] = "two paths",
                                          [SOME_PATHS] = "at least one path"};
-    int from_stdin = asked->baseline && is_standard_input(asked->baseline);
+    int from_stdin = asked->gate.baseline && is_standard_input(asked->gate.baseline);
 
     if (chosen->paths == SOME_PATHS ? asked->path_count == 0 : asked->path_count != chosen->paths)
         cli_usage_error("%s takes %s", chosen->name, wanted[chosen->paths]);
     for (size_t index = 0; index < asked->path_count; index++)
         from_stdin += is_standard_input(asked->paths[index]);
-    for (size_t index = 0; index < asked->limit_files.count; index++)
-        from_stdin += is_standard_input(asked->limit_files.items[index]);
+    for (size_t index = 0; index < asked->gate.limit_files.count; index++)
+        from_stdin += is_standard_input(asked->gate.limit_files.items[index]);
     if (from_stdin > 1)
         cli_usage_error("only one input can be standard input");
 }
@@ -244,7 +226,7 @@ int main(int argc, char **argv)
         run.chosen->run ? run.chosen->run(asked) : visit_modules(asked, asked->paths, 1, &visitor);
 
     list_free(&asked->excluded);
-    list_free(&asked->limits);
-    list_free(&asked->limit_files);
+    list_free(&asked->gate.limits);
+    list_free(&asked->gate.limit_files);
     return cli_finish(status);
 }

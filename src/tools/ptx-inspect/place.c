@@ -2,14 +2,7 @@
 
 #include <inttypes.h>
 
-int decimal_width(uint64_t number)
-{
-    int width = 1;
-
-    while ((number /= 10) > 0)
-        width++;
-    return width;
-}
+#include "tools/common/counts/output.h"
 
 place_columns place_columns_for(const input *file)
 {

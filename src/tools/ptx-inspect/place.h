@@ -12,6 +12,4 @@ place_columns place_columns_for(const input *file);
 
 void write_place(const place_columns *columns, const ptx_module *module, ptx_span span);
 
-int decimal_width(uint64_t number);
-
 #endif

@@ -47,20 +47,21 @@ static json_t *requirement_to_json(const input *file, const ptx_requirements *ne
 
 static void write_json(const input *file, const ptx_requirements *needs)
 {
-    report_open("ptx-requires");
-    report_field("path", json_from_text(file->name));
-    report_field("ptx_version", requirement_to_json(file, needs, PTX_REQUIRED_VERSION));
-    report_field("target", requirement_to_json(file, needs, PTX_REQUIRED_TARGET));
-    report_field("later_targets", json_boolean(ptx_requirements_allow_later_targets(needs)));
-    report_open_array("headers");
+    report_open(stdout, "ptx-requires");
+    report_field(stdout, "path", json_from_text(file->name));
+    report_field(stdout, "ptx_version", requirement_to_json(file, needs, PTX_REQUIRED_VERSION));
+    report_field(stdout, "target", requirement_to_json(file, needs, PTX_REQUIRED_TARGET));
+    report_field(stdout, "later_targets",
+                 json_boolean(ptx_requirements_allow_later_targets(needs)));
+    report_open_array(stdout, "headers");
     for (size_t index = 0; index < ptx_requirements_header_count(needs); index++)
-        report_element(index,
+        report_element(stdout, index,
                        json_pack("{ss ss}", "target",
                                  ptx_requirements_header_at(needs, index, PTX_REQUIRED_TARGET),
                                  "ptx_version",
                                  ptx_requirements_header_at(needs, index, PTX_REQUIRED_VERSION)));
-    report_close_array();
-    report_close();
+    report_close_array(stdout);
+    report_close(stdout);
 }
 
 exit_status run_requires(const request *asked, const input *file)

@@ -2,12 +2,9 @@
 
 #include <inttypes.h>
 
-#include "tools/ptx-inspect/counts.h"
+#include "tools/common/counts/bars.h"
 #include "tools/ptx-inspect/report.h"
-
-enum {
-    BAR_WIDTH = 20
-};
+#include "tools/ptx-inspect/sampling.h"
 
 typedef struct placed_instruction {
     uint64_t file; /* its index */
@@ -133,12 +130,17 @@ static void count_line(line_counter *counter, size_t first, size_t end)
     counts_read(counter->session, counter->counts);
 }
 
-static bool has_column(size_t index, const uint64_t *totals)
+/* To free(). */
+static int *column_widths(const uint64_t *totals)
 {
-    const ptx_counter *counter = ptx_counter_at(index);
+    int *widths = cli_allocated(calloc(counter_count(), sizeof *widths));
 
-    return totals[index] > 0 && ptx_counter_unit_of(counter) == PTX_UNIT_INSTRUCTIONS &&
-           !strchr(ptx_counter_name(counter), '.');
+    for (size_t index = 0; index < counter_count(); index++) {
+        if (ptx_counter_unit_of(ptx_counter_at(index)) == PTX_UNIT_INSTRUCTIONS &&
+            !strchr(counter_name(index), '.'))
+            widths[index] = bars_column_width(index, totals[index]);
+    }
+    return widths;
 }
 
 static void write_source(FILE *out, const placed_instruction *at)
@@ -154,23 +156,6 @@ static void write_source(FILE *out, const placed_instruction *at)
     fprintf(out, ":%" PRIu32 "\n", at->line);
 }
 
-static void write_row(FILE *out, const line_counter *counter, const uint64_t *totals, size_t bar)
-{
-    for (size_t index = 0; index < ptx_counter_count(); index++) {
-        if (!has_column(index, totals))
-            continue;
-        const int width = (int)strlen(ptx_counter_name(ptx_counter_at(index)));
-
-        if (counter->counts[index] > 0)
-            fprintf(out, "  %*" PRIu64, width, counter->counts[index]);
-        else
-            fprintf(out, "  %*s", width, ".");
-    }
-    fputs("  ", out);
-    for (size_t column = 0; column < BAR_WIDTH + 2; column++)
-        fputc(column < bar ? '#' : ' ', out);
-}
-
 void write_lines(FILE *out, line_counter *counter, ptx_node function, const uint64_t *totals)
 {
     size_t heaviest = 1;
@@ -182,17 +167,17 @@ void write_lines(FILE *out, line_counter *counter, ptx_node function, const uint
         end = line_end(counter, first);
         heaviest = end - first > heaviest ? end - first : heaviest;
     }
-    for (size_t index = 0; index < ptx_counter_count(); index++) {
-        if (has_column(index, totals))
-            fprintf(out, "  %s", ptx_counter_name(ptx_counter_at(index)));
-    }
-    fprintf(out, "  %*s  source\n", BAR_WIDTH, "");
+
+    int *widths = column_widths(totals);
+
+    bars_write_heading(out, widths);
     for (size_t first = 0, end; first < counter->count; first = end) {
         end = line_end(counter, first);
         count_line(counter, first, end);
-        write_row(out, counter, totals, ((end - first) * BAR_WIDTH + heaviest - 1) / heaviest);
+        bars_start_row(out, widths, counter->counts, end - first, heaviest);
         write_source(out, &counter->instructions[first]);
     }
+    free(widths);
 }
 
 void write_lines_json(FILE *out, line_counter *counter, ptx_node function)

@@ -1,4 +1,4 @@
-#include "tools/ptx-inspect/identity.h"
+#include "tools/common/counts/identity.h"
 
 #include <inttypes.h>
 

@@ -1,23 +1,22 @@
-#include "tools/ptx-inspect/stats/survey.h"
+#include "tools/ptx-inspect/stats/modules.h"
 
 #include <inttypes.h>
 
-#include "tools/common/demangle.h"
 #include "tools/common/text_stream.h"
-#include "tools/ptx-inspect/counts.h"
 #include "tools/ptx-inspect/inputs.h"
 #include "tools/ptx-inspect/report.h"
+#include "tools/ptx-inspect/sampling.h"
 #include "tools/ptx-inspect/stats/by_line.h"
 #include "tools/ptx-inspect/stats/callees.h"
 
-/* How a pattern comes to cover a function. No pattern covers all of them, as INCLUDED. */
-typedef enum coverage {
-    NOT_COVERED,
-    INCLUDED, /* as what a named function calls */
-    NAMED
-} coverage;
+typedef struct build_survey {
+    const request *asked;
+    survey *build;
+    size_t module_count;
+} build_survey;
 
 typedef struct module_survey {
+    const request *asked;
     survey *build;
     const ptx_module *module;
     ptx_counter_session *session;
@@ -29,45 +28,12 @@ typedef struct module_survey {
     size_t count;        /* of the functions with a body */
     ptx_node *functions; /* those, and in the same order: */
     function_record **records;
-    char **readable_names; /* each NULL until a pattern needs it */
-    uint8_t *coverages;    /* a row of `count` for each limit */
+    uint8_t *coverages; /* a row of `count` for each limit */
 } module_survey;
 
 static bool counts_callees(const module_survey *job, size_t function)
 {
     return job->build->asked->with_callees && job->records[function]->is_kernel;
-}
-
-/* Whether each word of the pattern is somewhere in the text. */
-static bool has_words_of(const char *pattern, const char *text)
-{
-    static const char separators[] = " *?&:,.<>()[]{}";
-
-    while (*(pattern += strspn(pattern, separators))) {
-        const size_t length = strcspn(pattern, separators);
-        const char *at = text;
-
-        while ((at = strchr(at, *pattern)) && strncmp(at, pattern, length) != 0)
-            at++;
-        if (!at)
-            return false;
-        pattern += length;
-    }
-    return true;
-}
-
-/* A file can have a limit for each of thousands of kernels, and matching demangles the name anew.
- * So most are ruled out by their words. */
-static bool is_named_by(module_survey *job, const char *pattern, size_t function)
-{
-    const function_record *record = job->records[function];
-    char **readable = &job->readable_names[function];
-
-    if (!*readable)
-        *readable = list_add(&job->build->memory, demangled(record->name));
-    return strcmp(pattern, record->name) == 0 ||
-           ((has_words_of(pattern, *readable) || has_words_of(pattern, record->stable_name)) &&
-            function_name_matches(pattern, record->name));
 }
 
 /* Fills a row of coverages, and tells whether the pattern matches. A limit for a kernel would say
@@ -82,7 +48,7 @@ static bool cover(module_survey *job, const char *pattern, bool always_with_call
         return true;
     callees_restart(&job->calls);
     for (size_t index = 0; index < job->count; index++) {
-        if (!is_named_by(job, pattern, index))
+        if (!is_named_by(job->build, job->records[index], pattern))
             continue;
         row[index] = NAMED;
         is_matched = true;
@@ -95,29 +61,6 @@ static bool cover(module_survey *job, const char *pattern, bool always_with_call
             row[index] = INCLUDED;
     }
     return is_matched;
-}
-
-static coverage coverage_of(const module_survey *job, size_t limit_index, size_t function)
-{
-    return job->coverages[limit_index * job->count + function];
-}
-
-/* A limit that names a function takes the place of the general ones of its kind. */
-static bool holds_for(const module_survey *job, size_t limit_index, size_t function)
-{
-    const list *limits = &job->build->limits;
-    const limit *rule = limits->items[limit_index];
-    const coverage own = coverage_of(job, limit_index, function);
-
-    for (size_t index = 0; own != NOT_COVERED && index < limits->count; index++) {
-        const limit *other = limits->items[index];
-
-        if (other->counter == rule->counter && coverage_of(job, index, function) == NAMED &&
-            (other->kind == LIMIT_ANY ||
-             (own == INCLUDED && limits_growth(other) == limits_growth(rule))))
-            return false;
-    }
-    return own != NOT_COVERED && rule->kind != LIMIT_ANY;
 }
 
 static const char *describe_gap(module_survey *job, const char *text, ptx_node node,
@@ -138,15 +81,17 @@ static const char *gap_in_callee(module_survey *job, call_site site, const char 
     return describe_gap(job, ptx_symbol_name(job->symbols, site.callee), site.call, what);
 }
 
-static bool is_counter(const ptx_counter *counter, const char *name)
+static bool is_counter(size_t counter, const char *name)
 {
-    return strcmp(ptx_counter_name(counter), name) == 0;
+    return strcmp(counter_name(counter), name) == 0;
 }
 
 /* Why the sample in the session may be short of what the limit is about; NULL if it is not. */
-static const char *find_gap(module_survey *job, const limit *rule)
+static const char *find_gap(void *context, const limit *rule)
 {
-    const ptx_node node = ptx_counter_session_uncounted(job->session, rule->counter);
+    module_survey *job = context;
+    const ptx_node node =
+        ptx_counter_session_uncounted(job->session, ptx_counter_at(rule->counter));
     const call_walk *calls = &job->calls;
 
     if (ptx_node_kind_of(job->module, node) == PTX_NODE_VARIABLE) {
@@ -170,21 +115,6 @@ static const char *find_gap(module_survey *job, const limit *rule)
     return NULL;
 }
 
-static void add_checks(module_survey *job, size_t function)
-{
-    survey *build = job->build;
-
-    for (size_t index = build->limits.count; index-- > 0;) {
-        const limit *rule = build->limits.items[index];
-
-        if (!holds_for(job, index, function))
-            continue;
-        check *added = list_add(&build->memory, malloc(sizeof *added));
-        *added = (check){rule, find_gap(job, rule), job->records[function]->checks};
-        job->records[function]->checks = added;
-    }
-}
-
 /* Adds to the kernel's sample. The parameters of callees are not the kernel's. */
 static ptx_status count_callees(module_survey *job, ptx_node kernel)
 {
@@ -205,7 +135,7 @@ static const char *render_lines(module_survey *job, ptx_node function)
     text_stream text;
     FILE *out = text_stream_open(&text);
 
-    if (job->build->asked->format == FORMAT_JSON)
+    if (job->asked->format == FORMAT_JSON)
         write_lines_json(out, job->lines, function);
     else
         write_lines(out, job->lines, function, job->counts);
@@ -240,7 +170,7 @@ static ptx_status measure(module_survey *job, size_t index)
     record->counts = list_add(&job->build->memory, counts_pack(job->counts));
     if (!record->is_selected)
         return PTX_OK;
-    add_checks(job, index);
+    add_checks(job->build, record, job->coverages + index, job->count, find_gap, job);
     if (record->checks)
         find_source(job, function, record);
     if (job->lines)
@@ -294,11 +224,11 @@ static ptx_status measure_all(module_survey *job)
 
 static ptx_status open_analyses(module_survey *job)
 {
-    const request *asked = job->build->asked;
+    const request *asked = job->asked;
     ptx_status status = ptx_counter_session_new(job->module, &job->session);
 
-    if (status != PTX_OK || (asked->by_line == NO_LINES && !asked->with_callees && !asked->only &&
-                             job->build->limits.count == 0))
+    if (status != PTX_OK || (asked->by_line == NO_LINES && !asked->gate.with_callees &&
+                             !asked->gate.only && job->build->limits.count == 0))
         return status;
     status = ptx_symbols_new(job->module, &job->symbols);
     if (status != PTX_OK)
@@ -310,28 +240,30 @@ static ptx_status open_analyses(module_survey *job)
 
 static exit_status survey_module(void *context, const input_module *source)
 {
-    survey *build = context;
+    build_survey *whole = context;
+    survey *build = whole->build;
     const size_t earlier_count = build->functions.count;
-    module_survey job = {.build = build, .module = source->file.module, .counts = counts_new()};
+    module_survey job = {.asked = whole->asked,
+                         .build = build,
+                         .module = source->file.module,
+                         .counts = counts_new()};
     ptx_status status = open_analyses(&job);
 
     FOR_EACH_DEFINED_FUNCTION(function, job.module)
         job.count++;
     job.functions = cli_allocated(calloc(job.count + 1, sizeof(ptx_node)));
     job.records = cli_allocated(calloc(job.count + 1, sizeof(function_record *)));
-    job.readable_names = cli_allocated(calloc(job.count + 1, sizeof(char *)));
     job.coverages = cli_allocated(calloc(job.count + 1, build->limits.count + 1));
     if (status == PTX_OK) {
         add_records(&job, source);
         status = measure_all(&job);
     }
     if (status == PTX_OK)
-        build->module_count++;
+        build->names_modules = ++whole->module_count > 1;
     else
         build->functions.count = earlier_count;
 
     free(job.coverages);
-    free(job.readable_names);
     free(job.records);
     free(job.functions);
     free(job.counts);
@@ -342,10 +274,10 @@ static exit_status survey_module(void *context, const input_module *source)
     return cli_status(stderr, source->file.name, status);
 }
 
-exit_status survey_build(survey *build)
+exit_status survey_build(const request *asked, survey *build)
 {
-    const module_visitor visitor = {.visit = survey_module, .context = build};
+    build_survey whole = {.asked = asked, .build = build};
+    const module_visitor visitor = {.visit = survey_module, .context = &whole};
 
-    build->is_matched = list_add(&build->memory, calloc(build->limits.count + 1, sizeof(bool)));
-    return visit_modules(build->asked, build->asked->paths, build->asked->path_count, &visitor);
+    return visit_modules(asked, asked->paths, asked->path_count, &visitor);
 }

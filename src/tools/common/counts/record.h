@@ -1,8 +1,9 @@
 /* What is remembered of a function, of this build or of a baseline, once its module is gone. */
-#ifndef PTX_INSPECT_STATS_RECORD_H
-#define PTX_INSPECT_STATS_RECORD_H
+#ifndef TOOLS_COUNTS_RECORD_H
+#define TOOLS_COUNTS_RECORD_H
 
-#include "tools/ptx-inspect/identity.h"
+#include "tools/common/counts/counter_set.h"
+#include "tools/common/counts/identity.h"
 
 /* The counts that are not 0, which are few. */
 typedef struct packed_counts {
@@ -41,6 +42,7 @@ typedef struct function_record {
 
     /* Only in this build: */
     const module_record *module;
+    const char *readable_name; /* NULL until a pattern needs it */
     ptx_position position;
     const char *source_path; /* as in the `.file`; NULL if no `.loc` tells */
     uint32_t source_line;

@@ -1,13 +1,12 @@
-#include "tools/ptx-inspect/stats/record.h"
+#include "tools/common/counts/record.h"
 
 #include <string.h>
 
 #include "tools/common/demangle.h"
-#include "tools/ptx-inspect/report.h"
 
 packed_counts *counts_pack(const uint64_t *counts)
 {
-    const size_t total = ptx_counter_count();
+    const size_t total = counter_count();
     size_t count = 0;
 
     for (size_t index = 0; index < total; index++)
@@ -23,7 +22,7 @@ packed_counts *counts_pack(const uint64_t *counts)
 
 void counts_unpack(const packed_counts *packed, uint64_t *counts)
 {
-    memset(counts, 0, ptx_counter_count() * sizeof *counts);
+    memset(counts, 0, counter_count() * sizeof *counts);
     for (size_t at = 0; at < packed->count; at++)
         counts[packed->items[at].index] = packed->items[at].value;
 }

@@ -1,9 +1,9 @@
-#include "tools/ptx-inspect/stats/baseline.h"
+#include "tools/common/counts/baseline.h"
 
-#include "tools/ptx-inspect/counts.h"
-#include "tools/ptx-inspect/inputs.h"
-#include "tools/ptx-inspect/report.h"
-#include "tools/ptx-inspect/stats/json_stream.h"
+#include "tools/common/counts/counts.h"
+#include "tools/common/counts/json_stream.h"
+#include "tools/common/counts/output.h"
+#include "tools/common/input.h"
 
 /* Version 1 is the report of `--format=json`, in which each function has every counter. Version 2
  * lists the counters once, and leaves out of a function those that are 0. */
@@ -23,8 +23,8 @@ typedef struct reading {
 
 static bool refuse_format(const reading *job)
 {
-    cli_error(stderr, "%s: not the output of 'ptx-inspect stats --format=baseline'",
-              job->earlier->name);
+    cli_error(stderr, "%s: not the output of '%s'", job->earlier->name,
+              tool_counters.baseline_command);
     return false;
 }
 
@@ -59,8 +59,8 @@ static bool read_function(reading *job, const json_t *function)
                   earlier->functions.count + 1);
         return false;
     }
-    for (size_t index = 0; index < ptx_counter_count(); index++) {
-        const char *counter = ptx_counter_name(ptx_counter_at(index));
+    for (size_t index = 0; index < counter_count(); index++) {
+        const char *counter = counter_name(index);
         const json_t *value = json_object_get(counters, counter);
 
         if (value && (!json_is_integer(value) || json_integer_value(value) < 0)) {
@@ -83,10 +83,10 @@ static bool read_element(void *context, const char *key, const json_t *value)
     reading *job = context;
 
     if (strcmp(key, "counters") == 0 && json_is_string(value)) {
-        const ptx_counter *counter = ptx_counter_find(json_string_value(value));
+        const size_t counter = counter_index(json_string_value(value));
 
-        if (counter)
-            job->is_listed[ptx_counter_index(counter)] = true;
+        if (counter < counter_count())
+            job->is_listed[counter] = true;
     }
     return strcmp(key, "functions") != 0 || read_function(job, value);
 }
@@ -96,9 +96,9 @@ static bool read_field(void *context, const char *key, const json_t *value)
     reading *job = context;
 
     if (strcmp(key, "format") == 0) {
-        job->expected_version = is_text(value, "ptx-baseline") ? BASELINE_VERSION
-                                : is_text(value, "ptx-stats")  ? REPORT_VERSION
-                                                               : 0;
+        job->expected_version = is_text(value, tool_counters.baseline_format) ? BASELINE_VERSION
+                                : is_text(value, tool_counters.report_format) ? REPORT_VERSION
+                                                                              : 0;
         if (!job->expected_version)
             return refuse_format(job);
     } else if (strcmp(key, "version") == 0) {
@@ -111,7 +111,7 @@ static bool read_field(void *context, const char *key, const json_t *value)
     return check_version(job);
 }
 
-static bool finish_reading(const request *asked, reading *job)
+static bool finish_reading(const gate_request *asked, reading *job)
 {
     if (!job->expected_version || !job->version || !job->has_functions)
         return refuse_format(job);
@@ -120,7 +120,7 @@ static bool finish_reading(const request *asked, reading *job)
                   job->earlier->name, job->with_callees ? "with" : "without");
         return false;
     }
-    for (size_t index = 0; index < ptx_counter_count(); index++)
+    for (size_t index = 0; index < counter_count(); index++)
         job->earlier->has_counter[index] =
             job->version == BASELINE_VERSION ? job->is_listed[index] : !job->is_omitted[index];
     return true;
@@ -128,16 +128,16 @@ static bool finish_reading(const request *asked, reading *job)
 
 static bool *counter_flags(list *memory)
 {
-    return list_add(memory, calloc(ptx_counter_count(), sizeof(bool)));
+    return list_add(memory, calloc(counter_count(), sizeof(bool)));
 }
 
-bool baseline_read(const request *asked, baseline *earlier, list *memory)
+bool baseline_read(const gate_request *asked, baseline *earlier, list *memory)
 {
     reading job = {earlier, memory, list_add(memory, counts_new()), counter_flags(memory),
                    .is_omitted = counter_flags(memory)};
     const json_visitor visitor = {read_field, read_element, &job};
 
-    *earlier = (baseline){.name = shown_name(asked, asked->baseline),
+    *earlier = (baseline){.name = input_name(asked->baseline, asked->stdin_name),
                           .has_counter = counter_flags(memory)};
     return json_stream_read(asked->baseline, earlier->name, &visitor) &&
            finish_reading(asked, &job);
@@ -189,7 +189,7 @@ static json_t *entry_for(const function_record *record, bool with_file, uint64_t
 
 /* Copies of a function, as of a template in many objects, make one line. Only namesakes that differ
  * need their files, so most baselines do not depend on where the build lies. */
-static void write_entries(const list *sorted)
+static void write_entries(FILE *out, const list *sorted)
 {
     uint64_t *counts = counts_new();
     size_t written = 0;
@@ -205,18 +205,18 @@ static void write_entries(const list *sorted)
             differ |= compare_counts(head->counts, other->counts) != 0;
         }
         for (size_t index = first; index < (differ ? end : first + 1); index++)
-            report_element(written++, entry_for(sorted->items[index], differ, counts));
+            report_element(out, written++, entry_for(sorted->items[index], differ, counts));
     }
     free(counts);
 }
 
-void baseline_write(const request *asked, const list *functions)
+void baseline_write(FILE *out, const gate_request *asked, const list *functions)
 {
     json_t *counters = cli_allocated(json_array());
     list sorted = {0};
 
-    for (size_t index = 0; index < ptx_counter_count(); index++)
-        json_push(counters, json_string(ptx_counter_name(ptx_counter_at(index))));
+    for (size_t index = 0; index < counter_count(); index++)
+        json_push(counters, json_string(counter_name(index)));
     for (size_t index = 0; index < functions->count; index++) {
         function_record *record = functions->items[index];
 
@@ -226,12 +226,13 @@ void baseline_write(const request *asked, const list *functions)
     if (sorted.count > 0)
         qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_records);
 
-    printf("{\"format\":\"ptx-baseline\",\"version\":%d", BASELINE_VERSION);
-    report_field("callees", json_boolean(asked->with_callees));
-    report_field("counters", counters);
-    report_open_array("functions");
-    write_entries(&sorted);
-    report_close_array();
-    report_close();
+    fprintf(out, "{\"format\":\"%s\",\"version\":%d", tool_counters.baseline_format,
+            BASELINE_VERSION);
+    report_field(out, "callees", json_boolean(asked->with_callees));
+    report_field(out, "counters", counters);
+    report_open_array(out, "functions");
+    write_entries(out, &sorted);
+    report_close_array(out);
+    report_close(out);
     list_free(&sorted);
 }

@@ -1,6 +1,6 @@
 /* Reading a JSON object that is too large to hold. Jansson reads each piece of it. */
-#ifndef PTX_INSPECT_STATS_JSON_STREAM_H
-#define PTX_INSPECT_STATS_JSON_STREAM_H
+#ifndef TOOLS_COUNTS_JSON_STREAM_H
+#define TOOLS_COUNTS_JSON_STREAM_H
 
 #include <jansson.h>
 #include <stdbool.h>

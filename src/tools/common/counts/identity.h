@@ -1,9 +1,9 @@
 /* Finding which function or module of an old build is which of a new one. */
-#ifndef PTX_INSPECT_IDENTITY_H
-#define PTX_INSPECT_IDENTITY_H
+#ifndef TOOLS_COUNTS_IDENTITY_H
+#define TOOLS_COUNTS_IDENTITY_H
 
 #include "tools/common/json.h"
-#include "tools/ptx-inspect/list.h"
+#include "tools/common/list.h"
 
 /* 64 bits that stand for a text in comparisons. */
 typedef uint64_t digest;

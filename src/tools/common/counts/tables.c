@@ -1,10 +1,11 @@
-#include "tools/ptx-inspect/stats/tables.h"
+#include "tools/common/counts/tables.h"
 
+#include "tools/common/counts/counts.h"
+#include "tools/common/counts/output.h"
 #include "tools/common/demangle.h"
-#include "tools/ptx-inspect/counts.h"
-#include "tools/ptx-inspect/report.h"
 
 typedef struct table_writer {
+    FILE *out;
     const survey *build;
     const baseline *earlier;
     uint64_t *counts, *before; /* of the current function */
@@ -25,7 +26,7 @@ static void write_each_function(table_writer *to, record_writer *write)
         counts_unpack(record->counts, to->counts);
         if (to->earlier && record->before) {
             counts_unpack(record->before, to->before);
-            for (size_t counter = 0; counter < ptx_counter_count(); counter++) {
+            for (size_t counter = 0; counter < counter_count(); counter++) {
                 if (!to->earlier->has_counter[counter])
                     to->before[counter] = UNKNOWN_COUNT;
             }
@@ -56,7 +57,7 @@ static bool has_other_name(const function_record *record)
 static void start_paragraph(table_writer *to)
 {
     if (to->shown++ > 0)
-        putchar('\n');
+        fputc('\n', to->out);
 }
 
 static void write_function(table_writer *to, const function_record *record)
@@ -67,49 +68,49 @@ static void write_function(table_writer *to, const function_record *record)
         return;
     }
     start_paragraph(to);
-    write_function_title(record->name, record->is_kernel);
-    if (to->build->module_count > 1) {
-        fputs(" in ", stdout);
-        cli_write_escaped(stdout, record->module->label);
+    write_function_title(to->out, record->name, record->is_kernel);
+    if (to->build->names_modules) {
+        fputs(" in ", to->out);
+        cli_write_escaped(to->out, record->module->label);
     }
     if (has_other_name(record)) {
-        fputs(": was ", stdout);
-        write_readable_name(record->earlier->name);
+        fputs(": was ", to->out);
+        write_readable_name(to->out, record->earlier->name);
     }
-    puts(to->earlier && !record->before ? ": not in the baseline" : "");
+    fputs(to->earlier && !record->before ? ": not in the baseline\n" : "\n", to->out);
     if (record->before)
-        counts_write_changes("  ", to->before, to->counts);
+        counts_write_changes(to->out, "  ", to->before, to->counts);
     else if (!record->lines)
-        counts_write(to->counts);
+        counts_write(to->out, to->counts);
     if (record->lines)
-        fputs(record->lines, stdout);
+        fputs(record->lines, to->out);
 }
 
 static void write_removed(table_writer *to, const function_record *record)
 {
     start_paragraph(to);
-    write_readable_name(record->name);
-    if (record->target && to->build->module_count > 1) {
-        fputs(" for ", stdout);
-        cli_write_escaped(stdout, record->target);
+    write_readable_name(to->out, record->name);
+    if (record->target && to->build->names_modules) {
+        fputs(" for ", to->out);
+        cli_write_escaped(to->out, record->target);
     }
-    puts(": only in the baseline");
+    fputs(": only in the baseline\n", to->out);
 }
 
-void write_tables(const survey *build, const baseline *earlier)
+void write_tables(FILE *out, const survey *build, const baseline *earlier)
 {
-    table_writer to = {.build = build, .earlier = earlier};
+    table_writer to = {.out = out, .build = build, .earlier = earlier};
 
     write_each_function(&to, write_function);
     if (earlier)
         write_each_removed(&to, write_removed);
     if (to.unchanged > 0) {
         start_paragraph(&to);
-        printf("%zu %s unchanged\n", to.unchanged,
-               to.unchanged == 1 ? "function is" : "functions are");
+        fprintf(out, "%zu %s unchanged\n", to.unchanged,
+                to.unchanged == 1 ? "function is" : "functions are");
     }
     if (to.shown == 0)
-        puts("no function has a body");
+        fputs("no function has a body\n", out);
 }
 
 static void write_function_json(table_writer *to, const function_record *record)
@@ -127,29 +128,29 @@ static void write_function_json(table_writer *to, const function_record *record)
         json_put(object, "baseline_name", json_from_text(record->earlier->name));
 
     /* The lines are JSON already. */
-    fputs(to->shown++ > 0 ? ",\n{" : "\n{", stdout);
-    json_write(stdout, object, JSON_COMPACT | JSON_EMBED);
+    fputs(to->shown++ > 0 ? ",\n{" : "\n{", to->out);
+    json_write(to->out, object, JSON_COMPACT | JSON_EMBED);
     if (record->lines)
-        printf(",\"lines\":%s", record->lines);
-    putchar('}');
+        fprintf(to->out, ",\"lines\":%s", record->lines);
+    fputc('}', to->out);
 }
 
 static void write_removed_json(table_writer *to, const function_record *record)
 {
-    report_element(to->shown++, json_from_text(record->name));
+    report_element(to->out, to->shown++, json_from_text(record->name));
 }
 
-void write_tables_json(const survey *build, const baseline *earlier)
+void write_tables_json(FILE *out, const survey *build, const baseline *earlier)
 {
-    table_writer to = {.build = build, .earlier = earlier};
+    table_writer to = {.out = out, .build = build, .earlier = earlier};
 
-    report_open_array("functions");
+    report_open_array(out, "functions");
     write_each_function(&to, write_function_json);
-    report_close_array();
+    report_close_array(out);
     if (!earlier)
         return;
     to.shown = 0;
-    report_open_array("removed");
+    report_open_array(out, "removed");
     write_each_removed(&to, write_removed_json);
-    report_close_array();
+    report_close_array(out);
 }

@@ -1,7 +1,7 @@
-#include "tools/ptx-inspect/stats/pairing.h"
+#include "tools/common/counts/pairing.h"
 
+#include "tools/common/counts/counts.h"
 #include "tools/common/demangle.h"
-#include "tools/ptx-inspect/counts.h"
 
 typedef struct pairing {
     const baseline *earlier;
@@ -56,7 +56,7 @@ static const packed_counts *least_counts(const pairing *job, const group *alike)
 
     for (size_t member = 0; member < alike->old_count; member++) {
         counts_unpack(record_of(alike->old[member])->counts, counts);
-        for (size_t index = 0; index < ptx_counter_count(); index++)
+        for (size_t index = 0; index < counter_count(); index++)
             least[index] =
                 member == 0 || counts[index] < least[index] ? counts[index] : least[index];
     }

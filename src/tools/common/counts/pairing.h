@@ -1,8 +1,8 @@
 /* Which function of a baseline each function of the build is compared with. */
-#ifndef PTX_INSPECT_STATS_PAIRING_H
-#define PTX_INSPECT_STATS_PAIRING_H
+#ifndef TOOLS_COUNTS_PAIRING_H
+#define TOOLS_COUNTS_PAIRING_H
 
-#include "tools/ptx-inspect/stats/baseline.h"
+#include "tools/common/counts/baseline.h"
 
 /* Fills in what the records have against a baseline. The functions of the baseline that are gone
  * are left without a partner. `memory` owns what is allocated. */

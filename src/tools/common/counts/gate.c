@@ -1,7 +1,7 @@
-#include "tools/ptx-inspect/stats/gate.h"
+#include "tools/common/counts/gate.h"
 
+#include "tools/common/counts/pairing.h"
 #include "tools/common/demangle.h"
-#include "tools/ptx-inspect/report.h"
 
 /* Whether the limit holds for some function, and the baseline has none of those. */
 static bool meets_only_strangers(const survey *build, const limit *rule)
@@ -29,7 +29,8 @@ static bool has_checks(const survey *build)
     return false;
 }
 
-char *gate_find_idle_limit(const survey *build, const baseline *earlier)
+/* Why a limit would check nothing, for the first that is so; else NULL. To free(). */
+static char *find_idle_limit(const survey *build, const baseline *earlier)
 {
     for (size_t index = 0; index < build->limits.count; index++) {
         const limit *rule = build->limits.items[index];
@@ -38,9 +39,9 @@ char *gate_find_idle_limit(const survey *build, const baseline *earlier)
             return cli_format("%s: no kernel or function matches '%s'", rule->name, rule->pattern);
         if (!limits_growth(rule))
             continue;
-        if (!earlier->has_counter[ptx_counter_index(rule->counter)])
+        if (!earlier->has_counter[rule->counter])
             return cli_format("%s: the baseline has no '%s', which %s needs", earlier->name,
-                              ptx_counter_name(rule->counter), rule->name);
+                              counter_name(rule->counter), rule->name);
         if (meets_only_strangers(build, rule))
             return cli_format("%s: the baseline has none of the functions that %s is for; is it "
                               "another program's?",
@@ -56,19 +57,20 @@ static const char *describe_doubt(survey *build, const function_record *record, 
     char *gone = demangled(record->earlier->name);
     char *text = cli_format("the baseline lacks it, but has %s, which is gone and may be its old "
                             "name; write the baseline again, or add --limit='%s:%s=any'",
-                            gone, record->stable_name, ptx_counter_name(rule->counter));
+                            gone, record->stable_name, counter_name(rule->counter));
 
     free(gone);
     return list_add(&build->memory, text);
 }
 
 /* False if the function passes. */
-static bool judge(survey *build, const function_record *record, const check *asked, finding *found)
+static bool judge(survey *build, const function_record *record, const check *asked,
+                  limit_finding *found)
 {
     const limit *rule = asked->rule;
-    const size_t counter = ptx_counter_index(rule->counter);
+    const size_t counter = rule->counter;
 
-    *found = (finding){record, rule, .value = packed_count_at(record->counts, counter)};
+    *found = (limit_finding){record, rule, .value = packed_count_at(record->counts, counter)};
     if (limits_growth(rule) && record->lineage == IS_NEW)
         return false;
     if (limits_growth(rule) && record->lineage == IS_DOUBTFUL) {
@@ -83,16 +85,27 @@ static bool judge(survey *build, const function_record *record, const check *ask
     return asked->gap != NULL;
 }
 
-void gate_judge(survey *build, list *findings)
+exit_status gate_judge(survey *build, const baseline *earlier, list *findings)
 {
+    if (earlier)
+        pair_with_baseline(earlier, &build->functions, &build->memory);
+
+    char *mistake = find_idle_limit(build, earlier);
+
+    if (mistake) {
+        cli_error(stderr, "%s", mistake);
+        free(mistake);
+        return EXIT_TROUBLE;
+    }
     for (size_t index = 0; index < build->functions.count; index++) {
         const function_record *record = build->functions.items[index];
-        finding found;
+        limit_finding found;
 
         for (const check *each = record->checks; each; each = each->next) {
             if (judge(build, record, each, &found))
-                *(finding *)list_add(findings, list_add(&build->memory, malloc(sizeof found))) =
-                    found;
+                *(limit_finding *)list_add(findings,
+                                           list_add(&build->memory, malloc(sizeof found))) = found;
         }
     }
+    return EXIT_CLEAN;
 }

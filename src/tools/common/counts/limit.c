@@ -1,6 +1,9 @@
-#include "tools/ptx-inspect/stats/limit.h"
+#include "tools/common/counts/limit.h"
 
 #include <string.h>
+
+#include "tools/common/counts/counter_set.h"
+#include "tools/common/input.h"
 
 enum {
     PERCENT_DECIMALS = 2,
@@ -75,17 +78,16 @@ static char *cut_at_last(char *text, char mark)
     return trimmed(found + 1);
 }
 
-static const ptx_counter *counter_named(const char *name, const limit *rule)
+static size_t counter_named(const char *name, const limit *rule)
 {
-    const ptx_counter *counter = ptx_counter_find(name), *near = ptx_counter_nearest(name);
+    const char *near = tool_counters.nearest(name);
 
-    if (counter)
-        return counter;
+    if (counter_index(name) < counter_count())
+        return counter_index(name);
     if (near)
-        cli_usage_error("%s: unknown counter '%s'; did you mean '%s'?", rule->name, name,
-                        ptx_counter_name(near));
-    cli_usage_error("%s: unknown counter '%s'; 'ptx-inspect counters' lists them", rule->name,
-                    name);
+        cli_usage_error("%s: unknown counter '%s'; did you mean '%s'?", rule->name, name, near);
+    cli_usage_error("%s: unknown counter '%s'; '%s' lists them", rule->name, name,
+                    tool_counters.list_command);
 }
 
 /* It is read from its end, as a C++ name can hold both `:` and `=`. Takes over `name`. */
@@ -116,7 +118,7 @@ static char *without_comment(char *line)
     return trimmed(line);
 }
 
-static void read_file(const request *asked, const char *path, list *limits, list *memory)
+static void read_file(const gate_request *asked, const char *path, list *limits, list *memory)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const size_t earlier_count = limits->count;
@@ -144,7 +146,7 @@ static void read_file(const request *asked, const char *path, list *limits, list
         cli_usage_error("%s holds no limit", file.name);
 }
 
-void limits_read(const request *asked, list *limits, list *memory)
+void limits_read(const gate_request *asked, list *limits, list *memory)
 {
     for (size_t index = 0; index < asked->limit_files.count; index++)
         read_file(asked, asked->limit_files.items[index], limits, memory);

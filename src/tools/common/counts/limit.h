@@ -1,8 +1,8 @@
 /* `--limit` and `--limits`: how much of a counter a function may have. */
-#ifndef PTX_INSPECT_STATS_LIMIT_H
-#define PTX_INSPECT_STATS_LIMIT_H
+#ifndef TOOLS_COUNTS_LIMIT_H
+#define TOOLS_COUNTS_LIMIT_H
 
-#include "tools/ptx-inspect/command.h"
+#include "tools/common/counts/request.h"
 
 typedef enum limit_kind {
     LIMIT_VALUE,   /* N */
@@ -14,14 +14,14 @@ typedef enum limit_kind {
 typedef struct limit {
     const char *name;    /* for messages: `--limit=loads=0`, or `'loads=0' at limits.txt:3` */
     const char *pattern; /* NULL if it is for every function */
-    const ptx_counter *counter;
+    size_t counter;
     limit_kind kind;
     uint64_t amount; /* a percentage is in hundredths */
 } limit;
 
 /* Adds those of the command line and its files to `limits`; `memory` owns them. Exits on a mistake.
  */
-void limits_read(const request *asked, list *limits, list *memory);
+void limits_read(const gate_request *asked, list *limits, list *memory);
 
 static inline bool limits_growth(const limit *rule)
 {

@@ -1,12 +1,12 @@
-#include "tools/ptx-inspect/stats/findings.h"
+#include "tools/common/counts/findings.h"
 
 #include <inttypes.h>
 
+#include "tools/common/counts/output.h"
 #include "tools/common/demangle.h"
 #include "tools/common/report/annotation.h"
 #include "tools/common/report/sarif.h"
 #include "tools/common/source_path.h"
-#include "tools/ptx-inspect/report.h"
 
 static const sarif_rule rules[] = {
     {"limit-exceeded", "A function has more of a counter than its limit allows",
@@ -20,7 +20,7 @@ static const sarif_rule rules[] = {
      "performance"}};
 
 /* To free(). */
-static char *message_of(const finding *found)
+static char *message_of(const limit_finding *found)
 {
     const function_record *record = found->function;
     char *name = demangled(record->name), *text;
@@ -31,7 +31,7 @@ static char *message_of(const finding *found)
                           found->obstacle);
     } else {
         text = cli_format("%s is %" PRIu64 ", and %s allows %" PRIu64 ", in %s %s%s",
-                          ptx_counter_name(found->rule->counter), found->value, found->rule->name,
+                          counter_name(found->rule->counter), found->value, found->rule->name,
                           found->ceiling, kind, name,
                           limits_growth(found->rule) && record->namesakes > 1
                               ? "; the baseline has several of that name, and the least counts"
@@ -42,7 +42,7 @@ static char *message_of(const finding *found)
 }
 
 /* Objects and architectures repeat a function, and with it the finding. `seen` is a set. */
-static bool is_repeated(json_t *seen, const finding *found)
+static bool is_repeated(json_t *seen, const limit_finding *found)
 {
     const function_record *record = found->function;
     digest key = digest_join(digest_of(record->stable_name), digest_of(found->rule->name));
@@ -67,8 +67,8 @@ static void write_message(const function_record *record, const char *text, const
 
 /* A review shows only the files of its project, so a kernel from a library's header is reported in
  * the file that holds its PTX. */
-static void write_comment(const finding *found, const char *text, const char *source,
-                          sarif_log *log)
+static void write_comment(FILE *out, const limit_finding *found, const char *text,
+                          const char *source, sarif_log *log)
 {
     const function_record *record = found->function;
     const module_record *module = record->module;
@@ -90,21 +90,21 @@ static void write_comment(const finding *found, const char *text, const char *so
     if (log)
         sarif_add_result(log, &comment);
     else
-        annotation_write(stdout, &comment);
+        annotation_write(out, &comment);
     free(origin);
     free(holder);
 }
 
-void write_findings(const list *findings, output_format format, exit_status status)
+void write_findings(FILE *out, const list *findings, output_format format, exit_status status)
 {
     json_t *seen = cli_allocated(json_object());
     sarif_log *log =
-        format == FORMAT_SARIF ? sarif_open(stdout, rules, sizeof rules / sizeof *rules) : NULL;
+        format == FORMAT_SARIF ? sarif_open(out, rules, sizeof rules / sizeof *rules) : NULL;
 
     /* Where both streams go to one log, the messages then follow the tables. */
-    fflush(stdout);
+    fflush(out);
     for (size_t index = 0; index < findings->count; index++) {
-        const finding *found = findings->items[index];
+        const limit_finding *found = findings->items[index];
         const function_record *record = found->function;
 
         if (is_repeated(seen, found))
@@ -113,7 +113,7 @@ void write_findings(const list *findings, output_format format, exit_status stat
         char *source =
             record->source_path ? source_path(record->source_path, record->module->path) : NULL;
         if (log || format == FORMAT_GITHUB)
-            write_comment(found, text, source, log);
+            write_comment(out, found, text, source, log);
         else
             write_message(record, text, source);
         free(source);
@@ -126,33 +126,33 @@ void write_findings(const list *findings, output_format format, exit_status stat
     json_decref(seen);
 }
 
-static void write_array(const char *key, const list *findings, bool with_obstacle)
+static void write_array(FILE *out, const char *key, const list *findings, bool with_obstacle)
 {
     size_t written = 0;
 
-    report_open_array(key);
+    report_open_array(out, key);
     for (size_t index = 0; index < findings->count; index++) {
-        const finding *found = findings->items[index];
+        const limit_finding *found = findings->items[index];
 
         if ((found->obstacle != NULL) != with_obstacle)
             continue;
         json_t *object =
             cli_allocated(json_pack("{so so ss}", "function", json_from_text(found->function->name),
                                     "module", json_from_text(found->function->module->label),
-                                    "counter", ptx_counter_name(found->rule->counter)));
+                                    "counter", counter_name(found->rule->counter)));
         if (with_obstacle) {
             json_put(object, "reason", json_from_text(found->obstacle));
         } else {
             json_put(object, "value", json_integer((json_int_t)found->value));
             json_put(object, "limit", json_integer((json_int_t)found->ceiling));
         }
-        report_element(written++, object);
+        report_element(out, written++, object);
     }
-    report_close_array();
+    report_close_array(out);
 }
 
-void write_findings_json(const list *findings)
+void write_findings_json(FILE *out, const list *findings)
 {
-    write_array("exceeded", findings, false);
-    write_array("unchecked", findings, true);
+    write_array(out, "exceeded", findings, false);
+    write_array(out, "unchecked", findings, true);
 }

@@ -1,6 +1,6 @@
 /* A growing list of pointers. A zeroed one is empty. */
-#ifndef PTX_INSPECT_LIST_H
-#define PTX_INSPECT_LIST_H
+#ifndef TOOLS_LIST_H
+#define TOOLS_LIST_H
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "tools/ptx-inspect/stats/json_stream.h"
+#include "tools/common/counts/json_stream.h"
 
 #include <errno.h>
 #include <string.h>
