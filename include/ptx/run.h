@@ -8,6 +8,7 @@
 #include <ptx/run_launch.h>
 #include <ptx/run_memory.h>
 #include <ptx/run_module.h>
+#include <ptx/run_profile.h>
 #include <ptx/run_tensor_map.h>
 #include <ptx/run_texture.h>
 

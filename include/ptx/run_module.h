@@ -28,6 +28,9 @@ PTX_API void ptx_run_module_unload(ptx_run_module *module);
 /* The module as it was parsed, for the rest of libptx to read. */
 PTX_API const ptx_module *ptx_run_module_tree(const ptx_run_module *module);
 
+/* What findings call it. */
+PTX_API const char *ptx_run_module_path(const ptx_run_module *module);
+
 /* A `.global` or `.const` variable of the module's scope, or PTX_ERROR_NOT_FOUND. One that is
  * `.managed` has the kind PTX_RUN_MEMORY_MANAGED. */
 PTX_API ptx_status ptx_run_module_variable(const ptx_run_module *module, const char *name,

@@ -133,7 +133,7 @@ test_a_limit_stops_a_kernel() {
     printf '%s' "$HEADER" >k.ptx
     echo '.entry k() { .reg .b64 n; .reg .pred p; mov.b64 n, 0;
         again: add.u64 n, n, 1; setp.ne.u64 p, n, 0; @p bra again; }' >>k.ptx
-    run 1 ptx-run --limit=1000 k.ptx k
+    run 1 ptx-run --work-limit=1000 k.ptx k
     has err '[work-limit]'
 }
 

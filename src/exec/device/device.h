@@ -23,6 +23,7 @@ struct ptx_run_device {
     exec_findings findings;
     VECTOR(arena *) modules; /* the root arena of each, by its number; NULL once unloaded */
     VECTOR(ptx_run_texture_options) textures; /* by handle, less 1; `size` is 0 once freed */
+    struct ptx_run_profile *profile;          /* that has not ended, or NULL */
     uint64_t launch_count;
     uint64_t time; /* simulated nanoseconds */
     char error[512];

@@ -4,6 +4,7 @@
 #include "exec/checks/race/race.h"
 #include "exec/checks/sync.h"
 #include "exec/checks/uninitialized/uninitialized.h"
+#include "exec/profile/profiler.h"
 
 /* Their hooks are called in this order. */
 static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
@@ -15,7 +16,7 @@ static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
 
     [EXEC_ACCUMULATOR_CHECK] = &exec_accumulator_check,
 
-    [EXEC_PROFILER] = NULL,
+    [EXEC_PROFILER] = &exec_profiler,
 
     [EXEC_DEBUGGER] = NULL,
 };

@@ -76,6 +76,17 @@ static void add_levels(stack_maker *maker, const exec_op *op)
     } while (++maker->levels < MAX_LEVELS && loc.id);
 }
 
+const ptx_run_frame *exec_stack_at(arena *memory, const ptx_run_module *module, const exec_op *op,
+                                   const ptx_run_frame *caller)
+{
+    const ptx_run_frame *stack = NULL;
+    stack_maker maker = {memory, module, &stack, 0};
+
+    add_levels(&maker, op);
+    *maker.link = caller;
+    return stack;
+}
+
 PRINTF_LIKE(4, 0)
 static ptx_run_finding *make(const exec_warp *warp, exec_site site, ptx_run_kind kind,
                              const char *format, va_list arguments)

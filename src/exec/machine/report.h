@@ -23,6 +23,10 @@ static inline bool exec_is_checked(const exec_launch *launch, ptx_run_kind kind)
     return exec_checks(launch->device, kind);
 }
 
+/* The stack of an op that is reached from `caller`, which may be NULL. */
+const ptx_run_frame *exec_stack_at(arena *memory, const ptx_run_module *module, const exec_op *op,
+                                   const ptx_run_frame *caller);
+
 /* A finding in the worker's arena, for exec_report() or exec_stop(). */
 ptx_run_finding *exec_finding_at(const exec_warp *warp, exec_site site, ptx_run_kind kind,
                                  const char *format, ...) PRINTF_LIKE(4, 5);

@@ -143,6 +143,11 @@ const ptx_module *ptx_run_module_tree(const ptx_run_module *module)
     return module->tree;
 }
 
+const char *ptx_run_module_path(const ptx_run_module *module)
+{
+    return module->path;
+}
+
 static uint32_t symbol_named(const ptx_run_module *module, const char *name)
 {
     return ptx_symbols_find(module->symbols, (ptx_symbol){0}, name).id;

@@ -10,7 +10,8 @@ typedef enum counter_id {
 #define COUNTER(id, name, unit, description) COUNTER_##id,
 #include "inspect/counters/counters.def"
 #undef COUNTER
-    COUNTER_COUNT
+    COUNTER_COUNT,
+    INSTRUCTION_COUNTER_COUNT = COUNTER_BLOCKS /* the first after instructions.def */
 } counter_id;
 
 /* Adds all that follows from the opcode and its modifiers. */

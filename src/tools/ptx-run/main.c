@@ -18,7 +18,7 @@ enum {
     ARCH,
     CHECK,
     SEED,
-    LIMIT,
+    WORK_LIMIT,
     FORMAT
 };
 
@@ -36,9 +36,13 @@ static const cli_option options[] = {
                "sync, deadlock and trap"),
     CLI_OPTION('j', "jobs", "=N", "threads that run blocks (default: one for each core)"),
     CLI_OPTION(SEED, "seed", "=N", "shuffle the schedule; with one job a run repeats exactly"),
-    CLI_OPTION(LIMIT, "limit", "=N", "stop a launch after N instructions, counted for each warp"),
+    CLI_OPTION(WORK_LIMIT, "work-limit", "=N",
+               "stop a launch after N instructions, counted for each warp"),
     CLI_OPTION(FORMAT, "format", "=FORMAT", "of findings: text (default), json, sarif or github"),
     CLI_OPTION('o', "output", "=FILE", "write findings there, and not to standard error"),
+    CLI_HEADING("For a profile"),
+    PROFILE_OPTIONS,
+    CLI_HEADING("Other"),
     {0}};
 
 const char tool_name[] = "ptx-run";
@@ -54,9 +58,8 @@ const cli_usage tool_usage = {
         "  out:f32:4x8:y.npy       a new buffer, then saved; with ':-' it is printed\n"
         "  zeros:..., iota:...     the same, filled with 0, or with 0, 1, 2 and so on\n",
     .options = options,
-    .after =
-        "Exit status: the program's, or 1 if that is 0 after a finding; 2 for bad usage or an\n"
-        "I/O error.\n",
+    .after = "Exit status: the program's, or 1 if that is 0 after a finding or a broken limit; 2\n"
+             "for bad usage or an I/O error.\n",
     .ends_at_first_operand = true};
 
 typedef struct request {
@@ -64,6 +67,7 @@ typedef struct request {
     const report_format *format;
     const char *output;
     kernel_request kernel;
+    profile_request profile;
     bool has_kernel_option;
 } request;
 
@@ -101,7 +105,7 @@ static uint32_t read_unchecked(void)
 {
     uint32_t kinds = 2 * PTX_RUN_TRAP - 1;
 
-    for (char *list = optarg, *word; (word = strsep(&list, ","));)
+    for (char *rest = optarg, *word; (word = strsep(&rest, ","));)
         kinds &= ~kinds_named(word);
     return kinds;
 }
@@ -152,7 +156,7 @@ static void read_option(request *asked, int option)
     case SEED:
         asked->settings.seed = cli_option_number(0, UINT64_MAX);
         break;
-    case LIMIT:
+    case WORK_LIMIT:
         asked->settings.work_limit = cli_option_number(1, UINT64_MAX);
         break;
     case FORMAT:
@@ -163,7 +167,7 @@ static void read_option(request *asked, int option)
         asked->output = optarg;
         break;
     default:
-        break;
+        profile_read_option(&asked->profile, option);
     }
 }
 
@@ -209,10 +213,13 @@ int main(int argc, char **argv)
     asked.settings.shows_progress =
         isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
 
+    profile *counts = profile_open(&asked.profile, &asked.settings);
     reporter *report = reporter_open(asked.format, asked.output, *command);
-    const int status = is_kernel ? supervise(start_kernel, &asked.kernel, &asked.settings, report)
-                                 : supervise(start_program, command, &asked.settings, report);
+    const int status = is_kernel
+                           ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts)
+                           : supervise(start_program, command, &asked.settings, report, counts);
     const exit_status found = reporter_close(report);
+    const exit_status judged = profile_close(counts, *command);
 
-    return status != 0 ? status : (int)found;
+    return status != 0 ? status : (int)worse(found, judged);
 }

@@ -23,7 +23,8 @@ static const sarif_rule kinds[] = {
     {"trap", "A kernel gives up", "It ran a trap, failed an assertion or had an illegal operand.",
      NULL},
     {"unsupported", "An instruction is not implemented", "ptx-run cannot run this kernel.", NULL},
-    {"work-limit", "A launch ran past its limit", "It did more work than --limit allows.", NULL},
+    {"work-limit", "A launch ran past its limit", "It did more work than --work-limit allows.",
+     NULL},
 };
 
 /* A module that has findings, parsed again here. */

@@ -21,6 +21,7 @@ enum {
 typedef struct supervisor {
     const run_settings *settings;
     reporter *report;
+    profile *counts;
     pid_t child;
     struct pollfd *watched;
     size_t watched_count;
@@ -61,6 +62,7 @@ static void serve(supervisor *self, size_t index)
         return;
     }
     reporter_take(self->report, &sent);
+    profile_take(self->counts, &sent);
     free(sent.bytes);
     channel_send(client, MESSAGE_ANSWER, "", 0);
 }
@@ -94,10 +96,11 @@ static int serve_until_the_end(supervisor *self)
     }
 }
 
-int supervise(child_fn *run, const void *context, const run_settings *settings, reporter *report)
+int supervise(child_fn *run, const void *context, const run_settings *settings, reporter *report,
+              profile *counts)
 {
     static const int taken[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    supervisor self = {.settings = settings, .report = report};
+    supervisor self = {.settings = settings, .report = report, .counts = counts};
     sigset_t blocked, earlier;
     char *name;
 

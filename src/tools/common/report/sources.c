@@ -17,7 +17,8 @@ struct source_file {
     char *path;
     bool was_tried;
     ptx_suppressions *suppressions; /* NULL if it was not read */
-    uint32_t *line_hashes;
+    char *text;                     /* with a NUL for each newline */
+    const char **lines;
     size_t line_count;
 };
 
@@ -40,16 +41,16 @@ const char *source_file_path(const source_file *file)
     return file->path;
 }
 
-static void take_text(source_file *file, const input *read)
+static void take_text(source_file *file, input *read)
 {
     (void)ptx_suppressions_read(read->text, read->length, NULL, &file->suppressions);
     (void)cli_allocated(file->suppressions);
-    for (const char *line = read->text; *line && is_in_project(file->path);) {
-        const size_t length = strcspn(line, "\n");
-
-        ARRAY_PUSH(file->line_hashes, file->line_count, hash_line(line, length));
-        line += length + (line[length] == '\n');
-    }
+    if (!is_in_project(file->path))
+        return;
+    file->text = read->text;
+    read->text = NULL;
+    for (char *rest = file->text; rest && *rest;)
+        ARRAY_PUSH(file->lines, file->line_count, strsep(&rest, "\n"));
 }
 
 /* The PTX chooses the path, so it may be of a pipe, a device or something in /proc, which can
@@ -78,10 +79,17 @@ bool source_file_suppresses(source_file *file, const char *word, uint32_t line)
     return file->suppressions && ptx_suppressions_cover(file->suppressions, word, line);
 }
 
-uint32_t source_file_line_hash(source_file *file, uint32_t line)
+const char *source_file_line(source_file *file, uint32_t line)
 {
     read_once(file);
-    return line > 0 && line <= file->line_count ? file->line_hashes[line - 1] : 0;
+    return line > 0 && line <= file->line_count ? file->lines[line - 1] : "";
+}
+
+uint32_t source_file_line_hash(source_file *file, uint32_t line)
+{
+    const char *text = source_file_line(file, line);
+
+    return line > 0 && line <= file->line_count ? hash_line(text, strlen(text)) : 0;
 }
 
 void source_set_free(source_set *sources)
@@ -90,7 +98,8 @@ void source_set_free(source_set *sources)
         source_file *file = sources->files[index];
 
         ptx_suppressions_free(file->suppressions);
-        free(file->line_hashes);
+        free(file->lines);
+        free(file->text);
         free(file->path);
         free(file);
     }

@@ -25,7 +25,10 @@ const char *source_file_path(const source_file *file);
 /* Whether a `ptx-lint:` comment lists `word` for that line. */
 bool source_file_suppresses(source_file *file, const char *word, uint32_t line);
 
-/* hash_line() of that line, or 0. A report shows it, so only files in the project have one. */
+/* The text of that line, or "". A report shows it, so only files in the project have one. */
+const char *source_file_line(source_file *file, uint32_t line);
+
+/* hash_line() of the same, or 0. */
 uint32_t source_file_line_hash(source_file *file, uint32_t line);
 
 void source_set_free(source_set *sources);

@@ -16,6 +16,7 @@ typedef struct run_settings {
     uint32_t jobs, unchecked;
     uint64_t seed, work_limit;
     bool shows_progress;
+    bool counts_launches, counts_lines;
 } run_settings;
 
 typedef enum message_kind {
@@ -23,6 +24,7 @@ typedef enum message_kind {
     MESSAGE_ANSWER,
     MESSAGE_NOTICE,   /* a text for the user */
     MESSAGE_PROGRESS, /* a text, which is empty when the launch has ended */
+    MESSAGE_PROFILE,  /* the counts of a launch, as costs.h says */
     MESSAGE_MODULE,   /* its key, path and text; it comes before its first finding */
     MESSAGE_FINDING   /* a finding_head, and then a remark_head and two texts for each remark */
 } message_kind;

@@ -8,6 +8,7 @@
 #include "tools/common/demangle.h"
 #include "tools/common/text_stream.h"
 #include "tools/ptx-run/session/channel.h"
+#include "tools/ptx-run/session/costs.h"
 #include "tools/ptx-run/session/remarks.h"
 
 enum {
@@ -177,13 +178,27 @@ void session_unload(ptx_run_module *module)
     ptx_run_module_unload(module);
 }
 
+static ptx_status launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+{
+    text_stream parts;
+
+    if (!session.settings.counts_launches)
+        return ptx_run_launch(kernel, options);
+
+    const ptx_status status = launch_and_count(
+        session.device, kernel, options, session.settings.counts_lines, text_stream_open(&parts));
+
+    tell_stream(MESSAGE_PROFILE, &parts);
+    return status;
+}
+
 ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
                           ptx_run_finding *fatal)
 {
     session.fatal = fatal;
     session.progress_reports = 0;
 
-    const ptx_status status = ptx_run_launch(kernel, options);
+    const ptx_status status = launch(kernel, options);
 
     session.fatal = NULL;
     if (session.progress_reports > QUIET_REPORTS)
