@@ -76,6 +76,12 @@ test_the_executor_example_runs_its_kernel() {
     has out '0 1 4 9'
 }
 
+test_the_profile_example_counts_sectors() {
+    compile "$ROOT/examples/profile.c"
+    run 0 ./program
+    printf 'stride %2d: %2d sectors\n' 4 4 8 8 16 16 32 32 | same - out
+}
+
 test_counting_loads_only_adds_lines() {
     compile "$ROOT/examples/count_loads.c"
     sed 's/$/\r/' "$CORPUS/triton-vector-add.ptx" >in.ptx

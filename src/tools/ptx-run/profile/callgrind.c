@@ -63,7 +63,7 @@ static void write_field(FILE *out, const char *key, char *value)
 
 static void write_header(FILE *out, const uint64_t *totals, const char *subject)
 {
-    fprintf(out, "# callgrind format\nversion: 1\ncreator: %s\n", tool_name);
+    fputs("# callgrind format\nversion: 1\ncreator: ptx-run\n", out);
     write_field(out, "cmd: ", cli_format("%s", subject));
     fputs("positions: line\n", out);
     for (size_t counter = 0; counter < counter_count(); counter++) {
