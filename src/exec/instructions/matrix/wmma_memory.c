@@ -105,12 +105,14 @@ static void load_doubles(const exec_warp *warp, const storage *it, uint8_t *cons
 static void move_accumulator(const exec_warp *warp, const storage *it, uint8_t *const runs[],
                              bool loads)
 {
-    const size_t down = it->lines / MATRIX_TILE, bytes = it->bits / 8;
+    const size_t bytes = it->bits / 8;
     const size_t cell = it->fragment->cell, per_register = it->bits == 16 ? 2 : 1;
 
     for (size_t i = 0; i < it->fragment->count * per_register; i++) {
         uint8_t *cells = warp->registers + it->fragment->slots[i / per_register];
-        const size_t top = i / 2 % down * MATRIX_TILE, left = i / 2 / down * MATRIX_TILE;
+        const size_t row = i / 2 * MATRIX_TILE; /* as if the tiles were one column */
+        const size_t top = row & (it->lines - 1),
+                     left = (row >> __builtin_ctz(it->lines)) * MATRIX_TILE;
 
         for (size_t lane = 0; lane < EXEC_LANES; lane++) {
             uint8_t *own = cells + lane * cell + i % per_register * bytes;
