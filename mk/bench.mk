@@ -17,10 +17,11 @@ $(BUILD)/bench/emitting $(BUILD)/bench/linking: $(BUILD)/bench/%: $(BUILD)/obj/b
 with_tools = PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH"
 
 .PHONY: bench bench-scaling
-bench: tools $(BUILD)/bench/bench $(addprefix $(BUILD)/bench/,ptx-stage emitting linking)
+bench: tools $(BUILD)/bench/bench $(addprefix $(BUILD)/bench/,ptx-stage emitting linking typing)
 	@$(with_tools) $(BUILD)/bench/bench $(BUILD)/bench $(FILES)
 	@$(BUILD)/bench/emitting
 	@$(BUILD)/bench/linking
+	@$(with_tools) $(BUILD)/bench/typing $(firstword $(FILES) $(BUILD)/bench/optimised.ptx)
 	@$(MAKE) --no-print-directory bench-run
 	@$(MAKE) --no-print-directory bench-matrices
 

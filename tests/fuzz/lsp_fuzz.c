@@ -1,15 +1,11 @@
 /* The language server must survive any session, and say nothing but whole messages. An input that
  * starts with 'C' is the stream itself; one that starts with '{' has a message on each line; any
- * other is a document, about which everything is asked. */
+ * other is a document, about which everything is asked at its first '^' or in its middle. */
 #include "support/fuzz.h"
 #include "tools/ptx-lsp/protocol/message.h"
 #include "tools/ptx-lsp/server.h"
 
 #define URI "untitled:fuzz"
-
-enum {
-    PLACES = 8
-};
 
 const char tool_name[] = "lsp_fuzz";
 
@@ -40,6 +36,11 @@ static void ask_everything(FILE *session, const char *text, size_t size)
         "documentLink", "documentSymbol",      "foldingRange",    "formatting",
         "hover",        "prepareRename",       "rangeFormatting", "references",
         "rename",       "semanticTokens/range"};
+    const char *mark = memchr(text, '^', size);
+    json_t *position = position_at(text, mark ? (size_t)(mark - text) : size / 2);
+    json_t *params =
+        PACK("{s{ss} sO s{so so} ss}", "textDocument", "uri", URI, "position", position, "range",
+             "start", position_at(text, size / 4), "end", position, "newName", "%new");
 
     send_request(session, "initialize",
                  PACK("{s{s{s{s{}}}}}", "capabilities", "textDocument", "codeAction",
@@ -47,21 +48,13 @@ static void ask_everything(FILE *session, const char *text, size_t size)
     send_notification(
         session, "textDocument/didOpen",
         PACK("{s{ss so}}", "textDocument", "uri", URI, "text", json_from_bytes(text, size)));
-    for (size_t place = 1; place <= PLACES; place++) {
-        json_t *position = position_at(text, size * place / PLACES);
-        json_t *params =
-            PACK("{s{ss} sO s{so so} ss}", "textDocument", "uri", URI, "position", position,
-                 "range", "start", position_at(text, size * (place - 1) / PLACES), "end", position,
-                 "newName", "%new");
+    for (size_t index = 0; index < sizeof methods / sizeof *methods; index++) {
+        char *method = cli_format("textDocument/%s", methods[index]);
 
-        for (size_t index = 0; index < sizeof methods / sizeof *methods; index++) {
-            char *method = cli_format("textDocument/%s", methods[index]);
-
-            send_request(session, method, json_incref(params));
-            free(method);
-        }
-        json_decref(params);
+        send_request(session, method, json_incref(params));
+        free(method);
     }
+    json_decref(params);
 }
 
 static void require_whole_messages(const char *bytes, size_t length)
