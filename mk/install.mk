@@ -28,7 +28,7 @@ as_template = sed $(SUBSTITUTIONS) $(1) >$(2) && chmod 644 $(2)
 substitute = -e $(call quote,s|@$(1)@|$(subst |,\|,$(subst &,\&,$(2)))|g)
 from_libdir = $(shell realpath -ms --relative-to=$(call quote,$(LIBDIR)) $(call quote,$(1)))
 SUBSTITUTIONS = \
-    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS RUN_LIBS TOOLS,$(call substitute,$(name),$($(name)))) \
+    $(foreach name,VERSION ABI_VERSION PREFIX LIBDIR INCLUDEDIR ELF_LIBS RUN_SYSTEM_LIBS TOOLS,$(call substitute,$(name),$($(name)))) \
     $(foreach name,INCLUDEDIR BINDIR,$(call substitute,RELATIVE_$(name),$(call from_libdir,$($(name)))))
 
 # Calls $(1) with the way, the file, the folder and the name of all that is installed.

@@ -3,6 +3,7 @@
 #ifndef PTX_RUN_H
 #define PTX_RUN_H
 
+#include <ptx/run_debug.h>
 #include <ptx/run_device.h>
 #include <ptx/run_findings.h>
 #include <ptx/run_launch.h>

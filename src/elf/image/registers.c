@@ -137,13 +137,18 @@ static void map_register(mapper *state, ptx_symbol variable)
     if (*last_user == state->owner->symbol.id)
         return;
     *last_user = state->owner->symbol.id;
-    if (type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
+
+    const bool fits_in_frame = state->next_slot < state->slot_limit &&
+                               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE;
+    const bool prefers_frame = fits_in_frame && state->build->options->keeps_registers_in_frames;
+
+    if (!prefers_frame && type == TYPE_PREDICATE && pieces == 1 &&
+        state->next_predicate < PREDICATE_LIMIT) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
-    } else if (pieces <= REGISTER_LIMIT - state->next_register) {
+    } else if (!prefers_frame && pieces <= REGISTER_LIMIT - state->next_register) {
         entry.location = machine_register(CLASS_REGISTER, state->next_register);
         state->next_register += (uint32_t)pieces;
-    } else if (state->next_slot < state->slot_limit &&
-               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE) {
+    } else if (fits_in_frame) {
         entry.location = frame_slot((uint32_t)state->next_slot);
         state->next_slot += pieces * PIECE_SIZE;
         step = PIECE_SIZE;

@@ -82,7 +82,7 @@ void ptx_run_device_free(ptx_run_device *device)
     if (!device)
         return;
     for (size_t i = 0; i < device->modules.count; i++)
-        arena_free(device->modules.items[i]);
+        arena_free(device->modules.items[i].memory);
     exec_release_all(&device->allocations);
     exec_clear_findings(&device->findings);
     pthread_mutex_destroy(&device->lock);

@@ -9,6 +9,19 @@
 #include "exec/device/findings.h"
 #include "isa/target.h"
 
+typedef struct exec_loaded {
+    const ptx_run_module *module;
+    arena *memory; /* its root */
+} exec_loaded;
+
+/* A debugger, as the rooms below debug/ know it. */
+typedef struct exec_attendant {
+    struct ptx_run_debugger *debugger;
+    const struct exec_observer *observer;
+    void (*on_load)(const ptx_run_module *module);
+    void (*on_unload)(const ptx_run_module *module);
+} exec_attendant;
+
 struct ptx_run_device {
     arena *memory;
     pthread_mutex_t lock; /* held for each call of the API, so for a whole launch */
@@ -21,9 +34,10 @@ struct ptx_run_device {
 
     exec_allocations allocations;
     exec_findings findings;
-    VECTOR(arena *) modules; /* the root arena of each, by its number; NULL once unloaded */
+    VECTOR(exec_loaded) modules;              /* by number; zeroes once unloaded */
     VECTOR(ptx_run_texture_options) textures; /* by handle, less 1; `size` is 0 once freed */
     struct ptx_run_profile *profile;          /* that has not ended, or NULL */
+    const exec_attendant *attendant;          /* or NULL */
     uint64_t launch_count;
     uint64_t time; /* simulated nanoseconds */
     char error[512];

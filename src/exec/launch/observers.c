@@ -17,14 +17,14 @@ static const exec_observer *const observers[EXEC_OBSERVER_COUNT] = {
     [EXEC_ACCUMULATOR_CHECK] = &exec_accumulator_check,
 
     [EXEC_PROFILER] = &exec_profiler,
-
-    [EXEC_DEBUGGER] = NULL,
 };
 
 void exec_attach_observers(exec_launch *launch)
 {
     for (size_t i = 0; i < COUNT_OF(observers); i++) {
-        const exec_observer *observer = observers[i];
+        const exec_attendant *attendant = launch->device->attendant;
+        const exec_observer *observer =
+            i == EXEC_DEBUGGER && attendant ? attendant->observer : observers[i];
 
         if (!observer || !observer->on_launch(launch))
             continue;

@@ -40,7 +40,6 @@ NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec
         warp->op = op;
         EXEC_NOTIFY(warp->launch, before_op, warp, op, guarded_lanes(warp, op));
 
-        /* A debugger may have set lanes aside, or changed the guard. */
         const exec_lanes lanes = guarded_lanes(warp, op);
 
         if (warp->worker->is_probing)
@@ -50,12 +49,12 @@ NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec
         if (warp->worker->watches.count > 0)
             exec_probe_writes(warp->worker);
         EXEC_NOTIFY(warp->launch, after_op, warp, op, lanes);
-    } while (!op++->ends_block && !warp->next);
+    } while (!op++->ends_block && !warp->next &&
+             !(warp->launch->steer && exec_starts_instruction(op)));
     return op;
 }
 
-/* Runs the strand until another should, and returns what is left of the budget. */
-static int64_t run_strand(exec_warp *warp, int64_t budget)
+int64_t exec_run_strand(exec_warp *warp, int64_t budget)
 {
     const bool is_probing = warp->worker->is_probing;
     const bool is_observed = warp->launch->observes_ops || is_probing;
@@ -87,7 +86,7 @@ static int64_t run_strand(exec_warp *warp, int64_t budget)
 
 /* A warp takes a frame only now, so one that never waits passes it on to the next while it is in
  * the host's cache. */
-static void start(exec_warp *warp)
+void exec_start_warp(exec_warp *warp)
 {
     warp->has_started = true;
     warp->frame = exec_enter_kernel(warp);
@@ -103,9 +102,9 @@ exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
     int64_t left = budget;
 
     if (!warp->has_started)
-        start(warp);
+        exec_start_warp(warp);
     while (left > 0 && exec_resume(warp))
-        left = run_strand(warp, left);
+        left = warp->launch->steer ? warp->launch->steer(warp, left) : exec_run_strand(warp, left);
     warp->worker->work += (uint64_t)(budget - left);
     if (left <= 0) {
         warp->held += (uint32_t)budget;

@@ -13,4 +13,10 @@ typedef enum exec_turn {
 /* Runs a warp until no lane can go on, or for about `budget` ops. */
 exec_turn exec_run_warp(exec_warp *warp, int64_t budget);
 
+/* Its parts, which a debugger uses too. The first puts the lanes at the start of the kernel. The
+ * second runs the running strand until another should, lists it, and returns what is left of the
+ * budget. */
+void exec_start_warp(exec_warp *warp);
+int64_t exec_run_strand(exec_warp *warp, int64_t budget);
+
 #endif

@@ -167,7 +167,7 @@ static exec_turn run_round(runner *run)
         const exec_turn turn = advance_asyncs(cluster, run_cluster(worker, cluster));
 
         /* Only a cluster's own threads can wake those that wait. */
-        if (turn == EXEC_TURN_IDLE)
+        if (turn == EXEC_TURN_IDLE && cluster->live_blocks > 0)
             exec_report_deadlock(&cluster, 1);
         busiest = (exec_turn)exec_max(busiest, turn);
         run->waited += worker->work - earlier_work;

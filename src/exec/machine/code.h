@@ -165,6 +165,11 @@ static inline exec_cell exec_cell_for(unsigned bits)
     return bits <= 32 ? EXEC_WORD : EXEC_LONG;
 }
 
+static inline bool exec_starts_instruction(const exec_op *op)
+{
+    return op == op->function->ops + op->function->first_ops[op->instruction];
+}
+
 static inline const isa_spelling *exec_spelling(const exec_op *op)
 {
     return op->form->spelling;

@@ -110,6 +110,7 @@ typedef struct exec_observer {
 
     /* Before the device gets it, and before a fatal one unwinds the worker. */
     void (*on_finding)(exec_warp *warp, const ptx_run_finding *finding);
+    void (*after_finding)(exec_warp *warp, const ptx_run_finding *finding); /* once it has it */
 } exec_observer;
 
 /* Calls a hook of every observer that has it. */

@@ -155,6 +155,7 @@ void exec_report(exec_warp *warp, const ptx_run_finding *finding)
     pthread_mutex_unlock(&launch->lock);
     if (!is_kept)
         arena_fail(warp->worker->memory, PTX_ERROR_MEMORY);
+    EXEC_NOTIFY(launch, after_finding, warp, finding);
 }
 
 void exec_stop(exec_warp *warp, ptx_run_finding *finding)

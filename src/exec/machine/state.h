@@ -192,6 +192,8 @@ struct exec_launch {
     const struct exec_observer *observers[EXEC_OBSERVER_COUNT]; /* those that are on */
     uint32_t observer_count;
     bool observes_ops, observes_accesses;
+    /* A debugger may stand in for exec_run_strand(), which then runs one instruction a call. */
+    int64_t (*steer)(exec_warp *warp, int64_t budget);
     void *observed[EXEC_OBSERVER_COUNT];
 
     /* Workers hold this to use the device: its allocations, findings and callbacks. */

@@ -158,3 +158,18 @@ bool exec_resume(exec_warp *warp)
     drop(warp, foremost);
     return true;
 }
+
+void exec_resume_lanes(exec_warp *warp, exec_lanes lanes)
+{
+    exec_strand *strand = warp->strands;
+
+    while (!(strand->lanes & lanes))
+        strand++;
+    warp->op = strand->op;
+    warp->frame = strand->frame;
+    warp->registers = strand->frame->registers;
+    warp->lanes = lanes;
+    strand->lanes &= ~lanes;
+    if (!strand->lanes)
+        drop(warp, strand);
+}

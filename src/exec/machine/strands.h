@@ -74,4 +74,7 @@ void exec_suspend(exec_warp *warp, const exec_op *next, bool yields);
  * all have yielded: then they can run again on the warp's next turn. */
 bool exec_resume(exec_warp *warp);
 
+/* Makes lanes of one strand that can run the running ones, ahead of their turn. */
+void exec_resume_lanes(exec_warp *warp, exec_lanes lanes);
+
 #endif

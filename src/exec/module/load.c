@@ -2,6 +2,7 @@
 #include <ptx/check.h>
 #include <string.h>
 
+#include "exec/module/addresses.h"
 #include "exec/module/kernels.h"
 #include "exec/module/variables.h"
 #include "support/options.h"
@@ -58,7 +59,7 @@ static uint32_t free_number(const ptx_run_device *device)
 {
     uint32_t number = 0;
 
-    while (number < device->modules.count && device->modules.items[number])
+    while (number < device->modules.count && device->modules.items[number].module)
         number++;
     return number;
 }
@@ -91,11 +92,12 @@ static void load(arena *memory, void *context)
     module->symbols = symbols;
     module->program = ir_program_new(memory, symbols);
     arena_defer(memory, release_variables, module);
+    exec_place_functions(module);
     exec_load_variables(module);
     exec_load_kernels(module);
 
     device->modules.count = exec_max(device->modules.count, module->number + 1);
-    device->modules.items[module->number] = memory;
+    device->modules.items[module->number] = (exec_loaded){module, memory};
     job->module = module;
 }
 
@@ -116,6 +118,8 @@ ptx_status ptx_run_module_load(ptx_run_device *device, const char *text, size_t 
 
     if (!device->error[0])
         exec_set_error(device, "%s", status == PTX_OK ? earlier_error : ptx_status_message(status));
+    if (job.module && device->attendant)
+        device->attendant->on_load(job.module);
     *out = job.module;
     if (errors)
         *errors = job.errors;
@@ -132,8 +136,10 @@ void ptx_run_module_unload(ptx_run_module *module)
     ptx_run_device *device = module->device;
 
     exec_lock(device);
+    if (device->attendant)
+        device->attendant->on_unload(module);
     exec_forget_module(&device->findings, module);
-    device->modules.items[module->number] = NULL;
+    device->modules.items[module->number] = (exec_loaded){0};
     arena_free(module->memory);
     exec_unlock(device, PTX_OK);
 }

@@ -9,7 +9,8 @@
 #include "support/graph.h"
 
 enum {
-    EXEC_FUNCTION_SPACING = 16 /* between the addresses of functions, by symbol id */
+    EXEC_INSTRUCTION_BYTES = 16, /* of the addresses of code */
+    EXEC_MODULE_CODE_BITS = 30   /* above them, such an address has the module's number */
 };
 
 struct ptx_run_kernel {
@@ -39,14 +40,22 @@ struct ptx_run_module {
         declared_in; /* from a function's symbol id to its parameters and its memory variables */
     exec_allocation **variables; /* by symbol id, for global and constant ones */
     uint64_t const_bytes;
+    map function_slots;       /* from a symbol id to where its code starts, in instructions */
+    map functions_by_address; /* to a symbol id */
     VECTOR(ptx_run_kernel) kernels;
     map kernel_numbers; /* from a symbol id to 1 + an index there */
 };
 
 static inline uint64_t exec_function_address(const ptx_run_module *module, uint32_t symbol)
 {
-    return EXEC_CODE_START + ((uint64_t)module->number << 28) +
-           (uint64_t)symbol * EXEC_FUNCTION_SPACING;
+    return EXEC_CODE_START + ((uint64_t)module->number << EXEC_MODULE_CODE_BITS) +
+           (uint64_t)map_get(&module->function_slots, symbol) * EXEC_INSTRUCTION_BYTES;
+}
+
+/* The symbol id of the function or kernel that starts there; else 0. */
+static inline uint32_t exec_function_at(const ptx_run_module *module, uint64_t address)
+{
+    return map_get(&module->functions_by_address, address);
 }
 
 #endif

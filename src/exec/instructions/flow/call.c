@@ -20,9 +20,8 @@ static uint8_t *variable_bytes(const exec_frame *frame, const exec_carrier *vari
     return frame->locals + (size_t)lane * frame->function->local_bytes + variable->start;
 }
 
-/* Both take the value's first `size` bytes, or as many as the carrier has. */
-static void read_carrier(const exec_frame *frame, const exec_carrier *from, unsigned lane,
-                         void *bytes, uint32_t size)
+void exec_read_carrier(const exec_frame *frame, const exec_carrier *from, unsigned lane,
+                       void *bytes, uint32_t size)
 {
     size = (uint32_t)exec_min(size, from->size);
     if (!from->is_register) {
@@ -37,8 +36,8 @@ static void read_carrier(const exec_frame *frame, const exec_carrier *from, unsi
     }
 }
 
-static void write_carrier(const exec_frame *frame, const exec_carrier *to, unsigned lane,
-                          const void *bytes, uint32_t size)
+void exec_write_carrier(const exec_frame *frame, const exec_carrier *to, unsigned lane,
+                        const void *bytes, uint32_t size)
 {
     size = (uint32_t)exec_min(size, to->size);
     if (!to->is_register) {
@@ -62,17 +61,18 @@ static void pass(const exec_frame *to_frame, const exec_carrier *to, const exec_
         uint8_t bytes[MAX_REGISTER_BYTES] = {0};
 
         if (!from->is_register) {
-            write_carrier(to_frame, to, lane, variable_bytes(from_frame, from, lane), from->size);
+            exec_write_carrier(to_frame, to, lane, variable_bytes(from_frame, from, lane),
+                               from->size);
             continue;
         }
-        read_carrier(from_frame, from, lane, bytes, sizeof bytes);
+        exec_read_carrier(from_frame, from, lane, bytes, sizeof bytes);
         if (from->is_double_constant && to->size == sizeof(float)) {
             double wide;
 
             memcpy(&wide, bytes, sizeof wide);
             memcpy(bytes, &(float){(float)wide}, sizeof(float));
         }
-        write_carrier(to_frame, to, lane, bytes, sizeof bytes);
+        exec_write_carrier(to_frame, to, lane, bytes, sizeof bytes);
     }
 }
 
@@ -88,13 +88,13 @@ static void call_system(exec_warp *warp, const exec_call *call, const char *name
         uint64_t arguments[EXEC_MAX_SYSTEM_ARGUMENTS] = {0};
 
         for (size_t i = 0; i < exec_min(call->arguments.count, COUNT_OF(arguments)); i++)
-            read_carrier(warp->frame, &call->arguments.items[i], lane, &arguments[i],
-                         sizeof arguments[i]);
+            exec_read_carrier(warp->frame, &call->arguments.items[i], lane, &arguments[i],
+                              sizeof arguments[i]);
 
         const uint64_t result = function(warp, lane, arguments);
 
         if (call->results.count > 0)
-            write_carrier(warp->frame, call->results.items, lane, &result, sizeof result);
+            exec_write_carrier(warp->frame, call->results.items, lane, &result, sizeof result);
     }
 }
 
@@ -127,17 +127,15 @@ ROUTINE(call_directly)
 static uint32_t function_at(exec_warp *warp, unsigned lane, uint64_t address)
 {
     const ptx_run_module *module = warp->launch->module;
-    const uint64_t offset = address - exec_function_address(module, 0);
-    const uint64_t id = offset / EXEC_FUNCTION_SPACING;
-    const symbol_facts *declared =
-        id < module->symbols->symbols.count ? module->symbols->symbols.items[id].declared : NULL;
+    const uint32_t id = exec_function_at(module, address);
+    const symbol_facts *declared = module->symbols->symbols.items[id].declared;
 
-    if (offset % EXEC_FUNCTION_SPACING != 0 || !declared || declared->kind != PTX_SYMBOL_FUNCTION ||
-        (declared->definition.id && !exec_function_of(warp->launch->program, (uint32_t)id)))
+    if (declared->kind != PTX_SYMBOL_FUNCTION ||
+        (declared->definition.id && !exec_function_of(warp->launch->program, id)))
         exec_fault(warp, lane, PTX_RUN_OUT_OF_BOUNDS,
                    "call to 0x%" PRIx64 ", where there is no function that this kernel can call",
                    address);
-    return (uint32_t)id;
+    return id;
 }
 
 ROUTINE(call_through_pointer)

@@ -16,4 +16,10 @@ typedef struct exec_call {
     VECTOR(exec_carrier) arguments, results;
 } exec_call;
 
+/* Both take the value's first `size` bytes, or as many as the carrier has. */
+void exec_read_carrier(const exec_frame *frame, const exec_carrier *from, unsigned lane,
+                       void *bytes, uint32_t size);
+void exec_write_carrier(const exec_frame *frame, const exec_carrier *to, unsigned lane,
+                        const void *bytes, uint32_t size);
+
 #endif
