@@ -151,8 +151,9 @@ static void put_inlined_calls(unit_writer *state)
     close_calls(state, 0, state->code->size);
 }
 
-static void put_function(unit_writer *state, const unit_function *function)
+static void put_function(unit_writer *state, const compile_unit *unit, size_t index)
 {
+    const unit_function *function = &unit->functions[index];
     buffer *out = state->info->bytes;
     const size_t start = out->length;
 
@@ -162,6 +163,8 @@ static void put_function(unit_writer *state, const unit_function *function)
     put_byte(out, function->is_external);
 
     const open_die die = begin_code(state, start, 0);
+    if (unit->extras)
+        unit->extras->add_to_function(unit->extras->context, out, index);
     put_inlined_calls(state);
     end_code(state, die, function->code.size);
 }
@@ -206,6 +209,9 @@ void put_compile_unit(arena *memory, const compile_unit *unit)
     if (unit->inlined_count > 0)
         buffer_append(unit->abbreviations, inlined_function_abbreviations,
                       sizeof inlined_function_abbreviations);
+    if (unit->extras)
+        buffer_append(unit->abbreviations, unit->extras->abbreviations,
+                      unit->extras->abbreviations_size);
     put_byte(unit->abbreviations, 0);
 
     put_byte(out, UNIT);
@@ -215,10 +221,12 @@ void put_compile_unit(arena *memory, const compile_unit *unit)
     put_integer(out, unit->lines, 4);
     put_integer(out, 0, ADDRESS_SIZE);
     put_integer(out, put_ranges(unit), 4);
+    if (unit->extras)
+        unit->extras->add_to_unit(unit->extras->context, out);
     for (size_t index = 0; index < unit->inlined_count; index++)
         put_inlined_function(out, &unit->inlined[index]);
     for (size_t index = 0; index < unit->function_count; index++) {
-        put_function(&state, &unit->functions[index]);
+        put_function(&state, unit, index);
         unit->on_progress(unit->context, index, out->length);
     }
     put_byte(out, END_OF_CHILDREN);

@@ -17,6 +17,19 @@ typedef struct inlined_function {
     size_t name_count;
 } inlined_function;
 
+enum {
+    FIRST_EXTRA_ABBREVIATION = 10
+};
+
+/* More DIEs, of another writer's: the first children of the unit, and of each function. */
+typedef struct unit_extras {
+    const uint8_t *abbreviations;
+    size_t abbreviations_size;
+    void (*add_to_unit)(void *context, buffer *out);
+    void (*add_to_function)(void *context, buffer *out, size_t function_index);
+    void *context;
+} unit_extras;
+
 typedef struct compile_unit {
     dwarf_output info, ranges;
     buffer *abbreviations;
@@ -26,6 +39,7 @@ typedef struct compile_unit {
     size_t function_count;
     const inlined_function *inlined;
     size_t inlined_count;
+    const unit_extras *extras; /* may be NULL */
     /* Called after each function's DIEs, so that the caller can stop a unit that grows too large.
      */
     void (*on_progress)(void *context, size_t function_index, size_t unit_size);

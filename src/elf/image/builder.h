@@ -5,7 +5,7 @@
 #include <ptx/elf.h>
 #include <ptx/symbols.h>
 
-#include "dwarf/write/line_program.h"
+#include "dwarf/write/unit.h"
 #include "elf/image/listing.h"
 #include "elf/layout.h"
 #include "elf/object/object.h"
@@ -72,6 +72,7 @@ typedef struct builder {
     reporter *faults;
     const ptx_image_options *options;
     const ptx_module *module;
+    const unit_extras *extras; /* for the unit of a module without DIEs; may be NULL */
     ptx_symbols *symbols;
     unsigned sm;
     bool is_accelerated; /* the target has the suffix of sm_90a */

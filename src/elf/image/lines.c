@@ -85,6 +85,7 @@ static void add_compile_unit(builder *build, const char *name, size_t lines)
                          .lines = lines,
                          .functions = functions,
                          .function_count = build->functions.count,
+                         .extras = build->extras,
                          .on_progress = limit_unit,
                          .context = build};
 

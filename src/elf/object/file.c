@@ -92,6 +92,7 @@ static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
     *header = (Elf64_Shdr){.sh_name = name,
                            .sh_type = part->type,
                            .sh_flags = part->flags,
+                           .sh_addr = part->address,
                            .sh_link = part->link,
                            .sh_info = part->info,
                            .sh_addralign = part->alignment,
@@ -110,10 +111,10 @@ static bool describe_file(Elf *elf, const object *file, const Elf64_Word *names)
     if (!header)
         return false;
     header->e_ident[EI_DATA] = ELFDATA2LSB;
-    header->e_ident[EI_OSABI] = CUDA_OSABI;
-    header->e_ident[EI_ABIVERSION] = CUDA_ABI_VERSION;
+    header->e_ident[EI_OSABI] = file->is_for_x86 ? ELFOSABI_NONE : CUDA_OSABI;
+    header->e_ident[EI_ABIVERSION] = file->is_for_x86 ? 0 : CUDA_ABI_VERSION;
     header->e_type = ET_EXEC;
-    header->e_machine = EM_CUDA;
+    header->e_machine = file->is_for_x86 ? EM_X86_64 : EM_CUDA;
     header->e_version = EV_CURRENT;
     header->e_flags = file->flags;
     header->e_shstrndx = (Elf64_Half)file->section_names->index;

@@ -11,7 +11,7 @@ typedef struct section {
     const char *name;
     uint32_t index;
     uint32_t type, link, info;
-    uint64_t flags, alignment, entry_size;
+    uint64_t address, flags, alignment, entry_size;
     /* The contents are in `data`, or else are `size` bytes at `borrowed`. A section of type
      * SHT_NOBITS has only the size. */
     buffer data;
@@ -22,7 +22,8 @@ typedef struct section {
 
 typedef struct object {
     reporter *faults;
-    uint32_t flags; /* e_flags */
+    uint32_t flags;  /* e_flags */
+    bool is_for_x86; /* and not for a GPU */
     VECTOR(section *) sections;
     section *section_names, *symbol_names, *symbol_table;
     VECTOR(Elf64_Sym) symbols;
