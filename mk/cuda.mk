@@ -6,15 +6,15 @@ STAND_INS := libcuda.so.1 libcudart.so.13 libredirect.so
 
 DRIVER_OBJECTS := $(call objects_of,$(wildcard src/cuda/driver/*/*.c))
 RUNTIME_OBJECTS := $(call objects_of,$(wildcard src/cuda/runtime/*.c))
-SESSION_OBJECTS := $(call objects_of,$(wildcard src/tools/ptx-run/session/*.c))
+SESSION_OBJECTS := $(call objects_of,$(wildcard src/tools/ptx-run/session/*.c src/tools/ptx-run/gdb/*.c))
 GUEST_OBJECTS := $(call objects_of,src/tools/ptx-run/guest/host.c)
 
 $(foreach kind,obj/src/cuda/%.o tidy/src/cuda/%.ok obj/src/tools/ptx-run/%.o \
     tidy/src/tools/ptx-run/%.ok,$(BUILD)/$(kind)): private AREA_CPPFLAGS += -D_GNU_SOURCE
 
-TOOL_ARCHIVES_ptx-run := $(BUILD)/lib/libptx-run.a $(BUILD)/obj/elf-parts.a
+TOOL_ARCHIVES_ptx-run := $(BUILD)/lib/libptx-run.a $(BUILD)/lib/libptx-elf.a
 TOOL_OMITS_ptx-run := $(GUEST_OBJECTS)
-$(BUILD)/bin/ptx-run: private AREA_LIBS += -lelf $(BINARY_LIBS) $(RUN_LIBS)
+$(BUILD)/bin/ptx-run: private AREA_LIBS += $(RUN_LIBS)
 $(BUILD)/bin/ptx-run: | $(STAND_INS:%=$(STAND_IN_DIR)/%)
 
 $(GENERATED)/driver_names.ld: $(DRIVER_OBJECTS)
@@ -28,7 +28,7 @@ $(GENERATED)/%_names.ld: src/cuda/names.awk src/cuda/%/aliases.txt
 LINK_STAND_IN = $(LINK) $(filter %.ld,$^) -shared -Wl,-soname,$(@F),--exclude-libs,ALL \
     -Wl,-Bsymbolic,-z,nodelete
 
-$(STAND_IN_DIR)/libcuda.so.1: private AREA_LIBS += -Wl,--as-needed $(ELF_LIBS) $(RUN_LIBS)
+$(STAND_IN_DIR)/libcuda.so.1: private AREA_LIBS += -Wl,--as-needed $(RUN_LIBS)
 $(STAND_IN_DIR)/libcuda.so.1: $(DRIVER_OBJECTS) $(GUEST_OBJECTS) $(SESSION_OBJECTS) \
         $(GENERATED)/driver_names.ld $(BUILD)/obj/tools-common.a $(TOOL_ARCHIVES_ptx-run) \
         $(BUILD)/lib/libptx.a

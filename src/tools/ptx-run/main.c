@@ -19,6 +19,9 @@ enum {
     CHECK,
     SEED,
     WORK_LIMIT,
+    GDB_OPTION,
+    GDB_STDIO,
+    CORE,
     FORMAT
 };
 
@@ -40,6 +43,11 @@ static const cli_option options[] = {
                "stop a launch after N instructions, counted for each warp"),
     CLI_OPTION(FORMAT, "format", "=FORMAT", "of findings: text (default), json, sarif or github"),
     CLI_OPTION('o', "output", "=FILE", "write findings there, and not to standard error"),
+    CLI_HEADING("For debugging"),
+    CLI_OPTION(GDB_OPTION, "gdb", NULL, "start gdb on the kernels, stopped before the first"),
+    CLI_OPTION(GDB_STDIO, "gdb-stdio", NULL,
+               "serve gdb's 'target remote | ptx-run --gdb-stdio ...'"),
+    CLI_OPTION(CORE, "core", "=FILE", "at the first finding, write a core dump for cuda-gdb"),
     CLI_HEADING("For a profile"),
     PROFILE_OPTIONS,
     CLI_HEADING("Other"),
@@ -66,9 +74,10 @@ typedef struct request {
     run_settings settings;
     const report_format *format;
     const char *output;
+    const char *gdb_option; /* the argument that says --gdb; or NULL */
     kernel_request kernel;
     profile_request profile;
-    bool has_kernel_option;
+    bool has_kernel_option, serves_gdb;
 } request;
 
 static ptx_run_dim3 read_dimensions(void)
@@ -123,7 +132,19 @@ static void read_arch(run_settings *settings)
     snprintf(settings->arch, sizeof settings->arch, "%s", optarg);
 }
 
-static void read_option(request *asked, int option)
+/* The program may change its folder. */
+static void read_core(run_settings *settings)
+{
+    char *folder = *optarg == '/' ? NULL : getcwd(NULL, 0);
+    const int length = snprintf(settings->core, sizeof settings->core, "%s%s%s",
+                                folder ? folder : "", folder ? "/" : "", optarg);
+
+    free(folder);
+    if (!*optarg || length >= (int)sizeof settings->core)
+        cli_usage_error("'%s' cannot be the name of a core dump", optarg);
+}
+
+static void read_option(request *asked, int option, char **argv)
 {
     ptx_run_launch_options *launch = &asked->kernel.launch;
 
@@ -163,6 +184,15 @@ static void read_option(request *asked, int option)
         if (!(asked->format = report_format_named(optarg)))
             cli_usage_error("unknown format '%s'; use text, json, sarif or github", optarg);
         break;
+    case GDB_OPTION:
+        asked->gdb_option = argv[optind - 1];
+        break;
+    case GDB_STDIO:
+        asked->serves_gdb = true;
+        break;
+    case CORE:
+        read_core(&asked->settings);
+        break;
     case 'o':
         asked->output = optarg;
         break;
@@ -176,7 +206,7 @@ static void read_kernel_operands(request *asked, int argc, char **argv)
 {
     while (optind < argc) {
         if (strncmp(argv[optind], "--", 2) == 0)
-            read_option(asked, cli_next_option(argc, argv));
+            read_option(asked, cli_next_option(argc, argv), argv);
         else
             ARRAY_PUSH(asked->kernel.operands, asked->kernel.operand_count, argv[optind++]);
     }
@@ -198,7 +228,7 @@ int main(int argc, char **argv)
                             .kernel.launch = {sizeof(ptx_run_launch_options), .grid = {1, 1, 1}}};
 
     for (int option; (option = cli_next_option(argc, argv)) != -1;)
-        read_option(&asked, option);
+        read_option(&asked, option, argv);
     if (optind == argc)
         cli_usage_error("give a program, or a .ptx file and a kernel");
 
@@ -210,16 +240,21 @@ int main(int argc, char **argv)
         read_kernel_operands(&asked, argc, argv);
     else if (asked.has_kernel_option)
         cli_usage_error("a program shapes its own launches; those options are for a .ptx file");
+    if (asked.gdb_option && !asked.serves_gdb)
+        return become_gdb(argv, asked.gdb_option);
     asked.settings.shows_progress =
-        isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+        !asked.serves_gdb && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
 
+    gdb_relay *relay = asked.serves_gdb ? relay_open(&asked.settings) : NULL;
     profile *counts = profile_open(&asked.profile, &asked.settings);
     reporter *report = reporter_open(asked.format, asked.output, *command);
-    const int status = is_kernel
-                           ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts)
-                           : supervise(start_program, command, &asked.settings, report, counts);
+    const int status =
+        is_kernel ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts, relay)
+                  : supervise(start_program, command, &asked.settings, report, counts, relay);
     const exit_status found = reporter_close(report);
     const exit_status judged = profile_close(counts, *command);
+    const int outcome = status != 0 ? status : (int)worse(found, judged);
 
-    return status != 0 ? status : (int)worse(found, judged);
+    relay_close(relay, outcome);
+    return outcome;
 }

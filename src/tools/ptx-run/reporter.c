@@ -46,7 +46,7 @@ struct reporter {
     report_writer writer;
     bool writes_at_once, is_showing_progress;
     known_module **modules; /* the first stands for none */
-    size_t module_count;
+    size_t module_count, core_requests;
     hash_table seen; /* from findings to 1 + their index in their module, and from notices to 1 */
 };
 
@@ -192,21 +192,22 @@ static finding *make_finding(known_module *module, const finding_head *head, mes
     return made;
 }
 
-static void take_finding(reporter *self, message *sent)
+/* Whether it is a new one. */
+static bool take_finding(reporter *self, message *sent)
 {
     finding_head head;
     known_module *module =
         message_take(sent, &head, sizeof head) ? module_with(self, head.module) : NULL;
 
     if (!module)
-        return;
+        return false;
 
     size_t *number = hash_table_slot(&self->seen, identity_of(&head, *sent));
 
     if (*number != 0) {
         if (*number <= module->finding_count)
             module->findings[*number - 1]->repeats++;
-        return;
+        return false;
     }
 
     finding *made = make_finding(module, &head, sent);
@@ -214,12 +215,13 @@ static void take_finding(reporter *self, message *sent)
     /* One that is suppressed leaves no trace, since another caller may have no such comment. */
     if (!made) {
         ptx_diagnostics_free(module->diagnostics[--module->list_count]);
-        return;
+        return false;
     }
     ARRAY_PUSH(module->findings, module->finding_count, made);
     *number = module->finding_count;
     if (self->writes_at_once)
         write_findings(self, module, module->finding_count - 1);
+    return true;
 }
 
 static void take_notice(reporter *self, const char *text)
@@ -256,7 +258,7 @@ static void show_progress(reporter *self, const char *text)
     free(line.bytes);
 }
 
-void reporter_take(reporter *self, message *sent)
+bool reporter_take(reporter *self, message *sent)
 {
     hash key;
 
@@ -264,7 +266,9 @@ void reporter_take(reporter *self, message *sent)
     if (sent->kind == MESSAGE_PROGRESS && sent->length > 0) {
         show_progress(self, sent->bytes);
     } else if (sent->kind == MESSAGE_FINDING) {
-        take_finding(self, sent);
+        return take_finding(self, sent);
+    } else if (sent->kind == MESSAGE_CORE) {
+        return self->core_requests++ == 0;
     } else if (sent->kind == MESSAGE_NOTICE) {
         take_notice(self, sent->bytes);
     } else if (sent->kind == MESSAGE_MODULE && message_take(sent, &key, sizeof key) &&
@@ -273,6 +277,7 @@ void reporter_take(reporter *self, message *sent)
 
         add_module(self, key, path, message_take_text(sent));
     }
+    return false;
 }
 
 static exit_status write_at_end(reporter *self, exit_status status)

@@ -11,7 +11,8 @@ typedef struct reporter reporter;
  * have no module are laid at the door of `subject`. */
 reporter *reporter_open(const report_format *format, const char *output, const char *subject);
 
-void reporter_take(reporter *self, message *sent);
+/* Returns the answer. */
+bool reporter_take(reporter *self, message *sent);
 
 /* Call it before writing to standard error. */
 void reporter_clear_progress(reporter *self);

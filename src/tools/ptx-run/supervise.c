@@ -14,6 +14,7 @@
 enum {
     SIGNALS,
     LISTENER,
+    GDB,
     FIRST_CLIENT,
     SIGNALLED = 128
 };
@@ -22,7 +23,9 @@ typedef struct supervisor {
     const run_settings *settings;
     reporter *report;
     profile *counts;
+    gdb_relay *relay;
     pid_t child;
+    bool is_killed; /* at gdb's wish */
     struct pollfd *watched;
     size_t watched_count;
 } supervisor;
@@ -57,14 +60,17 @@ static void serve(supervisor *self, size_t index)
     message sent;
 
     if (!channel_receive(client, &sent)) {
+        relay_forget(self->relay, client);
         close(client);
         self->watched[index] = self->watched[--self->watched_count];
         return;
     }
-    reporter_take(self->report, &sent);
     profile_take(self->counts, &sent);
+    if (sent.kind == MESSAGE_GDB)
+        relay_serve(self->relay, client, &sent);
+    else
+        channel_send(client, MESSAGE_ANSWER, &(bool){reporter_take(self->report, &sent)}, 1);
     free(sent.bytes);
-    channel_send(client, MESSAGE_ANSWER, "", 0);
 }
 
 /* Whether the child has ended. A signal from the terminal has reached it already. */
@@ -81,7 +87,8 @@ static bool take_signal(const supervisor *self, int *status)
 static int serve_until_the_end(supervisor *self)
 {
     for (int status;;) {
-        if (poll(self->watched, self->watched_count, -1) < 0) {
+        self->watched[GDB].fd = relay_descriptor(self->relay);
+        if (poll(self->watched, self->watched_count, relay_timeout(self->relay)) < 0) {
             must(errno == EINTR ? 0 : -1, "wait for the program");
             continue;
         }
@@ -89,6 +96,8 @@ static int serve_until_the_end(supervisor *self)
             if (self->watched[i].revents)
                 serve(self, i);
         }
+        if (!relay_attend(self->relay, self->watched[GDB].revents != 0) && !self->is_killed)
+            self->is_killed = kill(self->child, SIGKILL) == 0;
         if (self->watched[LISTENER].revents)
             welcome(self);
         if (self->watched[SIGNALS].revents && take_signal(self, &status))
@@ -97,10 +106,10 @@ static int serve_until_the_end(supervisor *self)
 }
 
 int supervise(child_fn *run, const void *context, const run_settings *settings, reporter *report,
-              profile *counts)
+              profile *counts, gdb_relay *relay)
 {
     static const int taken[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    supervisor self = {.settings = settings, .report = report, .counts = counts};
+    supervisor self = {.settings = settings, .report = report, .counts = counts, .relay = relay};
     sigset_t blocked, earlier;
     char *name;
 
@@ -111,6 +120,7 @@ int supervise(child_fn *run, const void *context, const run_settings *settings, 
     sigprocmask(SIG_BLOCK, &blocked, &earlier);
     watch(&self, must(signalfd(-1, &blocked, SFD_CLOEXEC), "watch for signals"));
     watch(&self, must(channel_listen(&name), "open a local socket"));
+    watch(&self, -1);
     must(setenv(CHANNEL_VARIABLE, name, true), "set a variable");
     free(name);
 
@@ -123,13 +133,14 @@ int supervise(child_fn *run, const void *context, const run_settings *settings, 
 
     const int status = serve_until_the_end(&self);
 
+    self.watched[GDB] = self.watched[--self.watched_count];
     for (size_t i = 0; i < self.watched_count; i++)
         close(self.watched[i].fd);
     free(self.watched);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
     reporter_clear_progress(report);
-    if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
+    if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE && !self.is_killed)
         cli_error(stderr, "the program was ended by a signal: %s", strsignal(WTERMSIG(status)));
     return SIGNALLED + WTERMSIG(status);
 }

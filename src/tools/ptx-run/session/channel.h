@@ -1,9 +1,10 @@
 /* How ptx-run and the processes under it talk. Each process that opens a device connects to the
  * local socket that PTX_RUN_CHANNEL names, and is sent the settings. It then sends messages, and
- * waits for an empty answer to each, so that they show in order with its own output. */
+ * waits for the answer to each, so that they show in order with its own output. */
 #ifndef PTX_RUN_CHANNEL_H
 #define PTX_RUN_CHANNEL_H
 
+#include <limits.h>
 #include <ptx/run.h>
 
 #include "tools/common/hash.h"
@@ -17,6 +18,8 @@ typedef struct run_settings {
     uint64_t seed, work_limit;
     bool shows_progress;
     bool counts_launches, counts_lines;
+    char core[PATH_MAX];       /* an absolute path; or "" */
+    char gdb_folder[PATH_MAX]; /* a temporary one; "" without gdb */
 } run_settings;
 
 typedef enum message_kind {
@@ -25,10 +28,20 @@ typedef enum message_kind {
     MESSAGE_NOTICE,   /* a text for the user */
     MESSAGE_PROGRESS, /* a text, which is empty when the launch has ended */
     MESSAGE_PROFILE,  /* the counts of a launch, as costs.h says */
+    MESSAGE_CORE,     /* the answer is a byte, which is 1 for the first to ask */
+    MESSAGE_GDB,      /* a gdb_request, and what goes with it */
     MESSAGE_MODULE,   /* its key, path and text; it comes before its first finding */
     MESSAGE_FINDING   /* a finding_head, and then a remark_head and two texts for each remark */
 } message_kind;
 
+typedef enum gdb_request {
+    GDB_CLAIM = 1, /* the answer is a gdb_claim */
+    GDB_RECEIVE,   /* the answer is gdb's next packet */
+    GDB_SEND,      /* a packet follows */
+    GDB_POLL       /* the answer is 1 after a Ctrl-C */
+} gdb_request;
+
+/* The answer to a finding is a byte, which is 1 unless it is suppressed or a repetition. */
 typedef struct finding_head {
     hash module; /* 0 if no instruction is to blame */
     uint32_t kind, is_fatal;

@@ -1,6 +1,7 @@
 #include "tools/ptx-run/session/session.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "tools/common/text_stream.h"
 #include "tools/ptx-run/session/channel.h"
 #include "tools/ptx-run/session/costs.h"
+#include "tools/ptx-run/session/debugging.h"
 #include "tools/ptx-run/session/remarks.h"
 
 enum {
@@ -45,13 +47,28 @@ static bool connect_once(void)
     return session.is_connected;
 }
 
+static bool ask(message_kind kind, const void *bytes, size_t length, message *answer)
+{
+    /* One thread of a launch may write a core dump while another makes a finding. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_lock(&lock);
+
+    const bool is_answered = connect_once() && channel_send(session.socket, kind, bytes, length) &&
+                             channel_receive(session.socket, answer);
+
+    pthread_mutex_unlock(&lock);
+    return is_answered;
+}
+
 static bool tell(message_kind kind, const void *bytes, size_t length)
 {
     message answer;
 
-    if (!connect_once() || !channel_send(session.socket, kind, bytes, length) ||
-        !channel_receive(session.socket, &answer))
+    if (!ask(kind, bytes, length, &answer))
         return false;
+    if (kind == MESSAGE_FINDING)
+        debugging_note_finding(*answer.bytes != 0);
     free(answer.bytes);
     return true;
 }
@@ -157,8 +174,10 @@ ptx_run_device *session_open(void)
                                             .on_finding = send_finding,
                                             .progress =
                                                 settings->shows_progress ? send_progress : NULL};
-    const ptx_status status = ptx_run_device_new(&options, &session.device);
+    ptx_status status = ptx_run_device_new(&options, &session.device);
 
+    if (status == PTX_OK)
+        status = debugging_start(session.device, settings, ask);
     if (status != PTX_OK)
         session_say(ptx_status_message(status));
     return session.device;
