@@ -111,7 +111,8 @@ static bool are_evenly_spaced(exec_lanes lanes, const uint64_t *offsets)
  */
 static void take_run(race_record *record, exec_lanes lanes, const uint64_t *offsets, bool is_even)
 {
-    const unsigned first = exec_first_lane(lanes), room = RACE_LINE - record->start - record->size;
+    const unsigned first = exec_first_lane(lanes);
+    const unsigned room = (unsigned)(RACE_LINE - record->start - record->size);
     unsigned most = (unsigned)__builtin_ctzll(~(uint64_t)(lanes >> first));
     const uint64_t step = most > 1 ? offsets[first + 1] - offsets[first] : 0;
 
