@@ -1,10 +1,11 @@
 /* Usage: run KERNELS.ptx KERNELS.cl
  * Times the executor, and OpenCL's interpreter and compiler where they are installed, against
- * scalar C. Every result must equal that of C. */
+ * scalar C. Every result must equal that of C. It also weighs the memory of the checks. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,11 +33,12 @@ static const struct kernel {
     const char *name;
     void (*native)(const float *in, float *out, int threads);
     size_t threads;
-} kernels[KERNELS] = {{"stream", stream, 1 << 22},
-                      {"blur", blur, 1 << 21},
-                      {"product", product, 1 << 16},
-                      {"escape", escape, 1 << 18},
-                      {"scramble", scramble, 1 << 16}};
+    size_t floats; /* that it touches, for each thread */
+} kernels[KERNELS] = {{"stream", stream, 1 << 22, 2},
+                      {"blur", blur, 1 << 21, 2},
+                      {"product", product, 1 << 16, 2},
+                      {"escape", escape, 1 << 18, 1},
+                      {"scramble", scramble, 1 << 16, 1}};
 
 static _Alignas(4096) float in[BUFFER_FLOATS], out[BUFFER_FLOATS], expected[BUFFER_FLOATS];
 static char ptx[1 << 18], opencl[1 << 14];
@@ -92,6 +94,37 @@ static bool print_row(const char *label, engine *measured, engine *base, size_t 
     return is_right;
 }
 
+/* The peak resident bytes of a process that runs the kernel; NaN if it fails. */
+static double peak_memory(engine *with, const struct kernel *kernel)
+{
+    struct rusage usage;
+    int status = 0;
+    const pid_t child = fork();
+
+    if (child == 0)
+        _exit(!with->run(with, kernel->name, kernel->threads));
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
+        return NAN;
+    return 1024.0 * (double)usage.ru_maxrss;
+}
+
+/* This comes first, while the heap has no freed memory for the checks to use again. */
+static void print_memory(engine *checked, engine *plain)
+{
+    printf("%-34s", "libptx-run, all checks");
+    for (const struct kernel *kernel = kernels; kernel < kernels + KERNELS; kernel++)
+        printf("%10.2f", (peak_memory(checked, kernel) - peak_memory(plain, kernel)) /
+                             (double)(kernel->threads * kernel->floats * sizeof(float)));
+    putchar('\n');
+}
+
+static void print_heading(const char *title)
+{
+    printf("\n%-34s", title);
+    for (size_t i = 0; i < KERNELS; i++)
+        printf("%10s", kernels[i].name);
+}
+
 /* Each has a process, as they bring different releases of LLVM. */
 static void print_opencl(const char *label, const char *library, const char *platform,
                          size_t divisor)
@@ -133,9 +166,10 @@ int main(int count, char **words)
 
     if (!plain || !paired || !checked)
         return fputs("run: the kernels do not load\n", stderr), 1;
-    printf("\n%-34s", "CPU time, over that of scalar C");
-    for (size_t i = 0; i < KERNELS; i++)
-        printf("%10s", kernels[i].name);
+    print_heading("Added memory, over what is touched");
+    putchar('\n');
+    print_memory(checked, plain);
+    print_heading("CPU time, over that of scalar C");
     printf("%10s\n", "mean");
 
     bool is_right = print_row("libptx-run, no checks", plain, NULL, 1);

@@ -37,6 +37,8 @@ static const verdict verdicts[] = {
     {"within a half", NULL, 1, 32, WORDS(15) PUT HALVES GET},
     {"across halves", "another lane", 1, 32, WORDS(16) PUT HALVES GET},
     {"warps", "another warp", 1, 64, WORDS(32) PUT "bar.warp.sync -1;" GET},
+    {"the cause of an unwritten value", "another warp", 1, 64,
+     WORDS(32) PUT GET "st.u32 [%mine], %r3;"},
     {"a barrier of other warps", "no barrier", 1, 128,
      WORDS(64) PUT "shr.u32 %r4, %thread, 6; bar.sync %r4, 64;" GET},
     {"an arrival acquires nothing", "another warp", 1, 64,

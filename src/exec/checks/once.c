@@ -20,9 +20,8 @@ static uint64_t place_of(const ptx_run_finding *finding)
     return place;
 }
 
-void exec_report_once(exec_warp *warp, const ptx_run_finding *finding)
+bool exec_is_first_of_its_kind(exec_launch *launch, const ptx_run_finding *finding)
 {
-    exec_launch *launch = warp->launch;
     const uint64_t identity =
         hash_mix(finding->kind, place_of(finding) + place_of(finding->next_note));
 
@@ -31,6 +30,5 @@ void exec_report_once(exec_warp *warp, const ptx_run_finding *finding)
     const bool is_new = exec_is_new_finding(&launch->device->findings, identity);
 
     pthread_mutex_unlock(&launch->lock);
-    if (is_new)
-        exec_report(warp, finding);
+    return is_new;
 }

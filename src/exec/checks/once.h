@@ -17,8 +17,14 @@ static inline bool exec_is_new_pair(const exec_warp *warp, map *seen, const exec
     return is_new;
 }
 
-/* exec_report(), unless the device has had a finding of that kind about the same source lines: its
+/* False if the device has had a finding of that kind about the same source lines: its
  * own and that of its first note, in either order. */
-void exec_report_once(exec_warp *warp, const ptx_run_finding *finding);
+bool exec_is_first_of_its_kind(exec_launch *launch, const ptx_run_finding *finding);
+
+static inline void exec_report_once(exec_warp *warp, const ptx_run_finding *finding)
+{
+    if (exec_is_first_of_its_kind(warp->launch, finding))
+        exec_report(warp, finding);
+}
 
 #endif

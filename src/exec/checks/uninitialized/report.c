@@ -30,6 +30,52 @@ static const char *describe(const exec_warp *warp, const gap_origin *origin)
     return buffer_text(&text);
 }
 
+/* The launch's `observed` is the first of these. */
+typedef struct held_finding {
+    const ptx_run_finding *finding;
+    struct held_finding *next;
+} held_finding;
+
+/* Another thread may yet write those bytes. Then a race is the cause, and should be told first. A
+ * debugger wants to stop at once, and after a wrong branch the launch may never end. */
+static bool can_wait(const exec_launch *launch, gap_use use, const gap_origin *origin)
+{
+    return use == GAP_REACHES_GLOBAL && origin->region &&
+           origin->region->space != ISA_SPACE_LOCAL && launch->observed[EXEC_RACE_CHECK] &&
+           !launch->observed[EXEC_DEBUGGER];
+}
+
+static void hold(exec_warp *warp, const ptx_run_finding *finding)
+{
+    exec_launch *launch = warp->launch;
+    held_finding *held = ARENA_NEW(warp->worker->memory, held_finding);
+
+    held->finding = finding;
+    pthread_mutex_lock(&launch->lock);
+
+    held_finding *last = launch->observed[EXEC_UNINITIALIZED_CHECK];
+
+    while (last && last->next)
+        last = last->next;
+    if (last)
+        last->next = held;
+    else
+        launch->observed[EXEC_UNINITIALIZED_CHECK] = held;
+    pthread_mutex_unlock(&launch->lock);
+}
+
+void gap_report_held(exec_launch *launch)
+{
+    pthread_mutex_lock(&launch->lock);
+    for (const held_finding *held = launch->observed[EXEC_UNINITIALIZED_CHECK]; held;
+         held = held->next) {
+        if (!exec_add_finding(launch->device, held->finding))
+            launch->status = PTX_ERROR_MEMORY;
+    }
+    launch->observed[EXEC_UNINITIALIZED_CHECK] = NULL;
+    pthread_mutex_unlock(&launch->lock);
+}
+
 void gap_report(exec_warp *warp, const exec_op *op, unsigned lane, gap_use use,
                 const gap_origin *origin)
 {
@@ -51,5 +97,8 @@ void gap_report(exec_warp *warp, const exec_op *op, unsigned lane, gap_use use,
                                   "a value that nothing wrote %s", uses[use]);
         exec_note(warp, finding, read, "it was read here, from %s", describe(warp, origin));
     }
-    exec_report_once(warp, finding);
+    if (!can_wait(warp->launch, use, origin))
+        exec_report_once(warp, finding);
+    else if (exec_is_first_of_its_kind(warp->launch, finding))
+        hold(warp, finding);
 }

@@ -16,4 +16,7 @@ typedef enum gap_use {
 void gap_report(exec_warp *warp, const exec_op *op, unsigned lane, gap_use use,
                 const gap_origin *origin);
 
+/* Hands the device the findings that have been held back. */
+void gap_report_held(exec_launch *launch);
+
 #endif

@@ -157,8 +157,15 @@ static void synchronize(exec_warp *warp, const exec_sync *sync)
         gap_fill_frame(warp, frame, sync->lanes);
 }
 
+static void precede_fault(exec_warp *warp, const ptx_run_finding *finding)
+{
+    if (finding->is_fatal)
+        gap_report_held(warp->launch);
+}
+
 const exec_observer exec_uninitialized_check = {
     .on_launch = begin_launch,
+    .on_launch_end = gap_report_held,
     .on_cluster = begin_cluster,
     .on_call = gap_enter,
     .on_return = gap_return,
@@ -167,4 +174,5 @@ const exec_observer exec_uninitialized_check = {
     .on_access = gap_touch,
     .on_synchronize = synchronize,
     .on_async = gap_copy,
+    .on_finding = precede_fault,
 };
