@@ -21,6 +21,7 @@ const char test_suite_name[] = "run_race";
 #define BULK_STORE                                                                                 \
     "@%p1 cp.async.bulk.global.shared::cta.bulk_group [%data], [tile], 256; "                      \
     "cp.async.bulk.commit_group;"
+#define INCREMENT "ld.u32 %r8, [%data]; add.u32 %r9, %r8, 1; @%p1 st.u32 [%data], %r9;"
 #define FENCE "fence.proxy.async;"
 #define CLUSTER_SYNC "barrier.cluster.arrive; barrier.cluster.wait;"
 #define PEER_GET                                                                                   \
@@ -60,6 +61,9 @@ static const verdict verdicts[] = {
     {"the guess of a swap", NULL, 2, 32,
      "ld.u32 %r1, [%data]; again: mov.u32 %r2, %r1; add.u32 %r3, %r1, 1;"
      "atom.cas.b32 %r1, [%data], %r2, %r3; setp.ne.u32 %p1, %r1, %r2; @%p1 bra again;"},
+    {"readers that drop the value", NULL, 1, 64, WORDS(0) INCREMENT},
+    {"readers that use it", "races", 1, 64, WORDS(0) INCREMENT "st.u32 [%mine+4], %r8;"},
+    {"two that write it back", "another lane", 1, 32, "setp.lt.u32 %p1, %thread, 2;" INCREMENT},
     {"the last block", NULL, 100, 64,
      WORDS(0) "st.u32 [%mine], 1; bar.sync 0;" COUNT_BLOCKS
               "ld.u32 %r3, [%data+20]; ld.u32 %r3, [%data+20020]; st.u32 [%data+60000], 0;"},

@@ -91,6 +91,10 @@ struct exec_op {
     const exec_function *function;
 };
 
+#define FOR_EACH_EXEC_OPERAND(operand, op)                                                         \
+    for (const exec_operand *(operand) = (op)->operands;                                           \
+         (operand) < (op)->operands + (op)->operand_count; (operand)++)
+
 /* A register or a `.param` variable that passes a value in a call. */
 typedef struct exec_carrier {
     bool is_register;

@@ -59,12 +59,14 @@ static uint64_t offset_at(const race_access *access, unsigned byte)
 static bool stores_same_value(const race_access *access, const race_pair *pair)
 {
     const exec_touch *store = access->store;
+    const race_op *ops = race_of_warp(access->warp)->launch->ops;
     const race_record *earlier = pair->earlier;
     const overlap both = overlap_of(pair);
     const uint64_t offset = offset_at(access, both.start);
     uint8_t mine[MAX_STORE_BYTES], theirs[MAX_STORE_BYTES];
 
-    if (!store || earlier->direction != EXEC_WRITE || earlier->channel != RACE_THREADS)
+    if (!store || earlier->direction != EXEC_WRITE || earlier->channel != RACE_THREADS ||
+        ops[earlier->op].replaces_load || ops[pair->later->op].replaces_load)
         return false;
 
     const uint64_t own_offset = store->offsets[pair->later_lane];

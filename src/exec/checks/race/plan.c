@@ -1,5 +1,7 @@
 #include "exec/checks/race/plan.h"
 
+#include "exec/checks/race/idioms.h"
+
 typedef struct planner {
     race_launch *plan;
     uint32_t channels; /* a bit for each that is in use, up to RACE_FIRST_MBARRIER */
@@ -55,31 +57,6 @@ static void take_in(planner *it, const race_op *op)
     }
 }
 
-static uint64_t address_key(const exec_operand *address)
-{
-    return hash_mix(address->slots[0], address->offset);
-}
-
-/* A loop around `atom.cas` starts with a plain load of a first guess, as in the CUDA Programming
- * Guide. A stale guess only costs a round, so that load counts as relaxed. */
-static void excuse_guesses(arena *memory, const exec_function *function, race_op *ops)
-{
-    const exec_op *const end = function->ops + function->op_count;
-    map swapped = {0};
-
-    for (const exec_op *op = end; op-- != function->ops;) {
-        if (!op->form || op->is_helper || op->operand_count < 2)
-            continue;
-
-        const isa_spelling *spelling = exec_spelling(op);
-
-        if (spelling->opcode == ISA_OP_atom && isa_has(spelling, ISA_MOD_cas))
-            *map_slot(memory, &swapped, address_key(&op->operands[1])) = spelling->scope;
-        else if (spelling->operation == ISA_OPERATION_load && !ops[op->number].scope)
-            ops[op->number].scope = map_get(&swapped, address_key(&op->operands[1]));
-    }
-}
-
 static void place_agents(race_launch *plan, uint32_t channels)
 {
     uint8_t count = 1;
@@ -110,7 +87,7 @@ race_launch *race_plan(exec_launch *launch)
                 take_in(&it, &ops[op->number]);
             }
         }
-        excuse_guesses(launch->memory, function, ops);
+        race_excuse_loads(launch->memory, function, ops);
     }
     it.plan->ops = ops;
     it.plan->cluster_warps = launch->cluster_size * launch->warps;

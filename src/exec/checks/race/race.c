@@ -111,7 +111,7 @@ static void check_access(exec_warp *warp, const exec_touch *touch)
     const race_warp *self = race_of_warp(warp);
     const race_op *op = &self->launch->ops[touch->op->number];
 
-    if (touch->place.frame || touch->place.region->is_read_only)
+    if (touch->place.frame || touch->place.region->is_read_only || op->is_ignored)
         return;
     race_touch(warp, touch);
     if (self->fences && op->scope && !op->has_mbarrier)

@@ -35,6 +35,8 @@ typedef struct race_op {
     bool acquires, releases;
     bool observes;     /* it is a strong read that can begin an acquire pattern */
     bool has_mbarrier; /* on which it orders by events of its own */
+    /* A load, and the store that stands for it too. See idioms.c. */
+    bool is_ignored, replaces_load;
 } race_op;
 
 typedef struct race_launch {

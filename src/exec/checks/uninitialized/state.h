@@ -5,10 +5,6 @@
 
 #include "exec/machine/observer.h"
 
-#define FOR_EACH_EXEC_OPERAND(operand, op)                                                         \
-    for (const exec_operand *(operand) = (op)->operands;                                           \
-         (operand) < (op)->operands + (op)->operand_count; (operand)++)
-
 typedef enum gap_kind {
     GAP_IN_MEMORY,
     GAP_IN_REGISTER,
