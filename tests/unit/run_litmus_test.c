@@ -29,7 +29,7 @@ static const struct litmus {
     const char *name;
     placement races_from;
     const char *threads[3];
-} tests[] = {
+} cases[] = {
     {"atomicity 1",
      NOWHERE,
      {"atom.sys.inc.u32 %r1, " X ", 9;", "atom.sys.inc.u32 %r1, " X ", 9;"}},
@@ -133,7 +133,7 @@ START_TEST(a_litmus_test_races_where_the_manual_says)
                   [WARPS] = {1, 96, 0, 32},
                   [PEERS] = {3, 1, 3, 1},
                   [BLOCKS] = {3, 1, 0, 1}};
-    const struct litmus *test = &tests[_i];
+    const struct litmus *test = &cases[_i];
     char body[2048], name[128];
 
     for (placement at = LANES; at < NOWHERE; at++) {
@@ -153,7 +153,7 @@ START_TEST(a_litmus_test_races_where_the_manual_says)
 }
 END_TEST
 
-void add_tests(TCase *all)
+void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(all, a_litmus_test_races_where_the_manual_says, 0, COUNT_OF(tests));
+    tcase_add_loop_test(tests, a_litmus_test_races_where_the_manual_says, 0, COUNT_OF(cases));
 }
