@@ -145,7 +145,8 @@ test_mistakes_are_found_before_the_program_runs() {
     write_kernel
     ptx-inspect stats --format=baseline k.ptx >static.json
     for mistake in --limit=sektors=1 --limit=registers.live=1 --limit=sectors=+1 --limit=100 \
-        --baseline=static.json --profile=absent/p.json --profile= --profile-format=sarif; do
+        --baseline=static.json --profile=absent/p.json --profile=. --profile= \
+        --profile-format=sarif; do
         run 2 ptx-run "$mistake" touch ran
     done
     [[ ! -e ran ]]
@@ -153,6 +154,12 @@ test_mistakes_are_found_before_the_program_runs() {
     has err "did you mean 'sectors'?"
     run 0 copy 4 --profile=run.json
     run 2 ptx-inspect stats --baseline=run.json k.ptx
+}
+
+test_a_profile_joins_the_output_that_it_names() {
+    run 0 ptx-run --profile=out echo kept
+    has out kept
+    has out '"launches"'
 }
 
 test_callgrind_has_lines_and_calls() {

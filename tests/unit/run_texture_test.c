@@ -108,7 +108,7 @@ static float reference_sample(const ptx_run_texture_options *texture, int axes, 
 {
     double weights[3][8] = {{0}, {axes < 2}, {axes < 3}}, sum = BORDER;
 
-    for (int axis = 0; axis < axes; axis++)
+    for (int axis = 0; axis < axes && axis < 3; axis++)
         reference_weights(texture, axis, at[axis], weights[axis]);
     for (int i = 0; i < sides[0] * sides[1] * sides[2]; i++)
         sum += weights[0][i % sides[0]] * weights[1][i / sides[0] % sides[1]] *

@@ -31,10 +31,10 @@ static inline void add_range(arena *memory, unit_ranges *ranges, uint64_t addres
                              uint64_t unit)
 {
     const unit_range added = {address / unit, (address + bytes + unit - 1) / unit};
-    unit_range *last = ranges->count > 0 ? &VECTOR_LAST(ranges) : NULL;
 
-    if (last && added.first >= last->first && added.first <= last->end)
-        last->end = exec_max(last->end, added.end);
+    if (ranges->count > 0 && added.first >= VECTOR_LAST(ranges).first &&
+        added.first <= VECTOR_LAST(ranges).end)
+        VECTOR_LAST(ranges).end = exec_max(VECTOR_LAST(ranges).end, added.end);
     else
         VECTOR_PUSH(memory, ranges, added);
 }

@@ -37,7 +37,7 @@ static char *find_idle_limit(const survey *build, const baseline *earlier)
 
         if (!build->is_matched[index])
             return cli_format("%s: no kernel or function matches '%s'", rule->name, rule->pattern);
-        if (!limits_growth(rule))
+        if (!earlier || !limits_growth(rule))
             continue;
         if (!earlier->has_counter[rule->counter])
             return cli_format("%s: the baseline has no '%s', which %s needs", earlier->name,

@@ -68,7 +68,7 @@ static void write_line(FILE *out, source_set *sources, const code_line *line)
 
     cli_write_escaped(out, file ? source_file_path(file) : line->file);
     fprintf(out, ":%" PRIu32, line->number);
-    write_excerpt(out, file ? source_file_line(file, line->number) : line->ptx);
+    write_excerpt(out, line->ptx ? line->ptx : source_file_line(file, line->number));
     fputc('\n', out);
 }
 

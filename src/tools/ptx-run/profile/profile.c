@@ -10,6 +10,7 @@
 #include "tools/common/counts/tables.h"
 #include "tools/common/input.h"
 #include "tools/common/replace.h"
+#include "tools/common/staged_file.h"
 #include "tools/ptx-run/profile/callgrind.h"
 #include "tools/ptx-run/profile/lines.h"
 
@@ -22,20 +23,34 @@ struct profile {
     list findings;
 };
 
-static bool goes_to_file(const profile_request *asked)
+static bool names_stream(const char *path, FILE *stream)
 {
-    return asked->path && !is_standard_input(asked->path);
+    struct stat named, opened;
+
+    return stat(path, &named) == 0 && fstat(fileno(stream), &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+/* NULL for a file. To replace the one behind a stream would lose what the program wrote to it. */
+static FILE *stream_for(const char *path)
+{
+    if (path && (is_standard_input(path) || names_stream(path, stdout)))
+        return stdout;
+    return !path || names_stream(path, stderr) ? stderr : NULL;
 }
 
 /* A long run should not end with nowhere to put its profile. */
-static void check_folder(const char *path)
+static void check_destination(const char *path)
 {
-    char *copy = cli_format("%s", path);
-    const int error = access(dirname(copy), W_OK) == 0 ? 0 : errno;
+    staged_file file = {0};
+    int error = staged_file_find(&file, path);
 
-    free(copy);
+    if (error == 0 && access(dirname(file.target), W_OK) != 0)
+        error = errno;
+    staged_file_close(&file);
     if (error) {
-        cli_error(stderr, "%s: %s", path, strerror(error));
+        cli_error(stderr, "cannot write %s: %s", path,
+                  error == ENOTSUP ? "not a regular file" : strerror(error));
         exit(EXIT_TROUBLE);
     }
 }
@@ -45,8 +60,8 @@ profile *profile_open(const profile_request *asked, run_settings *settings)
     if (!asked->is_wanted)
         return NULL;
     check_counts_format(asked->format, asked->by_line, &asked->gate);
-    if (goes_to_file(asked))
-        check_folder(asked->path);
+    if (!stream_for(asked->path))
+        check_destination(asked->path);
 
     profile *self = cli_allocated(calloc(1, sizeof *self));
 
@@ -207,11 +222,11 @@ exit_status profile_close(profile *self, const char *subject)
     const profile_request *asked = &self->asked;
     exit_status status = judge(self);
     text_stream text;
-    FILE *out = goes_to_file(asked) ? text_stream_open(&text) : asked->path ? stdout : stderr;
+    FILE *stream = stream_for(asked->path), *out = stream ? stream : text_stream_open(&text);
 
     write_report(out, self, subject);
     write_findings(out, &self->findings, asked->format, status);
-    if (goes_to_file(asked)) {
+    if (!stream) {
         char *bytes = text_stream_close(&text);
 
         status =
