@@ -35,6 +35,10 @@ class WritingTest(EditorTest):
             for part in parts:
                 self.assertIn(part, self.hover(statement))
 
+    def test_a_parameter_is_not_named_after_its_function(self):
+        found = self.ask("hover", KERNEL.replace("[out", "[^out").replace("out", "_Z5scalePf_param_0"))
+        self.assertNotIn("cpp", found["contents"]["value"])
+
     def test_hover_gives_the_counters_of_a_kernel(self):
         self.start({})
         found = self.ask("hover", KERNEL.replace("scale", "sc^ale"))["contents"]

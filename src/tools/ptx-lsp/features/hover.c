@@ -248,7 +248,9 @@ static void describe_name(markup *page, const request *asked, const occurrence *
     const ptx_node_kind kind = ptx_node_kind_of(names->module, node);
     char *readable = demangled(spelling);
 
-    if (strcmp(readable, spelling) != 0)
+    /* That of a parameter, such as `_Z1kPf_param_0`, would read as the name of its function. */
+    if (strcmp(readable, spelling) != 0 &&
+        ptx_symbol_kind_of(names->symbols, name->symbol) != PTX_SYMBOL_PARAMETER)
         markup_code(page, "cpp", readable);
     free(readable);
     if (kind == PTX_NODE_VARIABLE) {
