@@ -136,7 +136,8 @@ static bool polls(const exec_op *op)
 
 static void prepare_function(compiler *it, const exec_function *function)
 {
-    const exec_preparation with = {it->memory, it->program,
+    map constants = exec_find_constants(it->scratch, function);
+    const exec_preparation with = {it->memory, it->program, &constants,
                                    it->kernel->info.module->device->has_avx2};
 
     for (exec_op *op = function->ops; op < function->ops + function->op_count; op++) {
@@ -144,6 +145,7 @@ static void prepare_function(compiler *it, const exec_function *function)
             binding_of(it, op->form).prepare(&with, op);
         it->program->polls |= op->form && polls(op);
     }
+    map_clear(&constants);
     exec_settle_ops(it->scratch, function);
 }
 

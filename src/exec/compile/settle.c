@@ -64,6 +64,25 @@ static bool settles(const map *slots, const exec_op *op)
     return true;
 }
 
+map exec_find_constants(arena *scratch, const exec_function *function)
+{
+    map slots = survey_slots(scratch, function), constants = {0};
+
+    for (uint32_t i = 0; i < function->constants.count; i++)
+        *map_slot(scratch, &constants, function->constants.items[i].slot) = i + 1;
+    for (const exec_op *op = function->ops; op < function->ops + function->op_count; op++) {
+        if (op->operand_count == 2 && exec_spelling(op)->opcode == ISA_OP_mov && !op->is_helper &&
+            op->operands[1].source && op->operands[0].count == 1 && op->operands[1].is_constant &&
+            op->operands[0].cell == op->operands[1].cell && settles(&slots, op)) {
+            const uint32_t number = map_get(&constants, op->slots[1]);
+
+            *map_slot(scratch, &constants, op->slots[0]) = number;
+        }
+    }
+    map_clear(&slots);
+    return constants;
+}
+
 void exec_settle_ops(arena *scratch, const exec_function *function)
 {
     map slots = survey_slots(scratch, function);
@@ -80,6 +99,8 @@ void exec_settle_ops(arena *scratch, const exec_function *function)
         exec_op *op = &function->ops[i];
 
         op->following = op->ends_block ? NULL : following;
+        op->is_simple = op->following && op->guard == EXEC_TRUE_SLOT && !op->guard_flip &&
+                        op->form && (op->is_helper || op->form->is_arithmetic);
         if (!op->is_settled || op->ends_block)
             following = op;
     }

@@ -8,4 +8,8 @@
 /* Sets each op's `is_settled` and `following`. The ops must be prepared. */
 void exec_settle_ops(arena *scratch, const exec_function *function);
 
+/* From each slot that holds a constant, or a register's only copy of one, to 1 + its index among
+ * the function's. */
+map exec_find_constants(arena *scratch, const exec_function *function);
+
 #endif

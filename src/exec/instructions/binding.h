@@ -14,6 +14,7 @@ typedef struct exec_routine {
 typedef struct exec_preparation {
     arena *memory; /* lasts as long as the op */
     const exec_program *program;
+    const map *constants; /* for exec_constant_in() */
     bool has_avx2;
 } exec_preparation;
 
@@ -31,6 +32,16 @@ typedef exec_binding exec_family(const ir_form *form);
 static inline exec_fn *exec_choose(const exec_routine *routine, bool has_avx2)
 {
     return has_avx2 && routine->avx2 ? routine->avx2 : routine->portable;
+}
+
+/* NULL unless the slot always holds one constant. A debugger may still change it, if it is a
+ * register's. */
+static inline const exec_constant *exec_constant_in(const exec_preparation *with, const exec_op *op,
+                                                    exec_slot slot)
+{
+    const uint32_t number = map_get(with->constants, slot);
+
+    return number ? &op->function->constants.items[number - 1] : NULL;
 }
 
 static inline bool exec_has_any(const isa_spelling *spelling, const isa_modifier *modifiers,

@@ -30,11 +30,6 @@ static const uint32_t exec_lane_bits[EXEC_LANES] = {
     1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
     1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31};
 
-/* Room for the results of all lanes. */
-typedef struct exec_results {
-    _Alignas(32) exec_long longs[EXEC_LANES];
-} exec_results;
-
 /* Copies some lanes of a slot's worth of cells. */
 void exec_blend(const exec_warp *warp, void *to, const void *from, exec_cell cell,
                 exec_lanes lanes);
@@ -43,19 +38,18 @@ void exec_blend(const exec_warp *warp, void *to, const void *from, exec_cell cel
 void exec_permute(const exec_warp *warp, exec_word *to, const exec_word *from,
                   const uint32_t *sources);
 
-/* Where to write all 32 results for a slot: the slot itself if all lanes are active. */
-EXEC_INLINE void *exec_open(const exec_warp *warp, exec_slot slot, exec_lanes lanes,
-                            exec_results *spare)
+/* Where to write all 32 results for a slot: the slot itself if all lanes are active. One slot is
+ * open at a time. */
+EXEC_INLINE void *exec_open(const exec_warp *warp, exec_slot slot, exec_lanes lanes)
 {
-    return lanes == EXEC_ALL_LANES ? (void *)exec_words(warp, slot) : spare;
+    return lanes == EXEC_ALL_LANES ? (void *)exec_words(warp, slot) : warp->worker->spare;
 }
 
 /* After that, gives the active lanes their results. */
-EXEC_INLINE void exec_close(const exec_warp *warp, exec_slot slot, exec_lanes lanes,
-                            const exec_results *spare, exec_cell cell)
+EXEC_INLINE void exec_close(const exec_warp *warp, exec_slot slot, exec_lanes lanes, exec_cell cell)
 {
     if (lanes != EXEC_ALL_LANES)
-        exec_blend(warp, exec_words(warp, slot), spare, cell, lanes);
+        exec_blend(warp, exec_words(warp, slot), warp->worker->spare, cell, lanes);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and statements. */
@@ -119,8 +113,7 @@ EXEC_INLINE exec_lanes exec_store_pred(void *slot EXEC_UNUSED, size_t lane, exec
     {                                                                                              \
         const uint32_t mode EXEC_UNUSED = op->mode;                                                \
         const exec_lanes written = (is_blended) ? lanes : EXEC_ALL_LANES;                          \
-        exec_results spare;                                                                        \
-        void *const out = exec_open(warp, op->slots[0], written, &spare);                          \
+        void *const out = exec_open(warp, op->slots[0], written);                                  \
         exec_lanes truths = 0;                                                                     \
         sources EACH                                                                               \
         {                                                                                          \
@@ -129,7 +122,7 @@ EXEC_INLINE exec_lanes exec_store_pred(void *slot EXEC_UNUSED, size_t lane, exec
         if ((exec_cell)EXEC_CELL_##result == EXEC_PREDICATE)                                       \
             exec_set_predicate(warp, op->slots[0], lanes, truths);                                 \
         else                                                                                       \
-            exec_close(warp, op->slots[0], written, &spare, (exec_cell)EXEC_CELL_##result);        \
+            exec_close(warp, op->slots[0], written, (exec_cell)EXEC_CELL_##result);                \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -50,6 +50,8 @@ void exec_begin_probe(exec_worker *worker)
     probe->decisive = ARENA_ARRAY(memory, slot_list, launch->program->function_count);
     probe->max_states =
         worker->clusters.count * launch->cluster_size * launch->warps * MAX_STATES_OF_WARP;
+    /* An access by a shortcut would go unseen. */
+    memset(worker->shortcuts, 0, launch->program->op_count * sizeof *worker->shortcuts);
     worker->probe = probe;
     worker->is_probing = true;
     worker->has_progressed = false;

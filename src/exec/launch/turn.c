@@ -21,7 +21,14 @@ static inline exec_lanes guarded_lanes(const exec_warp *warp, const exec_op *op)
 
 static const exec_op *run_block(exec_warp *warp, const exec_op *op)
 {
+    if (op->is_settled && op->following)
+        op = op->following;
     for (;;) {
+        for (const exec_lanes all = warp->lanes; op->is_simple; op = op->following) {
+            warp->op = op;
+            op->run(warp, op, all);
+        }
+
         const exec_lanes lanes = guarded_lanes(warp, op);
         const exec_op *following = op->following;
 

@@ -9,6 +9,7 @@
 #include "exec/launch/deadlock.h"
 #include "exec/launch/probe.h"
 #include "exec/launch/turn.h"
+#include "exec/machine/frames.h"
 #include "exec/machine/observer.h"
 
 enum {
@@ -255,6 +256,8 @@ static void run_clusters(arena *memory, void *context)
 
     worker->free_frames = ARENA_ARRAY(memory, exec_frame *, launch->program->function_count);
     worker->recent_regions = ARENA_ARRAY(memory, const exec_region *, launch->program->op_count);
+    worker->shortcuts = ARENA_ARRAY(memory, exec_shortcut, launch->program->op_count);
+    worker->spare = exec_allocate_slots(memory, exec_slot_bytes(EXEC_LONG));
     if (launch->is_cooperative)
         start_clusters(run, run->pool->batch);
     while (launch->status == PTX_OK && (worker->clusters.count > 0 || start_next_cluster(run))) {

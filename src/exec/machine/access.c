@@ -77,6 +77,27 @@ static exec_place whole_place(const exec_region *region)
     return (exec_place){.region = region, .start = region->start, .bytes = region->bytes};
 }
 
+/* The workers share the table of allocations and its lock, so each keeps what it has found. */
+static const exec_region *nearest_global(exec_worker *worker, uint64_t address)
+{
+    exec_launch *launch = worker->launch;
+    const exec_region **recent = worker->recent_globals;
+
+    for (size_t i = 0; i < EXEC_RECENT_GLOBALS && recent[i]; i++) {
+        if (address - recent[i]->start < recent[i]->size)
+            return recent[i];
+    }
+    pthread_mutex_lock(&launch->lock);
+
+    const exec_allocation *found = exec_nearest_allocation(&launch->device->allocations, address);
+
+    pthread_mutex_unlock(&launch->lock);
+    if (!found)
+        return NULL;
+    memmove(recent + 1, recent, (EXEC_RECENT_GLOBALS - 1) * sizeof(const exec_region *));
+    return recent[0] = &found->region;
+}
+
 exec_place exec_find_place(exec_warp *warp, exec_frame *frame, unsigned lane, uint64_t address)
 {
     exec_launch *launch = warp->launch;
@@ -89,12 +110,9 @@ exec_place exec_find_place(exec_warp *warp, exec_frame *frame, unsigned lane, ui
     if (space == ISA_SPACE_PARAM)
         return whole_place(&launch->parameters);
 
-    pthread_mutex_lock(&launch->lock);
+    const exec_region *region = nearest_global(warp->worker, address);
 
-    const exec_allocation *found = exec_nearest_allocation(&launch->device->allocations, address);
-
-    pthread_mutex_unlock(&launch->lock);
-    return found && found->region.space == space ? whole_place(&found->region) : (exec_place){0};
+    return region && region->space == space ? whole_place(region) : (exec_place){0};
 }
 
 exec_place exec_find_and_remember(exec_warp *warp, unsigned lane, uint64_t address)

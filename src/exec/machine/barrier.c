@@ -86,7 +86,7 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
         warp,
         (exec_sync){.kind = EXEC_SYNC_REACH, .op = warp->op, .lanes = lanes, .barrier = barrier});
     exec_block_lanes(warp, lanes, &for_warp, barrier);
-    if (exec_waiting(warp, &for_warp, barrier) != warp->live)
+    if (lanes != warp->live && exec_waiting(warp, &for_warp, barrier) != warp->live)
         return;
 
     FOR_EACH_STRAND(strand, warp)
@@ -97,7 +97,8 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
         else if (strand->op->mode >= EXEC_BARRIER_COUNT)
             count_votes(state, strand);
     }
-    exec_wake(warp, passing);
+    if (passing)
+        exec_wake(warp, passing);
 
     /* PTX ISA, "exit": a barrier of the whole block does not wait for threads that have exited. */
     state->expected = threads / EXEC_LANES == warp->launch->warps ? 0 : threads / EXEC_LANES;

@@ -74,6 +74,8 @@ struct exec_op {
     exec_slot slots[EXEC_HOT_SLOTS]; /* the first of all its operands' slots, in order */
     uint32_t mode;                   /* from its binding */
     bool ends_block;
+    bool is_simple; /* it has no guard, leaves the schedule alone, and is not the last in its block
+                     */
     /* It only serves the instruction's own op, as by reading a special register for it. */
     bool is_helper;
     bool is_prepared, reads_clock, reads_parameter;

@@ -33,7 +33,8 @@ void exec_exit(exec_warp *warp, exec_lanes lanes)
 
     FOR_EACH_STRAND(strand, warp)
     hopeful |= strand->wait && strand->wait->is_for_lanes ? strand->lanes : 0;
-    exec_retry(warp, hopeful);
+    if (hopeful)
+        exec_retry(warp, hopeful);
     exec_leave_cluster(warp, lanes);
     if (warp->live)
         return;

@@ -18,14 +18,19 @@ static uint64_t frame_bytes(const exec_function *function)
     return function->register_bytes + (uint64_t)function->local_bytes * EXEC_LANES;
 }
 
-static exec_frame *make_frame(exec_worker *worker, const exec_function *function)
+uint8_t *exec_allocate_slots(arena *memory, uint64_t size)
+{
+    uint8_t *bytes = ARENA_ARRAY(memory, uint8_t, size + REGISTER_ALIGNMENT);
+
+    return bytes + (-(uintptr_t)bytes & (REGISTER_ALIGNMENT - 1));
+}
+
+NOT_INLINED static exec_frame *make_frame(exec_worker *worker, const exec_function *function)
 {
     exec_frame *frame = ARENA_NEW(worker->memory, exec_frame);
-    uint8_t *bytes =
-        ARENA_ARRAY(worker->memory, uint8_t, frame_bytes(function) + REGISTER_ALIGNMENT);
 
     frame->function = function;
-    frame->registers = bytes + (-(uintptr_t)bytes & (REGISTER_ALIGNMENT - 1));
+    frame->registers = exec_allocate_slots(worker->memory, frame_bytes(function));
     frame->locals = frame->registers + function->register_bytes;
     for (size_t i = 0; i < function->constants.count; i++) {
         const exec_constant *constant = &function->constants.items[i];
@@ -37,7 +42,7 @@ static exec_frame *make_frame(exec_worker *worker, const exec_function *function
     return frame;
 }
 
-static exec_frame *run_settled_ops(const exec_warp *warp, exec_frame *frame)
+NOT_INLINED static exec_frame *run_settled_ops(const exec_warp *warp, exec_frame *frame)
 {
     const exec_function *function = frame->function;
     exec_warp stand_in = {.registers = frame->registers,

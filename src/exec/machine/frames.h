@@ -4,6 +4,9 @@
 
 #include "exec/machine/state.h"
 
+/* Zeroed, and aligned to the lines of the host's cache. */
+uint8_t *exec_allocate_slots(arena *memory, uint64_t size);
+
 /* Puts the warp's lanes in a frame of the kernel. */
 exec_frame *exec_enter_kernel(exec_warp *warp);
 

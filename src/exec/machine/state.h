@@ -10,7 +10,8 @@
 
 enum {
     EXEC_WARPGROUP = 4, /* warps */
-    EXEC_BARRIERS = 16
+    EXEC_BARRIERS = 16,
+    EXEC_RECENT_GLOBALS = 8
 };
 
 typedef struct exec_launch exec_launch;
@@ -138,6 +139,14 @@ typedef struct exec_watch {
     uint64_t size, hash;
 } exec_watch;
 
+/* Where a load or a store is known to be allowed. */
+typedef struct exec_shortcut {
+    uint64_t start;  /* the value of the address's base that leads to the region's first byte */
+    uint64_t size;   /* 0 if there is none */
+    uint8_t *bytes;  /* NULL if it is shared; then: */
+    uint32_t offset; /* in a block's shared memory */
+} exec_shortcut;
+
 struct exec_worker {
     arena *memory; /* a root, until the launch ends; failing through it stops the launch */
     exec_launch *launch;
@@ -148,7 +157,10 @@ struct exec_worker {
     exec_frame **free_frames;           /* by function */
     uint64_t frame_bytes;               /* of all its frames for calls */
     const exec_region **recent_regions; /* by op: the one that it touched last, or NULL */
-    uint64_t work;                      /* not yet added to the launch's */
+    const exec_region *recent_globals[EXEC_RECENT_GLOBALS]; /* of any op; the latest first */
+    exec_shortcut *shortcuts;                               /* by op */
+    void *spare;                                            /* room for one slot; see exec_open() */
+    uint64_t work;                                          /* not yet added to the launch's */
     uint64_t random;
     uint64_t time_skipped; /* cycles that all its warps' clocks have jumped ahead */
 

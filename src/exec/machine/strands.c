@@ -5,7 +5,8 @@ enum {
     PATIENCE = 256
 };
 
-static void add(exec_warp *warp, exec_strand added)
+/* Inlined, so that the strand is never built on the stack. */
+static inline __attribute__((always_inline)) void add(exec_warp *warp, exec_strand added)
 {
     exec_strand *same = warp->strands;
     exec_strand *const end = same + warp->strand_count;
@@ -26,7 +27,8 @@ static void add(exec_warp *warp, exec_strand added)
 
 static void drop(exec_warp *warp, exec_strand *strand)
 {
-    *strand = warp->strands[--warp->strand_count];
+    if (strand != &warp->strands[--warp->strand_count])
+        *strand = warp->strands[warp->strand_count];
 }
 
 void exec_send(exec_warp *warp, exec_lanes lanes, exec_frame *frame, const exec_op *target)

@@ -34,6 +34,7 @@ exec_binding exec_bind_arithmetic(const ir_form *form)
     if (!row)
         return (exec_binding){0};
     if (row->routine)
-        return (exec_binding){.routine = row->routine, .mode = mode_of(form->spelling)};
+        return (exec_binding){
+            .routine = row->routine, .mode = mode_of(form->spelling), .prepare = row->prepare};
     return arithmetic_bind_lanes(row);
 }

@@ -108,6 +108,75 @@ COMPARISON(setp_s64, s64, UNCHANGED)
 COMPARISON(setp_f32, f32, UNCHANGED)
 COMPARISON(setp_ftz, f32, f32_flush)
 COMPARISON(setp_f64, f64, UNCHANGED)
+
+/* Most of those have one result and no predicate to combine it with, and come down to one of these
+ * tests, perhaps with its sources swapped. Where `mode` has a bit, the result is the opposite. */
+#define TEST(name, T, relation)                                                                    \
+    VECTOR_ROUTINE(name)                                                                           \
+    {                                                                                              \
+        const void *left = exec_words(warp, op->slots[2]),                                         \
+                   *right = exec_words(warp, op->slots[3]);                                        \
+        exec_lanes truths = 0;                                                                     \
+                                                                                                   \
+        FOR_ALL_LANES(lane)                                                                        \
+        truths |= -(u32)(exec_load_##T(left, lane) relation exec_load_##T(right, lane)) &          \
+                  exec_lane_bits[lane];                                                            \
+        exec_set_predicate(warp, op->slots[0], lanes, truths ^ op->mode);                          \
+    }
+
+TEST(equal_b32, u32, ==)
+TEST(equal_b64, u64, ==)
+TEST(less_u32, u32, <)
+TEST(less_s32, s32, <)
+TEST(less_u64, u64, <)
+TEST(less_s64, s64, <)
+TEST(less_f32, f32, <)
+TEST(at_most_f32, f32, <=)
+
+enum {
+    LESS = ISA_OUTCOME_less,
+    EQUAL = ISA_OUTCOME_equal,
+    GREATER = ISA_OUTCOME_greater,
+    ORDERED = LESS | EQUAL | GREATER
+};
+
+static const struct test {
+    const exec_routine *general, *routine;
+    unsigned outcomes; /* in which it holds */
+} tests[] = {
+    {&setp_u32, &equal_b32, EQUAL}, {&setp_s32, &equal_b32, EQUAL},
+    {&setp_u64, &equal_b64, EQUAL}, {&setp_s64, &equal_b64, EQUAL},
+    {&setp_u32, &less_u32, LESS},   {&setp_s32, &less_s32, LESS},
+    {&setp_u64, &less_u64, LESS},   {&setp_s64, &less_s64, LESS},
+    {&setp_f32, &less_f32, LESS},   {&setp_f32, &at_most_f32, LESS | EQUAL},
+};
+
+static void prepare_comparison(const exec_preparation *with, exec_op *op)
+{
+    const isa_spelling *spelling = exec_spelling(op);
+    const unsigned possible =
+        spelling->types[0] == ISA_TYPE_f32 ? ORDERED | ISA_OUTCOME_unordered : ORDERED;
+    const bool is_opposite = spelling->types[0] == ISA_TYPE_f32
+                                 ? spelling->outcomes & ISA_OUTCOME_unordered
+                                 : __builtin_popcount(spelling->outcomes & ORDERED) == 2;
+    const unsigned holds =
+        (is_opposite ? ~(unsigned)spelling->outcomes : spelling->outcomes) & possible;
+    const bool is_swapped = (holds & (LESS | GREATER)) == GREATER;
+    const exec_slot left = op->slots[2 + is_swapped], right = op->slots[3 - is_swapped];
+
+    if (spelling->combiner || op->operands[1].source)
+        return;
+    for (const struct test *test = tests; test < tests + COUNT_OF(tests); test++) {
+        if (op->run == exec_choose(test->general, with->has_avx2) &&
+            test->outcomes == (is_swapped ? holds ^ (LESS | GREATER) : holds)) {
+            op->run = exec_choose(test->routine, with->has_avx2);
+            op->mode = is_opposite ? EXEC_ALL_LANES : 0;
+            op->slots[2] = left;
+            op->slots[3] = right;
+        }
+    }
+}
+
 LANEWISE3(selp_b32, u32, u32, u32, pred, c ? a : b)
 LANEWISE3(selp_b64, u64, u64, u64, pred, c ? a : b)
 
@@ -117,12 +186,12 @@ LANEWISE3(selp_b64, u64, u64, u64, pred, c ? a : b)
 
 const arithmetic_row arithmetic_compare[] = {
     {"setp " RELATION " " COMBINE " .b16|.u16", BY_WARP(setp_u16)},
-    {"setp " RELATION " " COMBINE " .b32|.u32", BY_WARP(setp_u32)},
-    {"setp " RELATION " " COMBINE " .b64|.u64", BY_WARP(setp_u64)},
+    {"setp " RELATION " " COMBINE " .b32|.u32", BY_WARP(setp_u32), .prepare = prepare_comparison},
+    {"setp " RELATION " " COMBINE " .b64|.u64", BY_WARP(setp_u64), .prepare = prepare_comparison},
     {"setp " RELATION " " COMBINE " .s16", BY_WARP(setp_s16)},
-    {"setp " RELATION " " COMBINE " .s32", BY_WARP(setp_s32)},
-    {"setp " RELATION " " COMBINE " .s64", BY_WARP(setp_s64)},
-    {"setp " RELATION " " COMBINE " .f32", BY_WARP(setp_f32)},
+    {"setp " RELATION " " COMBINE " .s32", BY_WARP(setp_s32), .prepare = prepare_comparison},
+    {"setp " RELATION " " COMBINE " .s64", BY_WARP(setp_s64), .prepare = prepare_comparison},
+    {"setp " RELATION " " COMBINE " .f32", BY_WARP(setp_f32), .prepare = prepare_comparison},
     {"setp " RELATION " " COMBINE " .ftz .f32", BY_WARP(setp_ftz)},
     {"setp " RELATION " " COMBINE " .f64", BY_WARP(setp_f64)},
     {"setp " RELATION " " COMBINE " {.ftz} " HALVES, BY_LANE(set_predicates)},

@@ -65,6 +65,7 @@ struct arithmetic {
 typedef struct {
     const char *syntax; /* see syntax.h; NULL ends a table */
     const exec_routine *routine;
+    void (*prepare)(const exec_preparation *with, exec_op *op); /* for the routine; may be NULL */
     arithmetic_fn *compute;
     bool is_elementwise;
     uint8_t operand_count; /* if not 0, the row is only for forms with so many */

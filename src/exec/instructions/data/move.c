@@ -15,16 +15,16 @@ ROUTINE(copy_predicate)
 
 VECTOR_ROUTINE(split_long)
 {
-    exec_results low, high;
+    uint32_t low[EXEC_LANES], high[EXEC_LANES];
     const exec_long *whole = exec_longs(warp, op->slots[2]);
 
     FOR_ALL_LANES(lane)
     {
-        exec_store_u32(&low, lane, (uint32_t)whole[lane]);
-        exec_store_u32(&high, lane, (uint32_t)(whole[lane] >> 32));
+        exec_store_u32(low, lane, (uint32_t)whole[lane]);
+        exec_store_u32(high, lane, (uint32_t)(whole[lane] >> 32));
     }
-    exec_blend(warp, exec_words(warp, op->slots[0]), &low, EXEC_WORD, lanes);
-    exec_blend(warp, exec_words(warp, op->slots[1]), &high, EXEC_WORD, lanes);
+    exec_blend(warp, exec_words(warp, op->slots[0]), low, EXEC_WORD, lanes);
+    exec_blend(warp, exec_words(warp, op->slots[1]), high, EXEC_WORD, lanes);
 }
 
 /* Any other move: `mode` bytes, divided evenly among the slots of each side. */
@@ -72,12 +72,11 @@ VECTOR_ROUTINE(add_window)
 {
     const uint64_t window = exec_window(op->mode);
     const exec_long *address = exec_longs(warp, op->slots[1]);
-    exec_results spare;
-    exec_long *generic = exec_open(warp, op->slots[0], lanes, &spare);
+    exec_long *generic = exec_open(warp, op->slots[0], lanes);
 
     FOR_ALL_LANES(lane)
     generic[lane] = window + (uint32_t)address[lane];
-    exec_close(warp, op->slots[0], lanes, &spare, EXEC_LONG);
+    exec_close(warp, op->slots[0], lanes, EXEC_LONG);
 }
 
 static bool lies_in(const exec_warp *warp, const isa_spelling *spelling, uint64_t address)
@@ -148,12 +147,11 @@ ROUTINE(invert)
 VECTOR_ROUTINE(local_address)
 {
     const uint64_t address = warp->frame->local_base + op->operands[1].value;
-    exec_results spare;
-    exec_long *out = exec_open(warp, op->slots[0], lanes, &spare);
+    exec_long *out = exec_open(warp, op->slots[0], lanes);
 
     FOR_ALL_LANES(lane)
     out[lane] = address;
-    exec_close(warp, op->slots[0], lanes, &spare, EXEC_LONG);
+    exec_close(warp, op->slots[0], lanes, EXEC_LONG);
 }
 
 const exec_routine *exec_helper_routine(exec_helper helper)

@@ -97,11 +97,10 @@ static uint64_t uniform_value(exec_warp *warp, uint32_t mode)
 }
 
 #define EACH_WORD(value)                                                                           \
-    exec_results spare;                                                                            \
-    exec_word *out = exec_open(warp, op->slots[0], lanes, &spare);                                 \
+    exec_word *out = exec_open(warp, op->slots[0], lanes);                                         \
     FOR_ALL_LANES(lane)                                                                            \
     out[lane] = (uint32_t)(value);                                                                 \
-    exec_close(warp, op->slots[0], lanes, &spare, EXEC_WORD)
+    exec_close(warp, op->slots[0], lanes, EXEC_WORD)
 
 VECTOR_ROUTINE(read_uniform_word)
 {

@@ -9,13 +9,26 @@
 #include "exec/machine/observer.h"
 #include "exec/machine/report.h"
 
+/* The `data` of an op. */
+typedef struct barrier_operands {
+    const exec_operand *id, *count; /* the second may be NULL */
+} barrier_operands;
+
+static void prepare_barrier(const exec_preparation *with, exec_op *op)
+{
+    barrier_operands *found = ARENA_NEW(with->memory, barrier_operands);
+
+    found->id = exec_operand_for(op, ISA_PURPOSE_barrier_id);
+    found->count = exec_operand_for(op, ISA_PURPOSE_thread_count);
+    op->data = found;
+}
+
 ROUTINE(block_barrier)
 {
     const unsigned first = exec_first_lane(lanes);
-    const exec_operand *count = exec_operand_for(op, ISA_PURPOSE_thread_count);
-    const uint32_t id =
-        (uint32_t)exec_get(warp, exec_operand_for(op, ISA_PURPOSE_barrier_id), 0, first);
-    const uint32_t threads = count ? (uint32_t)exec_get(warp, count, 0, first) : 0;
+    const barrier_operands *given = op->data;
+    const uint32_t id = (uint32_t)exec_get(warp, given->id, 0, first);
+    const uint32_t threads = given->count ? (uint32_t)exec_get(warp, given->count, 0, first) : 0;
 
     if (id >= EXEC_BARRIERS)
         exec_fault(warp, first, PTX_RUN_SYNC, "there is no barrier %" PRIu32 "; a block has %d", id,
@@ -60,7 +73,8 @@ exec_binding exec_bind_barrier(const ir_form *form)
     case ISA_OP_bar:
     case ISA_OP_barrier:
         if (spelling->participants == ISA_PARTICIPANTS_cta)
-            return (exec_binding){.routine = &block_barrier, .mode = mode_of(spelling)};
+            return (exec_binding){
+                .routine = &block_barrier, .mode = mode_of(spelling), .prepare = prepare_barrier};
         return (exec_binding){.routine = spelling->participants == ISA_PARTICIPANTS_member_mask
                                              ? &warp_barrier
                                              : NULL};

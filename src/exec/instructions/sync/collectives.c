@@ -186,23 +186,21 @@ enum {
 EXEC_INLINE exec_lanes find_sources_by(isa_operation kind, const exec_word *b, const exec_word *c,
                                        uint32_t *sources)
 {
+    /* All bits, or none: the loop vectorises only without branches. */
+    const int32_t up = -(kind == ISA_OPERATION_shuffle_up),
+                  down = -(kind == ISA_OPERATION_shuffle_down);
+    const int32_t across = -(kind == ISA_OPERATION_shuffle_butterfly),
+                  index = ~(up | down | across);
     exec_lanes in_range = 0;
 
     EXEC_INDEPENDENT
     for (int32_t lane = 0; lane < EXEC_LANES; lane++) {
         const int32_t distance = (int32_t)b[lane] & 31, segment = (int32_t)(c[lane] >> 8) & 31;
         const int32_t first = lane & segment, bound = first | ((int32_t)c[lane] & 31 & ~segment);
-        int32_t from = first | (distance & ~segment);
-
-        if (kind == ISA_OPERATION_shuffle_up)
-            from = lane - distance;
-        else if (kind == ISA_OPERATION_shuffle_down)
-            from = lane + distance;
-        else if (kind == ISA_OPERATION_shuffle_butterfly)
-            from = lane ^ distance;
-
-        const int32_t is_valid =
-            -(kind == ISA_OPERATION_shuffle_up ? from >= bound : from <= bound);
+        const int32_t from = (up & (lane - distance)) | (down & (lane + distance)) |
+                             (across & (lane ^ distance)) |
+                             (index & (first | (distance & ~segment)));
+        const int32_t is_valid = (up & -(from >= bound)) | (~up & -(from <= bound));
 
         sources[lane] = (uint32_t)((from & is_valid) | (lane & ~is_valid));
         in_range |= exec_lane_bits[lane] & (uint32_t)is_valid;
@@ -240,45 +238,69 @@ static void shuffle_across(const exec_meeting *meeting, isa_operation kind)
     }
 }
 
-EXEC_INLINE void shuffle(exec_warp *warp, const exec_op *op, exec_lanes lanes, isa_operation kind)
-{
-    exec_meeting meeting;
-
-    if ((lanes != EXEC_ALL_LANES || warp->launch->observer_count > 0) &&
-        (!meet(warp, op, lanes, &meeting) || meeting.lanes != lanes)) {
-        shuffle_across(&meeting, kind);
-        return;
-    }
-
+/* Where each lane reads. */
+typedef struct shuffle_pattern {
     uint32_t sources[EXEC_LANES];
-    const exec_lanes in_range = find_sources_by(kind, exec_words(warp, op->slots[DISTANCE]),
-                                                exec_words(warp, op->slots[CLAMP]), sources);
-    exec_results spare;
-    exec_word *out = exec_open(warp, op->slots[RESULT], lanes, &spare);
+    exec_lanes in_range;
+} shuffle_pattern;
 
-    exec_permute(warp, out, exec_words(warp, op->slots[VALUE]), sources);
-    exec_close(warp, op->slots[RESULT], lanes, &spare, EXEC_WORD);
-    exec_set_predicate(warp, op->slots[IS_IN_RANGE], lanes, in_range);
+EXEC_INLINE void follow(exec_warp *warp, const exec_op *op, exec_lanes lanes,
+                        const shuffle_pattern *pattern)
+{
+    exec_set_predicate(warp, op->slots[IS_IN_RANGE], lanes, pattern->in_range);
+    exec_permute(warp, exec_open(warp, op->slots[RESULT], lanes),
+                 exec_words(warp, op->slots[VALUE]), pattern->sources);
+    exec_close(warp, op->slots[RESULT], lanes, EXEC_WORD);
 }
 
-#define SHUFFLE(kind)                                                                              \
-    VECTOR_ROUTINE(kind)                                                                           \
-    {                                                                                              \
-        shuffle(warp, op, lanes, ISA_OPERATION_##kind);                                            \
-    }
-
-SHUFFLE(shuffle_up)
-SHUFFLE(shuffle_down)
-SHUFFLE(shuffle_butterfly)
-SHUFFLE(shuffle_index)
-
-static const exec_routine *shuffle_for(isa_operation kind)
+static bool needs_meeting(const exec_warp *warp, exec_lanes lanes)
 {
-    if (kind == ISA_OPERATION_shuffle_up)
-        return &shuffle_up;
-    if (kind == ISA_OPERATION_shuffle_down)
-        return &shuffle_down;
-    return kind == ISA_OPERATION_shuffle_index ? &shuffle_index : &shuffle_butterfly;
+    return lanes != EXEC_ALL_LANES || warp->launch->observer_count > 0;
+}
+
+/* `mode` is the isa_operation. */
+VECTOR_ROUTINE(shuffle)
+{
+    const exec_word *b = exec_words(warp, op->slots[DISTANCE]),
+                    *c = exec_words(warp, op->slots[CLAMP]);
+    exec_meeting meeting;
+    shuffle_pattern pattern;
+
+    if (needs_meeting(warp, lanes) &&
+        (!meet(warp, op, lanes, &meeting) || meeting.lanes != lanes)) {
+        shuffle_across(&meeting, op->mode);
+        return;
+    }
+    pattern.in_range = find_sources_by(op->mode, b, c, pattern.sources);
+    follow(warp, op, lanes, &pattern);
+}
+
+ROUTINE(shuffle_by_constants)
+{
+    if (needs_meeting(warp, lanes))
+        exec_choose(&shuffle, warp->launch->device->has_avx2)(warp, op, lanes);
+    else
+        follow(warp, op, EXEC_ALL_LANES, op->data);
+}
+
+static void prepare_shuffle(const exec_preparation *with, exec_op *op)
+{
+    const exec_constant *distance = exec_constant_in(with, op, op->slots[DISTANCE]);
+    const exec_constant *clamp = exec_constant_in(with, op, op->slots[CLAMP]);
+    uint32_t b[EXEC_LANES], c[EXEC_LANES];
+
+    if (!distance || !clamp)
+        return;
+
+    shuffle_pattern *pattern = ARENA_NEW(with->memory, shuffle_pattern);
+
+    for (size_t lane = 0; lane < EXEC_LANES; lane++) {
+        b[lane] = (uint32_t)distance->value;
+        c[lane] = (uint32_t)clamp->value;
+    }
+    pattern->in_range = exec_shuffle_sources(op->mode, b, c, pattern->sources);
+    op->data = pattern;
+    op->run = shuffle_by_constants.portable;
 }
 
 /* The first modifier of the spelling that names what it computes. */
@@ -300,7 +322,8 @@ exec_binding exec_bind_collective(const ir_form *form)
 
     switch (spelling->opcode) {
     case ISA_OP_shfl:
-        return (exec_binding){.routine = shuffle_for(spelling->operation)};
+        return (exec_binding){
+            .routine = &shuffle, .mode = spelling->operation, .prepare = prepare_shuffle};
     case ISA_OP_vote:
         return (exec_binding){.routine = &vote, .mode = operation_of(spelling)};
     case ISA_OP_match:
