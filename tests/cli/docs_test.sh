@@ -3,17 +3,9 @@
 # shellcheck source=harness.sh
 . "$(dirname "$0")/harness.sh"
 
-read -ra FLAGS <<<"${CFLAGS:-} ${LDFLAGS:-}"
-
 # blocks LANGUAGE FILE: the contents of the fenced blocks in that language.
 blocks() {
     awk -v fence="\`\`\`$1" '/^```/ { inside = $0 == fence; next } inside' "$ROOT/$2"
-}
-
-# compile SOURCE: makes ./program.
-compile() {
-    ${CC:-cc} "${FLAGS[@]}" -std=c99 -Wall -Wextra -Werror -I"$ROOT/include" -o program "$1" \
-        -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx-run -lptx
 }
 
 test_the_embedding_guide_prints_what_it_says() {

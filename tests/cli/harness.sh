@@ -35,6 +35,14 @@ need() {
     done
 }
 
+# compile SOURCE: makes ./program.
+compile() {
+    local flags
+    read -ra flags <<<"${CFLAGS:-} ${LDFLAGS:-}"
+    ${CC:-cc} "${flags[@]}" -std=c99 -Wall -Wextra -Werror -I"$ROOT/include" -o program "$1" \
+        -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx-run -lptx
+}
+
 # run STATUS COMMAND...: the command must exit with STATUS. It writes to the files `out` and `err`.
 run() {
     local expected=$1 status=0

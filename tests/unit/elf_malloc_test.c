@@ -1,64 +1,15 @@
 /* libelf takes its memory from malloc(), not from the caller's allocator. So this
  * program puts its own malloc() before the C library's, and fails each call of it in turn. */
-#include <errno.h>
 #include <ptx/binary.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "../elf/images.h"
+#include "failing_malloc.h"
 
 const char test_suite_name[] = "elf_malloc";
 
-/* A sanitizer has its own malloc(), and only glibc's has other names to reach it by. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define HAS_SANITIZER
-#endif
-#endif
-#if !defined(__GLIBC__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||        \
-    defined(HAS_SANITIZER)
-
-void add_tests(TCase *tests)
-{
-    (void)tests;
-    puts("skipped: malloc() cannot be replaced in this build");
-}
-
-#else
-
-/* The calls up to and including the one that fails; 0 if none will. */
-static size_t calls_left;
-static bool keeps_failing, is_exhausted;
-
-static bool should_fail(void)
-{
-    if (!is_exhausted && (calls_left == 0 || --calls_left > 0))
-        return false;
-    is_exhausted = keeps_failing;
-    errno = ENOMEM;
-    return true;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
-void *__libc_malloc(size_t size);
-void *__libc_calloc(size_t count, size_t size);
-void *__libc_realloc(void *block, size_t size);
-
-PTX_API void *malloc(size_t size)
-{
-    return should_fail() ? NULL : __libc_malloc(size);
-}
-
-PTX_API void *calloc(size_t count, size_t size)
-{
-    return should_fail() ? NULL : __libc_calloc(count, size);
-}
-
-PTX_API void *realloc(void *block, size_t size)
-{
-    return should_fail() ? NULL : __libc_realloc(block, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name) */
+#ifdef CAN_FAIL_MALLOC
 
 /* Each has inlined code at that place: by its own DIEs, and by the unit that we add. */
 static const struct sample {

@@ -1,6 +1,8 @@
 /* Branches, calls, system calls, and launches that are refused or stopped. */
 #include <string.h>
 
+#include <stdio.h>
+
 #include "../run/rig.h"
 
 const char test_suite_name[] = "run_flow";
@@ -157,8 +159,32 @@ START_TEST(what_a_device_would_refuse_is_refused)
 }
 END_TEST
 
+START_TEST(a_target_before_sm_20_flushes_subnormals)
+{
+    static const char kernel[] =
+        ".version 2.3\n.target %s\n.address_size 64\n"
+        ".entry k(.param .u64 data) { .reg .b64 a; .reg .f32 x, y; .reg .b32 n; ld.param.u64 a, "
+        "[data];\n"
+        "mov.f32 x, 0f80000001; st.global.f32 [a], x; add.f32 y, x, x; st.global.f32 [a+4], y;\n"
+        "mul.f32 y, 0f00800000, 0.5; st.global.f32 [a+8], y; set.ne.u32.f32 n, x, 0.0; "
+        "st.global.u32 [a+12], n; }";
+    static const uint32_t results[2][4] = {{0x80000001, 0x80000000, 0, 0},
+                                           {0x80000001, 0x80000002, 0x400000, UINT32_MAX}};
+    char text[sizeof kernel + 8];
+
+    snprintf(text, sizeof text, kernel, _i ? "sm_20" : "sm_13");
+
+    rig *it = rig_of_module(NULL, text);
+
+    assert_ok(rig_launch(it, 1, 1));
+    assert_words(it, 4, results[_i][i]);
+    rig_free(it);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_target_before_sm_20_flushes_subnormals, 0, 2);
     tcase_add_test(tests, lanes_merge_after_a_path_at_the_end_of_the_text);
     tcase_add_test(tests, lanes_merge_after_a_loop);
     tcase_add_test(tests, each_lane_recurses_to_its_own_depth);

@@ -22,6 +22,21 @@ static const struct {
      "local variable 'a'"},
     {".shared .b32 a; cvta.shared.u64 %rd1, a; st.global.u32 [%rd1], 0;", PTX_RUN_OUT_OF_BOUNDS,
      "not global memory"},
+    {".local .b32 a; cvta.local.u64 %rd1, a; red.add.u32 [%rd1], 1;", PTX_RUN_OUT_OF_BOUNDS,
+     "where nothing is atomic"},
+    /* In these an op has been allowed before it is not. */
+    {"again: ld.u32 %r1, [%mine]; add.u64 %mine, %mine, 100; bra again;", PTX_RUN_OUT_OF_BOUNDS,
+     "just past the end"},
+    {"again: st.u32 [%mine], 0; sub.u64 %mine, %mine, 4; bra again;", PTX_RUN_OUT_OF_BOUNDS,
+     "4 bytes before"},
+    {"again: ld.u32 %r1, [%data]; add.u64 %data, %data, 2; bra again;", PTX_RUN_MISALIGNED,
+     "at offset 2 of"},
+    {".shared .b32 a[9]; mov.u32 %r2, a; setp.eq.u32 %p1, %thread, 5;\n"
+     "again: @%p1 st.shared.u32 [%r2], 0; add.u32 %r2, %r2, 4; bra again;",
+     PTX_RUN_OUT_OF_BOUNDS, "just past the end of the shared variable 'a'"},
+    {"setp.ne.u32 %p1, %thread, 0; @%p1 ret; call (%rd1), malloc, (8);\n"
+     "again: st.u32 [%rd1], 0; call free, (%rd1); bra again;",
+     PTX_RUN_OUT_OF_BOUNDS, "write of 4 bytes"},
     {"cvta.const.u64 %rd1, c; st.u32 [%rd1], 0;", PTX_RUN_OUT_OF_BOUNDS, "read-only"},
     {"alloca.u64 %rd1, 8; st.local.u32 [%rd1+8], 0;", PTX_RUN_OUT_OF_BOUNDS, "'alloca'"},
     {"call (%rd1), malloc, (8); call free, (%rd1); st.u32 [%rd1], 0;", PTX_RUN_OUT_OF_BOUNDS,
@@ -99,13 +114,41 @@ END_TEST
 
 START_TEST(a_bad_access_stops_the_launch)
 {
-    rig *it = rig_new(NULL,
+    rig *it = rig_new(&(ptx_run_device_options){.unchecked = _i % 2 ? UINT32_MAX : PTX_RUN_RACE},
                       ".const .u32 c; .extern .func (.param .b64 r) malloc(.param .b64 n);\n"
                       ".extern .func free(.param .b64 p);",
-                      faults[_i].body);
+                      faults[_i / 2].body);
 
     ck_assert_int_eq(rig_launch(it, 1, 32), PTX_ERROR_FAULT);
-    ck_assert(rig_assert_finding(it, faults[_i].kind, faults[_i].message)->is_fatal);
+    ck_assert(rig_assert_finding(it, faults[_i / 2].kind, faults[_i / 2].message)->is_fatal);
+    rig_free(it);
+}
+END_TEST
+
+START_TEST(reserved_shared_memory_is_there_for_a_kernel_that_asks)
+{
+    rig *it = rig_run(
+        "",
+        ".shared .b32 own; st.shared.u32 [own], 1; mov.u32 %r2, %reserved_smem_offset_1;\n"
+        "mov.u32 %r3, %reserved_smem_offset_end; st.shared.u32 [%r2], 20;\n"
+        "st.shared.u32 [%r3+-4], 300; ld.shared.u32 %r2, [%r2]; ld.shared.u32 %r3, [%r3+-4];\n"
+        "ld.shared.u32 %r4, [own]; add.u32 %r2, %r2, %r3; add.u32 %r2, %r2, %r4; st.u32 [%mine], "
+        "%r2;",
+        2, 1);
+
+    assert_words(it, 2, 321);
+    rig_free(it);
+}
+END_TEST
+
+START_TEST(a_function_past_the_limit_on_its_variables_is_refused)
+{
+    rig *it = rig_new(NULL, ".func f(.param .b8 a[8388609]) { ret; }",
+                      "{ .param .b8 a[8388609]; call f, (a); }");
+
+    ck_assert_int_eq(rig_launch(it, 1, 1), PTX_ERROR_LIMIT);
+    ck_assert_str_eq(ptx_run_device_error(it->device),
+                     "the variables of 'k' are past the limit of 8 MiB for a thread");
     rig_free(it);
 }
 END_TEST
@@ -154,7 +197,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, generic_addresses_reach_every_space);
     tcase_add_test(tests, atomics_lose_no_update_across_cores);
     tcase_add_loop_test(tests, a_bad_access_stops_the_launch, 0,
-                        sizeof(faults) / sizeof(faults[0]));
+                        2 * sizeof(faults) / sizeof(faults[0]));
+    tcase_add_test(tests, reserved_shared_memory_is_there_for_a_kernel_that_asks);
+    tcase_add_test(tests, a_function_past_the_limit_on_its_variables_is_refused);
     tcase_add_test(tests, copies_from_the_host_are_checked);
     tcase_add_test(tests, mapped_memory_is_used_in_place);
 }

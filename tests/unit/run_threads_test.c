@@ -1,26 +1,70 @@
 /* Collectives, barriers, threads that spin, and deadlocks. Tests in a loop use one job and three in
  * turn.
  */
+#include <pthread.h>
+#include <semaphore.h>
 #include <string.h>
 
 #include "../run/rig.h"
+#include "sanitizers.h"
 
 const char test_suite_name[] = "run_threads";
 
+/* As a debug build has them, with all values in memory. */
+static const char declarations[] =
+    ".global .u32 flag, count;\n"
+    ".func (.param .b32 old) add_one(.param .b64 at) { .reg .b64 a; .reg .b32 v;\n"
+    "ld.param.u64 a, [at]; atom.add.u32 v, [a], 1; st.param.u32 [old], v; }\n"
+    ".func (.param .b32 seen) look() { .reg .b32 v; ld.volatile.u32 v, [flag]; st.param.u32 "
+    "[seen], v; }";
+
+#define ADD_ONE                                                                                    \
+    "{ .param .b64 at; .param .b32 old; st.param.u64 [at], %rd1; call (old), add_one, (at);\n"     \
+    "ld.param.u32 %r2, [old]; }\n"
+#define LOOK "{ .param .b32 seen; call (seen), look; ld.param.u32 %r1, [seen]; }\n"
+#define WHILE_ZERO "setp.eq.u32 %p1, %r1, 0; @%p1 bra again;\n"
+
 static const char *const hangs[] = {
     "again: bra again;",
-    "mov.u32 %r2, 0; again: add.u32 %r2, %r2, 1; ld.volatile.u32 %r1, [%data];\n"
-    "setp.eq.u32 %p1, %r1, 0; @%p1 bra again; st.u32 [%mine], %r2;",
-    "again: atom.cas.b32 %r1, [%data], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra again;",
+    "mov.u32 %r2, 0; again: add.u32 %r2, %r2, 1; ld.volatile.u32 %r1, [flag];\n" WHILE_ZERO
+    "st.u32 [%mine], %r2;",
+    "again: atom.cas.b32 %r1, [flag], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra again;",
     "mov.u64 %rd1, %globaltimer; again: mov.u64 %rd2, %globaltimer; sub.u64 %rd2, %rd2, %rd1;\n"
     "setp.gt.u64 %p1, %rd2, 40000; @%p1 nanosleep.u32 99; bra again;",
     "setp.lt.u32 %p1, %thread, 32; @%p1 bar.sync 1; @!%p1 bar.sync 2;",
+    ".local .b32 depot[2]; cvta.local.u64 %rd1, depot; st.u32 [%rd1], 0;\n"
+    "again: ld.u32 %r2, [%rd1]; add.u32 %r2, %r2, 1; st.u32 [%rd1], %r2;\n" LOOK
+    "st.u32 [%rd1+4], %r1; ld.u32 %r1, [%rd1+4];\n" WHILE_ZERO,
+    "cvta.global.u64 %rd1, count; again:" ADD_ONE "st.u32 [%mine], %r2;" LOOK WHILE_ZERO,
 };
+
+/* Only memory tells their rounds apart. Each ends by setting the first word. */
+static const char *const long_counts[] = {
+    ".local .b32 n; st.local.u32 [n], 0; again: ld.local.u32 %r2, [n]; add.u32 %r2, %r2, 1;\n"
+    "st.local.u32 [n], %r2; setp.lt.u32 %p1, %r2, 120000; mov.u32 %r2, 0; @%p1 bra again; st.u32 "
+    "[%data], 1;",
+    "cvta.global.u64 %rd1, count; again:" ADD_ONE
+    "setp.lt.u32 %p1, %r2, 120000; mov.u32 %r2, 0; @%p1 bra again; st.u32 [%data], 1;",
+    /* One block counts until the other has seen enough. */
+    "setp.eq.u32 %p2, %index, 0; @%p2 bra watch; again: red.add.u32 [count], 1;" LOOK WHILE_ZERO
+    "ret;\n"
+    "watch: ld.volatile.u32 %r2, [count]; setp.lt.u32 %p1, %r2, 60000; mov.u32 %r2, 0; @%p1 bra "
+    "watch;\n"
+    "st.volatile.u32 [flag], 1; st.u32 [%data], 1;",
+};
+
+static const char waits_for_host[] = "again: ld.volatile.u32 %r1, [%data];" WHILE_ZERO;
+
+static rig *rig_with(int round, const char *body, ptx_run_device_options options)
+{
+    options.jobs = round % 2 ? 3 : 1;
+    options.unchecked = UINT32_MAX;
+    return rig_new(&options, declarations, body);
+}
 
 static rig *rig_with_jobs(int round, const char *body)
 {
-    return rig_new(&(ptx_run_device_options){.jobs = round % 2 ? 3 : 1, .unchecked = UINT32_MAX},
-                   "", body);
+    return rig_with(round, body, (ptx_run_device_options){0});
 }
 
 START_TEST(a_shuffle_stays_within_its_segment)
@@ -152,8 +196,101 @@ START_TEST(a_hang_is_a_deadlock)
 }
 END_TEST
 
+START_TEST(a_count_in_memory_that_ends_a_loop_is_no_deadlock)
+{
+    rig *it = rig_with_jobs(_i, long_counts[_i / 2]);
+
+    assert_ok(rig_launch(it, _i / 2 == 2 ? 2 : 1, 1));
+    ck_assert_uint_eq(it->words[0], 1);
+    rig_free(it);
+}
+END_TEST
+
+enum {
+    WORK_TO_FIND_DEADLOCK = 20000 /* at most, with one job */
+};
+
+typedef struct releaser {
+    sem_t is_due;
+    uint32_t *flag;
+} releaser;
+
+static bool wake_releaser(void *context, const ptx_run_progress *progress)
+{
+    if (progress->work > WORK_TO_FIND_DEADLOCK)
+        sem_post(&((releaser *)context)->is_due);
+    return true;
+}
+
+static void *release(void *context)
+{
+    releaser *host = context;
+
+    sem_wait(&host->is_due);
+    __atomic_store_n(host->flag, 1, __ATOMIC_RELEASE);
+    return NULL;
+}
+
+START_TEST(another_thread_of_the_host_can_release_a_kernel)
+{
+    releaser host;
+    pthread_t thread;
+    /* With a limit, progress is reported however little a round does. */
+    rig *it = rig_with(_i, waits_for_host,
+                       (ptx_run_device_options){
+                           .work_limit = UINT64_MAX, .progress = wake_releaser, .context = &host});
+
+    host.flag = it->words;
+    ck_assert_int_eq(sem_init(&host.is_due, 0, 0), 0);
+    ck_assert_int_eq(pthread_create(&thread, NULL, release, &host), 0);
+    assert_ok(rig_launch(it, 2, 32));
+    pthread_join(thread, NULL);
+    rig_free(it);
+}
+END_TEST
+
+#ifndef HAS_THREAD_SANITIZER /* which has a thread of its own */
+START_TEST(a_host_with_one_thread_cannot)
+{
+    rig *it = rig_with(_i, waits_for_host,
+                       (ptx_run_device_options){.work_limit = _i ? 0 : WORK_TO_FIND_DEADLOCK});
+
+    ck_assert_int_eq(rig_launch(it, 2, 32), PTX_ERROR_FAULT);
+    ck_assert_ptr_nonnull(
+        strstr(rig_assert_finding(it, PTX_RUN_DEADLOCK, "spin")->next_note->message, "the host"));
+    rig_free(it);
+}
+END_TEST
+#endif
+
+/* ThreadSanitizer watches what the workers share: the checks' records, the heap and the findings.
+ */
+START_TEST(workers_share_a_device_under_all_checks)
+{
+    rig *it = rig_new(&(ptx_run_device_options){.jobs = 4},
+                      ".global .u32 total; .extern .func (.param .b64 r) malloc(.param .b64 n);\n"
+                      ".extern .func free(.param .b64 p);",
+                      ".shared .b32 s; st.shared.u32 [s], %thread; call (%rd1), malloc, (8);\n"
+                      "st.u32 [%rd1], %index; ld.u32 %r2, [%rd1]; call free, (%rd1); bar.sync 0;\n"
+                      "red.add.u32 [total], 1; membar.gl; st.u32 [%mine], %r2;");
+
+    assert_ok(rig_launch(it, 64, 64));
+    assert_words(it, 64 * 64, i);
+    ck_assert_uint_eq(ptx_run_finding_count(it->device), 1);
+    ck_assert_int_eq(ptx_run_finding_at(it->device, 0)->kind, PTX_RUN_RACE);
+    rig_free(it);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_count_in_memory_that_ends_a_loop_is_no_deadlock, 0,
+                        2 * sizeof(long_counts) / sizeof(long_counts[0]));
+    tcase_add_loop_test(tests, another_thread_of_the_host_can_release_a_kernel, 0, 2);
+#ifndef HAS_THREAD_SANITIZER
+    tcase_add_loop_test(tests, a_host_with_one_thread_cannot, 0, 2);
+#endif
+    tcase_add_test(tests, workers_share_a_device_under_all_checks);
     tcase_add_test(tests, a_shuffle_stays_within_its_segment);
     tcase_add_test(tests, lanes_at_different_shuffles_exchange_values);
     tcase_add_test(tests, each_tile_votes_and_reduces_on_its_own);

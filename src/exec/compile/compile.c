@@ -120,6 +120,7 @@ static void lower_function(compiler *it, exec_function *function, const symbol_e
     function->register_bytes = (uint32_t)exec_align(function->register_bytes, sizeof(max_align_t));
     for (uint32_t i = 0; i < function->op_count; i++)
         function->ops[i].number = it->program->op_count++;
+    it->program->uses_reserved_shared |= lowering.uses_reserved_shared;
     exec_rank_ops(lowering.scratch, function);
     if (exec_checks(module->device, PTX_RUN_UNINITIALIZED))
         exec_find_unset_registers(it->memory, lowering.scratch, function);

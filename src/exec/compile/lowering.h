@@ -12,6 +12,7 @@ typedef struct exec_lowering {
     const ptx_run_module *module;
     exec_function *function;
     exec_op_list ops;
+    bool uses_reserved_shared;
 
     /* Of the present instruction. */
     exec_op common;     /* what all its ops share */

@@ -13,6 +13,7 @@ typedef struct use {
     isa_type type;
     unsigned bits; /* of one element; fewer than the type's where a vector is packed into it */
     bool is_read, is_written;
+    bool is_flushed; /* as by .ftz */
     bool is_generic; /* a variable stands for its generic address */
 } use;
 
@@ -176,6 +177,7 @@ static scalar read_special(exec_lowering *lowering, const symbol_entry *symbol, 
 
     const scalar to = temporary(lowering, exec_cell_for(isa_type_bits(special->type)));
 
+    lowering->uses_reserved_shared |= strstr(special->name, "%reserved_smem") != NULL;
     compute_first(lowering, binding, &to, 1);
     VECTOR_LAST(&lowering->ops).varies = special->uniformity != ISA_SAME_IN_GRID;
     VECTOR_LAST(&lowering->ops).reads_clock = special->uniformity == ISA_VOLATILE;
@@ -264,6 +266,22 @@ static scalar adapt(exec_lowering *lowering, scalar found, use how)
     return adapted;
 }
 
+static scalar flushed(exec_lowering *lowering, scalar it, use how)
+{
+    if (how.is_read)
+        return derive(lowering, EXEC_FLUSH, EXEC_WORD, it);
+
+    const scalar result = temporary(lowering, EXEC_WORD);
+
+    /* It goes before any helper that widens it. */
+    VECTOR_PUSH(lowering->scratch, &lowering->after, (exec_op){0});
+    memmove(lowering->after.items + 1, lowering->after.items,
+            (lowering->after.count - 1) * sizeof(exec_op));
+    lowering->after.items[0] =
+        helper_op(lowering, helper_binding(EXEC_FLUSH, 0), (scalar[]){it, result}, 2);
+    return result;
+}
+
 static scalar lower_scalar(exec_lowering *lowering, const ir_operand *operand, unsigned part,
                            use how)
 {
@@ -274,6 +292,8 @@ static scalar lower_scalar(exec_lowering *lowering, const ir_operand *operand, u
                        adapt(lowering, it, (use){.type = how.type, .bits = 64, .is_read = true}),
                        constant(ir_offset(operand)), 1);
     it = adapt(lowering, it, how);
+    if (how.is_flushed)
+        it = flushed(lowering, it, how);
     return operand->is_inverted ? derive(lowering, EXEC_INVERT, EXEC_PREDICATE, it) : it;
 }
 
@@ -299,6 +319,25 @@ static uint32_t elements_in(const exec_lowering *lowering, const isa_operand *de
     return (uint32_t)exec_max(description->length, 1);
 }
 
+/* PTX ISA, "Floating Point Instructions": before sm_20, all that can have .ftz acts as if it had.
+ */
+static bool flushes_by_default(const exec_lowering *lowering, const isa_operand *description)
+{
+    static const isa_opcode opcodes[] = {
+        ISA_OP_abs, ISA_OP_add,  ISA_OP_cos, ISA_OP_cvt,  ISA_OP_div, ISA_OP_ex2, ISA_OP_lg2,
+        ISA_OP_mad, ISA_OP_max,  ISA_OP_min, ISA_OP_mul,  ISA_OP_neg, ISA_OP_rcp, ISA_OP_rsqrt,
+        ISA_OP_set, ISA_OP_setp, ISA_OP_sin, ISA_OP_sqrt, ISA_OP_sub};
+    const isa_opcode opcode = lowering->common.form->spelling->opcode;
+
+    if (lowering->kernel->info.target >= 20)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
+        if (opcodes[i] == opcode)
+            return true;
+    }
+    return opcode == ISA_OP_slct && strcmp(description->name, "c") == 0;
+}
+
 static void lower_value(exec_lowering *lowering, const isa_operand *description,
                         const ir_operand *operand)
 {
@@ -308,6 +347,7 @@ static void lower_value(exec_lowering *lowering, const isa_operand *description,
                .is_read = operand->is_read && operand->kind != IR_SINK,
                .is_written = operand->is_written};
 
+    how.is_flushed = how.type == ISA_TYPE_f32 && flushes_by_default(lowering, description);
     how.bits = isa_type_bits(how.type) / (is_packed ? elements : 1);
 
     const uint32_t halves = how.bits > 64 ? 2 : 1, count = elements * halves;

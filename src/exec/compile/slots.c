@@ -4,12 +4,20 @@
 
 enum {
     SLOT_ALIGNMENT = 64,
-    MAX_REGISTER_BYTES = 1 << 28,
-    VARIABLE_ALIGNMENT = 16, /* real kernels count on it, whatever they declare */
+    MAX_THREAD_BYTES = 8 << 20, /* of one function's registers, and again of its variables */
+    VARIABLE_ALIGNMENT = 16,    /* real kernels count on it, whatever they declare */
     VARIABLE_GAP = 1024,
     CALL_BYTES = 16,     /* of stack, for a call itself */
     UNSIZED_BYTES = 1024 /* for a last parameter that is declared with `[]` */
 };
+
+static _Noreturn void refuse(const exec_lowering *lowering, const char *what)
+{
+    exec_set_error(lowering->module->device,
+                   "the %s of '%s' are past the limit of %d MiB for a thread", what,
+                   lowering->function->name, MAX_THREAD_BYTES >> 20);
+    arena_fail(lowering->memory, PTX_ERROR_LIMIT);
+}
 
 static exec_slot add_slots(exec_lowering *lowering, exec_cell cell, uint64_t count)
 {
@@ -18,8 +26,8 @@ static exec_slot add_slots(exec_lowering *lowering, exec_cell cell, uint64_t cou
                                ? function->register_bytes
                                : exec_align(function->register_bytes, SLOT_ALIGNMENT);
 
-    if (!exec_fits(start, count * exec_slot_bytes(cell), MAX_REGISTER_BYTES))
-        arena_fail(lowering->memory, PTX_ERROR_MEMORY);
+    if (!exec_fits(start, count * exec_slot_bytes(cell), (uint64_t)MAX_THREAD_BYTES * EXEC_LANES))
+        refuse(lowering, "registers and constants");
     function->register_bytes = (uint32_t)(start + count * exec_slot_bytes(cell));
     return (exec_slot)start;
 }
@@ -79,9 +87,8 @@ static void place_variable(exec_lowering *lowering, const symbol_entry *symbol)
     const uint64_t size = declared->size ? declared->size : UNSIZED_BYTES;
     const uint64_t start = exec_align(function->local_span, alignment);
 
-    if (!exec_fits(function->local_bytes, size, MAX_REGISTER_BYTES / EXEC_LANES) ||
-        start > EXEC_WINDOW_SIZE / 4)
-        arena_fail(lowering->memory, PTX_ERROR_MEMORY);
+    if (!exec_fits(function->local_bytes, size, MAX_THREAD_BYTES) || start > EXEC_WINDOW_SIZE / 4)
+        refuse(lowering, "variables");
     VECTOR_PUSH(lowering->memory, &function->variables,
                 (exec_region){.start = start,
                               .size = size,

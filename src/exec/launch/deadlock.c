@@ -99,7 +99,7 @@ static const holdup *most_telling(const survey *found)
     return found->places;
 }
 
-void exec_report_deadlock(exec_cluster *const *clusters, size_t count)
+void exec_report_deadlock(exec_cluster *const *clusters, size_t count, bool depends_on_host)
 {
     const survey found = survey_of(clusters, count);
     const holdup *first = most_telling(&found);
@@ -110,6 +110,10 @@ void exec_report_deadlock(exec_cluster *const *clusters, size_t count)
         if (place != first)
             exec_note(first->warp, finding, site_of(place), "%s", describe(place));
     }
+    if (depends_on_host)
+        exec_note(first->warp, finding, (exec_site){0},
+                  "the host could write what is polled, but its only thread waits for this launch "
+                  "to end");
     exec_stop(first->warp, finding);
 }
 

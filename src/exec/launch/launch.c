@@ -67,11 +67,20 @@ static void set_parameters(exec_launch *launch, const ptx_run_launch_options *op
 static void set_shared(exec_launch *launch, const ptx_run_launch_options *options)
 {
     const ptx_run_kernel *kernel = launch->kernel;
-    const size_t count = kernel->shared.count;
+    const size_t reserved = launch->program->uses_reserved_shared;
+    const size_t count = reserved + kernel->shared.count;
     exec_region *regions = ARENA_ARRAY(launch->memory, exec_region, count);
     exec_region *dynamic = &regions[count - 1];
 
-    memcpy(regions, kernel->shared.items, count * sizeof *regions);
+    /* For a kernel that does not ask where that is, it is a gap like any other. */
+    if (reserved) {
+        regions->start = EXEC_SHARED_WINDOW + EXEC_RESERVED_SHARED_START;
+        regions->size = EXEC_SHARED_START - EXEC_RESERVED_SHARED_START;
+        regions->offset = EXEC_RESERVED_SHARED_START;
+        regions->space = ISA_SPACE_SHARED;
+        regions->name = "%reserved_smem";
+    }
+    memcpy(regions + reserved, kernel->shared.items, kernel->shared.count * sizeof *regions);
     dynamic->size = launch->dynamic_shared = (uint32_t)options->dynamic_shared;
     launch->shared = regions;
     launch->shared_count = (uint32_t)count - (dynamic->size == 0 && !kernel->has_dynamic_shared);
@@ -120,6 +129,8 @@ static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_opt
                                 .lock = PTHREAD_MUTEX_INITIALIZER},
                      .options = options};
 
+    if (status == PTX_ERROR_LIMIT)
+        return status;
     if (status == PTX_OK)
         status = arena_scratch(NULL, run, &job);
     if (job.workspace)

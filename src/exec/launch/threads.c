@@ -58,8 +58,9 @@ void exec_run_grid(exec_launch *launch)
 {
     const uint32_t count = launch->worker_count;
     thread *threads = ARENA_ARRAY(launch->memory, thread, count);
-    exec_pool pool = {
-        .launch = launch, .batch = batch_size(launch), .live_workers = count, .epoch = 1};
+    exec_pool pool = {.launch = launch,
+                      .batch = batch_size(launch),
+                      .standstill = {.live_workers = count, .epoch = 1}};
 
     for (uint32_t i = 0; i < count; i++) {
         threads[i].pool = &pool;

@@ -54,7 +54,7 @@ NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec
         if (lanes)
             op->run(warp, op, lanes);
         if (warp->worker->watches.count > 0)
-            exec_probe_writes(warp->worker);
+            exec_probe_accesses(warp);
         EXEC_NOTIFY(warp->launch, after_op, warp, op, lanes);
     } while (!op++->ends_block && !warp->next &&
              !(warp->launch->steer && exec_starts_instruction(op)));

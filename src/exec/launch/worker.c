@@ -21,6 +21,9 @@ enum {
     PATIENCE = 1 << 19,
     SPINNING_COST = 1 << 10, /* what a round counts against that, if it is only spinning */
     PROBES_BEFORE_COMPANY = 4,
+    /* The nanoseconds that a stuck worker sleeps between probes. */
+    WORKERS_TURN = 100000,
+    HOSTS_TURN = 2000000,
     /* About what the largest GPUs hold at once. Threads that wait for more would hang on any. */
     MAX_RESIDENT_WARPS = 1 << 14
 };
@@ -36,8 +39,7 @@ typedef struct runner {
     uint64_t waited, patience; /* since it last finished a cluster or a probe */
     bool has_spun;             /* in that time */
     uint32_t spinning_probes;  /* that found it moving, though it had spun */
-    uint64_t probe_epoch, stuck_epoch;
-    bool was_stuck;
+    exec_stall stall;
 } runner;
 
 static double seconds_now(void)
@@ -169,7 +171,7 @@ static exec_turn run_round(runner *run)
 
         /* Only a cluster's own threads can wake those that wait. */
         if (turn == EXEC_TURN_IDLE && cluster->live_blocks > 0)
-            exec_report_deadlock(&cluster, 1);
+            exec_report_deadlock(&cluster, 1, false);
         busiest = (exec_turn)exec_max(busiest, turn);
         run->waited += worker->work - earlier_work;
         if (worker->work >= WORK_BETWEEN_REPORTS || has_limit)
@@ -183,56 +185,49 @@ static exec_turn run_round(runner *run)
     return busiest;
 }
 
-static void begin_epoch(exec_pool *pool)
-{
-    pool->epoch++;
-    pool->stuck_workers = 0;
-}
-
-/* A worker that has just got stuck may have changed memory up to then. So all are stuck for good
- * only once each has been so for a whole probe since the last one stopped. */
-static bool are_all_stuck(runner *run)
-{
-    exec_pool *pool = run->pool;
-
-    pthread_mutex_lock(&pool->launch->lock);
-    if (!run->was_stuck) {
-        begin_epoch(pool);
-    } else if (run->probe_epoch == pool->epoch && run->stuck_epoch != pool->epoch) {
-        run->stuck_epoch = pool->epoch;
-        pool->stuck_workers++;
-    }
-
-    const bool are_all = pool->stuck_workers == pool->live_workers;
-
-    pthread_mutex_unlock(&pool->launch->lock);
-    run->was_stuck = true;
-    return are_all;
-}
-
 static void begin_probe(runner *run)
 {
     pthread_mutex_lock(&run->pool->launch->lock);
-    run->probe_epoch = run->pool->epoch;
+    run->stall.probe_epoch = run->pool->standstill.epoch;
     pthread_mutex_unlock(&run->pool->launch->lock);
     exec_begin_probe(run->worker);
 }
 
 static void get_moving(runner *run)
 {
-    if (run->was_stuck) {
+    if (run->stall.was_stuck) {
         pthread_mutex_lock(&run->pool->launch->lock);
-        begin_epoch(run->pool);
+        exec_stir(&run->pool->standstill);
         pthread_mutex_unlock(&run->pool->launch->lock);
     }
-    run->was_stuck = run->has_spun = false;
+    run->stall.was_stuck = run->has_spun = false;
     run->waited = 0;
 }
 
-static void act_on(runner *run, exec_verdict verdict)
+static void stay_stuck(runner *run, const exec_diagnosis *found)
 {
+    exec_worker *worker = run->worker;
+
+    pthread_mutex_lock(&worker->launch->lock);
+
+    const exec_outlook outlook = exec_get_stuck(&run->pool->standstill, &run->stall, found);
+
+    pthread_mutex_unlock(&worker->launch->lock);
+    if (outlook == EXEC_DEADLOCKED || outlook == EXEC_DEADLOCKED_WITH_HOST)
+        exec_report_deadlock(worker->clusters.items, worker->clusters.count,
+                             outlook == EXEC_DEADLOCKED_WITH_HOST);
+    nanosleep(
+        &(struct timespec){.tv_nsec = outlook == EXEC_WAITS_FOR_HOST ? HOSTS_TURN : WORKERS_TURN},
+        NULL);
+    begin_probe(run);
+}
+
+static void act_on(runner *run, exec_diagnosis found)
+{
+    const exec_verdict verdict = found.verdict;
+
     if (verdict == EXEC_MOVING) {
-        /* Threads that count their attempts in memory never look stuck. */
+        /* Threads that back off by a count of their attempts never look stuck. */
         if (run->has_spun && ++run->spinning_probes % PROBES_BEFORE_COMPANY == 0)
             start_company(run);
         if (!run->has_spun)
@@ -241,10 +236,7 @@ static void act_on(runner *run, exec_verdict verdict)
     } else if (verdict == EXEC_STUCK && start_company(run)) {
         get_moving(run);
     } else if (verdict == EXEC_STUCK) {
-        if (are_all_stuck(run))
-            exec_report_deadlock(run->worker->clusters.items, run->worker->clusters.count);
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-        begin_probe(run);
+        stay_stuck(run, &found);
     }
 }
 
@@ -301,7 +293,8 @@ void exec_leave_pool(exec_pool *pool, exec_worker *worker)
     if (worker->memory)
         EXEC_NOTIFY(pool->launch, on_worker_end, worker);
     pool->work += worker->work;
-    pool->live_workers--;
-    begin_epoch(pool);
+    pool->standstill.live_workers--;
+    pool->standstill.is_caller_idle |= worker->index == 0;
+    exec_stir(&pool->standstill);
     pthread_mutex_unlock(&pool->launch->lock);
 }

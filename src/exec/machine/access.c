@@ -125,6 +125,14 @@ exec_place exec_find_and_remember(exec_warp *warp, unsigned lane, uint64_t addre
     return place;
 }
 
+static const char *objection_to(const exec_access *access, const exec_region *region)
+{
+    if (region->is_read_only && (access->direction & EXEC_WRITE))
+        return "read-only";
+    return access->space == ISA_SPACE_GLOBAL ? "not global memory"
+                                             : "local memory, where nothing is atomic";
+}
+
 static _Noreturn void refuse(exec_warp *warp, const exec_access *access, unsigned lane,
                              uint64_t address, const exec_place *place)
 {
@@ -145,9 +153,7 @@ static _Noreturn void refuse(exec_warp *warp, const exec_access *access, unsigne
     if (is_allowed)
         buffer_format(&text, " is not aligned to %" PRIu64 " bytes", access->alignment);
     else if (region && !seen.is_freed && exec_fits(address - seen.start, access->bytes, seen.size))
-        buffer_string(&text, region->is_read_only && (access->direction & EXEC_WRITE)
-                                 ? ", which is read-only"
-                                 : ", which is not global memory");
+        buffer_format(&text, ", which is %s", objection_to(access, region));
     exec_fault(warp, lane, is_allowed ? PTX_RUN_MISALIGNED : PTX_RUN_OUT_OF_BOUNDS, "%s",
                buffer_text(&text));
 }
@@ -156,13 +162,28 @@ uint64_t exec_hash_bytes(const uint8_t *bytes, uint64_t size)
 {
     uint64_t hash = 0;
 
-    for (uint64_t at = 0; at < size; at += sizeof hash) {
-        uint64_t piece = 0;
-
-        memcpy(&piece, bytes + at, exec_min(sizeof piece, size - at));
-        hash = hash_mix(hash + 1, piece);
-    }
+    for (uint64_t at = 0; at < size; at++)
+        hash = hash_mix(hash + 1, __atomic_load_n(&bytes[at], __ATOMIC_RELAXED));
     return hash;
+}
+
+NOT_INLINED static void watch(exec_worker *worker, const exec_touch *touch, uint8_t *const *data)
+{
+    const exec_place *place = &touch->place;
+    const exec_region *region = place->region;
+    const bool is_hosts =
+        region->space == ISA_SPACE_GLOBAL && !ptx_run_is_device_address(region->start);
+
+    FOR_EACH_LANE(lane, touch->lanes)
+    VECTOR_PUSH(worker->memory, &worker->watches,
+                (exec_watch){.bytes = data[lane],
+                             .size = touch->bytes,
+                             .hash = exec_hash_bytes(data[lane], touch->bytes),
+                             .owner = place->lane_stride ? place->frame->function : NULL,
+                             .offset = region->offset + (uint32_t)touch->offsets[lane],
+                             .is_read = touch->direction & EXEC_READ,
+                             .is_written = touch->direction & EXEC_WRITE,
+                             .is_hosts = is_hosts});
 }
 
 /* Whether another lane's address leads to the same place. Memory from `alloca` is one lane's. */
@@ -174,8 +195,6 @@ static bool is_common(const exec_place *place)
 void exec_locate(exec_warp *warp, const exec_access *access, exec_lanes lanes,
                  const uint64_t addresses[EXEC_LANES], uint8_t *data[EXEC_LANES])
 {
-    exec_worker *worker = warp->worker;
-    const bool is_watched = worker->is_probing && (access->direction & EXEC_WRITE);
     uint64_t offsets[EXEC_LANES];
 
     while (lanes) {
@@ -201,11 +220,9 @@ void exec_locate(exec_warp *warp, const exec_access *access, exec_lanes lanes,
                 refuse(warp, access, lane, address, place);
             data[lane] = place->bytes + lane * place->lane_stride + offsets[lane];
             touch.lanes |= exec_lane_bit(lane);
-            if (is_watched && !place->frame)
-                VECTOR_PUSH(worker->memory, &worker->watches,
-                            (exec_watch){data[lane], access->bytes,
-                                         exec_hash_bytes(data[lane], access->bytes)});
         }
+        if (warp->worker->is_probing)
+            watch(warp->worker, &touch, data);
         if (!access->is_unobserved)
             EXEC_NOTIFY(warp->launch, on_access, warp, &touch);
         lanes &= ~touch.lanes;

@@ -52,6 +52,7 @@ static inline bool exec_place_allows(const exec_place *place, const exec_access 
     return region && exec_fits(address - place->start, access->bytes, region->size) &&
            !atomic_load_explicit(&region->is_freed, memory_order_relaxed) &&
            !(region->is_read_only && (access->direction & EXEC_WRITE)) &&
+           !(place->frame && access->direction == EXEC_UPDATE) &&
            (access->space != ISA_SPACE_GLOBAL || region->space == ISA_SPACE_GLOBAL ||
             region->space == ISA_SPACE_CONST);
 }
@@ -73,6 +74,7 @@ static inline exec_place exec_place_at(exec_warp *warp, unsigned lane, uint64_t 
                         .block = warp->block};
 }
 
+/* Other workers may be writing the bytes. */
 uint64_t exec_hash_bytes(const uint8_t *bytes, uint64_t size);
 
 #endif

@@ -147,7 +147,8 @@ typedef struct exec_program {
     const ptx_run_kernel *kernel;
     exec_function *functions; /* the kernel first */
     uint32_t function_count, op_count;
-    bool polls;           /* it has a load by which a block could wait for another */
+    bool polls; /* it has a load by which a block could wait for another */
+    bool uses_reserved_shared;
     map function_numbers; /* from a symbol id to 1 + an index there */
 } exec_program;
 

@@ -133,10 +133,14 @@ struct exec_cluster {
     void *observed[EXEC_OBSERVER_COUNT];
 };
 
-/* Bytes that an op may be about to change. */
+/* Bytes that an op is about to touch. */
 typedef struct exec_watch {
     const uint8_t *bytes;
     uint64_t size, hash;
+    const exec_function *owner; /* if they are in a variable of a frame; then: */
+    uint32_t offset;            /* in a lane's part of that */
+    bool is_read, is_written;
+    bool is_hosts; /* the host can write them too */
 } exec_watch;
 
 /* Where a load or a store is known to be allowed. */

@@ -2,6 +2,7 @@
 
 #include "exec/instructions/lanewise.h"
 #include "exec/machine/access.h"
+#include "exec/numbers/native.h"
 
 LANEWISE1(copy_word, u32, u32, a)
 LANEWISE1(copy_long, u64, u64, a)
@@ -137,6 +138,7 @@ exec_binding exec_bind_move(const ir_form *form)
 
 LANEWISE1(widen_unsigned, u64, u32, a)
 LANEWISE1(widen_signed, s64, s32, a)
+SCALAR1(flush, f32, f32, f32_flush(a))
 SCALAR2(add_index, u64, u64, u64, a + b * mode)
 
 ROUTINE(invert)
@@ -160,6 +162,7 @@ const exec_routine *exec_helper_routine(exec_helper helper)
                                                    [EXEC_WIDEN_UNSIGNED] = &widen_unsigned,
                                                    [EXEC_WIDEN_SIGNED] = &widen_signed,
                                                    [EXEC_INVERT] = &invert,
+                                                   [EXEC_FLUSH] = &flush,
                                                    [EXEC_ADD_INDEX] = &add_index,
                                                    [EXEC_LOCAL_ADDRESS] = &local_address};
 

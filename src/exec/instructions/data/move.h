@@ -12,6 +12,7 @@ typedef enum exec_helper {
     EXEC_WIDEN_UNSIGNED,
     EXEC_WIDEN_SIGNED,
     EXEC_INVERT,
+    EXEC_FLUSH,        /* as .ftz does */
     EXEC_ADD_INDEX,    /* its third operand, times its `mode` */
     EXEC_LOCAL_ADDRESS /* adds the base of the frame to a constant */
 } exec_helper;
