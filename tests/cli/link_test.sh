@@ -118,6 +118,12 @@ test_a_fault_in_an_input_or_in_the_whole_writes_nothing() {
     same <(echo old) whole.ptx
 }
 
+test_output_to_a_standard_stream_loses_nothing_else_there() {
+    unit a ''
+    { echo before && ptx-link a.ptx -o /dev/stdout && echo after; } >log
+    same <(printf 'before\n%safter\n' "$HEADER") log
+}
+
 test_only_keeps_what_the_chosen_kernels_need() {
     unit a '.extern .func f(); .entry _Z3onev() { call f; } .entry two() { ret; } .entry three() { ret; }'
     unit b '.visible .func f() { ret; } .visible .func unused() { ret; }'

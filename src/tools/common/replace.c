@@ -71,10 +71,32 @@ static exit_status swap_all_in_turn(staged_file *staged, const new_file *files, 
     return status;
 }
 
+/* The standard stream that a path such as /dev/stdout leads to, or NULL. To replace its file would
+ * lose all else that is written there. */
+static FILE *stream_at(const char *path)
+{
+    FILE *const streams[] = {stdout, stderr};
+    struct stat named, opened;
+
+    for (size_t index = 0; index < 2 && stat(path, &named) == 0; index++) {
+        if (fstat(fileno(streams[index]), &opened) == 0 && opened.st_dev == named.st_dev &&
+            opened.st_ino == named.st_ino)
+            return streams[index];
+    }
+    return NULL;
+}
+
 exit_status replace_files(const new_file *files, size_t count, FILE *errors)
 {
+    FILE *stream = count == 1 ? stream_at(files->path) : NULL;
+
     if (count == 0)
         return EXIT_CLEAN;
+    if (stream)
+        return cli_write(stream, files->bytes, files->length) && fflush(stream) == 0
+                   ? EXIT_CLEAN
+                   : refuse(files, strerror(errno), errors);
+
     staged_file *staged = cli_allocated(calloc(count, sizeof *staged));
     exit_status status = EXIT_CLEAN;
 

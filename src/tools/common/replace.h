@@ -14,7 +14,8 @@ typedef struct new_file {
 } new_file;
 
 /* Writes a tool's output: all of the files or none, and never mixed with those of another run. A
- * file that exists keeps as much of its metadata as we may set. */
+ * file that exists keeps as much of its metadata as we may set. One file that is standard
+ * output or error is written to that stream. */
 exit_status replace_files(const new_file *files, size_t count, FILE *errors);
 
 /* Changes a user's own file, which was read as `old_bytes`. Refuses if it has changed since, is
