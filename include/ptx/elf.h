@@ -77,8 +77,8 @@ typedef struct ptx_image_options {
     /* The device, as in 90 for sm_90, which decides where parameters and shared variables start.
      * The default is the module's `.target`, and at least 75. */
     uint64_t sm;
-    /* The default layout then gives PTX registers places in the frame while there is room, and not
-     * those of the machine, so that a debugger also has the registers of callers. */
+    /* The default layout then gives PTX registers places in the frame, and none of the machine's,
+     * so that a core dump can hold those of callers too. */
     bool keeps_registers_in_frames;
 } ptx_image_options;
 

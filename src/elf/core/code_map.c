@@ -1,5 +1,7 @@
 #include "elf/core/code_map.h"
 
+#include "dwarf/cuda.h"
+
 static void read_frame_sizes(code_map *code, arena *memory)
 {
     for (cursor in = cubin_contents(code->image, ".nv.info"); cursor_has_more(&in);) {
@@ -20,6 +22,17 @@ static atom read_name(code_map *code, cursor *in)
     return atom_intern(&code->names, name, strlen(name));
 }
 
+static void note_use(code_map *code, uint32_t location)
+{
+    const uint32_t class = location >> 24, number = location & UINT16_MAX;
+    const uint32_t used = class == CLASS_REGISTER        ? number
+                          : class == CLASS_HALF_REGISTER ? number / 2
+                                                         : 0;
+
+    if (code->register_limit <= used)
+        code->register_limit = used + 1;
+}
+
 static void read_registers(code_map *code, arena *memory)
 {
     for (cursor in = cubin_contents(code->image, ".nv_debug_info_reg_sass");
@@ -29,7 +42,10 @@ static void read_registers(code_map *code, arena *memory)
             register_home home = {.piece = (uint32_t)read_integer(&in, 4)};
             uint32_t *first =
                 map_slot(memory, &code->first_homes, map_pair(function, read_name(code, &in)));
+            home.function = function;
+            home.location_at = (size_t)(in.bytes - code->image->bytes) + in.at;
             home.location = (uint32_t)read_integer(&in, 4);
+            note_use(code, home.location);
             home.start = (uint32_t)read_integer(&in, 4);
             home.end = (uint32_t)read_integer(&in, 4);
             home.next = *first;
@@ -41,7 +57,7 @@ static void read_registers(code_map *code, arena *memory)
 
 void code_map_init(code_map *code, arena *memory, const cubin *image)
 {
-    *code = (code_map){.image = image};
+    *code = (code_map){.image = image, .register_limit = FIRST_REGISTER};
     atoms_init(&code->names, memory);
     /* Of a function and its aliases, the first in the table counts. */
     for (size_t index = image->symbol_count; index-- > 1;) {

@@ -10,6 +10,8 @@
 typedef struct register_home {
     uint32_t piece, location, start, end;
     uint32_t next; /* the number, from 1, of another of the same register */
+    atom function;
+    size_t location_at; /* in the image */
 } register_home;
 
 typedef struct code_map {
@@ -19,6 +21,7 @@ typedef struct code_map {
     atom_table names;
     map first_homes; /* the names of a function and a register -> a number in `homes` */
     VECTOR(register_home) homes;
+    uint32_t register_limit; /* one more than the highest of the machine's that is a home */
 } code_map;
 
 void code_map_init(code_map *code, arena *memory, const cubin *image);

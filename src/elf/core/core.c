@@ -7,6 +7,7 @@
 enum {
     PIECE_SIZE = 4,
     LOCATION_MASK = 0xffffff,
+    BASE_REGISTER_BYTE = 2, /* of a location in a frame */
     /* A debugger may read what was never set, so this much is always there. */
     LEAST_MEMORY = 0x1000
 };
@@ -75,7 +76,8 @@ static void create(arena *memory, void *context)
     core->memory = memory;
     core->launch = call->launch;
     core->nonrelocated = cubin_copy(&faults, memory, nonrelocated, size);
-    core->image = cubin_open(&faults, cubin_copy(&faults, memory, relocated, size), size);
+    core->relocated = cubin_copy(&faults, memory, relocated, size);
+    core->image = cubin_open(&faults, core->relocated, size);
     for (size_t index = 0; index < core->image.symbol_count && !core->kernel; index++) {
         const cubin_symbol *symbol = &core->image.symbols[index];
         if (is_loaded_function(&core->image, symbol) &&
@@ -147,6 +149,32 @@ ptx_status ptx_core_add_thread(ptx_core *core, uint32_t x, uint32_t y, uint32_t 
     return PTX_OK;
 }
 
+/* cuda-gdb counts a register's place in a frame from the stack pointer of the innermost call, even
+ * for a caller. So while the machine has a register to spare, the dump's images name one of its own
+ * for each function's frame. */
+static uint32_t frame_pointer_of(ptx_core *core, const cubin_symbol *function)
+{
+    code_map *code = &core->code;
+    const atom name = atom_find(&code->names, function->name, strlen(function->name));
+    uint32_t *pointer = map_slot(core->memory, &core->frame_pointers, function->value);
+
+    if (*pointer != 0)
+        return *pointer;
+    *pointer = STACK_POINTER;
+    for (size_t index = 0; index < code->homes.count; index++) {
+        const register_home *home = &code->homes.items[index];
+
+        if (home->function != name ||
+            home->location != frame_slot(home->location & MAX_FRAME_OFFSET))
+            continue;
+        if (*pointer == STACK_POINTER && code->register_limit < REGISTER_COUNT)
+            *pointer = code->register_limit++;
+        core->relocated[home->location_at + BASE_REGISTER_BYTE] = (uint8_t)*pointer;
+        core->nonrelocated[home->location_at + BASE_REGISTER_BYTE] = (uint8_t)*pointer;
+    }
+    return *pointer;
+}
+
 static void push_frame(arena *memory, void *context)
 {
     const core_call *call = context;
@@ -161,8 +189,9 @@ static void push_frame(arena *memory, void *context)
         arena_fail(memory, PTX_ERROR_LIMIT);
     const stack_frame frame = {function, call->address, top - size, size,
                                ARENA_ARRAY(memory, uint8_t, size)};
+    const uint32_t pointer = frame_pointer_of(call->core, function);
     VECTOR_PUSH(memory, &thread->frames, frame);
-    thread->registers[STACK_POINTER] = frame.start;
+    thread->registers[STACK_POINTER] = thread->registers[pointer] = frame.start;
 }
 
 ptx_status ptx_core_add_frame(ptx_core *core, uint64_t address, uint64_t *locals)

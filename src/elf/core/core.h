@@ -39,9 +39,10 @@ struct ptx_core {
     arena *memory;
     ptx_core_launch launch;
     cubin image; /* the relocated one */
-    const uint8_t *nonrelocated;
+    uint8_t *relocated, *nonrelocated;
     const cubin_symbol *kernel;
     code_map code;
+    map frame_pointers; /* the address of a function -> the register that points to its frame */
     core_thread *threads[MAX_THREADS]; /* in the order of the block; NULL for one that has exited */
     core_thread *latest;
     buffer shared, parameters;

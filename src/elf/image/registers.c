@@ -137,18 +137,14 @@ static void map_register(mapper *state, ptx_symbol variable)
     if (*last_user == state->owner->symbol.id)
         return;
     *last_user = state->owner->symbol.id;
-
-    const bool fits_in_frame = state->next_slot < state->slot_limit &&
-                               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE;
-    const bool prefers_frame = fits_in_frame && state->build->options->keeps_registers_in_frames;
-
-    if (!prefers_frame && type == TYPE_PREDICATE && pieces == 1 &&
-        state->next_predicate < PREDICATE_LIMIT) {
+    if (type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
-    } else if (!prefers_frame && pieces <= REGISTER_LIMIT - state->next_register) {
+    } else if (!state->build->options->keeps_registers_in_frames &&
+               pieces <= REGISTER_LIMIT - state->next_register) {
         entry.location = machine_register(CLASS_REGISTER, state->next_register);
         state->next_register += (uint32_t)pieces;
-    } else if (fits_in_frame) {
+    } else if (state->next_slot < state->slot_limit &&
+               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE) {
         entry.location = frame_slot((uint32_t)state->next_slot);
         state->next_slot += pieces * PIECE_SIZE;
         step = PIECE_SIZE;
@@ -176,7 +172,8 @@ static void map_function(mapper *state, function *owner)
     const function_layout *given = owner->given;
 
     state->owner = owner;
-    state->entry_count = state->next_predicate = 0;
+    state->entry_count = 0;
+    state->next_predicate = state->build->options->keeps_registers_in_frames ? PREDICATE_LIMIT : 0;
     state->next_register = FIRST_REGISTER;
     state->next_slot = align_up(owner->locals.end, FRAME_ALIGNMENT);
     state->slot_limit = given->has_frame && given->frame_size <= MAX_FRAME_OFFSET
