@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@
 enum {
     NONE = -1,
     REMINDER_MILLISECONDS = 500, /* gdb waits two seconds for an answer */
+    PATIENCE_MILLISECONDS = 2000,
     NOT_FOUND = 127
 };
 
@@ -54,8 +56,8 @@ int become_gdb(char **argv, const char *option)
     while (*++argv)
         write_quoted(target.file, *argv == option ? "--gdb-stdio" : *argv);
     execlp("gdb", "gdb", "-q", "-iex", "set breakpoint pending on", "-iex",
-           "set print thread-events off", "-iex", "set debuginfod enabled off", "-ex",
-           text_stream_close(&target), NULL);
+           "set print thread-events off", "-iex", "set may-call-functions off", "-iex",
+           "set debuginfod enabled off", "-ex", text_stream_close(&target), NULL);
     cli_error(stderr, "cannot run gdb: %s", strerror(errno));
     free(target.bytes);
     free(self);
@@ -217,6 +219,25 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return 0;
 }
 
+/* gdb shows what was written to standard error only while it waits for an answer. */
+static void answer_until_asked_why(gdb_relay *relay, const char *ending)
+{
+    for (bool is_told = false; !is_told && !relay->has_ended;) {
+        struct pollfd input = {relay_descriptor(relay), POLLIN, 0};
+
+        if (relay->has_packet) {
+            is_told = *relay->reader.packet == '?';
+            send_text(relay, '$', is_told ? ending : "");
+            relay->has_packet = false;
+            take_input(relay);
+        } else if (poll(&input, 1, PATIENCE_MILLISECONDS) > 0) {
+            relay_attend(relay, true);
+        } else {
+            return;
+        }
+    }
+}
+
 void relay_close(gdb_relay *relay, int status)
 {
     char packet[sizeof "Wff"];
@@ -225,10 +246,12 @@ void relay_close(gdb_relay *relay, int status)
         return;
     nftw(relay->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     snprintf(packet, sizeof packet, "W%02x", (unsigned)status & UINT8_MAX);
-    if (!relay->was_claimed && !relay->has_ended)
+    if (!relay->was_claimed && !relay->has_ended) {
         cli_error(stderr, "the program ended without launching a kernel, so gdb has none to stop");
-    else if (!relay->has_ended && !relay->is_detached)
+        answer_until_asked_why(relay, packet);
+    } else if (!relay->has_ended && !relay->is_detached) {
         send_text(relay, '$', packet);
+    }
     fclose(relay->out);
     close(relay->in);
     free(relay->folder);
