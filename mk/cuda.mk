@@ -56,3 +56,8 @@ $(CUDA_TESTS): $(BUILD)/tests/cuda_%: $(BUILD)/obj/tests/cuda/%.o $$(TEST_SUPPOR
 	$(call step,LINK) $(LINK)
 
 $(BUILD)/tests/npy_seeds $(BUILD)/tests/npy_fuzz: $(call objects_of,src/tools/ptx-run/kernel/npy.c)
+
+GDB_FUZZERS := $(BUILD)/tests/gdb_seeds $(BUILD)/tests/gdb_fuzz
+$(GDB_FUZZERS): $(call objects_of,$(wildcard src/tools/ptx-run/gdb/*.c)) \
+    $(BUILD)/obj/tools-common.a $(BUILD)/lib/libptx-run.a
+$(GDB_FUZZERS): private AREA_LIBS += $(RUN_LIBS) $(TOOL_LIBS)

@@ -1,5 +1,5 @@
 /* Any text gives images or an error. The images read back, and come out the same each time. */
-#include <ptx/elf.h>
+#include <ptx/elf_gdb.h>
 #include <string.h>
 
 #include "support/fuzz.h"
@@ -42,12 +42,15 @@ static void check_images(const ptx_module *module, const ptx_images *images, ptx
     uint32_t size;
     ptx_images *others;
     ptx_lookup *lookup;
+    ptx_gdb_image *for_gdb;
 
     ptx_images_get(images, &relocated, &nonrelocated, &size);
     REQUIRE(ptx_images_build(module, NULL, NULL, &others) == PTX_OK);
     ptx_images_get(others, &again, NULL, NULL);
     REQUIRE(ptx_images_size(others) == size && memcmp(again, relocated, size) == 0);
     ptx_images_free(others);
+    REQUIRE(ptx_gdb_image_new(module, images, NULL, &for_gdb) == PTX_OK);
+    ptx_gdb_image_free(for_gdb);
 
     /* Only a .debug_line of the module's own can be refused. */
     if (ptx_lookup_new(nonrelocated, size, NULL, list, &lookup) != PTX_OK)
