@@ -74,11 +74,11 @@ static inline void exec_tell(ptx_run_debugger *debugger, ptx_run_event event)
         return;
     if (launch) {
         event.module = launch->module;
+        event.path = launch->module->path;
         event.kernel = launch->kernel;
         event.grid = launch->grid;
         event.block = launch->block;
     }
-    event.path = event.module->path;
     debugger->on_event(debugger->context, debugger, &event);
 }
 

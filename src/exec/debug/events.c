@@ -11,7 +11,7 @@ static ptx_run_debugger *debugger_on(const ptx_run_device *device)
 static void tell_of_load(const ptx_run_module *module)
 {
     ptx_run_debugger *debugger = debugger_on(module->device);
-    ptx_run_event event = {PTX_RUN_EVENT_LOAD, .module = module};
+    ptx_run_event event = {PTX_RUN_EVENT_LOAD, .module = module, .path = module->path};
     ptx_images *images;
 
     if (!(debugger->events & PTX_RUN_EVENT_LOAD))
@@ -26,7 +26,8 @@ static void tell_of_load(const ptx_run_module *module)
 
 static void tell_of_unload(const ptx_run_module *module)
 {
-    exec_tell(debugger_on(module->device), (ptx_run_event){PTX_RUN_EVENT_UNLOAD, .module = module});
+    exec_tell(debugger_on(module->device),
+              (ptx_run_event){PTX_RUN_EVENT_UNLOAD, .module = module, .path = module->path});
 }
 
 /* A warp gets its frame only when it first runs, but the client may look at any. */

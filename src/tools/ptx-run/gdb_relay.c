@@ -11,7 +11,7 @@
 
 #include "tools/common/text_stream.h"
 #include "tools/ptx-run/gdb/framing.h"
-#include "tools/ptx-run/gdb/stub.h"
+#include "tools/ptx-run/gdb/link.h"
 
 enum {
     NONE = -1,

@@ -7,10 +7,11 @@
 #define PTX_RUN_GDB_STATE_H
 
 #include <ptx/elf_gdb.h>
+#include <ptx/run_debug.h>
 
 #include "tools/common/hash.h"
 #include "tools/ptx-run/gdb/filter.h"
-#include "tools/ptx-run/gdb/stub.h"
+#include "tools/ptx-run/gdb/link.h"
 
 /* Addresses that no memory has. */
 #define LAUNCHER_ADDRESS UINT64_C(0x47ff00000000)
@@ -53,7 +54,7 @@ typedef enum run_mode {
     RUN_FOLLOW /* one thread goes ahead, and the others pass breakpoints */
 } run_mode;
 
-struct gdb_stub {
+typedef struct gdb_stub {
     gdb_link link;
     enum {
         UNCLAIMED,
@@ -92,7 +93,7 @@ struct gdb_stub {
     ptx_run_thread errand_thread; /* is followed for as long as there is a breakpoint at: */
     uint64_t errand;
     int64_t next_poll; /* nanoseconds */
-};
+} gdb_stub;
 
 static inline ptx_run_dim3 position_in(ptx_run_dim3 size, uint64_t number)
 {

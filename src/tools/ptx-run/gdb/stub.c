@@ -1,4 +1,6 @@
 /* Which events are stops for gdb, and what it is told of them. */
+#include "tools/ptx-run/gdb/stub.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
