@@ -56,6 +56,12 @@ static const verdict verdicts[] = {
      "setp.eq.u32 %p1, %index, 0; @%p1 st.u8 [%data+3], 1; @!%p1 ld.u32 %r1, [%data];"},
     {"one writer among many readers", "another block", 300, 32,
      "ld.u32 %r1, [%data]; setp.eq.u32 %p1, %index, 9599; bar.sync 0; @%p1 st.u32 [%data], 1;"},
+    {"a read under many scattered ones", "another block", 300, 32,
+     "setp.eq.u32 %p1, %index, 0; @%p1 ld.u32 %r3, [%data+12]; mul.lo.u32 %r1, %thread, 13; "
+     "and.b32 %r1, %r1, 31;"
+     "mad.wide.u32 %rd1, %r1, 4, %data; ld.relaxed.gpu.u32 %r3, [%rd1]; setp.ne.u32 %p1, %r1, 3; "
+     "@%p1 ld.u32 %r3, [%rd1];"
+     "setp.eq.u32 %p1, %index, 9599; @%p1 st.relaxed.gpu.u32 [%data+12], 1;"},
     {"a plain write under many atomics", "another block", 2, 1024,
      "setp.eq.u32 %p1, %index, 0; @%p1 st.u32 [%data], 1; bar.sync 0; red.add.u32 [%data], 1;"},
     {"the guess of a swap", NULL, 2, 32,

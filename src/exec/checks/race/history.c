@@ -11,6 +11,12 @@ enum {
     MAX_KINDS = 8
 };
 
+enum {
+    SPARSE_ORDER = 2,
+    SCATTERED_ORDER = 5, /* a record for each word of a line */
+    SCATTERED_BYTES = 4
+};
+
 static uint64_t bits_below(int count)
 {
     if (count <= 0)
@@ -132,15 +138,57 @@ static void thin_out(const race_histories *histories, race_list *list, uint32_t 
     memmove(list->records, list->records + kept, list->count * sizeof *list->records);
 }
 
-static void make_room(race_histories *histories, race_list *list, uint32_t warp, uint32_t crowd)
+static bool is_repeated_by(const race_record *record, const race_record *later)
+{
+    return record->start == later->start && record->end == later->end && record->op == later->op &&
+           record->step == later->step && record->direction == later->direction;
+}
+
+static void remove_record(race_list *list, uint32_t index)
+{
+    memmove(list->records + index, list->records + index + 1,
+            (--list->count - index) * sizeof *list->records);
+}
+
+/* Removes a record whose bytes the same op has touched again, or is about to. */
+static bool remove_repeated(race_list *list, const race_record *next)
+{
+    uint16_t latest[RACE_LINE]; /* by start: 1 + the index of a record */
+
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (is_repeated_by(&list->records[i], next)) {
+            remove_record(list, i);
+            return true;
+        }
+    }
+    memset(latest, 0, sizeof latest);
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint16_t *earlier = &latest[list->records[i].start];
+
+        if (*earlier && is_repeated_by(&list->records[*earlier - 1], &list->records[i])) {
+            remove_record(list, *earlier - 1U);
+            return true;
+        }
+        *earlier = (uint16_t)(i + 1);
+    }
+    return false;
+}
+
+static void make_room(race_histories *histories, race_list *list, const race_record *next,
+                      uint32_t crowd)
 {
     const uint32_t capacity = list->count;
 
+    if (capacity > crowd && list->order >= SCATTERED_ORDER && remove_repeated(list, next))
+        return;
     if (capacity >= crowd)
-        thin_out(histories, list, warp);
+        thin_out(histories, list, next->warp);
     if (list->count <= capacity - (capacity + 3) / 4)
         return;
-    if (list->order + 1 < RACE_LIST_SIZES)
+    /* Scattered accesses fill all lines at once, so none would use the sizes in between again. */
+    if (list->order == SPARSE_ORDER && next->end - next->start <= SCATTERED_BYTES)
+        resize(histories, list, SCATTERED_ORDER);
+    else if (list->order + 1 < RACE_LIST_SIZES)
         resize(histories, list, list->order + 1U);
     else if (list->count == capacity)
         list->count--;
@@ -168,7 +216,7 @@ static void forget_overwritten(race_histories *histories, race_list *list, const
     }
     list->count = kept;
     if (kept <= 1U << list->order >> 2)
-        resize(histories, list, list->order - 1U);
+        resize(histories, list, list->order - 2U);
 }
 
 /* Whether `last` now stands for both. */
@@ -207,6 +255,6 @@ void race_remember(race_histories *histories, race_line *line, const race_record
     if (!list->records)
         resize(histories, list, 0);
     else if (list->count == 1U << list->order)
-        make_room(histories, list, record->warp, crowd);
+        make_room(histories, list, record, crowd);
     list->records[list->count++] = *record;
 }
