@@ -27,9 +27,10 @@ typedef struct ptx_gdb_slot {
 } ptx_gdb_slot;
 
 /* Makes gdb's version of the `images` that ptx_images_build() gave for the module, with the default
- * code. If the module has no DIEs, its registers, parameters and variables are described by their
- * PTX names, less a `%`. `ptx_name` is as in ptx_image_options. Fails like ptx_images_build(), and
- * with PTX_ERROR_ARGUMENT for other images. Release it with ptx_gdb_image_free(). */
+ * code. If no DIE describes a variable, the module's registers, parameters and variables are
+ * described by their PTX names, less a `%`. `ptx_name` is as in ptx_image_options. Fails like
+ * ptx_images_build(), and with PTX_ERROR_ARGUMENT for other images. Release it with
+ * ptx_gdb_image_free(). */
 PTX_API ptx_status ptx_gdb_image_new(const ptx_module *module, const ptx_images *images,
                                      const char *ptx_name, ptx_gdb_image **out);
 

@@ -172,6 +172,23 @@ New value = 210.5
 END
 }
 
+test_one_watchpoint_does_not_delay_another() {
+    debug "$TOUR" <<'END'
+> tbreak 18
+> continue
+> set $line_19 = $pc + 8 * 16
+> watch k
+> watch weight
+> watch from
+> continue
+New value = 1
+> print $pc == $line_19
+= true
+> continue
+Watchpoint 3 deleted
+END
+}
+
 test_line_information_is_enough_for_inlined_frames() {
     debug "${TOUR/tour.ptx/tour-lineinfo.ptx}" <<'END'
 > break square if threadIdx.x == 3
@@ -207,6 +224,16 @@ f1 = 50
 cell = 0
 > continue
 0 0.5 1 1.5 2 50 3 3.5
+END
+}
+
+test_dies_without_variables_are_replaced() {
+    cp "$CORPUS/triton-vector-add.ptx" .
+    debug 'triton-vector-add.ptx vector_add --block=128 iota:f32:100 iota:f32:100 out:f32:100 100 0 0' <<'END'
+> break vector_add
+> continue
+vector_add_param_3=100
+.py:
 END
 }
 

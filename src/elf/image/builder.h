@@ -72,7 +72,8 @@ typedef struct builder {
     reporter *faults;
     const ptx_image_options *options;
     const ptx_module *module;
-    const unit_extras *extras; /* for the unit of a module without DIEs; may be NULL */
+    const unit_extras
+        *extras; /* for the unit of a module whose DIEs have no variables; may be NULL */
     ptx_symbols *symbols;
     unsigned sm;
     bool is_accelerated; /* the target has the suffix of sm_90a */

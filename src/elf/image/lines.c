@@ -1,5 +1,6 @@
 #include "elf/image/lines.h"
 
+#include "dwarf/read/dies.h"
 #include "dwarf/write/unit.h"
 #include "elf/image/inlined.h"
 #include "elf/image/rows.h"
@@ -60,6 +61,32 @@ static const buffer *supplied_dies(const builder *build)
     return info && info->output->data.length > 0 ? &info->output->data : NULL;
 }
 
+/* Some compilers write DIEs only to go with their lines, and gdb may not even find those then. */
+static void drop_dies_without_variables(const builder *build)
+{
+    supplied_section *found[DEBUG_STR] = {0};
+    dwarf_input input = {.memory = build->memory};
+
+    for (dwarf_section kind = DEBUG_ABBREV; kind < DEBUG_STR; kind++) {
+        found[kind] = find_supplied(build, dwarf_section_name(kind));
+        if (!found[kind])
+            continue;
+        const buffer *data = &found[kind]->output->data;
+        input.sections[kind] = (cursor){(const uint8_t *)data->bytes, .end = data->length};
+        input.size += data->length;
+    }
+    for (die_reader reader = dies_open(&input); dies_next(&reader);) {
+        if (reader.die.tag == DW_TAG_variable || reader.die.tag == DW_TAG_formal_parameter)
+            return;
+    }
+    for (dwarf_section kind = DEBUG_ABBREV; kind < DEBUG_STR; kind++) {
+        if (!found[kind])
+            continue;
+        found[kind]->output->data.length = found[kind]->output->relocations.count = 0;
+        found[kind]->references.count = 0;
+    }
+}
+
 /* A line program has the address size of the unit that refers to it. */
 static size_t address_size_of(const buffer *dies)
 {
@@ -104,6 +131,9 @@ static void add_compile_unit(builder *build, const char *name, size_t lines)
 
 void add_lines(builder *build)
 {
+    if (build->extras)
+        drop_dies_without_variables(build);
+
     const buffer *dies = supplied_dies(build);
     section *target = debug_section(build, ".debug_line");
     line_program program = {section_output(target), .address_size = address_size_of(dies)};

@@ -220,14 +220,13 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
 }
 
 /* gdb shows what was written to standard error only while it waits for an answer. */
-static void answer_until_asked_why(gdb_relay *relay, const char *ending)
+static void answer_until_gdb_leaves(gdb_relay *relay, const char *ending)
 {
-    for (bool is_told = false; !is_told && !relay->has_ended;) {
+    while (!relay->has_ended) {
         struct pollfd input = {relay_descriptor(relay), POLLIN, 0};
 
         if (relay->has_packet) {
-            is_told = *relay->reader.packet == '?';
-            send_text(relay, '$', is_told ? ending : "");
+            send_text(relay, '$', *relay->reader.packet == '?' ? ending : "");
             relay->has_packet = false;
             take_input(relay);
         } else if (poll(&input, 1, PATIENCE_MILLISECONDS) > 0) {
@@ -248,7 +247,7 @@ void relay_close(gdb_relay *relay, int status)
     snprintf(packet, sizeof packet, "W%02x", (unsigned)status & UINT8_MAX);
     if (!relay->was_claimed && !relay->has_ended) {
         cli_error(stderr, "the program ended without launching a kernel, so gdb has none to stop");
-        answer_until_asked_why(relay, packet);
+        answer_until_gdb_leaves(relay, packet);
     } else if (!relay->has_ended && !relay->is_detached) {
         send_text(relay, '$', packet);
     }

@@ -16,6 +16,20 @@ static ptx_run_watch watch_for(const stop_point *point)
                            point->kind != READ_WATCH};
 }
 
+static uint64_t watched_value(const gdb_stub *stub, const stop_point *point)
+{
+    uint64_t value = 0;
+
+    read_memory(stub, owner_of_record(stub, point->address), point->address, &value, sizeof value);
+    return value;
+}
+
+static void note_contents(const gdb_stub *stub, stop_point *point)
+{
+    point->contents = hash_record(stub, point->address);
+    point->value = watched_value(stub, point);
+}
+
 static void remove_point(gdb_stub *stub, size_t index)
 {
     stop_point *point = &stub->points[index];
@@ -37,7 +51,7 @@ static bool add_point(gdb_stub *stub, stop_point point, const char *conditions)
     } else if (is_in_record(point.address)) {
         if (point.kind != WRITE_WATCH)
             return false;
-        point.contents = hash_record(stub, point.address);
+        note_contents(stub, &point);
     } else if (ptx_run_debug_watch(stub->debugger, watch_for(&point)) != PTX_OK) {
         return false;
     }
@@ -112,19 +126,23 @@ bool is_private_watch(const stop_point *point)
             point->address - ptx_run_debug_window(PTX_SPACE_LOCAL) <= UINT32_MAX);
 }
 
+/* gdb looks only at the watchpoint that a stop names, so one whose own bytes have changed comes
+ * first, and the others wait for the next steps. */
 const stop_point *register_watch_hit(gdb_stub *stub)
 {
-    for (stop_point *point = stub->points; point && point < stub->points + stub->point_count;
-         point++) {
-        if (!is_watch(point) || !is_in_record(point->address))
-            continue;
+    stop_point *found = NULL;
 
-        const hash earlier = point->contents;
+    for (size_t i = 0; i < stub->point_count; i++) {
+        stop_point *point = &stub->points[i];
+        const hash contents =
+            is_watch(point) && is_in_record(point->address) ? hash_record(stub, point->address) : 0;
 
-        point->contents = hash_record(stub, point->address);
-        /* gdb has a breakpoint for the end of the call. */
-        if (point->contents != earlier && point->contents != 0)
-            return point;
+        /* For the end of the call, gdb has a breakpoint. */
+        if (contents != 0 && contents != point->contents &&
+            (!found || watched_value(stub, point) != point->value))
+            found = point;
     }
-    return NULL;
+    if (found)
+        note_contents(stub, found);
+    return found;
 }

@@ -44,7 +44,9 @@ typedef struct stop_point {
     point_kind kind;
     uint64_t address, size;
     char *conditions; /* as the packet has them; or "" */
-    hash contents;    /* of the record, if it watches a register */
+    /* If it watches a register: all of the record, and the register's first bytes. */
+    hash contents;
+    uint64_t value;
 } stop_point;
 
 typedef enum run_mode {
