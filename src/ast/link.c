@@ -27,6 +27,62 @@ ptx_module *module_create(arena *memory, const char *text, size_t length)
     return module;
 }
 
+static node_links *widen(ptx_module *module, ptx_node node)
+{
+    node_data *data = node_edit(module, node);
+
+    if (!data->is_wide) {
+        VECTOR_PUSH(module->memory, &module->wide_links, node_links_of(module, node));
+        data->wide_index = (uint32_t)module->wide_links.count - 1;
+        data->is_wide = true;
+    }
+    return &module->wide_links.items[data->wide_index];
+}
+
+/* False if the node's group has another. */
+static bool claim_usual_parent(ptx_module *module, ptx_node node, ptx_node parent)
+{
+    const size_t group = node.id / NODES_IN_GROUP;
+
+    while (module->usual_parents.count <= group)
+        VECTOR_PUSH(module->memory, &module->usual_parents, NO_NODE);
+    if (!module->usual_parents.items[group].id)
+        module->usual_parents.items[group] = parent;
+    return module->usual_parents.items[group].id == parent.id;
+}
+
+void node_set_far_link(ptx_module *module, ptx_node node, link_kind link, ptx_node target)
+{
+    node_data *data = node_edit(module, node);
+
+    if (link == LINK_PARENT && !data->is_wide && claim_usual_parent(module, node, target))
+        data->distances[link] = TO_USUAL_PARENT;
+    else
+        widen(module, node)->to[link] = target;
+}
+
+/* `target` may be NO_NODE. */
+static void set_any_link(ptx_module *module, ptx_node node, link_kind link, ptx_node target)
+{
+    node_data *data = node_edit(module, node);
+
+    if (target.id)
+        node_set_link(module, node, link, target);
+    else if (data->is_wide)
+        widen(module, node)->to[link] = NO_NODE;
+    else
+        data->distances[link] = 0;
+}
+
+ptx_node node_append(ptx_module *module, ptx_node parent, ptx_field field, ptx_node child)
+{
+    child_list children = children_open(module, parent);
+
+    if (child.id)
+        children_add(module, &children, field, child);
+    return children_close(module, &children);
+}
+
 void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node sibling,
                ptx_node child)
 {
@@ -34,36 +90,48 @@ void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node si
         node_append(module, parent, field, child);
         return;
     }
-    node_data *above = node_edit(module, parent), *added = node_edit(module, child);
-    node_data *after = node_edit(module, sibling);
+    const ptx_node previous = node_follow(module, sibling, LINK_PREVIOUS);
 
-    added->parent = parent;
-    added->field = field & FIELD_MASK;
-    added->next = sibling;
-    added->previous = after->previous;
-    if (above->first_child.id == sibling.id)
-        above->first_child = child;
+    node_edit(module, child)->field = field & FIELD_MASK;
+    node_set_link(module, child, LINK_PARENT, parent);
+    node_set_link(module, child, LINK_NEXT, sibling);
+    node_set_link(module, child, LINK_PREVIOUS, previous);
+    if (node_first_child(module, parent).id == sibling.id)
+        node_set_link(module, parent, LINK_FIRST_CHILD, child);
     else
-        node_edit(module, after->previous)->next = child;
-    after->previous = child;
+        node_set_link(module, previous, LINK_NEXT, child);
+    node_set_link(module, sibling, LINK_PREVIOUS, child);
 }
 
 void node_unlink(ptx_module *module, ptx_node node)
 {
-    node_data *removed = node_edit(module, node);
+    const ptx_node parent = node_parent(module, node), next = node_next_sibling(module, node);
+    const ptx_node previous = node_follow(module, node, LINK_PREVIOUS);
+    const ptx_node first = node_first_child(module, parent);
 
-    if (!removed->parent.id)
+    if (!parent.id)
         return;
-    node_data *above = node_edit(module, removed->parent);
-    const ptx_node successor = removed->next.id ? removed->next : above->first_child;
-
-    node_edit(module, successor)->previous = removed->previous;
-    if (above->first_child.id == node.id)
-        above->first_child = removed->next;
+    node_set_link(module, next.id ? next : first, LINK_PREVIOUS, previous);
+    if (first.id == node.id)
+        set_any_link(module, parent, LINK_FIRST_CHILD, next);
     else
-        node_edit(module, removed->previous)->next = removed->next;
-    removed->parent = removed->next = removed->previous = NO_NODE;
-    removed->field = PTX_FIELD_NONE;
+        set_any_link(module, previous, LINK_NEXT, next);
+    set_any_link(module, node, LINK_PARENT, NO_NODE);
+    set_any_link(module, node, LINK_NEXT, NO_NODE);
+    node_set_link(module, node, LINK_PREVIOUS, node);
+    node_edit(module, node)->field = PTX_FIELD_NONE;
+}
+
+saved_node node_save(const ptx_module *module, ptx_node node)
+{
+    return (saved_node){node, *node_at(module, node), node_links_of(module, node)};
+}
+
+void node_restore(ptx_module *module, const saved_node *saved)
+{
+    *node_edit(module, saved->node) = saved->data;
+    if (saved->data.is_wide)
+        module->wide_links.items[saved->data.wide_index] = saved->links;
 }
 
 void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span)

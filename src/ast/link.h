@@ -41,33 +41,80 @@ static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom 
     return node;
 }
 
+/* The rare half of node_set_link(). */
+void node_set_far_link(ptx_module *module, ptx_node node, link_kind link, ptx_node target);
+
+/* Sets one link to a node, which must not be NO_NODE, and leaves the links back as they are. */
+static inline void node_set_link(ptx_module *module, ptx_node node, link_kind link, ptx_node target)
+{
+    node_data *data = node_edit(module, node);
+    const int64_t distance = (int64_t)target.id - node.id;
+    const size_t group = node.id / NODES_IN_GROUP;
+
+    if (!data->is_wide && distance > TO_USUAL_PARENT && distance <= INT8_MAX)
+        data->distances[link] = (int8_t)distance;
+    else if (link == LINK_PARENT && !data->is_wide && group < module->usual_parents.count &&
+             module->usual_parents.items[group].id == target.id)
+        data->distances[link] = TO_USUAL_PARENT;
+    else
+        node_set_far_link(module, node, link, target);
+}
+
+/* For appending several children to a node. Its last child is wrong until the list is closed. */
+typedef struct child_list {
+    ptx_node parent, first, last;
+} child_list;
+
+static inline child_list children_open(const ptx_module *module, ptx_node parent)
+{
+    return (child_list){parent, node_first_child(module, parent), node_last_child(module, parent)};
+}
+
+/* `child` must have no parent. */
+static inline void children_add(ptx_module *module, child_list *list, ptx_field field,
+                                ptx_node child)
+{
+    node_edit(module, child)->field = field & FIELD_MASK;
+    node_set_link(module, child, LINK_PARENT, list->parent);
+    if (list->last.id) {
+        node_set_link(module, child, LINK_PREVIOUS, list->last);
+        node_set_link(module, list->last, LINK_NEXT, child);
+    } else {
+        node_set_link(module, list->parent, LINK_FIRST_CHILD, child);
+        list->first = child;
+    }
+    list->last = child;
+}
+
+/* Returns the parent. */
+static inline ptx_node children_close(ptx_module *module, const child_list *list)
+{
+    if (list->last.id != list->first.id)
+        node_set_link(module, list->first, LINK_PREVIOUS, list->last);
+    return list->parent;
+}
+
 /* Makes a node without a parent the last child of `parent`, and returns `parent`. NO_NODE as the
  * child changes nothing. */
-static inline ptx_node node_append(ptx_module *module, ptx_node parent, ptx_field field,
-                                   ptx_node child)
-{
-    if (!child.id)
-        return parent;
-    node_data *above = node_edit(module, parent), *added = node_edit(module, child);
-
-    added->parent = parent;
-    added->field = field & FIELD_MASK;
-    if (above->first_child.id) {
-        node_data *first = node_edit(module, above->first_child);
-        added->previous = first->previous;
-        node_edit(module, first->previous)->next = child;
-        first->previous = child;
-    } else {
-        above->first_child = added->previous = child;
-    }
-    return parent;
-}
+ptx_node node_append(ptx_module *module, ptx_node parent, ptx_field field, ptx_node child);
 
 /* Links `child` before `sibling`, or last if that is NO_NODE. */
 void node_link(ptx_module *module, ptx_node parent, ptx_field field, ptx_node sibling,
                ptx_node child);
 
 void node_unlink(ptx_module *module, ptx_node node);
+
+/* All that changing a node can overwrite. */
+typedef struct saved_node {
+    ptx_node node;
+    node_data data;
+    node_links links;
+} saved_node;
+
+saved_node node_save(const ptx_module *module, ptx_node node);
+
+/* Never allocates. */
+void node_restore(ptx_module *module, const saved_node *saved);
 
 /* Sets NODE_SPAN_SET or NODE_TRIVIA_SET, with its span. If the node has the flag already, this
  * does not allocate. */

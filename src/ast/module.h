@@ -64,25 +64,54 @@ enum node_flag {
 enum {
     FIELD_MASK = (1 << 5) - 1,
     FLAG_MASK = (1 << 7) - 1,
-    LONG_SPAN = (1 << 12) - 1 /* stands for that length or more */
+    LONG_SPAN = (1 << 11) - 1 /* stands for that length or more */
 };
 _Static_assert((int)PTX_FIELD_BASE <= FIELD_MASK, "node_data.field is too narrow");
 
-/* The nodes are most of a module's memory. Read the span through node_span(). */
+typedef enum link_kind {
+    LINK_PARENT,
+    LINK_FIRST_CHILD,
+    LINK_NEXT,
+    LINK_PREVIOUS, /* of a first child, the last one; so the node itself if it has no sibling */
+    LINK_COUNT
+} link_kind;
+
+typedef struct node_links {
+    ptx_node to[LINK_COUNT];
+} node_links;
+
+enum {
+    /* The statements of a long body are far from their parent, but they all have the same one. So
+     * each group of consecutive ids has a usual parent, and this distance stands for it. */
+    TO_USUAL_PARENT = INT8_MIN,
+    NODES_IN_GROUP = 64
+};
+
+/* The nodes are most of a module's memory. A node's relatives are nearly always made just before or
+ * after it, so a link is a difference of ids, in one byte. Read links through node_follow(), and
+ * the span through node_span(). */
 typedef struct node_data {
-    unsigned kind : 8, field : 5, flags : 7, length : 12;
+    unsigned kind : 8, field : 5, flags : 7;
+    unsigned is_wide : 1; /* some link did not fit, so all are in the module's `wide_links` */
+    unsigned length : 11;
     uint32_t start; /* in the module's source, perhaps in a fragment */
     atom text;
-    ptx_node parent, first_child, next;
-    ptx_node previous; /* of a first child, the last one */
+    union {
+        int8_t distances[LINK_COUNT]; /* 0 for no node, except in LINK_PREVIOUS */
+        uint32_t wide_index;
+    };
 } node_data;
+
+_Static_assert(sizeof(node_data) == 16, "nodes are most of a module's memory");
 
 struct ptx_module {
     arena *memory;
     source input;
     atom_table atoms;
     VECTOR(node_data) nodes; /* by id; the first is zeroed, and stands for no node */
-    map span_ends;           /* of the nodes whose length is LONG_SPAN */
+    VECTOR(node_links) wide_links;
+    VECTOR(ptx_node) usual_parents; /* by group; once set, they never change */
+    map span_ends;                  /* of the nodes whose length is LONG_SPAN */
     ptx_node root;
     ptx_diagnostics *syntax_errors, *edit_errors;
     uint64_t revision;

@@ -57,29 +57,51 @@ static inline size_t node_text_length(const ptx_module *module, ptx_node node)
     return atom_length(&module->atoms, node_atom(module, node));
 }
 
+static inline ptx_node node_follow(const ptx_module *module, ptx_node node, link_kind link)
+{
+    const node_data *data = node_at(module, node);
+
+    if (RARELY(data->is_wide))
+        return module->wide_links.items[data->wide_index].to[link];
+    if (link == LINK_PARENT && data->distances[link] == TO_USUAL_PARENT)
+        return module->usual_parents.items[node.id / NODES_IN_GROUP];
+    if (link != LINK_PREVIOUS && data->distances[link] == 0)
+        return NO_NODE;
+    return (ptx_node){(uint32_t)((int64_t)node.id + data->distances[link])};
+}
+
+static inline node_links node_links_of(const ptx_module *module, ptx_node node)
+{
+    node_links links;
+
+    for (link_kind link = 0; link < LINK_COUNT; link++)
+        links.to[link] = node_follow(module, node, link);
+    return links;
+}
+
 static inline ptx_node node_parent(const ptx_module *module, ptx_node node)
 {
-    return node_at(module, node)->parent;
+    return node_follow(module, node, LINK_PARENT);
 }
 
 static inline ptx_node node_first_child(const ptx_module *module, ptx_node node)
 {
-    return node_at(module, node)->first_child;
+    return node_follow(module, node, LINK_FIRST_CHILD);
 }
 
 static inline ptx_node node_last_child(const ptx_module *module, ptx_node node)
 {
-    return node_at(module, node_first_child(module, node))->previous;
+    return node_follow(module, node_first_child(module, node), LINK_PREVIOUS);
 }
 
 static inline ptx_node node_next_sibling(const ptx_module *module, ptx_node node)
 {
-    return node_at(module, node)->next;
+    return node_follow(module, node, LINK_NEXT);
 }
 
 static inline ptx_node node_previous_sibling(const ptx_module *module, ptx_node node)
 {
-    const ptx_node previous = node_at(module, node)->previous;
+    const ptx_node previous = node_follow(module, node, LINK_PREVIOUS);
 
     return node_next_sibling(module, previous).id ? previous : NO_NODE;
 }
@@ -148,13 +170,13 @@ typedef struct tour {
 /* Start with `(tour){root, false}`. To skip a node's children, set `leaving` before the step. */
 static inline tour tour_step(const ptx_module *module, ptx_node root, tour at)
 {
-    const node_data *data = node_at(module, at.node);
-
-    if (!at.leaving)
-        return data->first_child.id ? (tour){data->first_child, false} : (tour){at.node, true};
-    if (at.node.id == root.id)
+    if (at.leaving && at.node.id == root.id)
         return (tour){NO_NODE, false};
-    return data->next.id ? (tour){data->next, false} : (tour){data->parent, true};
+    const ptx_node next = node_follow(module, at.node, at.leaving ? LINK_NEXT : LINK_FIRST_CHILD);
+
+    if (next.id)
+        return (tour){next, false};
+    return (tour){at.leaving ? node_parent(module, at.node) : at.node, true};
 }
 
 /* The nearest node of that kind at or above `node`. */

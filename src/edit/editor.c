@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "ast/link.h"
 #include "ast/report.h"
 #include "ast/schema.h"
 
@@ -35,10 +34,8 @@ static void undo(editor *edit, size_t node_count)
         const saved_span saved = VECTOR_POP(&edit->span_journal);
         node_set_side_span(module, saved.node, saved.flag, saved.span);
     }
-    while (edit->journal.count > 0) {
-        const saved_node saved = VECTOR_POP(&edit->journal);
-        *node_edit(module, saved.node) = saved.data;
-    }
+    while (edit->journal.count > 0)
+        node_restore(module, &VECTOR_POP(&edit->journal));
     module->nodes.count = node_count;
     for (size_t index = 0; index < module->edit_errors->entries.count; index++) {
         ptx_diagnostic *error = module->edit_errors->entries.items[index];
@@ -90,8 +87,7 @@ void edit_require_node(editor *edit, ptx_node node)
  * because a failure frees the scratch arena before undo() runs. */
 static node_data *save(editor *edit, ptx_node node)
 {
-    VECTOR_PUSH(edit->module->memory, &edit->journal,
-                (saved_node){node, *node_at(edit->module, node)});
+    VECTOR_PUSH(edit->module->memory, &edit->journal, node_save(edit->module, node));
     return node_edit(edit->module, node);
 }
 
@@ -112,7 +108,7 @@ static void save_gap(editor *edit, ptx_node parent, ptx_node next)
     const ptx_node successor = next.id ? next : node_first_child(edit->module, parent);
 
     save(edit, parent);
-    save(edit, node_at(edit->module, successor)->previous);
+    save(edit, node_follow(edit->module, successor, LINK_PREVIOUS));
     save(edit, successor);
 }
 
@@ -126,14 +122,15 @@ void edit_link(editor *edit, ptx_place place, ptx_node node)
 
 void edit_unlink(editor *edit, ptx_node node)
 {
-    const node_data old = *node_at(edit->module, node);
+    const ptx_node parent = node_parent(edit->module, node);
+    const ptx_field field = node_field(edit->module, node);
 
-    if (!old.parent.id)
+    if (!parent.id)
         return;
-    save_gap(edit, old.parent, old.next);
-    save(edit, old.previous);
+    save_gap(edit, parent, node_next_sibling(edit->module, node));
+    save(edit, node_follow(edit->module, node, LINK_PREVIOUS));
     node_unlink(edit->module, node);
-    mark(edit, old.parent, old.field == PTX_FIELD_STATEMENT ? 0 : NODE_RESHAPED);
+    mark(edit, parent, field == PTX_FIELD_STATEMENT ? 0 : NODE_RESHAPED);
 }
 
 void edit_set_text(editor *edit, ptx_node node, const char *text)

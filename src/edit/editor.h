@@ -5,12 +5,7 @@
 
 #include <ptx/edit.h>
 
-#include "ast/node.h"
-
-typedef struct saved_node {
-    ptx_node node;
-    node_data data;
-} saved_node;
+#include "ast/link.h"
 
 typedef struct saved_span {
     ptx_node node;

@@ -40,26 +40,35 @@ static void put_at(editor *edit, ptx_place place, ptx_node node)
         verify_end(edit, node_previous_sibling(edit->module, node));
 }
 
-/* Verifies the place that a node has left. `gone` and `previous` are the node's data and its
- * previous sibling from before it left. */
-static void verify_gap(editor *edit, const node_data *gone, ptx_node previous)
+/* The place that a node is about to leave. */
+typedef struct gap {
+    ptx_node parent, previous;
+    ptx_field field;
+} gap;
+
+static gap gap_of(const ptx_module *module, ptx_node node)
 {
-    if (!gone->parent.id)
+    return (gap){node_parent(module, node), node_previous_sibling(module, node),
+                 node_field(module, node)};
+}
+
+static void verify_gap(editor *edit, gap left)
+{
+    if (!left.parent.id)
         return;
-    verify_count(edit, gone->parent, (ptx_field)gone->field);
-    if (gone->field == PTX_FIELD_STATEMENT)
-        verify_end(edit, previous);
-    else if (!verifies_each_child(edit->module, gone->parent))
-        verify_text(edit, gone->parent);
+    verify_count(edit, left.parent, left.field);
+    if (left.field == PTX_FIELD_STATEMENT)
+        verify_end(edit, left.previous);
+    else if (!verifies_each_child(edit->module, left.parent))
+        verify_text(edit, left.parent);
 }
 
 void splice_out(editor *edit, ptx_node node)
 {
-    const node_data before = *node_at(edit->module, node);
-    const ptx_node previous = node_previous_sibling(edit->module, node);
+    const gap left = gap_of(edit->module, node);
 
     edit_unlink(edit, node);
-    verify_gap(edit, &before, previous);
+    verify_gap(edit, left);
 }
 
 static bool is_within(const ptx_module *module, ptx_node node, ptx_node outer)
@@ -72,8 +81,7 @@ static bool is_within(const ptx_module *module, ptx_node node, ptx_node outer)
 void splice_node(editor *edit, ptx_place place, ptx_node old, ptx_node node)
 {
     const ptx_module *module = edit->module;
-    const node_data before = *node_at(module, node);
-    const ptx_node previous = node_previous_sibling(module, node);
+    const gap left = gap_of(module, node);
 
     place_require(edit, place);
     if (is_within(module, place.parent, node))
@@ -94,7 +102,7 @@ void splice_node(editor *edit, ptx_place place, ptx_node old, ptx_node node)
     verify_count(edit, place.parent, place.field);
     if (place.field == PTX_FIELD_STATEMENT)
         verify_end(edit, node);
-    verify_gap(edit, &before, previous);
+    verify_gap(edit, left);
     verify_text(edit, node);
 }
 

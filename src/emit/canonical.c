@@ -75,11 +75,12 @@ ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t outpu
 
     while (to->out.length < output_limit) {
         const node_data *data = node_at(module, node);
+        const ptx_node next = node_next_sibling(module, node);
         const uint32_t end = data->start + data->length;
         uint32_t gap_start = data->start, newlines = 0;
 
         /* It must be unedited, be one line to the printer, and end its line in the source. */
-        if (data->flags != 0 || data->length == LONG_SPAN || !data->next.id || end >= bare.end ||
+        if (data->flags != 0 || data->length == LONG_SPAN || !next.id || end >= bare.end ||
             kind_in(data->kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) ||
             text[end + (text[end] == '\r')] != '\n')
             break;
@@ -94,7 +95,7 @@ ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t outpu
         start_line(to, indent);
         print_statement(to, node, (trivia){0}, indent);
         to->restored_end = NO_OFFSET;
-        node = data->next;
+        node = next;
     }
     return node;
 }

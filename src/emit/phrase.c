@@ -151,7 +151,7 @@ static void leave(printer *to, ptx_node node)
 
     if (data->kind == PTX_NODE_MEMBER)
         put_text_of(to, node);
-    else if (data->kind == PTX_NODE_QUALIFIER && data->first_child.id)
+    else if (data->kind == PTX_NODE_QUALIFIER && node_first_child(to->module, node).id)
         put_short(to, qualifier_bracket(to->module, node, false));
     else
         put_short(to, spellings[data->kind].close);

@@ -123,6 +123,8 @@ static instruction_list decode_body(ir_decoder *decoder, ptx_node body)
     }
     VECTOR_PUSH(decoder->memory, &list,
                 (ir_instruction){.start = (uint32_t)decoder->operands.count});
+    VECTOR_TRIM(decoder->memory, &list);
+    VECTOR_TRIM(decoder->memory, &decoder->operands);
     return list;
 }
 

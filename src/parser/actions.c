@@ -51,31 +51,6 @@ ptx_node make_binary(parser *p, ptx_node left, ptx_span symbol, ptx_node right)
     return node_append(p->module, binary, PTX_FIELD_RIGHT, right);
 }
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
-/* Reads a decimal of up to three digits. */
-static unsigned read_small_decimal(const char **text)
-{
-    unsigned value = 0;
-
-    for (int digits = 0; digits < 3 && is_digit(**text); digits++)
-        value = value * 10 + (unsigned)(*(*text)++ - '0');
-    return value;
-}
-
-/* Most lists have only one value, so their atoms are kept at hand. */
-static atom single_byte(parser *p, unsigned value)
-{
-    if (!p->single_bytes)
-        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
-    if (!p->single_bytes[value])
-        p->single_bytes[value] = atom_intern(&p->module->atoms, &(char){(char)value}, 1);
-    return p->single_bytes[value];
-}
-
 ptx_node make_bytes(parser *p, ptx_span list)
 {
     const char *const end = parser_text_at(p, list.end);
@@ -90,7 +65,7 @@ ptx_node make_bytes(parser *p, ptx_span list)
         }
     }
     if (p->text.length == 0)
-        return node_create(p->module, PTX_NODE_BYTES, single_byte(p, value), list);
+        return make_single_byte(p, value, list);
     buffer_char(&p->text, (char)value);
     return make_from_text(p, PTX_NODE_BYTES, list);
 }
@@ -102,8 +77,7 @@ ptx_node pack_data(parser *p, ptx_node data)
     FOR_EACH_CHILD(operand, p->module, data) {
         const char *const spelling = node_text(p->module, operand), *rest = spelling;
         const unsigned value = read_small_decimal(&rest);
-        const bool octal = spelling[0] == '0' && spelling[1] != '\0';
-        if (rest == spelling || *rest != '\0' || octal || value > UINT8_MAX) {
+        if (*rest != '\0' || !is_plain_byte(spelling, rest, value)) {
             p->text.length = 0;
             return data;
         }

@@ -89,10 +89,8 @@ static void parse_module(arena *memory, void *context)
         node_append(module, module->root, PTX_FIELD_STATEMENT,
                     node_create(module, PTX_NODE_ERROR, ATOM_EMPTY, rest));
     }
-    /* The last of the nodes may lie in a huge page that is mostly empty. */
-    module->nodes.items =
-        arena_resize(memory, module->nodes.items, module->nodes.count, sizeof(node_data));
-    module->nodes.capacity = module->nodes.count;
+    VECTOR_TRIM(memory, &module->nodes);
+    VECTOR_TRIM(memory, &module->atoms.entries);
     job->module = module;
 }
 

@@ -42,6 +42,7 @@ typedef struct parser {
     token_set expected;           /* at the last syntax error */
     buffer text;                  /* for putting an atom together */
     atom *single_bytes;           /* by value */
+    VECTOR(uint8_t) word_kinds;   /* by atom; see parser/words.h */
 } parser;
 
 /* Runs the grammar. False if it stopped before the end of the input. */

@@ -1,161 +1,286 @@
 #include "parser/shortcut.h"
 
 #include "parser/actions.h"
+#include "parser/words.h"
 
 typedef struct reader {
     parser *p;
-    token next;
-    uint32_t end; /* of the token before that */
+    ptx_module *module;
+    const char *text; /* the module's, so an offset is an index */
+    uint32_t at;      /* past the white space after the last token */
+    uint32_t end;     /* of that token */
 } reader;
 
-static inline ptx_span take(reader *in)
+static inline void move_past(reader *in, uint32_t end)
 {
-    const ptx_span taken = in->next.span;
+    in->at = in->end = end;
+    while (is_space(in->text[in->at]))
+        in->at++;
+}
 
-    in->end = taken.end;
-    in->next = parser_scan(in->p);
+static inline bool take_if(reader *in, char punctuation)
+{
+    if (in->text[in->at] != punctuation)
+        return false;
+    move_past(in, in->at + 1);
+    return true;
+}
+
+static inline word take_word(reader *in)
+{
+    const word taken = word_at(in->p, in->at);
+
+    move_past(in, taken.span.end);
     return taken;
 }
 
-static inline bool take_if(reader *in, token_kind kind)
+static token next_token(const reader *in)
 {
-    if (in->next.kind != kind)
-        return false;
-    take(in);
-    return true;
+    in->p->input.offset = in->at;
+    return parser_scan(in->p);
+}
+
+/* Passes comments, which are read only between statements, and returns what follows them. */
+static inline char next_character(reader *in)
+{
+    if (in->text[in->at] == '/' || in->text[in->at] == '#')
+        in->at = next_token(in).span.start;
+    return in->text[in->at];
+}
+
+static inline ptx_node word_node(const reader *in, ptx_node_kind kind, word spelled)
+{
+    return node_create(in->module, kind, spelled.text, spelled.span);
 }
 
 /* Each of these returns NO_NODE if it finds anything else. */
 
+static inline ptx_node read_only(reader *in, token_kind wanted, ptx_node_kind kind)
+{
+    const word next = take_word(in);
+
+    return next.kind == wanted ? word_node(in, kind, next) : NO_NODE;
+}
+
+/* A node from `start` to here, around one child. */
+static inline ptx_node wrap(const reader *in, ptx_node_kind kind, atom text, uint32_t start,
+                            ptx_field field, ptx_node child)
+{
+    if (!child.id)
+        return NO_NODE;
+    child_list children = {.parent =
+                               node_create(in->module, kind, text, (ptx_span){start, in->end})};
+
+    children_add(in->module, &children, field, child);
+    return children.parent;
+}
+
+/* `a`, `1`, `1.5` or `a.x`. */
 static inline ptx_node read_word(reader *in)
 {
-    const token_kind kind = in->next.kind;
+    const word next = take_word(in);
 
-    if (kind != TOKEN_NAME && kind != TOKEN_INTEGER)
-        return NO_NODE;
-    return make_word(in->p, kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, take(in));
+    if (next.kind == TOKEN_NAME || next.kind == TOKEN_INTEGER)
+        return word_node(in, next.kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, next);
+    if (next.kind == TOKEN_FLOAT)
+        return word_node(in, PTX_NODE_FLOAT, next);
+    return next.kind == TOKEN_DOTTED_NAME ? make_member(in->p, next.span) : NO_NODE;
 }
 
 /* `left` itself, or `left+1`. */
 static inline ptx_node read_sum(reader *in, ptx_node left)
 {
-    if (!left.id || in->next.kind != TOKEN_PLUS)
+    if (!left.id || !take_if(in, '+'))
         return left;
-    const ptx_span plus = take(in);
+    const ptx_node right = read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER);
 
-    return in->next.kind == TOKEN_INTEGER ? make_binary(in->p, left, plus, read_word(in)) : NO_NODE;
+    if (!right.id)
+        return NO_NODE;
+    const ptx_span span = {node_at(in->module, left)->start, in->end};
+    child_list sides = {.parent = node_create(in->module, PTX_NODE_BINARY, ATOM_PLUS, span)};
+
+    children_add(in->module, &sides, PTX_FIELD_LEFT, left);
+    children_add(in->module, &sides, PTX_FIELD_RIGHT, right);
+    return children_close(in->module, &sides);
 }
 
-/* `a`, `1`, `[a]` or `[a+1]`. */
+/* After its `{`. */
+static ptx_node read_vector(reader *in, uint32_t start)
+{
+    child_list elements = {.parent = make_node(in->p, PTX_NODE_VECTOR, (ptx_span){start, start})};
+
+    do {
+        const ptx_node element = read_word(in);
+        if (!element.id)
+            return NO_NODE;
+        children_add(in->module, &elements, PTX_FIELD_ELEMENT, element);
+    } while (take_if(in, ','));
+    if (!take_if(in, '}'))
+        return NO_NODE;
+    return with_span(in->p, children_close(in->module, &elements), (ptx_span){start, in->end});
+}
+
+/* A word, `-word`, `[word]`, `[word+1]` or `{word, word}`. */
 static inline ptx_node read_operand(reader *in)
 {
-    if (in->next.kind != TOKEN_OPEN_BRACKET)
-        return read_word(in);
-    const uint32_t start = take(in).start;
-    const ptx_node inside = read_sum(in, read_word(in));
+    const uint32_t start = in->at;
 
-    if (!inside.id || !take_if(in, TOKEN_CLOSE_BRACKET))
-        return NO_NODE;
-    const ptx_node address = make_node(in->p, PTX_NODE_ADDRESS, (ptx_span){start, in->end});
+    if (take_if(in, '{'))
+        return read_vector(in, start);
+    const bool is_negative = take_if(in, '-'), is_address = !is_negative && take_if(in, '[');
+    const ptx_node first = read_word(in);
 
-    return node_append(in->p->module, address, PTX_FIELD_ELEMENT, inside);
+    if (is_negative)
+        return wrap(in, PTX_NODE_UNARY, ATOM_MINUS, start, PTX_FIELD_VALUE, first);
+    if (!is_address)
+        return first;
+    const ptx_node inside = read_sum(in, first);
+
+    return take_if(in, ']')
+               ? wrap(in, PTX_NODE_ADDRESS, ATOM_EMPTY, start, PTX_FIELD_ELEMENT, inside)
+               : NO_NODE;
 }
 
-static inline ptx_node read_instruction(reader *in)
+/* After its `@`. */
+static inline ptx_node read_guard(reader *in)
 {
-    ptx_node guard = NO_NODE;
+    const uint32_t start = in->at;
+    const bool is_inverted = take_if(in, '!');
+    const ptx_node name = read_only(in, TOKEN_NAME, PTX_NODE_NAME);
 
-    if (take_if(in, TOKEN_AT)) {
-        if (in->next.kind != TOKEN_NAME)
-            return NO_NODE;
-        guard = read_word(in);
-        if (in->next.kind != TOKEN_NAME && in->next.kind != TOKEN_DOTTED_NAME)
-            return NO_NODE;
-    }
-    const ptx_node instruction = make_word(in->p, PTX_NODE_INSTRUCTION, take(in));
+    return is_inverted ? wrap(in, PTX_NODE_UNARY, ATOM_NOT, start, PTX_FIELD_VALUE, name) : name;
+}
 
-    node_append(in->p->module, instruction, PTX_FIELD_GUARD, guard);
+/* After its opcode. `guard` may be NO_NODE. */
+static inline ptx_node read_instruction(reader *in, ptx_node guard, word opcode)
+{
+    child_list parts = {.parent = word_node(in, PTX_NODE_INSTRUCTION, opcode)};
+
+    if (guard.id)
+        children_add(in->module, &parts, PTX_FIELD_GUARD, guard);
     do {
         const ptx_node operand = read_operand(in);
         if (!operand.id)
             return NO_NODE;
-        node_append(in->p->module, instruction, PTX_FIELD_OPERAND, operand);
-    } while (take_if(in, TOKEN_COMMA));
-    return take_if(in, TOKEN_SEMICOLON) ? instruction : NO_NODE;
+        children_add(in->module, &parts, PTX_FIELD_OPERAND, operand);
+    } while (take_if(in, ','));
+    return take_if(in, ';') ? children_close(in->module, &parts) : NO_NODE;
 }
 
-static inline ptx_node read_label(reader *in)
+/* After its `:`. A prototype or a list of targets starts in the same way. */
+static inline ptx_node read_label(reader *in, word name)
 {
     const token_set labelled =
         TOKEN_BIT(CALL_PROTOTYPE) | TOKEN_BIT(CALL_TARGETS) | TOKEN_BIT(BRANCH_TARGETS);
-    const ptx_span name = take(in);
 
-    if (!take_if(in, TOKEN_COLON) || token_in(in->next.kind, labelled))
+    if (next_character(in) == '.' && token_in(next_token(in).kind, labelled))
         return NO_NODE;
-    return make_word(in->p, PTX_NODE_LABEL, name);
+    return word_node(in, PTX_NODE_LABEL, name);
 }
 
-static inline ptx_node read_loc(reader *in)
+static inline ptx_node read_loc(reader *in, word keyword)
 {
-    const ptx_node loc = make_node(in->p, PTX_NODE_LOC, take(in));
+    child_list position = {.parent = make_node(in->p, PTX_NODE_LOC, keyword.span)};
 
     for (ptx_field field = PTX_FIELD_FILE; field <= PTX_FIELD_COLUMN; field++) {
-        if (in->next.kind != TOKEN_INTEGER)
+        const ptx_node number = read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER);
+        if (!number.id)
             return NO_NODE;
-        node_append(in->p->module, loc, field, read_word(in));
+        children_add(in->module, &position, field, number);
     }
-    return in->next.kind != TOKEN_COMMA ? loc : NO_NODE;
+    return next_character(in) != ',' ? children_close(in->module, &position) : NO_NODE;
+}
+
+static inline ptx_node read_in_body(reader *in)
+{
+    const bool is_guarded = take_if(in, '@');
+    const ptx_node guard = is_guarded ? read_guard(in) : NO_NODE;
+    const word first = take_word(in);
+
+    if (is_guarded && !guard.id)
+        return NO_NODE;
+    if (!is_guarded && first.kind == TOKEN_LOC)
+        return read_loc(in, first);
+    if (!is_guarded && first.kind == TOKEN_NAME && take_if(in, ':'))
+        return read_label(in, first);
+    return first.kind == TOKEN_DOTTED_NAME || first.kind == TOKEN_NAME
+               ? read_instruction(in, guard, first)
+               : NO_NODE;
 }
 
 /* With one value. */
-static inline ptx_node read_data(reader *in)
+static inline ptx_node read_data(reader *in, word keyword)
 {
-    const token_set continuations = TOKEN_BIT(COMMA) | TOKEN_BIT(PLUS) | TOKEN_BIT(MINUS);
-    const ptx_span word = take(in);
-    const ptx_node value = in->next.kind == TOKEN_DOT_WORD
-                               ? read_sum(in, make_word(in->p, PTX_NODE_NAME, take(in)))
-                               : read_word(in);
+    const word first = take_word(in);
+    ptx_node value = NO_NODE;
 
-    if (!value.id || token_in(in->next.kind, continuations))
+    if (first.kind == TOKEN_INTEGER)
+        value = word_node(in, PTX_NODE_INTEGER, first);
+    else if (first.kind == TOKEN_NAME || first.kind == TOKEN_DOT_WORD)
+        value = read_sum(in, word_node(in, PTX_NODE_NAME, first));
+    const char next = next_character(in);
+
+    if (next == ',' || next == '+' || next == '-' || next == ':')
         return NO_NODE;
-    const ptx_node data = make_word(in->p, PTX_NODE_DATA, word);
-
-    return pack_data(in->p, node_append(in->p->module, data, PTX_FIELD_OPERAND, value));
+    return wrap(in, PTX_NODE_DATA, keyword.text, keyword.span.start, PTX_FIELD_OPERAND, value);
 }
 
-static inline ptx_node read_statement(reader *in)
+static inline ptx_node read_byte_list(reader *in, uint32_t start)
 {
-    const token_kind first = in->next.kind;
+    in->at = start;
+    const token list = next_token(in);
 
-    if (first == TOKEN_NAME)
-        return read_label(in);
-    if (!parser_in_section(in->p))
-        return first == TOKEN_DOTTED_NAME || first == TOKEN_AT ? read_instruction(in)
-               : first == TOKEN_LOC                            ? read_loc(in)
-                                                               : NO_NODE;
-    if (first == TOKEN_BYTE_LIST)
-        return make_bytes(in->p, take(in));
-    return first == TOKEN_DATA_WORD ? read_data(in) : NO_NODE;
+    move_past(in, list.span.end);
+    return list.kind == TOKEN_BYTE_LIST ? make_bytes(in->p, list.span) : NO_NODE;
 }
 
-void take_plain_statements(parser *p, ptx_node list)
+/* At `.b8 `. Half the lines of a debug build have only one byte after that. */
+static inline ptx_node read_bytes(reader *in)
+{
+    const uint32_t start = in->at;
+    const char *const digits = in->text + start + strlen(".b8 "), *end = digits;
+    const unsigned value = read_small_decimal(&end);
+
+    if (*end == '\n' && end[1] == '.' && is_plain_byte(digits, end, value)) {
+        in->end = (uint32_t)(end - in->text);
+        in->at = in->end + 1;
+        return make_single_byte(in->p, value, (ptx_span){start, in->end});
+    }
+    return read_byte_list(in, start);
+}
+
+static inline ptx_node read_in_section(reader *in)
+{
+    if (in->p->text_end - in->at > strlen(".b8 ") &&
+        memcmp(in->text + in->at, ".b8 ", strlen(".b8 ")) == 0)
+        return read_bytes(in);
+    const word first = take_word(in);
+
+    if (first.kind == TOKEN_DATA_WORD)
+        return first.text == ATOM_B8 ? read_byte_list(in, first.span.start) : read_data(in, first);
+    return first.kind == TOKEN_NAME && take_if(in, ':') ? read_label(in, first) : NO_NODE;
+}
+
+ALL_INLINED void take_plain_statements(parser *p, ptx_node list)
 {
     if (!p->takes_shortcuts)
         return;
-    ptx_module *module = p->module;
-    reader in = {p, parser_scan(p), p->lookahead.span.end};
+    reader in = {.p = p, .module = p->module, .text = p->input.text};
+    child_list statements = children_open(in.module, list);
 
-    for (;;) {
-        const size_t node_count = module->nodes.count;
-        const uint32_t previous_end = in.end, start = in.next.span.start;
-        const ptx_node statement = read_statement(&in);
+    for (move_past(&in, p->lookahead.span.end);;) {
+        next_character(&in);
+        const size_t node_count = in.module->nodes.count;
+        const uint32_t previous_end = in.end, start = in.at;
+        const ptx_node statement = parser_in_section(p) ? read_in_section(&in) : read_in_body(&in);
 
         if (!statement.id) {
-            module->nodes.count = node_count;
+            in.module->nodes.count = node_count;
             p->input.offset = p->lookahead.span.end = previous_end;
+            children_close(in.module, &statements);
             return;
         }
         with_span(p, statement, (ptx_span){start, in.end});
-        node_append(module, list, PTX_FIELD_STATEMENT, statement);
+        children_add(in.module, &statements, PTX_FIELD_STATEMENT, statement);
     }
 }

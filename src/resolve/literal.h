@@ -10,9 +10,4 @@ constant_value literal_value(const ptx_module *module, ptx_node node);
 /* The value of a PTX_NODE_INTEGER; 0 for any other node. */
 uint64_t literal_integer(const ptx_module *module, ptx_node node);
 
-static inline bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 #endif

@@ -49,7 +49,7 @@ static void resolve_instruction(resolver *pass, ptx_node instruction)
 
         if (data->kind == PTX_NODE_NAME)
             scope_use(&pass->scopes, data->text, operand, 0);
-        else if (data->first_child.id)
+        else if (node_first_child(pass->module, operand).id)
             use_names(pass, operand);
     }
 }
@@ -352,5 +352,6 @@ ptx_symbols *resolve_module(arena *memory, const ptx_module *module)
     resolve_data_names(&pass);
     count_range_uses(table);
     arena_free(pass.scopes.memory);
+    VECTOR_TRIM(memory, &table->symbols);
     return table;
 }

@@ -46,7 +46,12 @@ static uint32_t add_symbol(ptx_symbols *table, const symbol_facts *declared, ato
 
 uint32_t symbol_create(ptx_symbols *table, atom name, symbol_facts facts)
 {
-    symbol_facts *declared = ARENA_NEW(table->memory, symbol_facts);
+    /* One at a time, each would be padded to the alignment of any type. */
+    const size_t batch = 16;
+
+    if (table->fact_count % batch == 0)
+        table->fact_batch = ARENA_ARRAY(table->memory, symbol_facts, batch);
+    symbol_facts *declared = &table->fact_batch[table->fact_count++ % batch];
 
     *declared = facts;
     return add_symbol(table, declared, name, 0);

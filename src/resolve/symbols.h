@@ -73,7 +73,9 @@ struct ptx_symbols {
     unsigned address_size;   /* 0 if the module does not say */
 
     VECTOR(symbol_entry)
-    symbols; /* by id; the first stands for none, and has a zeroed declaration */
+    symbols;                  /* by id; the first stands for none, and has a zeroed declaration */
+    symbol_facts *fact_batch; /* holds the newest of `fact_count` declarations */
+    size_t fact_count;
     /* By node id. For a node that names or declares a symbol, its id; for another statement of a
      * body, the `.loc` that covers it; for an INLINED_AT, the `.loc` that it refers to; for a
      * NAME_RANGE, how many of its names were looked up. */

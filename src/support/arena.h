@@ -11,6 +11,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 /* For a rare path, so that the common one saves no registers for it. */
 #define NOT_INLINED __attribute__((noinline))
+/* For a hot loop that is made of small functions. */
+#define ALL_INLINED __attribute__((flatten))
+#define RARELY(condition) __builtin_expect(condition, 0)
 #define PRINTF_LIKE(format_at, arguments_at)                                                       \
     __attribute__((format(printf, format_at, arguments_at)))
 

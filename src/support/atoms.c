@@ -8,6 +8,7 @@
 
 enum {
     FIRST_SLOT_COUNT = 512,
+    LARGE_SLOT_COUNT = 1 << 16, /* past this, memory counts for more than the time of growing */
     MAX_ATOMS = 1 << 30,
     WORD_SIZE = 8,
     NEIGHBOURS = 16,            /* slots in a cache line */
@@ -137,7 +138,7 @@ NOT_INLINED static atom add(atom_table *table, const char *text, size_t length, 
     if (length > UINT32_MAX || name == MAX_ATOMS)
         arena_fail(table->memory, PTX_ERROR_LIMIT);
     if (name > table->mask / 2 + 1)
-        rehash(table, ((size_t)table->mask + 1) * 4);
+        rehash(table, ((size_t)table->mask + 1) * (table->mask < LARGE_SLOT_COUNT ? 4 : 2));
     const char *copy = arena_string(table->memory, padded(text, length, room),
                                     length < SHORT_ATOM ? SHORT_ATOM - 1 : length);
 

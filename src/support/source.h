@@ -61,11 +61,18 @@ static inline bool source_ends_in_nul(const source *input)
     return input->pieces.items[0].end < input->length;
 }
 
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
 /* White space, as ptxas has it. */
 static inline bool is_space(char byte)
 {
-    return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r' || byte == '\f' ||
-           byte == '\x1a';
+    static const bool spaces[UINT8_MAX + 1] = {
+        [' '] = true, ['\t'] = true, ['\n'] = true, ['\r'] = true, ['\f'] = true, ['\x1a'] = true};
+
+    return spaces[(unsigned char)byte];
 }
 
 #endif

@@ -13,6 +13,17 @@ void *vector_grow(arena *memory, void *items, size_t *capacity, size_t needed, s
     return items;
 }
 
+void *vector_trim(arena *memory, void *items, size_t *capacity, size_t count, size_t item_size)
+{
+    const size_t worth_trimming = 65536;
+
+    if ((*capacity - count) * item_size < worth_trimming)
+        return items;
+    items = arena_resize(memory, items, count, item_size);
+    *capacity = count;
+    return items;
+}
+
 /* Merges two sorted neighbouring runs in place, with the first one set aside in `spare`. */
 static void merge(char *start, char *middle, const char *end, char *spare, size_t item_size,
                   int (*compare)(const void *, const void *))

@@ -24,10 +24,18 @@
 #define VECTOR_PUSH(memory, vector, ...)                                                           \
     (VECTOR_RESERVE(memory, vector, 1), (void)((vector)->items[(vector)->count++] = (__VA_ARGS__)))
 
+/* Gives back the unused room of a vector that has stopped growing. In a large one it may lie in a
+ * huge page, which counts in full. */
+#define VECTOR_TRIM(memory, vector)                                                                \
+    ((vector)->items =                                                                             \
+         vector_trim(memory, (vector)->items, &(vector)->capacity, (vector)->count,                \
+                     sizeof *(vector)->items /* NOLINT(bugprone-sizeof-expression) */))
+
 #define VECTOR_POP(vector) ((vector)->items[--(vector)->count])
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
 
 void *vector_grow(arena *memory, void *items, size_t *capacity, size_t needed, size_t item_size);
+void *vector_trim(arena *memory, void *items, size_t *capacity, size_t count, size_t item_size);
 
 /* A stable sort. Unlike qsort() it takes its memory from the arena. */
 void sort_items(arena *memory, void *items, size_t count, size_t item_size,
