@@ -26,6 +26,7 @@ typedef struct shadowed {
 typedef struct builder {
     flow_function *flow;
     arena *scratch;
+    arena *walking; /* for what is needed only until the walk ends */
     register_state *registers;
     edge_list writes; /* from an instruction to each operand that it writes, in source order */
     VECTOR(merge) merges;
@@ -131,7 +132,7 @@ typedef struct placer {
 static void queue_block(builder *build, placer *place, uint32_t block, uint32_t reg)
 {
     if (place->queued_for[block] != reg)
-        VECTOR_PUSH(build->scratch, &place->pending, block);
+        VECTOR_PUSH(build->walking, &place->pending, block);
     place->queued_for[block] = reg;
 }
 
@@ -178,7 +179,7 @@ static void place_merges(builder *build)
         }
     }
     arena_free(scratch);
-    build->merges_by_block = graph_new(build->scratch, flow->code->block_count, &place.placed);
+    build->merges_by_block = graph_new(build->walking, flow->code->block_count, &place.placed);
 }
 
 static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t operand)
@@ -199,7 +200,7 @@ static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_
 
     /* Without merges, a definition reaches every read that follows it in the walk. */
     if (state->needs_merges)
-        VECTOR_PUSH(build->scratch, &build->shadows,
+        VECTOR_PUSH(build->walking, &build->shadows,
                     (shadowed){reg, state->current, build->flow->dominators.end[block]});
     state->current = definition;
 }
@@ -281,7 +282,8 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
                      .scratch = arena_child(flow->memory),
                      .by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count)};
 
-    build.registers = ARENA_ARRAY(build.scratch, register_state, flow->code->register_count);
+    build.walking = arena_child(build.scratch);
+    build.registers = ARENA_ARRAY(build.walking, register_state, flow->code->register_count);
     start_registers(&build);
     find_writers(&build);
     place_merges(&build);
@@ -292,6 +294,8 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
         add_definition(&build, NO_INDEX, NO_INDEX);
     for (uint32_t i = 0; i < flow->dominators.count; i++)
         walk_block(&build, flow->dominators.order[i]);
+    /* The most memory is in use while the graphs are made. */
+    arena_free(build.walking);
     result->readers = graph_new(flow->memory, (uint32_t)build.definitions.count, &build.readers);
     for (size_t i = 0; i < build.block_inputs.count; i++) {
         graph_edge *input = &build.block_inputs.items[i];

@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+void module_reserve_nodes(ptx_module *module, size_t extra)
+{
+    if (extra > UINT32_MAX - module->nodes.count)
+        arena_fail(module->memory, PTX_ERROR_LIMIT);
+    VECTOR_RESERVE(module->memory, &module->nodes, extra);
+    if (module->nodes.capacity > UINT32_MAX)
+        module->nodes.capacity = UINT32_MAX;
+}
+
 ptx_module *module_create(arena *memory, const char *text, size_t length)
 {
     static const char *const fixed_atoms[] = {
@@ -20,7 +29,7 @@ ptx_module *module_create(arena *memory, const char *text, size_t length)
     module->edit_errors = diagnostics_new(memory);
 
     /* Compiler output has a node for every eight to twelve bytes. */
-    VECTOR_RESERVE(memory, &module->nodes, length / 8 + 2);
+    module_reserve_nodes(module, length / 8 + 2);
     node_create(module, PTX_NODE_NONE, ATOM_EMPTY, (ptx_span){0, 0});
     module->root =
         node_create(module, PTX_NODE_MODULE, ATOM_EMPTY, (ptx_span){0, (uint32_t)length});
@@ -33,10 +42,10 @@ static node_links *widen(ptx_module *module, ptx_node node)
 
     if (!data->is_wide) {
         VECTOR_PUSH(module->memory, &module->wide_links, node_links_of(module, node));
-        data->wide_index = (uint32_t)module->wide_links.count - 1;
+        data->links = (uint32_t)module->wide_links.count - 1;
         data->is_wide = true;
     }
-    return &module->wide_links.items[data->wide_index];
+    return &module->wide_links.items[data->links];
 }
 
 /* False if the node's group has another. */
@@ -56,7 +65,7 @@ void node_set_far_link(ptx_module *module, ptx_node node, link_kind link, ptx_no
     node_data *data = node_edit(module, node);
 
     if (link == LINK_PARENT && !data->is_wide && claim_usual_parent(module, node, target))
-        data->distances[link] = TO_USUAL_PARENT;
+        store_distance(data, link, TO_USUAL_PARENT);
     else
         widen(module, node)->to[link] = target;
 }
@@ -71,7 +80,7 @@ static void set_any_link(ptx_module *module, ptx_node node, link_kind link, ptx_
     else if (data->is_wide)
         widen(module, node)->to[link] = NO_NODE;
     else
-        data->distances[link] = 0;
+        store_distance(data, link, 0);
 }
 
 ptx_node node_append(ptx_module *module, ptx_node parent, ptx_field field, ptx_node child)
@@ -131,7 +140,7 @@ void node_restore(ptx_module *module, const saved_node *saved)
 {
     *node_edit(module, saved->node) = saved->data;
     if (saved->data.is_wide)
-        module->wide_links.items[saved->data.wide_index] = saved->links;
+        module->wide_links.items[saved->data.links] = saved->links;
 }
 
 void node_set_side_span(ptx_module *module, ptx_node node, enum node_flag flag, ptx_span span)

@@ -7,6 +7,9 @@
 /* Makes a module with an empty root. It owns `memory`; `text` is as for source_init(). */
 ptx_module *module_create(arena *memory, const char *text, size_t length);
 
+/* Makes room for that many more nodes. */
+void module_reserve_nodes(ptx_module *module, size_t extra);
+
 /* The pointer lasts until the next node is made. */
 static inline node_data *node_edit(ptx_module *module, ptx_node node)
 {
@@ -20,7 +23,7 @@ static inline void node_set_span(ptx_module *module, ptx_node node, ptx_span spa
 
     data->start = span.start;
     data->length = (length < LONG_SPAN ? length : LONG_SPAN) & LONG_SPAN;
-    if (length >= LONG_SPAN)
+    if (RARELY(length >= LONG_SPAN))
         *map_slot(module->memory, &module->span_ends, node.id) = span.end;
 }
 
@@ -29,16 +32,18 @@ static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom 
     const ptx_node node = {(uint32_t)module->nodes.count};
     const uint32_t length = span.end - span.start;
 
-    if (node.id == UINT32_MAX)
-        arena_fail(module->memory, PTX_ERROR_LIMIT);
-    VECTOR_PUSH(module->memory, &module->nodes,
-                (node_data){.kind = (uint8_t)kind,
-                            .length = length & LONG_SPAN,
-                            .start = span.start,
-                            .text = text});
-    if (length >= LONG_SPAN)
+    if (RARELY(module->nodes.count == module->nodes.capacity))
+        module_reserve_nodes(module, 1);
+    module->nodes.items[module->nodes.count++] = (node_data){
+        .kind = (uint8_t)kind, .length = length & LONG_SPAN, .start = span.start, .text = text};
+    if (RARELY(length >= LONG_SPAN))
         node_set_span(module, node, span);
     return node;
+}
+
+static inline void store_distance(node_data *data, link_kind link, int64_t distance)
+{
+    data->links = (data->links & ~(0xffU << 8 * link)) | (uint32_t)(uint8_t)distance << 8 * link;
 }
 
 /* The rare half of node_set_link(). */
@@ -52,10 +57,10 @@ static inline void node_set_link(ptx_module *module, ptx_node node, link_kind li
     const size_t group = node.id / NODES_IN_GROUP;
 
     if (!data->is_wide && distance > TO_USUAL_PARENT && distance <= INT8_MAX)
-        data->distances[link] = (int8_t)distance;
+        store_distance(data, link, distance);
     else if (link == LINK_PARENT && !data->is_wide && group < module->usual_parents.count &&
              module->usual_parents.items[group].id == target.id)
-        data->distances[link] = TO_USUAL_PARENT;
+        store_distance(data, link, TO_USUAL_PARENT);
     else
         node_set_far_link(module, node, link, target);
 }

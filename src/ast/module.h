@@ -96,10 +96,9 @@ typedef struct node_data {
     unsigned length : 11;
     uint32_t start; /* in the module's source, perhaps in a fragment */
     atom text;
-    union {
-        int8_t distances[LINK_COUNT]; /* 0 for no node, except in LINK_PREVIOUS */
-        uint32_t wide_index;
-    };
+    /* A byte for each link_kind, which is 0 for no node except in LINK_PREVIOUS; or an index in
+     * `wide_links`. An array of bytes would make compilers reload everything after a store. */
+    uint32_t links;
 } node_data;
 
 _Static_assert(sizeof(node_data) == 16, "nodes are most of a module's memory");

@@ -60,14 +60,15 @@ static inline size_t node_text_length(const ptx_module *module, ptx_node node)
 static inline ptx_node node_follow(const ptx_module *module, ptx_node node, link_kind link)
 {
     const node_data *data = node_at(module, node);
+    const int8_t distance = (int8_t)(data->links >> 8 * link);
 
     if (RARELY(data->is_wide))
-        return module->wide_links.items[data->wide_index].to[link];
-    if (link == LINK_PARENT && data->distances[link] == TO_USUAL_PARENT)
+        return module->wide_links.items[data->links].to[link];
+    if (link == LINK_PARENT && distance == TO_USUAL_PARENT)
         return module->usual_parents.items[node.id / NODES_IN_GROUP];
-    if (link != LINK_PREVIOUS && data->distances[link] == 0)
+    if (link != LINK_PREVIOUS && distance == 0)
         return NO_NODE;
-    return (ptx_node){(uint32_t)((int64_t)node.id + data->distances[link])};
+    return (ptx_node){(uint32_t)((int64_t)node.id + distance)};
 }
 
 static inline node_links node_links_of(const ptx_module *module, ptx_node node)

@@ -2,6 +2,16 @@
 
 #include "emit/rows.h"
 
+/* The texts of the 10 or 100 numbers whose digits start with `p`, each followed by a comma. */
+#define TEN(p) p "0,", p "1,", p "2,", p "3,", p "4,", p "5,", p "6,", p "7,", p "8,", p "9,"
+#define HUNDRED(p)                                                                                 \
+    TEN(p "0"), TEN(p "1"), TEN(p "2"), TEN(p "3"), TEN(p "4"), TEN(p "5"), TEN(p "6"),            \
+        TEN(p "7"), TEN(p "8"), TEN(p "9")
+
+const char byte_texts[][8] = {TEN(" "),  TEN(" 1"), TEN(" 2"),     TEN(" 3"),
+                              TEN(" 4"), TEN(" 5"), TEN(" 6"),     TEN(" 7"),
+                              TEN(" 8"), TEN(" 9"), HUNDRED(" 1"), HUNDRED(" 2")};
+
 /* What a kind prints around its text and its children. */
 typedef struct spelling {
     const char *before_text, *after_text; /* the first is NULL if the text is not printed here */
@@ -157,7 +167,7 @@ static void leave(printer *to, ptx_node node)
         put_short(to, spellings[data->kind].close);
 }
 
-NOT_INLINED void print_any_phrase(printer *to, ptx_node node)
+void print_compound_phrase(printer *to, ptx_node node)
 {
     const ptx_module *module = to->module;
 
@@ -181,43 +191,4 @@ NOT_INLINED void print_any_phrase(printer *to, ptx_node node)
         }
         enter(to, at.node);
     }
-}
-
-/* Prints `a` or `a+1`, and says whether the node was one of those. */
-static inline bool print_plain_sum(printer *to, ptx_node node)
-{
-    const ptx_module *module = to->module;
-    const ptx_node left = node_first_child(module, node), right = node_next_sibling(module, left);
-
-    if (is_word(module, node)) {
-        put_text_of(to, node);
-        return true;
-    }
-    if (node_kind(module, node) != PTX_NODE_BINARY || node_atom(module, node) != ATOM_PLUS ||
-        node_kind(module, left) != PTX_NODE_NAME || !is_word(module, right))
-        return false;
-    put_text_of(to, left);
-    put_char(to, '+');
-    put_text_of(to, right);
-    return true;
-}
-
-/* Most phrases of compiler output are a label, or have only words and plain sums inside. Those need
- * no walk of the tree. */
-void print_compound_phrase(printer *to, ptx_node node)
-{
-    const ptx_module *module = to->module;
-    const ptx_node_kind kind = node_kind(module, node);
-
-    if (!kind_in(kind, KIND(LABEL) | KIND(LOC) | KIND(DATA) | KIND(ADDRESS))) {
-        print_any_phrase(to, node);
-        return;
-    }
-    enter(to, node);
-    FOR_EACH_CHILD(child, module, node) {
-        put_short(to, separator(module, node, child));
-        if (!print_plain_sum(to, child))
-            print_any_phrase(to, child);
-    }
-    put_short(to, spellings[kind].close);
 }

@@ -10,8 +10,14 @@ static inline bool is_word(const ptx_module *module, ptx_node node)
     return kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT));
 }
 
-/* The general way, for which the two below are fast paths. */
-void print_any_phrase(printer *to, ptx_node node);
+/* By value: a space, the digits and a comma. */
+extern const char byte_texts[][8];
+
+/* Without the comma. */
+static inline size_t byte_text_length(unsigned value)
+{
+    return 2U + (value >= 10) + (value >= 100);
+}
 
 void print_compound_phrase(printer *to, ptx_node node);
 

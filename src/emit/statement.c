@@ -32,18 +32,9 @@ static void print_instruction(printer *to, ptx_node instruction)
     put_char(to, ';');
 }
 
-/* The texts of the 10 or 100 numbers whose digits start with `p`, each followed by a comma. */
-#define TEN(p) p "0,", p "1,", p "2,", p "3,", p "4,", p "5,", p "6,", p "7,", p "8,", p "9,"
-#define HUNDRED(p)                                                                                 \
-    TEN(p "0"), TEN(p "1"), TEN(p "2"), TEN(p "3"), TEN(p "4"), TEN(p "5"), TEN(p "6"),            \
-        TEN(p "7"), TEN(p "8"), TEN(p "9")
-
 /* Wraps at `width` as wrap_at_commas() would, but without a second pass. */
 static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width)
 {
-    static const char texts[][8] = {TEN(" "),  TEN(" 1"), TEN(" 2"),     TEN(" 3"),
-                                    TEN(" 4"), TEN(" 5"), TEN(" 6"),     TEN(" 7"),
-                                    TEN(" 8"), TEN(" 9"), HUNDRED(" 1"), HUNDRED(" 2")};
     const uint8_t *values = (const uint8_t *)node_text(to->module, bytes);
     const size_t count = node_text_length(to->module, bytes);
     size_t column = indent + strlen(".b8");
@@ -52,14 +43,14 @@ static void print_bytes(printer *to, ptx_node bytes, size_t indent, size_t width
     for (size_t index = 0; index < count; index++) {
         const unsigned value = values[index];
         const bool has_comma = index + 1 < count;
-        const size_t length = 2U + (value >= 10) + (value >= 100) + has_comma;
+        const size_t length = byte_text_length(value) + has_comma;
 
         column += length;
         if (column > width) {
             put_line_break(to, indent + INDENT_WIDTH - 1);
             column = indent + INDENT_WIDTH - 1 + length;
         }
-        buffer_append_padded(&to->out, texts[value], length, sizeof texts[value]);
+        buffer_append_padded(&to->out, byte_texts[value], length, sizeof byte_texts[value]);
     }
 }
 
@@ -191,7 +182,7 @@ NOT_INLINED static void print_unknown(printer *to, ptx_node unknown, size_t inde
     }
 }
 
-void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
+void print_any_statement(printer *to, ptx_node node, trivia inside, size_t indent)
 {
     const uint64_t wrapped = KIND(INSTRUCTION) | KIND(DECLARATION) | KIND(DATA) | KIND(BYTES) |
                              KIND(CALL_PROTOTYPE) | KIND(CALL_TARGETS) | KIND(BRANCH_TARGETS);

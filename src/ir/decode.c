@@ -111,8 +111,12 @@ static instruction_list decode_body(ir_decoder *decoder, ptx_node body)
 {
     ir_program *program = decoder->program;
     const ptx_module *module = program->module;
+    const ptx_span text = node_span(module, body);
     instruction_list list = {0};
 
+    /* Room for a compiler's output, which spares copying the arrays as they grow. */
+    VECTOR_RESERVE(decoder->memory, &list, (text.end - text.start) / 28);
+    VECTOR_RESERVE(decoder->memory, &decoder->operands, (text.end - text.start) / 10);
     for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
         const ptx_node_kind kind = node_kind(module, node);
 

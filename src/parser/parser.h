@@ -42,7 +42,11 @@ typedef struct parser {
     token_set expected;           /* at the last syntax error */
     buffer text;                  /* for putting an atom together */
     atom *single_bytes;           /* by value */
-    VECTOR(uint8_t) word_kinds;   /* by atom; see parser/words.h */
+
+    /* These belong to parser/words.h. */
+    VECTOR(uint8_t) word_kinds;       /* by atom; TOKEN_END until the lexer is asked */
+    struct recent_word *recent_words; /* by the upper bits of a hash */
+    unsigned recent_word_shift;
 } parser;
 
 /* Runs the grammar. False if it stopped before the end of the input. */

@@ -43,7 +43,7 @@ static token next_token(const reader *in)
 /* Passes comments, which are read only between statements, and returns what follows them. */
 static inline char next_character(reader *in)
 {
-    if (in->text[in->at] == '/' || in->text[in->at] == '#')
+    if (RARELY(in->text[in->at] == '/' || in->text[in->at] == '#'))
         in->at = next_token(in).span.start;
     return in->text[in->at];
 }
@@ -125,6 +125,9 @@ static inline ptx_node read_operand(reader *in)
 {
     const uint32_t start = in->at;
 
+    /* Most operands of compiler output are registers. */
+    if (in->text[start] == '%')
+        return read_word(in);
     if (take_if(in, '{'))
         return read_vector(in, start);
     const bool is_negative = take_if(in, '-'), is_address = !is_negative && take_if(in, '[');
@@ -268,13 +271,14 @@ ALL_INLINED void take_plain_statements(parser *p, ptx_node list)
     reader in = {.p = p, .module = p->module, .text = p->input.text};
     child_list statements = children_open(in.module, list);
 
+    words_start(p);
     for (move_past(&in, p->lookahead.span.end);;) {
         next_character(&in);
         const size_t node_count = in.module->nodes.count;
         const uint32_t previous_end = in.end, start = in.at;
         const ptx_node statement = parser_in_section(p) ? read_in_section(&in) : read_in_body(&in);
 
-        if (!statement.id) {
+        if (RARELY(!statement.id)) {
             in.module->nodes.count = node_count;
             p->input.offset = p->lookahead.span.end = previous_end;
             children_close(in.module, &statements);

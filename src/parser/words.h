@@ -11,7 +11,7 @@
 #include "parser/parser.h"
 
 typedef struct word {
-    token_kind kind; /* TOKEN_BAD_CHARACTER unless it is surely one whole token */
+    token_kind kind; /* none that a statement has, unless it is surely one whole token */
     atom text;
     ptx_span span;
 } word;
@@ -33,25 +33,40 @@ static inline uint32_t word_length_in_piece(const char *text)
     return (low ? 0U : 8U) + (uint32_t)__builtin_ctzll(low ? low : high) / 8;
 }
 
-/* The length of a word that is long, has `::` in it, or is near the end of the text. */
-uint32_t word_length_at(const parser *p, uint32_t start);
+/* One of the short words that were read last. Most come again within a few lines. */
+typedef struct recent_word {
+    short_text characters;
+    atom text;
+    token_kind kind;
+} recent_word;
 
-/* Asks the lexer about a spelling, and notes the answer. */
-token_kind word_classify(parser *p, atom text);
+/* Makes `p->recent_words`, unless it is there. */
+void words_start(parser *p);
 
+/* The general way, for a word that is long, has `::` in it, or is near the end of the text. */
+word any_word_at(parser *p, uint32_t start);
+
+/* Fills in the rest from its `characters`. */
+void word_look_up(parser *p, recent_word *entry, uint32_t length);
+
+/* Only in the module's own text, and after words_start(). */
 static inline word word_at(parser *p, uint32_t start)
 {
-    const char *const text = parser_text_at(p, start);
-    const uint32_t readable = p->text_end - start;
-    uint32_t length = readable < SHORT_ATOM ? SHORT_ATOM : word_length_in_piece(text);
+    const char *const text = p->input.text + start;
+    const uint32_t length =
+        RARELY(p->text_end - start < SHORT_ATOM) ? SHORT_ATOM : word_length_in_piece(text);
 
-    if (length == SHORT_ATOM || (text[length] == ':' && text[length + 1] == ':'))
-        length = word_length_at(p, start);
-    const atom name = atom_intern_within(&p->module->atoms, text, length, readable);
-    const token_kind known = name < p->word_kinds.count ? p->word_kinds.items[name] : TOKEN_END;
+    if (RARELY(length == SHORT_ATOM || (text[length] == ':' && text[length + 1] == ':')))
+        return any_word_at(p, start);
+    const short_text characters = load_short(text, length);
+    const uint64_t hash = (characters.head + 3 * characters.tail) * UINT64_C(0x9e3779b97f4a7c15);
+    recent_word *recent = &p->recent_words[hash >> p->recent_word_shift];
 
-    return (word){
-        known != TOKEN_END ? known : word_classify(p, name), name, {start, start + length}};
+    if (recent->characters.head != characters.head || recent->characters.tail != characters.tail) {
+        recent->characters = characters;
+        word_look_up(p, recent, length);
+    }
+    return (word){recent->kind, recent->text, {start, start + length}};
 }
 
 #endif

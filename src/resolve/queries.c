@@ -93,7 +93,7 @@ ptx_symbol ptx_symbols_find(const ptx_symbols *symbols, ptx_symbol function, con
 {
     const atom spelling = atom_find(&symbols->module->atoms, name, strlen(name));
 
-    return (ptx_symbol){map_get(&symbols->by_name, map_pair(function.id, spelling))};
+    return (ptx_symbol){first_symbol_named(symbols, function.id, spelling)};
 }
 
 ptx_symbol_kind ptx_symbol_kind_of(const ptx_symbols *symbols, ptx_symbol symbol)

@@ -9,6 +9,7 @@
 
 #include "ast/node.h"
 #include "isa/special.h"
+#include "support/graph.h"
 
 /* What a declaration says. The elements of a range share one. */
 typedef struct symbol_facts {
@@ -90,7 +91,7 @@ struct ptx_symbols {
     /* Only after resolve_uses(): */
     ptx_node *uses;
     uint32_t *first_use; /* by symbol id, in `uses`; one more ends the last symbol's */
-    map by_name;         /* function id and name to symbol id */
+    digraph by_name;     /* from an atom to symbol ids, in the order of their functions */
 };
 
 /* The table lives in `memory`. Fails like ptx_symbols_new(). */
@@ -98,6 +99,10 @@ ptx_symbols *resolve_module(arena *memory, const ptx_module *module);
 
 /* Adds what ptx_symbol_uses() and ptx_symbols_find() need. */
 void resolve_uses(ptx_symbols *table);
+
+/* After that, the first symbol of that name in a function, or in the module for function 0; else 0.
+ * A range or a label of a section counts only if there is no other. */
+uint32_t first_symbol_named(const ptx_symbols *table, uint32_t function, atom name);
 
 static inline const symbol_entry *symbol_at(const ptx_symbols *table, uint32_t id)
 {

@@ -43,17 +43,24 @@ static void find_uses_at(ptx_symbols *table, use_list *found, ptx_node node)
     }
 }
 
-/* Meets names in the order of the text. The parser makes them in that order, so until the first
- * edit there is no need to follow links, or to look at a node that has no binding. */
-static ptx_node next_bound_node(const ptx_symbols *table, ptx_node node)
+/* In the order of the text. The parser makes names in that order, so until the first edit there is
+ * no need to follow links, or to look at a node that has no binding. */
+ALL_INLINED static use_list find_uses(ptx_symbols *table)
 {
-    if (table->revision > 0)
-        return walk_next(table->module, table->module->root, node);
-    while (++node.id < table->node_limit) {
-        if (table->bindings[node.id])
-            return node;
+    const uint32_t *const bindings = table->bindings, limit = table->node_limit;
+    use_list found = {0};
+
+    VECTOR_RESERVE(table->memory, &found, limit / 2);
+    if (table->revision > 0) {
+        FOR_EACH_DESCENDANT(node, table->module, table->module->root)
+            find_uses_at(table, &found, node);
+        return found;
     }
-    return NO_NODE;
+    for (ptx_node node = table->module->root; node.id < limit; node.id++) {
+        if (bindings[node.id])
+            find_uses_at(table, &found, node);
+    }
+    return found;
 }
 
 /* A counting sort: `first_use` holds each symbol's count, then its end, and at last its start. */
@@ -61,10 +68,8 @@ static void list_uses(ptx_symbols *table)
 {
     const size_t count = table->symbols.count;
     uint32_t *first = table->first_use = ARENA_ARRAY(table->memory, uint32_t, count + 1);
-    use_list found = {0};
+    use_list found = find_uses(table);
 
-    for (ptx_node node = table->module->root; node.id; node = next_bound_node(table, node))
-        find_uses_at(table, &found, node);
     for (size_t id = 1; id <= count; id++)
         first[id] += first[id - 1];
     table->uses = ARENA_ARRAY(table->memory, ptx_node, (size_t)first[count] + 1);
@@ -79,26 +84,62 @@ static void list_uses(ptx_symbols *table)
     arena_release(found.items);
 }
 
-static void index_name(ptx_symbols *table, uint32_t id)
+/* Two stable sorts leave the symbols of each name in the order of their functions. */
+static void index_names(ptx_symbols *table)
 {
-    const symbol_entry *symbol = &table->symbols.items[id];
-    const symbol_facts *declared = symbol->declared;
+    const uint32_t count = (uint32_t)table->symbols.count;
+    arena *scratch = arena_child(table->memory);
+    edge_list edges = {0};
 
-    if (declared->function && !declared->definition.id)
-        return;
+    VECTOR_RESERVE(scratch, &edges, count);
+    for (uint32_t id = 1; id < count; id++) {
+        const symbol_facts *declared = symbol_at(table, id)->declared;
 
-    uint32_t *first =
-        map_slot(table->memory, &table->by_name, map_pair(declared->function, symbol->name));
-    const symbol_entry *known = symbol_at(table, *first);
+        if (!declared->function || declared->definition.id)
+            VECTOR_PUSH(scratch, &edges, (graph_edge){declared->function, id});
+    }
 
-    if (!known || symbol_is_range(table, known) || known->declared->kind == PTX_SYMBOL_DATA_LABEL)
-        *first = id;
+    const digraph by_function = graph_new(scratch, count, &edges);
+
+    VECTOR_RESERVE(scratch, &edges, count);
+    for (uint32_t i = 0; i < by_function.starts[count]; i++) {
+        const uint32_t id = by_function.targets[i];
+
+        VECTOR_PUSH(scratch, &edges, (graph_edge){table->symbols.items[id].name, id});
+    }
+    table->by_name = graph_new(table->memory, (uint32_t)atom_limit(&table->module->atoms), &edges);
+    arena_free(scratch);
 }
 
 void resolve_uses(ptx_symbols *table)
 {
     list_uses(table);
-    map_reserve(table->memory, &table->by_name, table->symbols.count);
-    for (uint32_t id = 1; id < table->symbols.count; id++)
-        index_name(table, id);
+    index_names(table);
+}
+
+uint32_t first_symbol_named(const ptx_symbols *table, uint32_t function, atom name)
+{
+    if (name >= table->by_name.count)
+        return 0;
+
+    const symbol_entry *const symbols = table->symbols.items;
+    const uint32_t *const ids = graph_targets(&table->by_name, name);
+    const uint32_t count = graph_degree(&table->by_name, name);
+    uint32_t low = 0, found = 0;
+
+    for (uint32_t high = count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (symbols[ids[middle]].declared->function < function)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < count && symbols[ids[low]].declared->function == function; low++) {
+        found = ids[low];
+        if (!symbol_is_range(table, &symbols[found]) &&
+            symbols[found].declared->kind != PTX_SYMBOL_DATA_LABEL)
+            break;
+    }
+    return found;
 }

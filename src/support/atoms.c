@@ -1,7 +1,5 @@
 #include "support/atoms.h"
 
-#include <string.h>
-
 #include "support/map.h"
 
 #define MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
@@ -15,29 +13,6 @@ enum {
     PROBE_STEP = NEIGHBOURS + 1 /* past a run of them, and odd, so that it reaches every slot */
 };
 
-static inline uint64_t load_word(const char *text)
-{
-    uint64_t word;
-
-    memcpy(&word, text, WORD_SIZE);
-    return word;
-}
-
-typedef struct short_text {
-    uint64_t head, tail;
-} short_text;
-
-/* Reads SHORT_ATOM bytes. Masking them costs no branch on the length, which would be mispredicted.
- */
-static inline short_text load_short(const char *text, size_t length)
-{
-    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
-    const char *const mask = (const char *)masks + SHORT_ATOM - length;
-
-    return (short_text){load_word(text) & load_word(mask),
-                        load_word(text + WORD_SIZE) & load_word(mask + WORD_SIZE)};
-}
-
 static inline uint64_t fold_short(const char *text, size_t length)
 {
     const short_text words = load_short(text, length);
@@ -50,10 +25,10 @@ static uint64_t fold_long(const char *text, size_t length)
     uint64_t hash = 0;
 
     for (size_t at = 0; at + WORD_SIZE < length; at += WORD_SIZE) {
-        hash = (hash ^ load_word(text + at)) * MULTIPLIER;
+        hash = (hash ^ load_text_word(text + at)) * MULTIPLIER;
         hash ^= hash >> 29;
     }
-    return hash_mix(hash, load_word(text + length - WORD_SIZE));
+    return hash_mix(hash, load_text_word(text + length - WORD_SIZE));
 }
 
 /* Here and in find(), a short text must have SHORT_ATOM readable bytes.
@@ -78,8 +53,8 @@ static inline bool is_same(const atom_entry *entry, const char *text, size_t len
         return memcmp(entry->text, text, length) == 0;
     const short_text words = load_short(text, length);
 
-    return ((load_word(entry->text) ^ words.head) |
-            (load_word(entry->text + WORD_SIZE) ^ words.tail)) == 0;
+    return ((load_text_word(entry->text) ^ words.head) |
+            (load_text_word(entry->text + WORD_SIZE) ^ words.tail)) == 0;
 }
 
 static inline atom find(const atom_table *table, const char *text, size_t length, uint32_t hash)

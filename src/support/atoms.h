@@ -2,6 +2,8 @@
 #ifndef PTX_SUPPORT_ATOMS_H
 #define PTX_SUPPORT_ATOMS_H
 
+#include <string.h>
+
 #include "support/vector.h"
 
 /* Atom 0 is the empty string. */
@@ -11,6 +13,30 @@ enum {
     /* A shorter text is stored with zeroes up to this size, so it can be read in one piece. */
     SHORT_ATOM = 16
 };
+
+static inline uint64_t load_text_word(const char *text)
+{
+    uint64_t word;
+
+    memcpy(&word, text, sizeof(uint64_t));
+    return word;
+}
+
+typedef struct short_text {
+    uint64_t head, tail;
+} short_text;
+
+/* Reads SHORT_ATOM bytes. Masking them costs no branch on the length, which would be mispredicted.
+ */
+static inline short_text load_short(const char *text, size_t length)
+{
+    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    const char *const mask = (const char *)masks + SHORT_ATOM - length;
+
+    return (short_text){load_text_word(text) & load_text_word(mask),
+                        load_text_word(text + sizeof(uint64_t)) &
+                            load_text_word(mask + sizeof(uint64_t))};
+}
 
 typedef struct atom_entry {
     const char *text; /* NUL-terminated, and never moved */

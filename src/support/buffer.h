@@ -15,13 +15,21 @@ typedef struct buffer {
 
 void buffer_grow(buffer *text, size_t extra);
 
+/* The end of the contents, with room after it for `length` bytes and a NUL. */
+static inline char *buffer_room(buffer *text, size_t length)
+{
+    if (RARELY(text->capacity - text->length <= length))
+        buffer_grow(text, length);
+    return text->bytes + text->length;
+}
+
 /* Appends `length` bytes for the caller to fill. */
 static inline char *buffer_extend(buffer *text, size_t length)
 {
-    if (text->capacity - text->length <= length)
-        buffer_grow(text, length);
+    char *const added = buffer_room(text, length);
+
     text->length += length;
-    return text->bytes + text->length - length;
+    return added;
 }
 
 static inline void buffer_append(buffer *text, const void *bytes, size_t length)
@@ -39,8 +47,10 @@ static inline void buffer_append_padded(buffer *text, const void *bytes, size_t 
         buffer_append(text, bytes, length);
         return;
     }
-    memcpy(buffer_extend(text, piece), bytes, piece);
-    text->length -= piece - length;
+    char *const added = buffer_room(text, piece);
+
+    text->length += length;
+    memcpy(added, bytes, piece);
 }
 
 static inline void buffer_char(buffer *text, char byte)

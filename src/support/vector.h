@@ -14,7 +14,7 @@
 
 /* Makes room for `extra` more items. */
 #define VECTOR_RESERVE(memory, vector, extra)                                                      \
-    ((vector)->capacity - (vector)->count >= (size_t)(extra)                                       \
+    (!RARELY((vector)->capacity - (vector)->count < (size_t)(extra))                               \
          ? (void)0                                                                                 \
          : (void)((vector)->items = vector_grow(                                                   \
                       memory, (vector)->items, &(vector)->capacity, (vector)->count + (extra),     \

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "emit/canonical.h"
-#include "emit/phrase.h"
 #include "emit/statement.h"
 #include "emit/wrap.h"
 #include "support/harness.h"
@@ -51,17 +50,17 @@ static void compare_lines(arena *memory, void *context)
     assert_same_output(&fast, &general);
 }
 
-static void compare_phrases(arena *memory, void *context)
+static void compare_statements(arena *memory, void *context)
 {
     const ptx_module *module = context;
     printer fast = printer_of(memory, module), general = fast;
 
     FOR_EACH_DESCENDANT(node, module, module->root) {
-        if (node_field(module, node) != PTX_FIELD_OPERAND &&
-            !kind_in(node_kind(module, node), KIND(LABEL) | KIND(LOC) | KIND(DATA) | KIND(ADDRESS)))
-            continue;
-        print_phrase(&fast, node);
-        print_any_phrase(&general, node);
+        const size_t indent = INDENT_WIDTH * (size_t)(node.id % (MAX_INDENT_DEPTH + 1));
+
+        if (node_field(module, node) == PTX_FIELD_STATEMENT &&
+            print_plain_statement(&fast, node, indent))
+            print_any_statement(&general, node, (trivia){0}, indent);
     }
     assert_same_output(&fast, &general);
 }
@@ -92,9 +91,9 @@ START_TEST(a_run_of_bare_lines_prints_as_they_do_one_by_one)
 }
 END_TEST
 
-START_TEST(words_and_plain_sums_print_as_any_phrase_does)
+START_TEST(plain_statements_print_as_any_statement_does)
 {
-    compare_on_all_modules(compare_phrases);
+    compare_on_all_modules(compare_statements);
 }
 END_TEST
 
@@ -130,6 +129,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_run_of_bare_lines_prints_as_they_do_one_by_one);
-    tcase_add_test(tests, words_and_plain_sums_print_as_any_phrase_does);
+    tcase_add_test(tests, plain_statements_print_as_any_statement_does);
     tcase_add_test(tests, bytes_wrap_as_any_list_does);
 }

@@ -137,17 +137,20 @@ static const flow_values *values_of(flow_function *flow)
 
     const flow_definitions *all = flow_definitions_of(flow);
     flow_values *result = ARENA_NEW(flow->memory, flow_values);
+    arena *scratch = arena_child(flow->memory);
     solver solve = {.flow = flow,
                     .definitions = all,
                     .values = ARENA_ARRAY(flow->memory, flow_value, all->count),
-                    .is_set = ARENA_ARRAY(flow->memory, bool, all->count),
-                    .is_pending = ARENA_ARRAY(flow->memory, bool, all->count)};
+                    .is_set = ARENA_ARRAY(scratch, bool, all->count),
+                    .is_pending = ARENA_ARRAY(scratch, bool, all->count)};
 
     /* The transfer function reads the values while they are being found. */
     *result = (flow_values){solve.values, ARENA_ARRAY(flow->memory, bool, flow->code->block_count)};
     flow->values = result;
     sweep(&solve);
     settle(&solve);
+    arena_release(solve.pending.items);
+    arena_free(scratch);
     find_running_blocks(flow, result->runs);
     return result;
 }

@@ -131,15 +131,12 @@ static void add_data(const builder *build, supplied_section *target, ptx_node st
     }
 }
 
-static void add_statement(builder *build, supplied_section *target, ptx_node statement)
+NOT_INLINED static void add_other_statement(builder *build, supplied_section *target,
+                                            ptx_node statement)
 {
     const ptx_node_kind kind = ptx_node_kind_of(build->module, statement);
 
-    if (kind == PTX_NODE_BYTES) {
-        size_t count;
-        const uint8_t *bytes = ptx_node_bytes(build->module, statement, &count);
-        buffer_append(&target->output->data, bytes, count);
-    } else if (kind == PTX_NODE_DATA) {
+    if (kind == PTX_NODE_DATA) {
         add_data(build, target, statement);
     } else if (kind == PTX_NODE_LABEL) {
         const ptx_symbol label = ptx_symbol_of(build->symbols, statement);
@@ -149,6 +146,20 @@ static void add_statement(builder *build, supplied_section *target, ptx_node sta
     } else {
         report(build->faults, PTX_ERROR, statement, "the bytes of this statement are not known");
     }
+}
+
+/* Most statements of a debug build are one byte. */
+static inline void add_statement(builder *build, supplied_section *target, ptx_node statement)
+{
+    size_t count;
+    const uint8_t *bytes = ptx_node_bytes(build->module, statement, &count);
+
+    if (count == 1)
+        put_byte(&target->output->data, bytes[0]);
+    else if (count > 1)
+        buffer_append(&target->output->data, bytes, count);
+    else
+        add_other_statement(build, target, statement);
 }
 
 /* `@@DWARF .section` stays in force until the next one. Returns the name that is in force. */

@@ -7,6 +7,7 @@
 
 enum {
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    SMALLEST_MAPPED_BLOCK = 512 * 1024,
     LARGEST_HEAP_BLOCK = 30 * 1024 * 1024 /* glibc maps those of 32 MiB, whatever it is told */
 };
 
@@ -22,11 +23,24 @@ void *reallocate_large(void *block, size_t size)
     return resized;
 }
 
-void keep_freed_memory(void)
+void keep_freed_memory(size_t expected)
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK + HUGE_PAGE_SIZE);
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
+    /* The heap keeps the advice that this block got, so small blocks lie in huge pages too. */
+    if (expected >= 2 * (size_t)HUGE_PAGE_SIZE)
+        free(reallocate_large(NULL, expected < LARGEST_HEAP_BLOCK ? expected : LARGEST_HEAP_BLOCK));
+#else
+    (void)expected;
+#endif
+}
+
+void return_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, SMALLEST_MAPPED_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, HUGE_PAGE_SIZE);
 #endif
 }
 

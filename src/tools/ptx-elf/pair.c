@@ -55,7 +55,7 @@ exit_status run_build(const request *asked)
     exit_status status = input_parse_cleanly(&file, asked->operands[0], asked->stdin_name, stderr);
 
     if (status == EXIT_CLEAN) {
-        keep_freed_memory();
+        keep_freed_memory(4 * file.length);
         status = make_pair(asked, &file);
     }
     input_close(&file);

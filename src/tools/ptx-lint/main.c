@@ -4,6 +4,7 @@
 
 #include "tools/common/array.h"
 #include "tools/common/jobs.h"
+#include "tools/common/memory.h"
 #include "tools/common/paths.h"
 #include "tools/ptx-lint/config.h"
 #include "tools/ptx-lint/explain.h"
@@ -128,6 +129,7 @@ int main(int argc, char **argv)
     config_cache configs = {.options = &options};
     exit_status status = EXIT_CLEAN;
 
+    return_freed_memory();
     if (options.explained)
         status = explain(stdout, options.explained);
     else if (options.lists_rules)
