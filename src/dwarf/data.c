@@ -17,7 +17,7 @@ typedef struct assembler {
 typedef void statement_fn(void *context, dwarf_section section, ptx_node statement);
 
 /* Visits the statements of the known sections, whether in braces or in `@@DWARF` lines. */
-static void visit_statements(const ptx_module *module, statement_fn *visit, void *context)
+static inline void visit_statements(const ptx_module *module, statement_fn *visit, void *context)
 {
     dwarf_section section = DEBUG_NONE;
 
@@ -64,7 +64,24 @@ static uint64_t constant_of(const dwarf_data *data, ptx_node operand)
                : constant_evaluate(data->input.memory, data->module, operand).bits;
 }
 
-static void assemble_statement(void *context, dwarf_section section, ptx_node statement)
+NOT_INLINED static void assemble_data(dwarf_data *data, dwarf_section section, buffer *out,
+                                      ptx_node statement)
+{
+    const ptx_module *module = data->module;
+    const size_t size = datum_size(module, statement);
+
+    FOR_EACH_CHILD(operand, module, statement) {
+        const bool is_reference = has_name(module, operand);
+        if (is_reference)
+            VECTOR_PUSH(data->input.memory, &data->references[section],
+                        (data_reference){(uint32_t)out->length, operand});
+        put_integer(out, is_reference ? 0 : constant_of(data, operand), size);
+    }
+    if (out->length > UINT32_MAX)
+        arena_fail(data->input.memory, PTX_ERROR_LIMIT);
+}
+
+static inline void assemble_statement(void *context, dwarf_section section, ptx_node statement)
 {
     assembler *state = context;
     dwarf_data *data = state->data;
@@ -72,23 +89,13 @@ static void assemble_statement(void *context, dwarf_section section, ptx_node st
     const ptx_node_kind kind = node_kind(module, statement);
     buffer *out = &state->bytes[section];
 
-    if (kind == PTX_NODE_BYTES) {
+    if (kind == PTX_NODE_BYTES)
         buffer_append_padded(out, node_text(module, statement), node_text_length(module, statement),
                              SHORT_ATOM);
-    } else if (kind == PTX_NODE_LABEL) {
+    else if (kind == PTX_NODE_LABEL)
         data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
-    } else if (kind == PTX_NODE_DATA) {
-        const size_t size = datum_size(module, statement);
-        FOR_EACH_CHILD(operand, module, statement) {
-            const bool is_reference = has_name(module, operand);
-            if (is_reference)
-                VECTOR_PUSH(data->input.memory, &data->references[section],
-                            (data_reference){(uint32_t)out->length, operand});
-            put_integer(out, is_reference ? 0 : constant_of(data, operand), size);
-        }
-        if (out->length > UINT32_MAX)
-            arena_fail(data->input.memory, PTX_ERROR_LIMIT);
-    }
+    else if (kind == PTX_NODE_DATA)
+        assemble_data(data, section, out, statement);
 }
 
 /* A function starts with one slot for its prologue, and one more parts it from the next. */

@@ -40,7 +40,7 @@ static void defer_names(resolver *pass, ptx_node root)
 void resolve_section(resolver *pass, ptx_node section)
 {
     declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
-    FOR_EACH_FIELD(statement, pass->module, section, PTX_FIELD_STATEMENT) {
+    FOR_EACH_CHILD(statement, pass->module, section) {
         if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
             declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
         else if (node_kind(pass->module, statement) == PTX_NODE_DATA)

@@ -71,17 +71,16 @@ typedef struct numbered_name {
     bool is_plain; /* the number is spelled as it would be printed */
 } numbered_name;
 
-static numbered_name split(const scopes *all, atom name)
+static inline numbered_name split(const scopes *all, atom name)
 {
     const atom_table *atoms = &all->table->module->atoms;
     const char *text = atom_text(atoms, name);
     const size_t length = atom_length(atoms, name), most_digits = 9;
     numbered_name parts = {.prefix_length = length};
 
-    while (parts.prefix_length > 0 && is_digit(text[parts.prefix_length - 1]))
-        parts.prefix_length--;
-    for (size_t i = parts.prefix_length; i < length; i++)
-        parts.number = parts.number * 10 + (uint32_t)(text[i] - '0');
+    for (uint32_t weight = 1; parts.prefix_length > 0 && is_digit(text[parts.prefix_length - 1]);
+         weight *= 10)
+        parts.number += weight * (uint32_t)(text[--parts.prefix_length] - '0');
 
     const size_t digits = length - parts.prefix_length;
 

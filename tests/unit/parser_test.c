@@ -312,7 +312,7 @@ START_TEST(shortcuts_give_the_tree_and_the_spans_of_the_grammar)
         "1.5e-3;\n"
         "a.b c; a.b {c, 1, d.x}, [e]; a.b {c, _}; a.b c; a.b {c}|p; a.b c; a.b -1+2; a.b c; a.b "
         "--1;\n"
-        "a.b c; a.b::c.d::1 e; a.b::1:2 c; a.b c; a.b c%2; a.b c; a.b WARP_SZ, [c+WARP_SZ];\n"
+        "a.b c; a.b::c.d::1 e; a.b::1:2 c; a.b c; a.b c% 2; a.b c; a.b WARP_SZ, [c+WARP_SZ];\n"
         "a_name_of_16_cha: /**/ a_name_of_17_char: // c\n.branchtargets u; a.b c; @! p a .5; }\n"
         ".section .s { .b8 0\n.b8 00\n.b8 1\n.b8 255\n.b8 256\n.b8 1\n.b8 1000\n.b8 1\n.b8\t2\r\n"
         ".b8 3\n.b32 .a::1:2\n.b8 4\n.b32 5 /**/ , 6\n.b8 7\n.b8 x\n.b8 8\n.b32 y+1 }"));

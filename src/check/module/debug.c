@@ -262,7 +262,7 @@ void check_section(check_context *checker, ptx_node section)
     if (!check_require(checker, name, &sections, "'.section'") ||
         !check_section_name(checker, name))
         return;
-    FOR_EACH_FIELD(statement, module, section, PTX_FIELD_STATEMENT) {
+    FOR_EACH_CHILD(statement, module, section) {
         if (node_kind(module, statement) == PTX_NODE_DATA) {
             check_data(checker, statement, name);
         } else if (node_kind(module, statement) == PTX_NODE_LABEL && takes_labels) {

@@ -20,16 +20,15 @@ static void check(lint_context *lint)
     const ptx_node body = node_last_child(module, lint->function->declared->definition);
     atom latest = ATOM_EMPTY;
 
-    for (ptx_node node = body; node.id;) {
-        const ptx_node_kind kind = node_kind(module, node);
+    for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
+        if (node_kind(module, node) != PTX_NODE_LOC)
+            continue;
+
         const ptx_node file = node_first_child(module, node);
 
-        if (kind == PTX_NODE_LOC && node_atom(module, file) != latest) {
-            latest = node_atom(module, file);
+        if (node_atom(module, file) != latest)
             check_file(lint, file);
-        }
-        node =
-            kind == PTX_NODE_BLOCK ? walk_next(module, body, node) : walk_skip(module, body, node);
+        latest = node_atom(module, file);
     }
 }
 
