@@ -92,6 +92,7 @@ static ptx_status random_edit(ptx_module *module, const ptx_module *other, uint6
     const ptx_place place = PICK(state, places);
     const ptx_module *from = random_below(state, 2) ? module : other;
     const char *text = PICK(state, texts);
+    const uint64_t revision = ptx_module_revision(module);
     ptx_node copy;
 
     switch (random_below(state, 8)) {
@@ -112,6 +113,11 @@ static ptx_status random_edit(ptx_module *module, const ptx_module *other, uint6
     default:
         ptx_clone(module, from,
                   from == module || peer.id < ptx_module_node_limit(other) ? peer : node, &copy);
+        /* A clone that adds a `.file` or a function's name is an edit of its own. */
+        if (ptx_module_revision(module) != revision) {
+            ptx_insert(module, place, copy);
+            return PTX_OK;
+        }
         return ptx_insert(module, place, copy);
     }
 }
