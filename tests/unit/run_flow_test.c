@@ -114,7 +114,7 @@ START_TEST(printf_formats_its_arguments_and_never_writes_through_n)
         ".local .align 8 .b8 a[24]; st.local.u32 [a], -3; st.local.f64 [a+8], 1.5;\n"
         "st.local.u64 [a+16], %data; cvta.local.u64 %rd1, a; call (%r1), vprintf, (%data, %rd1);");
 
-    strcpy((char *)it->words, "%04d|%.2f|%-4.2s|%%%n");
+    snprintf((char *)it->words, RIG_BYTES, "%s", "%04d|%.2f|%-4.2s|%%%n");
     assert_ok(rig_launch(it, 1, 1));
     ck_assert_str_eq(it->printed, "-003|1.50|%0  |%%n");
     rig_free(it);

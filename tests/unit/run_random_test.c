@@ -96,8 +96,7 @@ static const char *const wild[] = {
     "$g mbarrier.arrive.shared.b64 %rd11, [%r11], $r;",
     "$g mbarrier.try_wait.parity.shared.b64 $p, [%r11], $r;",
     "$g ldmatrix.sync.aligned.m8n8.x1.shared.b16 {$r}, [$r];",
-    "$g wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%f0, %f1, %f2, %f3}, $d, $d, 0, 1, 1, "
-    "0, 0;",
+    "$g wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {%r1, %r2}, $d, $d, 0, 1, 1, 0, 0;",
     "$g tex.1d.v4.u32.s32 {%r1, %r2, %r3, %r4}, [$d, {$r}];",
     "$g mapa.shared::cluster.u32 %r10, %r11, $r; $g st.shared::cluster.u32 [%r10], 1;",
     "$g barrier.cluster.wait;",

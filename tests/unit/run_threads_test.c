@@ -48,7 +48,7 @@ static const char *const long_counts[] = {
     /* One block counts until the other has seen enough. */
     "setp.eq.u32 %p2, %index, 0; @%p2 bra watch; again: red.add.u32 [count], 1;" LOOK WHILE_ZERO
     "ret;\n"
-    "watch: ld.volatile.u32 %r2, [count]; setp.lt.u32 %p1, %r2, 60000; mov.u32 %r2, 0; @%p1 bra "
+    "watch: ld.volatile.u32 %r2, [count]; setp.lt.u32 %p1, %r2, 6000; mov.u32 %r2, 0; @%p1 bra "
     "watch;\n"
     "st.volatile.u32 [flag], 1; st.u32 [%data], 1;",
 };

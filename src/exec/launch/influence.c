@@ -105,7 +105,7 @@ static void mark(exec_influences *it, uint32_t number, uint32_t flag)
     }
 }
 
-static influence *connect(exec_influences *it, uint32_t from, uint32_t to, bool carries_time)
+static influence *add_edge(exec_influences *it, uint32_t from, uint32_t to, bool carries_time)
 {
     uint32_t *number = map_slot(it->memory, &it->edge_numbers, map_pair(from, to));
     graph_node *tail = &it->nodes.items[from], *head = &it->nodes.items[to];
@@ -150,7 +150,7 @@ static void connect_carrier(exec_influences *it, const exec_function *function,
                           carrier->start + i * exec_slot_bytes(carrier->cell), carrier->cell)
                 : node_in(it, function, NODE_LOCAL, carrier->start + i * unit, EXEC_WORD);
 
-        connect(it, is_written ? step : part, is_written ? part : step, carries_time);
+        add_edge(it, is_written ? step : part, is_written ? part : step, carries_time);
     }
 }
 
@@ -212,9 +212,9 @@ static void learn_operands(exec_influences *it, const exec_op *op, uint32_t step
             if (at->is_read && at->description->shape == ISA_SHAPE_ADDRESS)
                 mark(it, slot, DECIDES);
             else if (at->is_read)
-                connect(it, slot, step, is_plain);
+                add_edge(it, slot, step, is_plain);
             if (at->is_written)
-                connect(it, step, slot, is_plain);
+                add_edge(it, step, slot, is_plain);
         }
     }
     if (!is_plain)
@@ -260,9 +260,9 @@ void exec_learn_access(exec_influences *it, const exec_op *op, const exec_watch 
                                   : node_for(it, at, (graph_node){.role = NODE_MEMORY});
 
         if (access->is_read)
-            connect(it, word, step, is_own)->reading = access->hash;
+            add_edge(it, word, step, is_own)->reading = access->hash;
         if (access->is_written)
-            connect(it, step, word, is_own);
+            add_edge(it, step, word, is_own);
         /* Such as an mbarrier, which an operation in flight may look at. */
         if (access->is_written && !only_moves_values(op))
             mark(it, word, DECIDES);

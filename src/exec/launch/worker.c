@@ -21,6 +21,8 @@ enum {
     PATIENCE = 1 << 19,
     SPINNING_COST = 1 << 10, /* what a round counts against that, if it is only spinning */
     PROBES_BEFORE_COMPANY = 4,
+    /* On a busy host a yield costs milliseconds, and a loop that polls may be at work too. */
+    SPINS_BEFORE_YIELD = 256,
     /* The nanoseconds that a stuck worker sleeps between probes. */
     WORKERS_TURN = 100000,
     HOSTS_TURN = 2000000,
@@ -39,6 +41,7 @@ typedef struct runner {
     uint64_t waited, patience; /* since it last finished a cluster or a probe */
     bool has_spun;             /* in that time */
     uint32_t spinning_probes;  /* that found it moving, though it had spun */
+    uint32_t spun_rounds;
     exec_stall stall;
 } runner;
 
@@ -256,7 +259,8 @@ static void run_clusters(arena *memory, void *context)
         if (run_round(run) == EXEC_TURN_SPUN) {
             run->has_spun = true;
             run->waited += SPINNING_COST * worker->clusters.count;
-            if (launch->worker_count > 1 && !worker->is_probing)
+            if (launch->worker_count > 1 && !worker->is_probing &&
+                ++run->spun_rounds % SPINS_BEFORE_YIELD == 0)
                 sched_yield();
         }
         if (worker->is_probing)
