@@ -52,7 +52,12 @@ static inline bool exec_has_any(const isa_spelling *spelling, const isa_modifier
     return count > 0;
 }
 
+/* With a sanitizer's tests in every copy, some files would take ten times as long to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define EXEC_INLINE static __attribute__((noinline, unused))
+#else
 #define EXEC_INLINE static inline __attribute__((always_inline))
+#endif
 #define EXEC_UNUSED __attribute__((unused))
 #define EXEC_PARAMETERS                                                                            \
     exec_warp *warp EXEC_UNUSED, const exec_op *op EXEC_UNUSED, exec_lanes lanes EXEC_UNUSED
