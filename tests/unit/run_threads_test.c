@@ -190,7 +190,8 @@ START_TEST(a_hang_is_a_deadlock)
 {
     rig *it = rig_with_jobs(_i, hangs[_i / 2]);
 
-    ck_assert_int_eq(rig_launch(it, 3, 64), PTX_ERROR_FAULT);
+    /* Calls take their time for each lane. */
+    ck_assert_int_eq(rig_launch(it, 3, strstr(hangs[_i / 2], "call") ? 2 : 64), PTX_ERROR_FAULT);
     rig_assert_finding(it, PTX_RUN_DEADLOCK, "no thread can make progress");
     rig_free(it);
 }
