@@ -37,12 +37,14 @@ FINDINGS = "textDocument/publishDiagnostics"
 
 
 def frame(message):
-    body = message if isinstance(message, bytes) else json.dumps({"jsonrpc": "2.0"} | message).encode()
+    body = message if isinstance(message,
+                                 bytes) else json.dumps({"jsonrpc": "2.0"} | message).encode()
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
 
 def tool(*command, text):
-    return subprocess.run(command, input=text.encode(), capture_output=True, check=False).stdout.decode()
+    return subprocess.run(command, input=text.encode(), capture_output=True,
+                          check=False).stdout.decode()
 
 
 class EditorTest(unittest.TestCase):
@@ -52,7 +54,8 @@ class EditorTest(unittest.TestCase):
         signal.alarm(60)
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" é#%"))).resolve()
         self.uri = (self.folder / "k.ptx").as_uri()
-        self.server = self.enterContext(subprocess.Popen(["ptx-lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        self.server = self.enterContext(subprocess.Popen(["ptx-lsp"], stdin=subprocess.PIPE,
+                                                         stdout=subprocess.PIPE))
         self.encoding, self.text, self.count = None, "", 0
 
     def send(self, data):
@@ -89,7 +92,8 @@ class EditorTest(unittest.TestCase):
         if not self.encoding:
             self.start()
         self.text = text
-        self.tell("textDocument/didOpen", textDocument={"uri": self.uri, "version": 0, "text": text})
+        self.tell("textDocument/didOpen",
+                  textDocument={"uri": self.uri, "version": 0, "text": text})
         return self.findings()
 
     def change(self, start, end, text):
@@ -122,7 +126,8 @@ class EditorTest(unittest.TestCase):
     def offset(self, position):
         codec, size = CODECS[self.encoding]
         start = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", self.text))][position["line"]]
-        return start + len(self.text[start:].encode(codec)[:size * position["character"]].decode(codec))
+        before = self.text[start:].encode(codec)[:size * position["character"]]
+        return start + len(before.decode(codec))
 
     def covered(self, found):
         return self.text[self.offset(found["start"]):self.offset(found["end"])]

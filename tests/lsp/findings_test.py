@@ -9,7 +9,8 @@ class FindingsTest(EditorTest):
         return [(one["code"], one["severity"]) for one in found]
 
     def fixes(self, found, **context):
-        return self.ask("codeAction", range=found["range"], context={"diagnostics": [found]} | context)
+        return self.ask("codeAction", range=found["range"],
+                        context={"diagnostics": [found]} | context)
 
     def test_findings_follow_typing(self):
         self.assertEqual(self.open(KERNEL.replace("\n", "\r\n")), [])
@@ -21,7 +22,8 @@ class FindingsTest(EditorTest):
         self.start({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}})
         self.assertIn(".ptx-lint", str(self.wait("method", "client/registerCapability")))
         self.assertEqual(self.codes(self.open(UNSET)), [("uninit-read", 2)])
-        for line, codes in [("deny=uninit-read", [("uninit-read", 1)]), ("disable=all", []), ("exclude=k.ptx", [])]:
+        for line, codes in [("deny=uninit-read", [("uninit-read", 1)]), ("disable=all", []),
+                            ("exclude=k.ptx", [])]:
             (self.folder / ".ptx-lint").write_text(line)
             self.tell("workspace/didChangeWatchedFiles", changes=[])
             self.assertEqual(self.codes(self.findings()), codes)
@@ -45,7 +47,8 @@ class FindingsTest(EditorTest):
         self.assertEqual((len(found), found[-1]["message"]), (1001, "500 more not shown"))
 
     def test_a_quick_fix_mends_the_text(self):
-        for right, wrong in [("st.global", "st.globl"), ("bra again", "bra agian"), ("%tid.x;", "%tid.x")]:
+        for right, wrong in [("st.global", "st.globl"), ("bra again", "bra agian"),
+                             ("%tid.x;", "%tid.x")]:
             found = self.open(KERNEL.replace(right, wrong))[0]
             self.assertEqual([self.edited(fix["edit"]) for fix in self.fixes(found)], [KERNEL])
             self.assertEqual(self.fixes(found, only=["refactor"]), [])
