@@ -9,7 +9,7 @@ code_in = $(sort $(shell find $(wildcard $(1)) -name '$(2)' -not -path 'tests/pt
 SCRIPTS = bootstrap .ci/run $(call code_in,examples tests packaging,*.sh) \
     tests/ptx-corpus/src/generate.sh $(wildcard packaging/completions/*.bash)
 
-CHECKS := $(addprefix check-,format layers scripts headers symbols clang tidy asan tsan)
+CHECKS := $(addprefix check-,format layers scripts mypy flake8 headers symbols clang tidy asan tsan)
 .PHONY: ci check $(CHECKS) check-gcc check-warnings format source-objects
 check: $(CHECKS) check-gcc
 

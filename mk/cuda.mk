@@ -28,10 +28,12 @@ $(GENERATED)/%_names.ld: src/cuda/names.awk src/cuda/%/aliases.txt
 LINK_STAND_IN = $(LINK) $(filter %.ld,$^) -shared -Wl,-soname,$(@F),--exclude-libs,ALL \
     -Wl,-Bsymbolic,-z,nodelete
 
+DRIVER_PARTS := $(DRIVER_OBJECTS) $(GUEST_OBJECTS) $(SESSION_OBJECTS) \
+    $(GENERATED)/driver_names.ld $(BUILD)/obj/tools-common.a $(TOOL_ARCHIVES_ptx-run) \
+    $(BUILD)/lib/libptx.a
+
 $(STAND_IN_DIR)/libcuda.so.1: private AREA_LIBS += -Wl,--as-needed $(RUN_LIBS)
-$(STAND_IN_DIR)/libcuda.so.1: $(DRIVER_OBJECTS) $(GUEST_OBJECTS) $(SESSION_OBJECTS) \
-        $(GENERATED)/driver_names.ld $(BUILD)/obj/tools-common.a $(TOOL_ARCHIVES_ptx-run) \
-        $(BUILD)/lib/libptx.a
+$(STAND_IN_DIR)/libcuda.so.1: $(DRIVER_PARTS)
 	$(call step,LINK) $(LINK_STAND_IN) && ln -sf $(@F) $(@D)/libcuda.so
 
 $(STAND_IN_DIR)/libcudart.so.13: private AREA_LIBS += $(STAND_IN_DIR)/libcuda.so.1 -pthread \

@@ -17,7 +17,7 @@ strip --strip-debug --enable-deterministic-archives "$root"/usr/lib/*/*.a
 gzip -9n "$root"/usr/share/man/man1/*.1
 install -D -m 644 LICENSE "$docs/copyright"
 install -D -m 644 -t "$docs/docs" docs/*.md
-install -D -m 644 -t "$docs/examples" examples/*.c examples/*.ptx
+install -D -m 644 -t "$docs/examples" examples/*.c examples/*.ptx examples/*.py
 install -m 644 -t "$docs" ./*.md
 
 # Links lead to where the package has their files. Those to files that it lacks become text.

@@ -22,12 +22,13 @@ system() {
     done
     stand_in id "echo $1"
     stand_in cc 'cat >/dev/null'
+    stand_in python true
     touch calls
     cp "$ROOT/bootstrap" .
 }
 
 bootstrap() {
-    env -i PATH="$PWD/bin" ./bootstrap "$@"
+    env -i PATH="$PWD/bin" PYTHON=python ./bootstrap "$@"
 }
 
 test_with_everything_there_it_only_runs_make() {
@@ -46,6 +47,13 @@ test_root_installs_only_what_is_missing() {
     grep -qx 'apt-get .* install --no-install-recommends bison libelf-dev' calls
     lacks calls sudo
     tail -n 1 calls | grep -qx 'make .* demo'
+}
+
+test_it_asks_python_for_its_packages() {
+    system 0
+    stand_in python 'echo "$*" | grep -qv pytest'
+    run 0 bootstrap test
+    grep -qx 'apt-get .* install --no-install-recommends python3-pytest' calls
 }
 
 test_another_user_goes_through_sudo() {

@@ -1,0 +1,170 @@
+"""The result and the parameters of each C function in use, by library, less the `ptx_`."""
+from ctypes import (c_bool, c_char_p, c_double, c_float, c_int, c_int64, c_size_t, c_uint32,
+                    c_uint64, c_void_p)
+
+from .structs import Id, Place, Position, Span
+
+Signatures = dict[str, tuple[type | None, ...]]
+
+STATUS = ENUM = c_int
+POINTER, TEXT, SIZE, U32, U64 = c_void_p, c_char_p, c_size_t, c_uint32, c_uint64
+
+CORE: Signatures = {
+    "library_version": (TEXT,),
+    "status_message": (TEXT, STATUS),
+
+    "parse": (STATUS, POINTER, SIZE, POINTER, POINTER),
+    "module_free": (None, POINTER),
+    "module_root": (Id, POINTER),
+    "module_syntax_errors": (POINTER, POINTER),
+    "module_position": (Position, POINTER, U32),
+    "print_string": (STATUS, POINTER, Id, POINTER, POINTER, POINTER),
+
+    "node_kind_name": (TEXT, ENUM),
+    "field_name": (TEXT, ENUM),
+    "node_kind_of": (ENUM, POINTER, Id),
+    "node_field": (ENUM, POINTER, Id),
+    "node_span": (Span, POINTER, Id),
+    "node_text": (TEXT, POINTER, Id),
+    "node_name": (TEXT, POINTER, Id),
+    "node_integer": (U64, POINTER, Id),
+    "node_parent": (Id, POINTER, Id),
+    "node_first_child": (Id, POINTER, Id),
+    "node_next_sibling": (Id, POINTER, Id),
+    "node_child": (Id, POINTER, Id, ENUM),
+    "node_next": (Id, POINTER, Id),
+    "walk_next": (Id, POINTER, Id, Id),
+    "walk_skip": (Id, POINTER, Id, Id),
+
+    "diagnostics_new": (STATUS, POINTER, POINTER),
+    "diagnostics_free": (None, POINTER),
+    "diagnostics_count": (SIZE, POINTER),
+    "diagnostics_at": (POINTER, POINTER, SIZE),
+    "diagnostic_severity": (ENUM, POINTER),
+    "diagnostic_message": (TEXT, POINTER),
+    "diagnostic_rule": (TEXT, POINTER),
+    "diagnostic_code": (TEXT, POINTER),
+    "diagnostic_position": (Position, POINTER),
+    "diagnostic_source_file": (TEXT, POINTER),
+    "diagnostic_next_note": (POINTER, POINTER),
+
+    "edit_errors": (POINTER, POINTER),
+    "place_before": (Place, POINTER, Id),
+    "place_after": (Place, POINTER, Id),
+    "place_last": (Place, POINTER, Id, ENUM),
+    "insert_text": (STATUS, POINTER, Place, TEXT, POINTER),
+    "insert": (STATUS, POINTER, Place, Id),
+    "remove": (STATUS, POINTER, Id),
+    "replace_text": (STATUS, POINTER, Id, TEXT, POINTER),
+    "replace": (STATUS, POINTER, Id, Id),
+    "clone": (STATUS, POINTER, POINTER, Id, POINTER),
+    "set_text": (STATUS, POINTER, Id, TEXT),
+    "rename": (STATUS, POINTER, Id, TEXT),
+    "retarget": (STATUS, POINTER, TEXT, TEXT),
+    "strip_debug": (STATUS, POINTER),
+    "keep_only": (STATUS, POINTER, TEXT),
+    "link": (STATUS, POINTER, SIZE, POINTER, POINTER, POINTER),
+
+    "target_is_known": (c_bool, TEXT),
+    "version_is_known": (c_bool, TEXT),
+    "check": (STATUS, POINTER, POINTER, POINTER, POINTER),
+    "lint": (STATUS, POINTER, POINTER, POINTER, POINTER, POINTER),
+    "rule_set_new": (STATUS, POINTER, POINTER),
+    "rule_set_free": (None, POINTER),
+    "rule_set_change": (STATUS, POINTER, TEXT, ENUM),
+    "rule_nearest_selector": (TEXT, TEXT),
+
+    "counter_count": (SIZE,),
+    "counter_at": (POINTER, SIZE),
+    "counter_name": (TEXT, POINTER),
+    "counter_session_new": (STATUS, POINTER, POINTER),
+    "counter_session_free": (None, POINTER),
+    "counter_session_sample": (STATUS, POINTER, Id),
+    "counter_session_read": (U64, POINTER, POINTER),
+    "counter_session_uncounted": (Id, POINTER, POINTER),
+    "counter_session_reset": (None, POINTER),
+
+    # Where C takes a format, these take FORMAT and then the text.
+    "builder_new": (STATUS, POINTER, POINTER),
+    "builder_free": (None, POINTER),
+    "builder_status": (STATUS, POINTER),
+    "builder_set_place": (None, POINTER, Place),
+    "build": (Id, POINTER, TEXT, TEXT),
+    "build_open": (Id, POINTER, TEXT, TEXT),
+    "build_close": (None, POINTER),
+    "build_parameter": (TEXT, POINTER, TEXT, TEXT),
+    "build_register": (TEXT, POINTER, TEXT),
+    "build_name": (TEXT, POINTER, TEXT),
+    "build_f32": (TEXT, POINTER, c_float),
+    "build_f64": (TEXT, POINTER, c_double),
+    "build_loc": (Id, POINTER, TEXT, U32, U32),
+
+    "debug_new": (POINTER, POINTER),
+    "debug_finish": (None, POINTER),
+    "debug_unit": (None, POINTER, TEXT, TEXT, TEXT, ENUM),
+    "debug_at": (None, POINTER, TEXT, U32, U32),
+    "debug_base_type": (Id, POINTER, TEXT, ENUM, U64),
+    "debug_pointer_type": (Id, POINTER, Id, ENUM, U64),
+    "debug_reference_type": (Id, POINTER, Id, ENUM, U64),
+    "debug_array_type": (Id, POINTER, Id, U64),
+    "debug_vector_type": (Id, POINTER, Id, U64),
+    "debug_struct_type": (Id, POINTER, TEXT, U64),
+    "debug_union_type": (Id, POINTER, TEXT, U64),
+    "debug_add_member": (None, POINTER, Id, TEXT, Id, U64),
+    "debug_add_bit_field": (None, POINTER, Id, TEXT, Id, U64, U64),
+    "debug_enum_type": (Id, POINTER, TEXT, Id),
+    "debug_add_enumerator": (None, POINTER, Id, TEXT, c_int64),
+    "debug_typedef": (Id, POINTER, TEXT, Id),
+    "debug_qualified_type": (Id, POINTER, Id, ENUM),
+    "debug_function_type": (Id, POINTER, Id, POINTER, SIZE),
+    "debug_open_namespace": (None, POINTER, TEXT),
+    "debug_declare_function": (Id, POINTER, TEXT, Id),
+    "debug_open_function": (None, POINTER, Id),
+    "debug_open_block": (None, POINTER),
+    "debug_open_inlined": (None, POINTER, Id),
+    "debug_close": (None, POINTER),
+    "debug_add_variable": (Id, POINTER, TEXT, Id, TEXT, TEXT),
+    "debug_add_parameter": (Id, POINTER, TEXT, Id, TEXT, TEXT),
+    "debug_move": (None, POINTER, Id, TEXT, TEXT),
+}
+
+FORMAT = b"%s"
+
+ELF: Signatures = {
+    "images_build": (STATUS, POINTER, POINTER, POINTER, POINTER),
+    "images_free": (None, POINTER),
+    "images_get": (None, POINTER, POINTER, POINTER, POINTER),
+}
+
+RUN: Signatures = {
+    "run_device_new": (STATUS, POINTER, POINTER),
+    "run_device_free": (None, POINTER),
+    "run_device_error": (TEXT, POINTER),
+    "run_kind_name": (TEXT, ENUM),
+    "run_finding_count": (SIZE, POINTER),
+    "run_finding_at": (POINTER, POINTER, SIZE),
+    "run_findings_clear": (None, POINTER),
+    "run_map": (STATUS, POINTER, POINTER, U64, c_bool, TEXT, POINTER),
+    "run_free": (STATUS, POINTER, U64),
+    "run_read": (STATUS, POINTER, POINTER, U64, U64),
+    "run_write": (STATUS, POINTER, U64, POINTER, U64),
+    "run_module_load": (STATUS, POINTER, POINTER, SIZE, POINTER, POINTER, POINTER),
+    "run_module_variable": (STATUS, POINTER, TEXT, POINTER),
+    "run_kernel_find": (POINTER, POINTER, TEXT),
+    "run_kernel_describe": (POINTER, POINTER),
+    "run_launch": (STATUS, POINTER, POINTER),
+    "run_counter_count": (SIZE,),
+    "run_counter_at": (POINTER, SIZE),
+    "run_profile_begin": (STATUS, POINTER, POINTER, POINTER),
+    "run_profile_free": (None, POINTER),
+    "run_sample_begin": (STATUS, POINTER, U32),
+    "run_sample_end": (STATUS, POINTER),
+    "run_sample_copy": (SIZE, POINTER, U32, POINTER, SIZE),
+}
+
+# These release the GIL. The others keep it, since getting it back takes longer than they do.
+LONG_CALLS = frozenset({
+    "parse", "print_string", "insert_text", "replace_text", "clone", "rename", "strip_debug",
+    "keep_only", "link", "check", "lint", "counter_session_new", "counter_session_sample",
+    "debug_finish", "images_build", "run_module_load", "run_launch",
+})
