@@ -76,5 +76,5 @@ check-asan:
 	$(passed)
 
 check-tsan:
-	@$(MAKE) $(call variant,tsan,-O1 -g -fsanitize=thread) test-unit-threads test-unit-run_threads
+	@$(MAKE) $(call variant,tsan,-O1 -g -fsanitize=thread) test-unit-threads test-unit-run_workers
 	$(passed)

@@ -264,25 +264,6 @@ START_TEST(a_host_with_one_thread_cannot)
 END_TEST
 #endif
 
-/* ThreadSanitizer watches what the workers share: the checks' records, the heap and the findings.
- */
-START_TEST(workers_share_a_device_under_all_checks)
-{
-    rig *it = rig_new(&(ptx_run_device_options){.jobs = 4},
-                      ".global .u32 total; .extern .func (.param .b64 r) malloc(.param .b64 n);\n"
-                      ".extern .func free(.param .b64 p);",
-                      ".shared .b32 s; st.shared.u32 [s], %thread; call (%rd1), malloc, (8);\n"
-                      "st.u32 [%rd1], %index; ld.u32 %r2, [%rd1]; call free, (%rd1); bar.sync 0;\n"
-                      "red.add.u32 [total], 1; membar.gl; st.u32 [%mine], %r2;");
-
-    assert_ok(rig_launch(it, 64, 64));
-    assert_words(it, 64 * 64, i);
-    ck_assert_uint_eq(ptx_run_finding_count(it->device), 1);
-    ck_assert_int_eq(ptx_run_finding_at(it->device, 0)->kind, PTX_RUN_RACE);
-    rig_free(it);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_count_in_memory_that_ends_a_loop_is_no_deadlock, 0,
@@ -291,7 +272,6 @@ void add_tests(TCase *tests)
 #ifndef HAS_THREAD_SANITIZER
     tcase_add_loop_test(tests, a_host_with_one_thread_cannot, 0, 2);
 #endif
-    tcase_add_test(tests, workers_share_a_device_under_all_checks);
     tcase_add_test(tests, a_shuffle_stays_within_its_segment);
     tcase_add_test(tests, lanes_at_different_shuffles_exchange_values);
     tcase_add_test(tests, each_tile_votes_and_reduces_on_its_own);
