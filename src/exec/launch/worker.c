@@ -222,6 +222,9 @@ static void stay_stuck(runner *run, const exec_diagnosis *found)
     nanosleep(
         &(struct timespec){.tv_nsec = outlook == EXEC_WAITS_FOR_HOST ? HOSTS_TURN : WORKERS_TURN},
         NULL);
+    /* A worker that mostly sleeps would take seconds to do the work for its next report. */
+    if (worker->clusters.count > 0)
+        report_work(run, worker->clusters.items[0]);
     begin_probe(run);
 }
 
