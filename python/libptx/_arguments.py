@@ -89,7 +89,7 @@ class Arguments:
         self.regions = without_overlaps(self.regions)
 
     def _convert(self, value: Any, name: str, type: str, size: int) -> bytes:
-        is_aggregate = size * 8 != int(re.findall(r"\d+", type)[0])
+        is_aggregate = not re.fullmatch(rf"\.[bsuf]{size * 8}", type)
         if isinstance(value, numbers.Real) and not is_aggregate:
             return pack_number(value, type, size)
         is_pointer = size == POINTER_SIZE and type[1] != "f" and not is_aggregate
@@ -115,6 +115,6 @@ def pack_number(value: Any, type: str, size: int) -> bytes:
         bits = size * 8
         number = in_range(operator.index(value), -1 << bits - 1, 1 << bits)
         return (number % (1 << bits)).to_bytes(size, "little")
-    if not re.fullmatch(r"\.[bf](16|32|64)", type):
+    if type[1] not in "bf" or size not in FLOAT_FORMATS:
         raise TypeError(f"a {type} takes an integer, not {value!r}")
     return struct.pack(FLOAT_FORMATS[size], float(value))

@@ -52,6 +52,7 @@ class Program:
         if arch is not None and not core.target_is_known(encode(arch)):
             raise ValueError(f"unknown architecture {arch!r}")
         wanted = {choose("check", one, CHECKS) for one in (CHECKS if checks is None else checks)}
+        data = bytes(text)
         self._path = path
         self._monitor = _Monitor()
         self._options = structs.DeviceOptions(
@@ -64,7 +65,7 @@ class Program:
         # The device frees its module.
         self._module = Handle(lambda _: None, self._device)
         options, errors = structs.LoadOptions(path=encode(path)), Handle(core.diagnostics_free)
-        require(run.run_module_load(self._device, bytes(text), len(text), byref(options),
+        require(run.run_module_load(self._device, data, len(data), byref(options),
                                     self._module.out, errors.out), errors, path)
 
     def __reduce__(self) -> tuple[Any, ...]:

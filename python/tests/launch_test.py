@@ -173,6 +173,23 @@ def test_python_runs_during_a_launch_but_cannot_free_its_buffers(spinner):
     assert refusals
 
 
+def test_launches_of_one_program_take_turns(spinner):
+    program, first, second = spinner.load(), array.array("I", [0] * 3), array.array("I", [0, 1, 0])
+    queued = once_it_spins(first, lambda: program.launch("k", 1, 1, second))
+    seen = []
+
+    def release():
+        # Long enough for the running launch to call back into Python.
+        time.sleep(0.2)
+        seen.append(second[0])
+        first[1] = 1
+
+    once_it_spins(first, release)
+    program.launch("k", 1, 1, first)
+    queued.join()
+    assert (seen, second[0]) == ([0], 1)
+
+
 def test_ctrl_c_stops_a_launch(spinner):
     flags = array.array("I", [0, 0, 0])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)

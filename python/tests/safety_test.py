@@ -2,7 +2,6 @@
 import contextlib
 import copy
 import gc
-import os
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ import pytest
 import libptx
 from conftest import HEADER, STORE
 
-SEEDS = range(int(os.environ.get("SEEDS", 20)))
+SEEDS = range(20)
 
 
 def test_parts_outlive_their_module():
