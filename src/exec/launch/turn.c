@@ -61,7 +61,8 @@ NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec
     return op;
 }
 
-int64_t exec_run_strand(exec_warp *warp, int64_t budget)
+/* Inlined, so that a launch with no debugger pays no call for each strand. */
+__attribute__((always_inline)) static inline int64_t run_strand(exec_warp *warp, int64_t budget)
 {
     const bool is_probing = warp->worker->is_probing;
     const bool is_observed = warp->launch->observes_ops || is_probing;
@@ -91,6 +92,11 @@ int64_t exec_run_strand(exec_warp *warp, int64_t budget)
     return budget;
 }
 
+int64_t exec_run_strand(exec_warp *warp, int64_t budget)
+{
+    return run_strand(warp, budget);
+}
+
 /* A warp takes a frame only now, so one that never waits passes it on to the next while it is in
  * the host's cache. */
 void exec_start_warp(exec_warp *warp)
@@ -110,8 +116,13 @@ exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
 
     if (!warp->has_started)
         exec_start_warp(warp);
-    while (left > 0 && exec_resume(warp))
-        left = warp->launch->steer ? warp->launch->steer(warp, left) : exec_run_strand(warp, left);
+    if (warp->launch->steer) {
+        while (left > 0 && exec_resume(warp))
+            left = warp->launch->steer(warp, left);
+    } else {
+        while (left > 0 && exec_resume(warp))
+            left = run_strand(warp, left);
+    }
     warp->worker->work += (uint64_t)(budget - left);
     if (left <= 0) {
         warp->held += (uint32_t)budget;
