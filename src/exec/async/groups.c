@@ -46,7 +46,7 @@ void exec_commit_group(exec_warp *warp, exec_lanes lanes, isa_completion kind)
     queue *issued = queue_of(warp, kind);
 
     FOR_EACH_LANE(lane, lanes)
-    issued->committed[lane]++;
+        issued->committed[lane]++;
 }
 
 static exec_lanes due_lanes(const queue *issued, const exec_async *async, exec_lanes lanes,
@@ -55,7 +55,7 @@ static exec_lanes due_lanes(const queue *issued, const exec_async *async, exec_l
     exec_lanes due = 0;
 
     FOR_EACH_LANE(lane, lanes & async->unawaited)
-    due |= issued->committed[lane] - async->groups[lane] > pending ? exec_lane_bit(lane) : 0;
+        due |= issued->committed[lane] - async->groups[lane] > pending ? exec_lane_bit(lane) : 0;
     return due;
 }
 

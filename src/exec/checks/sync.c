@@ -64,14 +64,13 @@ static bool all_name_all(const exec_word *members)
     uint32_t common = EXEC_ALL_LANES;
 
     FOR_ALL_LANES(lane)
-    common &= members[lane];
+        common &= members[lane];
     return common == EXEC_ALL_LANES;
 }
 
 static void check_own_lanes(exec_warp *warp, const exec_sync *sync)
 {
-    FOR_EACH_LANE(lane, sync->lanes)
-    {
+    FOR_EACH_LANE(lane, sync->lanes) {
         if (!(sync->members[lane] & exec_lane_bit(lane)) && is_new(warp, sync->op, sync->op))
             exec_report_once(warp,
                              exec_finding_at(warp, exec_here(warp, lane), PTX_RUN_SYNC,
@@ -87,8 +86,7 @@ static void check_masks_agree(exec_warp *warp, const exec_sync *sync)
         const unsigned lane = exec_first_lane(left);
         const exec_lanes mask = sync->members[lane];
 
-        FOR_EACH_LANE(named, mask & sync->lanes)
-        {
+        FOR_EACH_LANE(named, mask & sync->lanes) {
             if (sync->members[named] == mask)
                 left &= ~exec_lane_bit(named);
             else if (is_new(warp, sync->op, sync->op))
@@ -121,8 +119,7 @@ static void check_barrier_number(exec_warp *warp, const exec_sync *sync)
 {
     const exec_operand *id = exec_operand_for(sync->op, ISA_PURPOSE_barrier_id);
 
-    FOR_EACH_LANE(lane, id->is_constant ? 0 : sync->lanes)
-    {
+    FOR_EACH_LANE(lane, id->is_constant ? 0 : sync->lanes) {
         const uint32_t own = (uint32_t)exec_get(warp, id, 0, lane);
 
         if (own != sync->barrier && is_new(warp, sync->op, sync->op))
@@ -149,8 +146,7 @@ static void report_apart(exec_warp *warp, exec_site here, exec_site there, const
 /* All the warp's lanes have just arrived, and are its strands. */
 static bool check_lanes_together(exec_warp *warp, exec_site here)
 {
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         const exec_op *op = strand->wait ? strand->op : strand->op - 1;
 
         if (op != here.op && (is_aligned(op) || is_aligned(here.op))) {
@@ -220,8 +216,7 @@ static void check_arrival(exec_warp *warp, const exec_sync *sync)
     arrival *first = (arrival *)warp->block->observed[EXEC_SYNC_CHECK] + sync->barrier;
     unsigned lane = exec_first_lane(sync->lanes);
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand->frame == warp->frame &&
             (strand->wait ? strand->op : strand->op - 1) == sync->op)
             lane = exec_first_lane(strand->lanes);
@@ -276,8 +271,7 @@ static void check_stuck_warp(exec_warp *warp)
 {
     const exec_strand *first = NULL;
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (!waits_for_lanes(strand))
             return;
         /* A barrier is more often in its right place than a collective. */
@@ -295,8 +289,7 @@ static void check_stuck_warp(exec_warp *warp)
         exec_finding_at(warp, site_of(warp, first), PTX_RUN_SYNC,
                         "the thread waits for %s, and they never do", buffer_text(&text));
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand != first)
             exec_note(warp, finding, site_of(warp, strand), "the lanes 0x%08" PRIx32 " are at '%s'",
                       strand->lanes, name_of(strand->op));

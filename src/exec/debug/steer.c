@@ -51,8 +51,7 @@ static int64_t run_instruction(ptx_run_debugger *debugger, exec_warp *warp, int6
 
     warp->rival = 0;
     budget = exec_run_strand(warp, budget);
-    FOR_EACH_LANE(lane, lanes & trail_of(warp)->seen)
-    {
+    FOR_EACH_LANE(lane, lanes & trail_of(warp)->seen) {
         if (!exec_strand_of(warp, lane).wait)
             trail_of(warp)->seen &= ~exec_lane_bit(lane);
     }
@@ -124,8 +123,7 @@ static bool tell_of_breakpoint(ptx_run_debugger *debugger, const exec_warp *warp
     const uint64_t address = exec_op_address(debugger->launch->module, warp->op);
     const bool had_step = debugger->step.warp != NULL;
 
-    FOR_EACH_LANE(lane, warp->lanes)
-    {
+    FOR_EACH_LANE(lane, warp->lanes) {
         if (!map_get(&debugger->breakpoints, address))
             return false;
         if (was_seen(warp, lane, address))

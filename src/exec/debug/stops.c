@@ -82,8 +82,7 @@ void exec_watch_access(exec_warp *warp, const exec_touch *touch)
         if (!(watch->reads && (touch->direction & EXEC_READ)) &&
             !(watch->writes && (touch->direction & EXEC_WRITE)))
             continue;
-        FOR_EACH_LANE(lane, touch->lanes)
-        {
+        FOR_EACH_LANE(lane, touch->lanes) {
             const uint64_t start = touch->place.start + touch->offsets[lane];
 
             if (start - watch->address < watch->size || watch->address - start < touch->bytes)

@@ -7,8 +7,7 @@
 EXEC_INLINE void blend(void *to, const void *from, exec_cell cell, exec_lanes lanes)
 {
     if (cell == EXEC_WORD) {
-        FOR_ALL_LANES(lane)
-        {
+        FOR_ALL_LANES(lane) {
             const uint32_t taken = -exec_load_pred(&lanes, lane);
 
             exec_store_u32(
@@ -16,8 +15,7 @@ EXEC_INLINE void blend(void *to, const void *from, exec_cell cell, exec_lanes la
         }
         return;
     }
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES(lane) {
         const uint64_t taken = -(uint64_t)exec_load_pred(&lanes, lane);
 
         exec_store_u64(to, lane,

@@ -38,8 +38,7 @@ static exec_strand shown_as(const exec_warp *warp, const exec_strand *strand)
 
 static void add_warp(survey *found, exec_warp *warp)
 {
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         const exec_strand shown = shown_as(warp, strand);
         size_t i = 0;
 

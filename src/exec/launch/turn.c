@@ -128,8 +128,7 @@ exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
         warp->held += (uint32_t)budget;
         return EXEC_TURN_WORKED;
     }
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (!strand->wait)
             return EXEC_TURN_SPUN;
     }

@@ -175,15 +175,15 @@ NOT_INLINED static void watch(exec_worker *worker, const exec_touch *touch, uint
         region->space == ISA_SPACE_GLOBAL && !ptx_run_is_device_address(region->start);
 
     FOR_EACH_LANE(lane, touch->lanes)
-    VECTOR_PUSH(worker->memory, &worker->watches,
-                (exec_watch){.bytes = data[lane],
-                             .size = touch->bytes,
-                             .hash = exec_hash_bytes(data[lane], touch->bytes),
-                             .owner = place->lane_stride ? place->frame->function : NULL,
-                             .offset = region->offset + (uint32_t)touch->offsets[lane],
-                             .is_read = touch->direction & EXEC_READ,
-                             .is_written = touch->direction & EXEC_WRITE,
-                             .is_hosts = is_hosts});
+        VECTOR_PUSH(worker->memory, &worker->watches,
+                    (exec_watch){.bytes = data[lane],
+                                 .size = touch->bytes,
+                                 .hash = exec_hash_bytes(data[lane], touch->bytes),
+                                 .owner = place->lane_stride ? place->frame->function : NULL,
+                                 .offset = region->offset + (uint32_t)touch->offsets[lane],
+                                 .is_read = touch->direction & EXEC_READ,
+                                 .is_written = touch->direction & EXEC_WRITE,
+                                 .is_hosts = is_hosts});
 }
 
 /* Whether another lane's address leads to the same place. Memory from `alloca` is one lane's. */
@@ -209,8 +209,7 @@ void exec_locate(exec_warp *warp, const exec_access *access, exec_lanes lanes,
 
         if (!exec_place_allows(place, access, leading))
             refuse(warp, access, first, leading, place);
-        FOR_EACH_LANE(lane, is_common(place) ? lanes : exec_lane_bit(first))
-        {
+        FOR_EACH_LANE(lane, is_common(place) ? lanes : exec_lane_bit(first)) {
             const uint64_t address = exec_generic(access->space, addresses[lane]);
 
             offsets[lane] = address - place->start;
@@ -263,6 +262,6 @@ void exec_locate_operand(exec_warp *warp, const exec_operand *operand, exec_lane
     uint64_t addresses[EXEC_LANES] = {0};
 
     FOR_EACH_LANE(lane, lanes)
-    addresses[lane] = exec_address(warp, operand, lane);
+        addresses[lane] = exec_address(warp, operand, lane);
     exec_locate(warp, &access, lanes, addresses, data);
 }

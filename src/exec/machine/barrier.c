@@ -36,7 +36,7 @@ static void write_reduction(const exec_strand *strand, const exec_barrier *barri
         strand->op->mode == EXEC_BARRIER_ALL ? barrier->votes == barrier->voters : barrier->votes;
 
     FOR_EACH_LANE(lane, strand->lanes)
-    exec_write_cell(strand->frame->registers, result->slots[0], result->cell, lane, value);
+        exec_write_cell(strand->frame->registers, result->slots[0], result->cell, lane, value);
 }
 
 static void release_if_complete(exec_warp *warp, uint32_t id)
@@ -47,13 +47,11 @@ static void release_if_complete(exec_warp *warp, uint32_t id)
     if (barrier->arrivals == 0 || barrier->arrivals < warps_awaited(block, barrier))
         return;
     exec_notify_sync(warp, (exec_sync){.kind = EXEC_SYNC_RELEASE, .barrier = id});
-    FOR_EACH_LANE(index, barrier->arrived)
-    {
+    FOR_EACH_LANE(index, barrier->arrived) {
         exec_warp *waiter = &block->warps[index];
         exec_sync resumed = {.kind = EXEC_SYNC_RESUME, .barrier = id};
 
-        FOR_EACH_STRAND(strand, waiter)
-        {
+        FOR_EACH_STRAND(strand, waiter) {
             if (strand->wait != &for_block || strand->key != id)
                 continue;
             if (strand->op->mode >= EXEC_BARRIER_COUNT)
@@ -89,8 +87,7 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
     if (lanes != warp->live && exec_waiting(warp, &for_warp, barrier) != warp->live)
         return;
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         strand->wait = &for_block;
         if (strand->op->mode == EXEC_BARRIER_ARRIVE)
             passing |= strand->lanes;
@@ -114,8 +111,7 @@ void exec_reach_barrier(exec_warp *warp, exec_lanes lanes, uint32_t barrier, uin
 
 void exec_review_barriers(exec_warp *exited)
 {
-    FOR_EACH_LANE(id, exited->block->used_barriers)
-    {
+    FOR_EACH_LANE(id, exited->block->used_barriers) {
         exec_barrier *barrier = &exited->block->barriers[id];
 
         /* A warp that arrived and left must not count twice. */

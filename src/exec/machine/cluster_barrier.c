@@ -36,8 +36,7 @@ static void release_warp(exec_warp *warp)
 
     warp->past_cluster_barrier = warp->at_cluster_barrier;
     warp->at_cluster_barrier = 0;
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand->wait == &for_cluster) {
             pass(warp, strand->op, strand->lanes);
             waiting |= strand->lanes;

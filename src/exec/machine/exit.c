@@ -32,7 +32,7 @@ void exec_exit(exec_warp *warp, exec_lanes lanes)
     warp->live &= ~lanes;
 
     FOR_EACH_STRAND(strand, warp)
-    hopeful |= strand->wait && strand->wait->is_for_lanes ? strand->lanes : 0;
+        hopeful |= strand->wait && strand->wait->is_for_lanes ? strand->lanes : 0;
     if (hopeful)
         exec_retry(warp, hopeful);
     exec_leave_cluster(warp, lanes);

@@ -110,8 +110,7 @@ exec_frame *exec_enter(exec_warp *warp, exec_lanes lanes, const exec_function *c
     exec_frame *caller = warp->frame, *frame = caller->first_callee;
     uint64_t base = 0, used = 0;
 
-    FOR_EACH_LANE(lane, caller->allocas ? lanes : 1)
-    {
+    FOR_EACH_LANE(lane, caller->allocas ? lanes : 1) {
         base = exec_max(base, exec_stack_top(caller, lane));
         used = exec_max(used, stack_used_by(caller, lane));
     }
@@ -145,7 +144,7 @@ void exec_leave(exec_warp *warp, exec_frame *frame, exec_lanes lanes)
     exec_worker *worker = warp->worker;
 
     FOR_EACH_LANE(lane, frame->allocas ? lanes : 0)
-    exec_shrink_stack(frame, lane, 0);
+        exec_shrink_stack(frame, lane, 0);
     frame->lanes &= ~lanes;
     if (frame->lanes)
         return;

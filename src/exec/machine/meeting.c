@@ -40,8 +40,7 @@ exec_lanes exec_converge(exec_warp *warp, exec_lanes lanes)
 {
     if (lanes == warp->live)
         return converged(warp);
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand->wait == &for_convergence && strand->op == warp->op &&
             strand->frame == warp->frame && (strand->lanes | lanes) == warp->live) {
             warp->strand_count = 0;
@@ -60,7 +59,7 @@ static exec_lanes named_by(const exec_word *members, exec_lanes lanes)
     if (lanes == EXEC_ALL_LANES)
         return lanes;
     FOR_EACH_LANE(lane, lanes)
-    named |= members[lane];
+        named |= members[lane];
     return named;
 }
 
@@ -69,8 +68,7 @@ static exec_lanes gather_parties(exec_warp *warp, exec_meeting *meeting, uint64_
 {
     exec_lanes present = 0;
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand->wait == &for_members && strand->key == kind)
             meeting->parties[meeting->party_count++] = (struct exec_party){
                 strand->op, strand->frame, strand->frame->registers, strand->lanes};
@@ -80,7 +78,7 @@ static exec_lanes gather_parties(exec_warp *warp, exec_meeting *meeting, uint64_
         const struct exec_party *party = &meeting->parties[i];
 
         FOR_EACH_LANE(lane, party->lanes)
-        meeting->gathered_members[lane] = members_at(party->op, party->registers)[lane];
+            meeting->gathered_members[lane] = members_at(party->op, party->registers)[lane];
         present |= party->lanes;
     }
     meeting->members = meeting->gathered_members;
@@ -97,7 +95,7 @@ static exec_lanes complete_groups(const exec_word *members, exec_lanes present, 
         exec_lanes group = 0;
 
         FOR_EACH_LANE(lane, left)
-        group |= members[lane] == mask ? exec_lane_bit(lane) : 0;
+            group |= members[lane] == mask ? exec_lane_bit(lane) : 0;
         if (!(mask & live & ~group))
             complete |= group;
         left &= ~group;

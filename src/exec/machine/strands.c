@@ -135,8 +135,7 @@ bool exec_resume(exec_warp *warp)
     uint64_t least = EXEC_NO_RIVAL;
 
     warp->rival = EXEC_NO_RIVAL;
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (strand->wait || strand->has_yielded)
             continue;
 
@@ -150,7 +149,7 @@ bool exec_resume(exec_warp *warp)
     }
     if (!foremost) {
         FOR_EACH_STRAND(strand, warp)
-        strand->has_yielded = false;
+            strand->has_yielded = false;
         return false;
     }
     warp->op = foremost->op;

@@ -69,15 +69,14 @@ static exec_lanes take_repeaters(const exec_warp *warp, const exec_op *op)
     if (!waiting)
         return 0;
     FOR_EACH_LANE(lane, waiting->lanes & warp->lanes)
-    repeaters |= waiting->ops[lane] == op ? exec_lane_bit(lane) : 0;
+        repeaters |= waiting->ops[lane] == op ? exec_lane_bit(lane) : 0;
     waiting->lanes &= ~warp->lanes;
     return repeaters;
 }
 
 static void note_waiters(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 {
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (!strand->wait || !strand->wait->is_for_lanes || !(strand->lanes & lanes))
             continue;
         if (!warp->observed[EXEC_PROFILER])
@@ -87,7 +86,7 @@ static void note_waiters(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 
         waiting->lanes |= strand->lanes & lanes;
         FOR_EACH_LANE(lane, strand->lanes & lanes)
-        waiting->ops[lane] = op;
+            waiting->ops[lane] = op;
     }
 }
 
@@ -110,8 +109,7 @@ static bool have_parted(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 {
     const exec_op *next = !warp->lanes ? NULL : warp->next ? warp->next : op + 1;
 
-    FOR_EACH_STRAND(strand, warp)
-    {
+    FOR_EACH_STRAND(strand, warp) {
         if (!(strand->lanes & lanes))
             continue;
         if (next && strand->op != next)

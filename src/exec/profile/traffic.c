@@ -55,7 +55,7 @@ void traffic_add_touch(arena *memory, traffic *access, const exec_touch *touch, 
     count_bytes(space, touch->direction, touch->bytes * (unsigned)__builtin_popcount(touch->lanes),
                 values);
     FOR_EACH_LANE(lane, touch->lanes)
-    add_span(memory, access, space, touch->place.start + touch->offsets[lane], touch->bytes);
+        add_span(memory, access, space, touch->place.start + touch->offsets[lane], touch->bytes);
 }
 
 static void add_spot(arena *memory, traffic *access, const exec_async *async, exec_spot spot,

@@ -99,8 +99,7 @@ static bool are_evenly_spaced(exec_lanes lanes, const uint64_t *offsets)
     const uint64_t step = offsets[1] - offsets[0];
     uint64_t expected = offsets[0], differences = 0;
 
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES(lane) {
         differences |= offsets[lane] ^ expected;
         expected += step;
     }
@@ -163,7 +162,7 @@ static void visit_postponed(exec_warp *warp, race_block *block)
         uint64_t offsets[EXEC_LANES];
 
         FOR_ALL_LANES(lane)
-        offsets[lane] = read->offsets[lane];
+            offsets[lane] = read->offsets[lane];
         visit_lanes(&access, read->record.lanes, offsets, read->record.size);
     }
     block->postponed.count = 0;
@@ -188,7 +187,7 @@ static bool postpone(const race_access *access, const exec_touch *touch)
     read->record.size = (uint8_t)touch->bytes;
     read->region = access->region;
     FOR_ALL_LANES(lane)
-    read->offsets[lane] = (uint32_t)touch->offsets[lane];
+        read->offsets[lane] = (uint32_t)touch->offsets[lane];
     return true;
 }
 

@@ -167,7 +167,7 @@ static void await(exec_warp *warp, const exec_async_event *event)
 
     if (channel_of(event->async, EXEC_READ) == RACE_COPIES) {
         FOR_EACH_LANE(lane, event->lanes)
-        self->copied[lane] = (uint32_t)exec_max(self->copied[lane], time_of(event->async));
+            self->copied[lane] = (uint32_t)exec_max(self->copied[lane], time_of(event->async));
         self->copiers |= event->lanes;
         return;
     }

@@ -109,7 +109,7 @@ void race_learn(race_clocks *clocks, race_clock **clock, uint32_t agent, exec_la
         uint32_t *row = make_row(clocks, it, agent);
 
         FOR_EACH_LANE(lane, lanes)
-        row[lane] = later(row[lane], time);
+            row[lane] = later(row[lane], time);
     }
     if (row_of(it, agent))
         settle_row(clocks, it, agent);

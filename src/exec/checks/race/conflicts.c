@@ -29,8 +29,7 @@ void race_store_early(const race_access *access)
     const exec_touch *store = access->store;
     uint8_t bytes[MAX_STORE_BYTES];
 
-    FOR_EACH_LANE(lane, access->record.lanes)
-    {
+    FOR_EACH_LANE(lane, access->record.lanes) {
         stored_bytes(access, lane, bytes);
         memcpy(store->place.bytes + store->offsets[lane], bytes, store->bytes);
     }
@@ -187,16 +186,14 @@ static void compare_with_view(const race_access *access, const race_list *list,
     const exec_lanes unordered = earlier->lanes & ~ordered_lanes(self, view, earlier);
     const exec_lanes unfenced = unfenced_lanes(access, view, earlier);
 
-    FOR_EACH_LANE(lane, unordered | unfenced ? lanes : 0)
-    {
+    FOR_EACH_LANE(lane, unordered | unfenced ? lanes : 0) {
         const unsigned start = race_start_of(later, lane);
         const exec_lanes there = race_lanes_at(earlier, start, start + later->size);
         exec_lanes rivals = there & unordered & ~own_lane(self, earlier, lane);
 
         if (rivals)
             rivals &= ~observed_lanes(access, list, earlier, view, lane);
-        FOR_EACH_LANE(rival, rivals ? rivals : there & unfenced)
-        {
+        FOR_EACH_LANE(rival, rivals ? rivals : there & unfenced) {
             race_pair pair = {later, earlier, lane, rival, .lacks_proxy_fence = !rivals};
 
             if (!stores_same_value(access, &pair)) {
@@ -271,8 +268,7 @@ void race_compare_lanes(const race_access *access)
 {
     const race_record *record = &access->record;
 
-    FOR_EACH_LANE(lane, record->lanes & (record->lanes - 1))
-    {
+    FOR_EACH_LANE(lane, record->lanes & (record->lanes - 1)) {
         race_pair pair = {record, record, lane, .earlier_lane = exec_first_lane(record->lanes)};
 
         if (!stores_same_value(access, &pair)) {

@@ -118,7 +118,7 @@ void race_communicate(exec_warp *warp, const exec_touch *touch)
         it.bytes = touch->place.bytes + offset;
         it.lanes = 0;
         FOR_EACH_LANE(lane, left)
-        it.lanes |= touch->offsets[lane] == offset ? exec_lane_bit(lane) : 0;
+            it.lanes |= touch->offsets[lane] == offset ? exec_lane_bit(lane) : 0;
         for (race_level level = RACE_IN_BLOCK; level <= widest; level++) {
             if (!is_distinct(warp->launch, level))
                 continue;
@@ -158,7 +158,7 @@ static void fence_threads(race_warp *self, const race_op *op, exec_lanes lanes)
         race_forget_lanes(views, &fences->released[level], lanes);
         copy_lanes(views, &fences->released[level], &self->known, lanes);
         FOR_EACH_LANE(lane, lanes)
-        fences->released_at[level][lane] = self->time;
+            fences->released_at[level][lane] = self->time;
     }
     race_tick(self);
 }

@@ -13,7 +13,7 @@ void race_publish_times(race_warp *self, race_view *view, race_channel channel, 
         exec_lanes same = 0;
 
         FOR_EACH_LANE(lane, lanes)
-        same |= times[lane] == time ? exec_lane_bit(lane) : 0;
+            same |= times[lane] == time ? exec_lane_bit(lane) : 0;
         race_learn(&self->worker->views.clocks, &view->near,
                    race_agent(self->launch, channel, self->agent), same | self->absent, time);
         lanes &= ~same;

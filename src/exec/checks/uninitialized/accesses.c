@@ -106,7 +106,7 @@ static void read_cells(exec_warp *warp, const exec_touch *touch, const gap_cells
     else if (spelling->opcode == ISA_OP_wmma)
         gap_load_fragment(warp, touch, cells);
     FOR_EACH_LANE(lane, spelling->operation == ISA_OPERATION_load ? lanes : 0)
-    load_lane(warp, touch, cells, lane);
+        load_lane(warp, touch, cells, lane);
 }
 
 static void write_cells(exec_warp *warp, const exec_touch *touch, const gap_cells *cells)
@@ -116,8 +116,7 @@ static void write_cells(exec_warp *warp, const exec_touch *touch, const gap_cell
 
     if (!gap_has_none(cells))
         gap_fill_cells(cells, touch, is_store ? touch->lanes & ~giving : touch->lanes);
-    FOR_EACH_LANE(lane, giving)
-    {
+    FOR_EACH_LANE(lane, giving) {
         if (is_store) {
             store_lane(warp, touch, cells, lane);
         } else if (is_global(touch)) {
@@ -143,6 +142,6 @@ void gap_touch(exec_warp *warp, const exec_touch *touch)
                                  (gap_has_none(&cells) ? 0 : gap_lanes_in(&cells, touch));
 
         FOR_EACH_LANE(lane, lanes)
-        update_lane(warp, touch, &cells, lane);
+            update_lane(warp, touch, &cells, lane);
     }
 }

@@ -194,8 +194,7 @@ static void try_with(const exec_warp *warp, const exec_op *op, exec_lanes lanes,
             const gap_slot *gaps = gap_find(warp->frame, slot);
 
             memcpy(trial->registers + slot, warp->registers + slot, exec_slot_bytes(operand->cell));
-            FOR_EACH_LANE(lane, gaps ? gaps->lanes & lanes : 0)
-            {
+            FOR_EACH_LANE(lane, gaps ? gaps->lanes & lanes : 0) {
                 const uint64_t value = exec_get(warp, operand, i, lane), bits = gaps->of[lane].bits;
 
                 exec_set(trial, operand, i, lane, ones ? value | bits : value & ~bits);
@@ -205,7 +204,7 @@ static void try_with(const exec_warp *warp, const exec_op *op, exec_lanes lanes,
     op->run(trial, op, lanes);
     for (uint32_t i = 0; i < result->count; i++) {
         FOR_EACH_LANE(lane, lanes)
-        results[i][lane] = exec_get(trial, result, i, lane);
+            results[i][lane] = exec_get(trial, result, i, lane);
     }
 }
 
@@ -226,8 +225,7 @@ static void move_bits(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 
     try_with(warp, op, lanes, false, low);
     try_with(warp, op, lanes, true, high);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const gap_origin origin = origin_moved(warp, op, lane);
 
         for (uint32_t i = 0; i < result->count; i++)
@@ -251,5 +249,5 @@ void gap_compute(exec_warp *warp, const exec_op *op, exec_lanes lanes)
         how = TO_ALL;
     }
     FOR_EACH_LANE(lane, lanes)
-    spread_in_lane(warp, op, how, lane);
+        spread_in_lane(warp, op, how, lane);
 }

@@ -34,8 +34,7 @@ static void pass(exec_warp *warp, end to, end from, exec_lanes lanes)
     for (uint32_t at = 0; at < size; at += step) {
         const unsigned bytes = (unsigned)exec_min(step, size - at);
 
-        FOR_EACH_LANE(lane, lanes)
-        {
+        FOR_EACH_LANE(lane, lanes) {
             gap value = from.carrier->is_register
                             ? gap_get(warp, from.frame, slot_at(from.carrier, at), lane)
                             : gap_load(warp, &given, lane, at, bytes);
@@ -71,8 +70,8 @@ static void reset_variables(const exec_frame *frame, exec_lanes lanes, bool are_
         const bool is_written = !are_checked || variable->space != ISA_SPACE_LOCAL;
 
         FOR_EACH_LANE(lane, !is_written || plane->origin_numbers ? lanes : 0)
-        gap_reset(plane, (size_t)lane * function->local_bytes + variable->offset, variable->size,
-                  is_written);
+            gap_reset(plane, (size_t)lane * function->local_bytes + variable->offset,
+                      variable->size, is_written);
     }
 }
 
@@ -90,8 +89,7 @@ static void unset_registers(exec_warp *warp, exec_frame *frame, exec_lanes lanes
                       .may_be_padding = unset->is_never_written}};
 
         for (uint32_t at = 0; at < shape.size; at += shape.element_size) {
-            FOR_EACH_LANE(lane, lanes)
-            {
+            FOR_EACH_LANE(lane, lanes) {
                 value.origin.thread = (uint16_t)exec_thread(warp, lane);
                 gap_set(warp, frame, slot_at(&shape, at), lane, value);
             }

@@ -47,8 +47,7 @@ EXEC_INLINE exec_lanes lanes_in(const gap_cells *cells, const exec_touch *touch,
 {
     exec_lanes found = 0;
 
-    FOR_EACH_LANE(lane, touch->lanes)
-    {
+    FOR_EACH_LANE(lane, touch->lanes) {
         if (has_gap(written_at(cells, lane, touch->offsets[lane]), bytes))
             found |= exec_lane_bit(lane);
     }
@@ -95,7 +94,7 @@ EXEC_INLINE void fill_lanes(const gap_cells *cells, const uint64_t *offsets, exe
     const gap_cells own = *cells; /* which no store can change */
 
     FOR_EACH_LANE(lane, lanes)
-    fill(&own, written_at(&own, lane, offsets[lane]), bytes);
+        fill(&own, written_at(&own, lane, offsets[lane]), bytes);
 }
 
 void gap_fill_cells(const gap_cells *cells, const exec_touch *touch, exec_lanes lanes)

@@ -29,8 +29,7 @@ static exec_lanes gather(const exec_warp *warp, const exec_meeting *meeting, gap
             operand++;
         if (operand == party->op->operands + party->op->operand_count)
             continue;
-        FOR_EACH_LANE(lane, party->lanes & gap_lanes(party->frame, operand->slots[0]))
-        {
+        FOR_EACH_LANE(lane, party->lanes & gap_lanes(party->frame, operand->slots[0])) {
             values[lane] = gap_get(warp, party->frame, operand->slots[0], lane);
             if (!values[lane].origin.op)
                 values[lane].origin.op = party->op;
@@ -52,8 +51,7 @@ static void shuffle(exec_warp *warp, const exec_meeting *meeting, const struct e
                          (const void *)(party->registers + slots[DISTANCE]),
                          (const void *)(party->registers + slots[CLAMP]), sources);
     gap_fill(warp, party->frame, slots[IS_IN_RANGE], party->lanes);
-    FOR_EACH_LANE(lane, party->lanes)
-    {
+    FOR_EACH_LANE(lane, party->lanes) {
         const unsigned from = sources[lane];
         const exec_lanes present = (meeting->members[lane] & meeting->lanes) | exec_lane_bit(lane);
         gap result = {0};
@@ -78,8 +76,7 @@ static void combine(exec_warp *warp, const exec_meeting *meeting, const struct e
     const bool is_ballot = isa_has(exec_spelling(party->op), ISA_MOD_ballot);
 
     gap_fill_results(warp, party->frame, party->op, party->lanes);
-    FOR_EACH_LANE(lane, with_gaps ? party->lanes : 0)
-    {
+    FOR_EACH_LANE(lane, with_gaps ? party->lanes : 0) {
         const exec_lanes heard = with_gaps & meeting->members[lane];
 
         if (heard && is_ballot)
@@ -96,7 +93,7 @@ static bool is_whole(const exec_meeting *meeting)
     uint32_t common = meeting->lanes;
 
     FOR_ALL_LANES(lane)
-    common &= meeting->members[lane];
+        common &= meeting->members[lane];
     return common == EXEC_ALL_LANES;
 }
 

@@ -14,8 +14,7 @@ void gap_load_matrices(exec_warp *warp, const exec_touch *touch, const gap_cells
     const isa_spelling *spelling = exec_spelling(touch->op);
     const bool is_transposed = isa_has(spelling, ISA_MOD_trans);
 
-    FOR_EACH_LANE(giver, isa_has(spelling, ISA_MOD_m8n8) ? rows : 0)
-    {
+    FOR_EACH_LANE(giver, isa_has(spelling, ISA_MOD_m8n8) ? rows : 0) {
         const exec_slot slot = touch->op->operands[0].slots[giver / ROWS];
 
         for (unsigned column = 0; column < ROWS; column++) {
@@ -38,14 +37,13 @@ void gap_load_fragment(exec_warp *warp, const exec_touch *touch, const gap_cells
 {
     const unsigned first = exec_first_lane(touch->lanes);
 
-    FOR_EACH_LANE(lane, touch->lanes)
-    {
+    FOR_EACH_LANE(lane, touch->lanes) {
         if (!gap_covers(cells, lane, touch->offsets[lane], touch->bytes))
             return;
     }
     FOR_EACH_LANE(lane, warp->live)
-    gap_spoil_results(warp, warp->frame, touch->op, lane,
-                      gap_load(warp, cells, first, touch->offsets[first], 1).origin);
+        gap_spoil_results(warp, warp->frame, touch->op, lane,
+                          gap_load(warp, cells, first, touch->offsets[first], 1).origin);
 }
 
 /* A gap in every `step`th register from `first` on, in the four lanes that hold a row or column. */
@@ -77,8 +75,7 @@ void gap_multiply(exec_warp *warp, const exec_op *op, exec_lanes lanes)
     gap results[MAX_ACCUMULATORS][EXEC_LANES] = {0};
 
     for (uint32_t i = 0; c->count == d->count && i < count; i++) {
-        FOR_EACH_LANE(lane, lanes)
-        {
+        FOR_EACH_LANE(lane, lanes) {
             gap *result = &results[i][lane];
 
             *result = gap_get(warp, warp->frame, c->slots[i], lane);
@@ -92,6 +89,6 @@ void gap_multiply(exec_warp *warp, const exec_op *op, exec_lanes lanes)
     }
     for (uint32_t i = 0; i < count; i++) {
         FOR_EACH_LANE(lane, lanes)
-        gap_set(warp, warp->frame, d->slots[i], lane, results[i][lane]);
+            gap_set(warp, warp->frame, d->slots[i], lane, results[i][lane]);
     }
 }

@@ -57,8 +57,7 @@ static void begin_cluster(exec_cluster *cluster)
 /* The value then counts as written, so that one fault does not spread. */
 static void report_slot(exec_warp *warp, exec_slot slot, exec_lanes lanes, gap_use use)
 {
-    FOR_EACH_LANE(lane, lanes & gap_lanes(warp->frame, slot))
-    {
+    FOR_EACH_LANE(lane, lanes & gap_lanes(warp->frame, slot)) {
         const gap found = gap_get(warp, warp->frame, slot, lane);
 
         gap_report(warp, warp->op, lane, use, &found.origin);
@@ -141,10 +140,10 @@ static void follow_op(exec_warp *warp, const exec_op *op, exec_lanes lanes)
         return;
     }
     FOR_EACH_LANE(lane, unsure)
-    origins[lane] = gap_get(warp, warp->frame, op->guard, lane).origin;
+        origins[lane] = gap_get(warp, warp->frame, op->guard, lane).origin;
     follow_sources(warp, op, lanes);
     FOR_EACH_LANE(lane, unsure)
-    gap_spoil_results(warp, warp->frame, op, lane, origins[lane]);
+        gap_spoil_results(warp, warp->frame, op, lane, origins[lane]);
 }
 
 static void synchronize(exec_warp *warp, const exec_sync *sync)

@@ -85,8 +85,7 @@ EXEC_INLINE void set_both(const exec_warp *warp, const exec_op *op, exec_lanes l
                    *right = exec_words(warp, op->slots[3]);                                        \
         exec_lanes truths = 0;                                                                     \
                                                                                                    \
-        FOR_ALL_LANES(lane)                                                                        \
-        {                                                                                          \
+        FOR_ALL_LANES(lane) {                                                                      \
             const T a = filter(exec_load_##T(left, lane)), b = filter(exec_load_##T(right, lane)); \
             exec_lanes holds = a == b ? equal : unordered;                                         \
                                                                                                    \
@@ -119,8 +118,8 @@ COMPARISON(setp_f64, f64, UNCHANGED)
         exec_lanes truths = 0;                                                                     \
                                                                                                    \
         FOR_ALL_LANES(lane)                                                                        \
-        truths |= -(u32)(exec_load_##T(left, lane) relation exec_load_##T(right, lane)) &          \
-                  exec_lane_bits[lane];                                                            \
+            truths |= -(u32)(exec_load_##T(left, lane) relation exec_load_##T(right, lane)) &      \
+                      exec_lane_bits[lane];                                                        \
         exec_set_predicate(warp, op->slots[0], lanes, truths ^ op->mode);                          \
     }
 

@@ -57,7 +57,7 @@ static void run_lane(const exec_warp *warp, const exec_op *op, unsigned lane)
 ROUTINE(run_lanes)
 {
     FOR_EACH_LANE(lane, lanes)
-    run_lane(warp, op, lane);
+        run_lane(warp, op, lane);
 }
 
 static arithmetic describe(const isa_spelling *spelling, arithmetic_fn *compute)

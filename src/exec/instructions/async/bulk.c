@@ -39,8 +39,8 @@ static void issue_to_shared(exec_warp *warp, unsigned lane, exec_planner *plan)
         return;
     }
     FOR_EACH_LANE(rank, (uint16_t)exec_get(warp, mask, 0, lane))
-    signal_at(planned(warp, exec_lane_bit(lane), plan, exec_peer_address(warp, lane, to, rank)),
-              exec_in_block(mbarrier, rank));
+        signal_at(planned(warp, exec_lane_bit(lane), plan, exec_peer_address(warp, lane, to, rank)),
+                  exec_in_block(mbarrier, rank));
 }
 
 /* Those of `lanes` whose operands are all as the first one's. */
@@ -51,8 +51,7 @@ static exec_lanes twins_of_first(const exec_warp *warp, exec_lanes lanes)
 
     for (const exec_operand *at = op->operands; at < op->operands + op->operand_count; at++) {
         for (uint32_t i = 0; i < at->count; i++) {
-            FOR_EACH_LANE(lane, lanes)
-            {
+            FOR_EACH_LANE(lane, lanes) {
                 if (exec_get(warp, at, i, lane) != exec_get(warp, at, i, first))
                     lanes &= ~exec_lane_bit(lane);
             }

@@ -37,8 +37,7 @@ ROUTINE(copy_by_lane)
     exec_async *async = exec_new_async(warp, lanes, ISA_PROXY_GENERIC);
 
     writes.alignment = reads.alignment = size;
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint32_t read = bytes_read(warp, op, lane, size);
         const exec_spot to =
             exec_find_spot(warp, &writes, lane, exec_address(warp, destination, lane), size);
@@ -146,8 +145,7 @@ ROUTINE(release_at_once)
 
     access.space = ISA_SPACE_GLOBAL;
     access.bytes = access.alignment = how.bytes;
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint8_t *at = exec_locate_one(warp, &access, lane, exec_address(warp, op->operands, lane));
         const uint64_t value = exec_get(warp, &op->operands[1], 0, lane);
 

@@ -58,8 +58,7 @@ static exec_mbarrier read_valid(exec_warp *warp, unsigned lane, exec_spot spot)
 
 static void initialize(exec_warp *warp, const use *it, exec_lanes lanes, exec_spot spot)
 {
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint32_t count = count_in(warp, it->count, lane, 1);
 
         exec_write_mbarrier(spot,
@@ -78,8 +77,7 @@ static void count_bytes(exec_warp *warp, const use *it, exec_lanes lanes, exec_s
 {
     const int32_t sign = isa_has(exec_spelling(warp->op), ISA_MOD_expect_tx) ? 1 : -1;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         exec_mbarrier state = read_valid(warp, lane, spot);
 
         state.bytes += sign * (int32_t)count_in(warp, it->bytes, lane, 0);
@@ -109,8 +107,7 @@ static void arrive(exec_warp *warp, const use *it, exec_lanes lanes, exec_spot s
 {
     exec_lanes untold = 0;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint32_t count = count_in(warp, it->count, lane, 1);
         exec_mbarrier state = make_room(warp, lane, spot, count);
 
@@ -155,8 +152,7 @@ static void test(exec_warp *warp, const use *it, exec_lanes lanes, exec_spot spo
     const exec_mbarrier state = read_valid(warp, exec_first_lane(lanes), spot);
     exec_lanes passing = 0;
 
-    FOR_EACH_LANE(lane, state.is_valid ? lanes : 0)
-    {
+    FOR_EACH_LANE(lane, state.is_valid ? lanes : 0) {
         const bool parity = it->parity ? exec_get(warp, it->parity, 0, lane) & 1
                                        : exec_get(warp, it->state, 0, lane) >> STATE_PARITY_AT;
 
@@ -181,7 +177,7 @@ ROUTINE(use_mbarriers)
         exec_lanes same = 0;
 
         FOR_EACH_LANE(lane, lanes)
-        same |= exec_address(warp, it->address, lane) == address ? exec_lane_bit(lane) : 0;
+            same |= exec_address(warp, it->address, lane) == address ? exec_lane_bit(lane) : 0;
 
         const exec_spot spot = exec_touch_mbarrier(
             warp, same, exec_shared_address(warp, it->address, first), it->direction);
@@ -199,8 +195,8 @@ ROUTINE(use_mbarriers)
 ROUTINE(pending_count)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             exec_get(warp, &op->operands[1], 0, lane) & EXEC_MBARRIER_MAX);
+        exec_set(warp, &op->operands[0], 0, lane,
+                 exec_get(warp, &op->operands[1], 0, lane) & EXEC_MBARRIER_MAX);
 }
 
 static action *action_of(const isa_spelling *spelling)

@@ -71,8 +71,7 @@ ROUTINE(replace)
     uint8_t *data[EXEC_LANES];
 
     exec_locate_operand(warp, &op->operands[0], lanes, data);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         exec_tensor_map packed;
 
         memcpy(&packed, data[lane], sizeof packed);

@@ -133,8 +133,7 @@ ROUTINE(update_elements)
     uint64_t seen = 0;
 
     exec_locate_operand(warp, it->address, lanes, data);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint64_t address =
             exec_generic(it->address->description->space, exec_address(warp, it->address, lane));
         uint64_t old[8];
@@ -161,8 +160,7 @@ ROUTINE(update_128_bits)
     uint8_t *data[EXEC_LANES];
 
     exec_locate_operand(warp, it->address, lanes, data);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint64_t b[2] = {exec_get(warp, it->b, 0, lane), exec_get(warp, it->b, 1, lane)};
         const uint64_t c[2] = {exec_get(warp, it->c, 0, lane), exec_get(warp, it->c, 1, lane)};
         uint64_t old[2];

@@ -62,7 +62,7 @@ static void locate(exec_warp *warp, const exec_transfer_plan *how, exec_lanes la
     uint64_t addresses[EXEC_LANES] = {0};
 
     FOR_EACH_LANE(lane, lanes)
-    addresses[lane] = exec_address(warp, how->address, lane);
+        addresses[lane] = exec_address(warp, how->address, lane);
     exec_locate(warp, &how->access, lanes, addresses, data);
 }
 
@@ -73,8 +73,7 @@ ROUTINE(load_each)
     uint64_t words[4] = {0}, seen = 0;
 
     locate(warp, how, lanes, data);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         move_whole(warp, how, data[lane], words);
         for (uint32_t i = 0; i < how->values->count; i++)
             exec_set(warp, how->values, i, lane,
@@ -93,8 +92,7 @@ ROUTINE(store_each)
     uint64_t words[4] = {0};
 
     locate(warp, how, lanes, data);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         for (uint32_t i = 0; i < how->values->count; i++) {
             const uint32_t at = i * how->element_bytes;
             const uint64_t value = exec_get(warp, how->values, i, lane);
@@ -118,12 +116,12 @@ VECTOR_ROUTINE(load_parameter)
         const uint64_t value = exec_read_element(at, 8, false);
 
         FOR_ALL_LANES(lane)
-        exec_store_u64(out, lane, value);
+            exec_store_u64(out, lane, value);
     } else {
         const uint32_t value = (uint32_t)exec_read_element(at, 4, false);
 
         FOR_ALL_LANES(lane)
-        exec_store_u32(out, lane, value);
+            exec_store_u32(out, lane, value);
     }
     exec_close(warp, op->slots[0], lanes, cell);
 }
@@ -175,8 +173,7 @@ ROUTINE(store_zeroes)
     exec_access access = exec_access_of(&op->operands[0]);
 
     access.alignment = 8;
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         access.bytes = exec_get(warp, &op->operands[1], 0, lane);
         memset(exec_locate_one(warp, &access, lane, exec_address(warp, &op->operands[0], lane)), 0,
                access.bytes);
@@ -199,7 +196,7 @@ ROUTINE(hint)
 ROUTINE(create_policy)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane, 0);
+        exec_set(warp, &op->operands[0], 0, lane, 0);
 }
 
 exec_binding exec_bind_memory(const ir_form *form)

@@ -19,8 +19,7 @@ VECTOR_ROUTINE(split_long)
     uint32_t low[EXEC_LANES], high[EXEC_LANES];
     const exec_long *whole = exec_longs(warp, op->slots[2]);
 
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES(lane) {
         exec_store_u32(low, lane, (uint32_t)whole[lane]);
         exec_store_u32(high, lane, (uint32_t)(whole[lane] >> 32));
     }
@@ -35,8 +34,7 @@ ROUTINE(repack)
     const uint32_t to_size = op->mode / to->count, from_size = op->mode / from->count;
     uint8_t bytes[16 + sizeof(uint64_t)] = {0};
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint64_t value;
 
         for (uint32_t i = 0; i < from->count; i++) {
@@ -76,7 +74,7 @@ VECTOR_ROUTINE(add_window)
     exec_long *generic = exec_open(warp, op->slots[0], lanes);
 
     FOR_ALL_LANES(lane)
-    generic[lane] = window + (uint32_t)address[lane];
+        generic[lane] = window + (uint32_t)address[lane];
     exec_close(warp, op->slots[0], lanes, EXEC_LONG);
 }
 
@@ -96,8 +94,8 @@ static bool lies_in(const exec_warp *warp, const isa_spelling *spelling, uint64_
 ROUTINE(test_space)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             lies_in(warp, exec_spelling(op), exec_get(warp, &op->operands[1], 0, lane)));
+        exec_set(warp, &op->operands[0], 0, lane,
+                 lies_in(warp, exec_spelling(op), exec_get(warp, &op->operands[1], 0, lane)));
 }
 
 static exec_binding bind_conversion(const isa_spelling *spelling)
@@ -152,7 +150,7 @@ VECTOR_ROUTINE(local_address)
     exec_long *out = exec_open(warp, op->slots[0], lanes);
 
     FOR_ALL_LANES(lane)
-    out[lane] = address;
+        out[lane] = address;
     exec_close(warp, op->slots[0], lanes, EXEC_LONG);
 }
 

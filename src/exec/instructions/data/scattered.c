@@ -20,10 +20,9 @@ EXEC_INLINE bool find_offsets(const exec_warp *warp, const exec_operand *address
 
     if (address->cell == EXEC_WORD) {
         FOR_ALL_LANES(lane)
-        offsets[lane] = exec_load_u32(bases, lane) + (uint32_t)shift;
+            offsets[lane] = exec_load_u32(bases, lane) + (uint32_t)shift;
     } else {
-        FOR_ALL_LANES(lane)
-        {
+        FOR_ALL_LANES(lane) {
             const uint64_t offset = exec_load_u64(bases, lane) + shift;
 
             offsets[lane] = (uint32_t)offset;
@@ -32,7 +31,7 @@ EXEC_INLINE bool find_offsets(const exec_warp *warp, const exec_operand *address
     }
     if (lanes != EXEC_ALL_LANES) {
         FOR_ALL_LANES(lane)
-        offsets[lane] = exec_load_pred(&lanes, lane) ? offsets[lane] : leading;
+            offsets[lane] = exec_load_pred(&lanes, lane) ? offsets[lane] : leading;
     }
     return !beyond;
 }
@@ -50,7 +49,7 @@ EXEC_INLINE void tell_observers(exec_warp *warp, const exec_transfer_plan *how,
                               .offsets = offsets};
 
     FOR_ALL_LANES(lane)
-    offsets[lane] = origin + near[lane];
+        offsets[lane] = origin + near[lane];
     EXEC_NOTIFY(warp->launch, on_access, warp, &touch);
 }
 
@@ -88,7 +87,7 @@ EXEC_INLINE bool find_footprint(exec_warp *warp, const exec_transfer_plan *how, 
     const uint32_t sign = UINT32_C(1) << 31, forbidden = sign | ((uint32_t)bytes - 1);
 
     FOR_ALL_LANES(lane)
-    faults |= ((last - offsets[lane]) & sign) | (offsets[lane] & forbidden);
+        faults |= ((last - offsets[lane]) & sign) | (offsets[lane] & forbidden);
     if (faults)
         return false;
     if (warp->launch->observes_accesses)
@@ -98,7 +97,7 @@ EXEC_INLINE bool find_footprint(exec_warp *warp, const exec_transfer_plan *how, 
     found->bytes = place.bytes + origin;
     if (place.lane_stride) {
         FOR_ALL_LANES(lane)
-        offsets[lane] += (uint32_t)lane * (uint32_t)place.lane_stride;
+            offsets[lane] += (uint32_t)lane * (uint32_t)place.lane_stride;
     }
     return true;
 }
@@ -173,7 +172,7 @@ EXEC_INLINE void scatter_as(uint8_t *start, const footprint *to, const uint8_t *
                             exec_lanes lanes, unsigned bytes)
 {
     FOR_EACH_LANE(lane, lanes)
-    memcpy(start + to->offsets[lane], values + lane * exec_max(bytes, EXEC_WORD), bytes);
+        memcpy(start + to->offsets[lane], values + lane * exec_max(bytes, EXEC_WORD), bytes);
 }
 
 VECTOR_ROUTINE(store)

@@ -99,7 +99,7 @@ static uint64_t uniform_value(exec_warp *warp, uint32_t mode)
 #define EACH_WORD(value)                                                                           \
     exec_word *out = exec_open(warp, op->slots[0], lanes);                                         \
     FOR_ALL_LANES(lane)                                                                            \
-    out[lane] = (uint32_t)(value);                                                                 \
+        out[lane] = (uint32_t)(value);                                                             \
     exec_close(warp, op->slots[0], lanes, EXEC_WORD)
 
 VECTOR_ROUTINE(read_uniform_word)
@@ -114,7 +114,7 @@ ROUTINE(read_uniform)
     const uint64_t value = uniform_value(warp, op->mode);
 
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, op->operands, 0, lane, value);
+        exec_set(warp, op->operands, 0, lane, value);
 }
 
 VECTOR_ROUTINE(read_tid)

@@ -56,8 +56,7 @@ void exec_write_carrier(const exec_frame *frame, const exec_carrier *to, unsigne
 static void pass(const exec_frame *to_frame, const exec_carrier *to, const exec_frame *from_frame,
                  const exec_carrier *from, exec_lanes lanes)
 {
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint8_t bytes[MAX_REGISTER_BYTES] = {0};
 
         if (!from->is_register) {
@@ -83,8 +82,7 @@ static void call_system(exec_warp *warp, const exec_call *call, const char *name
     if (!function)
         exec_fault(warp, exec_first_lane(lanes), PTX_RUN_UNSUPPORTED,
                    "the function '%s' is not defined in this module", name);
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint64_t arguments[EXEC_MAX_SYSTEM_ARGUMENTS] = {0};
 
         for (size_t i = 0; i < exec_min(call->arguments.count, COUNT_OF(arguments)); i++)
@@ -148,7 +146,7 @@ ROUTINE(call_through_pointer)
         exec_lanes same = 0;
 
         FOR_EACH_LANE(lane, lanes)
-        same |= exec_get(warp, call->pointer, 0, lane) == address ? exec_lane_bit(lane) : 0;
+            same |= exec_get(warp, call->pointer, 0, lane) == address ? exec_lane_bit(lane) : 0;
         call_symbol(warp, call, function_at(warp, first, address), same);
         lanes &= ~same;
     }

@@ -49,7 +49,7 @@ ROUTINE(branch_by_index)
             exec_fault(warp, exec_first_lane(lanes), PTX_RUN_OUT_OF_BOUNDS,
                        "branch to entry %" PRIu32 " of a list of %zu targets", index, table->count);
         FOR_EACH_LANE(lane, lanes)
-        same |= indexes[lane] == index ? exec_lane_bit(lane) : 0;
+            same |= indexes[lane] == index ? exec_lane_bit(lane) : 0;
         exec_jump(warp, same, table->items[index]);
         lanes &= ~same;
     }
@@ -90,13 +90,13 @@ ROUTINE(trap)
 ROUTINE(save_stack)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane, exec_stack_top(warp->frame, lane));
+        exec_set(warp, &op->operands[0], 0, lane, exec_stack_top(warp->frame, lane));
 }
 
 ROUTINE(restore_stack)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_shrink_stack(warp->frame, lane, exec_get(warp, &op->operands[0], 0, lane));
+        exec_shrink_stack(warp->frame, lane, exec_get(warp, &op->operands[0], 0, lane));
 }
 
 ROUTINE(allocate_on_stack)
@@ -104,8 +104,8 @@ ROUTINE(allocate_on_stack)
     const uint64_t alignment = op->operand_count > 2 ? op->operands[2].value : 1;
 
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             exec_grow_stack(warp, lane, exec_get(warp, &op->operands[1], 0, lane), alignment));
+        exec_set(warp, &op->operands[0], 0, lane,
+                 exec_grow_stack(warp, lane, exec_get(warp, &op->operands[1], 0, lane), alignment));
 }
 
 /* Only the simulated clock waits. */

@@ -240,7 +240,7 @@ static void read_tile(const exec_warp *warp, const matrix_product *product, size
         sums[2 * lane + 1] = widen(odd[lane], type, 1);
     }
     FOR_EACH_LANE(lane, ~adding)
-    sums[2 * (size_t)lane] = sums[2 * lane + 1] = 0;
+        sums[2 * (size_t)lane] = sums[2 * lane + 1] = 0;
 }
 
 static void write_tile(const exec_warp *warp, const matrix_product *product, size_t index,

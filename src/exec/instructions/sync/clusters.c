@@ -23,15 +23,15 @@ static uint64_t window_of(const exec_op *op)
 ROUTINE(map_to_peer)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             window_of(op) + exec_in_block(exec_get(warp, &op->operands[1], 0, lane),
-                                           (uint32_t)exec_get(warp, &op->operands[2], 0, lane)));
+        exec_set(warp, &op->operands[0], 0, lane,
+                 window_of(op) +
+                     exec_in_block(exec_get(warp, &op->operands[1], 0, lane),
+                                   (uint32_t)exec_get(warp, &op->operands[2], 0, lane)));
 }
 
 ROUTINE(rank_of_owner)
 {
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint32_t owner =
             (uint32_t)exec_get(warp, &op->operands[1], 0, lane) >> EXEC_SHARED_BITS;
 

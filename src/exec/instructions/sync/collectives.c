@@ -21,7 +21,7 @@ static void gather(const exec_meeting *meeting, unsigned operand, uint64_t value
         const exec_operand *from = &party->op->operands[operand];
 
         FOR_EACH_LANE(lane, party->lanes)
-        values[lane] = exec_read_cell(party->registers, from->slots[0], from->cell, lane);
+            values[lane] = exec_read_cell(party->registers, from->slots[0], from->cell, lane);
     }
 }
 
@@ -32,7 +32,7 @@ static void scatter(const exec_meeting *meeting, unsigned operand, exec_lanes la
         const exec_operand *to = &party->op->operands[operand];
 
         FOR_EACH_LANE(lane, party->lanes & lanes)
-        exec_write_cell(party->registers, to->slots[0], to->cell, lane, value);
+            exec_write_cell(party->registers, to->slots[0], to->cell, lane, value);
     }
 }
 
@@ -56,7 +56,7 @@ static void for_each_group(exec_warp *warp, const exec_op *op, exec_lanes lanes,
         exec_lanes takers = 0;
 
         FOR_EACH_LANE(lane, left)
-        takers |= meeting.members[lane] == mask ? exec_lane_bit(lane) : 0;
+            takers |= meeting.members[lane] == mask ? exec_lane_bit(lane) : 0;
         function(&meeting, op, takers, group ? group : takers, values);
         left &= ~takers;
     }
@@ -77,7 +77,7 @@ static exec_lanes lanes_with(const uint64_t *values, exec_lanes group, uint64_t 
     exec_lanes found = 0;
 
     FOR_EACH_LANE(lane, group)
-    found |= values[lane] == value ? exec_lane_bit(lane) : 0;
+        found |= values[lane] == value ? exec_lane_bit(lane) : 0;
     return found;
 }
 
@@ -97,7 +97,7 @@ COLLECTIVE(vote, 1)
 COLLECTIVE(match_any, 1)
 {
     FOR_EACH_LANE(lane, takers)
-    scatter(meeting, 0, exec_lane_bit(lane), lanes_with(values, group, values[lane]));
+        scatter(meeting, 0, exec_lane_bit(lane), lanes_with(values, group, values[lane]));
 }
 
 COLLECTIVE(match_all, 2)
@@ -154,8 +154,7 @@ COLLECTIVE(reduce, 1)
     uint32_t result = CANONICAL_NAN;
     bool is_first = true, has_nan = false;
 
-    FOR_EACH_LANE(lane, group)
-    {
+    FOR_EACH_LANE(lane, group) {
         const uint32_t value = (uint32_t)values[lane] & kept;
 
         if (type == ISA_TYPE_f32 && (value & ~SIGN_BIT) > INFINITY_BITS) {
@@ -171,7 +170,7 @@ COLLECTIVE(reduce, 1)
 ROUTINE(active_mask)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_words(warp, op->slots[0])[lane] = lanes;
+        exec_words(warp, op->slots[0])[lane] = lanes;
 }
 
 /* The operands of `shfl`. */
@@ -228,8 +227,7 @@ static void shuffle_across(const exec_meeting *meeting, isa_operation kind)
             exec_shuffle_sources(kind, (const void *)(party->registers + slots[DISTANCE]),
                                  (const void *)(party->registers + slots[CLAMP]), sources);
 
-        FOR_EACH_LANE(lane, party->lanes)
-        {
+        FOR_EACH_LANE(lane, party->lanes) {
             exec_write_cell(party->registers, slots[RESULT], EXEC_WORD, lane,
                             values[sources[lane]]);
             exec_write_cell(party->registers, slots[IS_IN_RANGE], EXEC_PREDICATE, lane,

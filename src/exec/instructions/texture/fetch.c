@@ -60,8 +60,7 @@ ROUTINE(fetch_texels)
 {
     const fetching *it = op->data;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const texture_lookup lookup = lookup_of(warp, it, lane);
         const texel value =
             it->gathers ? texture_gather(&lookup, it->channel) : texture_sample(&lookup);

@@ -66,17 +66,18 @@ static uint32_t attribute_of(const texture_object *texture, isa_modifier query)
 ROUTINE(query_attribute)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             attribute_of(texture_named_by(warp, &op->operands[1], lane), (isa_modifier)op->mode));
+        exec_set(
+            warp, &op->operands[0], 0, lane,
+            attribute_of(texture_named_by(warp, &op->operands[1], lane), (isa_modifier)op->mode));
 }
 
 /* An object is both a texture and a surface. `mode` is whether either is asked for. */
 ROUTINE(query_type)
 {
     FOR_EACH_LANE(lane, lanes)
-    exec_set(warp, &op->operands[0], 0, lane,
-             op->mode &&
-                 exec_texture_of(warp->launch->device, exec_get(warp, &op->operands[1], 0, lane)));
+        exec_set(warp, &op->operands[0], 0, lane,
+                 op->mode && exec_texture_of(warp->launch->device,
+                                             exec_get(warp, &op->operands[1], 0, lane)));
 }
 
 exec_binding exec_bind_texture_query(const ir_form *form)

@@ -76,8 +76,7 @@ ROUTINE(load_bytes)
 {
     const surface_access *it = op->data;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const uint8_t *data = locate_value(warp, it, lane);
 
         for (size_t i = 0; i < exec_min(it->elements, it->value->count); i++) {
@@ -94,8 +93,7 @@ ROUTINE(store_bytes)
 {
     const surface_access *it = op->data;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint8_t *data = locate_value(warp, it, lane);
 
         for (size_t i = 0; data && i < it->elements; i++)
@@ -125,8 +123,7 @@ ROUTINE(store_sample)
 {
     const surface_access *it = op->data;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         const texture_object *surface = texture_named_by(warp, it->handle, lane);
         uint8_t *data = locate(warp, it, surface, lane, texture_texel_bytes(surface));
 
@@ -141,8 +138,7 @@ ROUTINE(reduce)
 {
     const surface_access *it = op->data;
 
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         uint8_t *data = locate_value(warp, it, lane);
         exec_update how = it->update;
 
