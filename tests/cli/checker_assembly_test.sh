@@ -53,6 +53,11 @@ test_only_a_result_can_be_loaded_from_a_param() {
 END
 }
 
+test_a_kernel_of_ptx_1_reads_the_parameters_in_its_body() {
+    printf '.version 1.3\n.target sm_10\n.entry k { .reg .u32 v; .param .u32 n; ld.param.u32 v, [n]; }\n' >a.ptx
+    run 0 ptx-lint a.ptx
+}
+
 # with_source KERNEL FILE
 with_source() {
     cat <<END

@@ -94,13 +94,17 @@ static void note_results(const ir_function *code, uint32_t instruction, map *res
 
 void check_assembly(check_context *checker, const ir_function *code)
 {
+    /* Before PTX 2.0, a `.param` in the body of a kernel was a parameter of that kernel. */
+    const isa_version version = checker->symbols->header.version;
+    const bool has_call_variables = version == 0 || version >= ISA_VERSION(2, 0);
     map results = {0};
     bool matrices_fit = true;
 
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         const isa_spelling *spelling = ir_spelling(code, i);
 
-        if (spelling->operation == ISA_OPERATION_load && spelling->spaces[0] == ISA_SPACE_PARAM)
+        if (has_call_variables && spelling->operation == ISA_OPERATION_load &&
+            spelling->spaces[0] == ISA_SPACE_PARAM)
             check_result_load(checker, code, i, &results);
         else if (isa_has_effect(spelling, ISA_EFFECT_calls))
             note_results(code, i, &results);
