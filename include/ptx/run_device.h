@@ -37,6 +37,9 @@ typedef struct ptx_run_device_options {
     uint64_t work_limit; /* for each launch, as ptx_run_progress counts it; 0 for none */
     uint64_t memory;     /* bytes of global memory; the default is what the host has */
     bool portable;       /* leaves AVX2 unused; the results are the same */
+    /* No thread of the host writes the memory of a running launch, so a kernel that waits for that
+     * is a deadlock even if the process has other threads. */
+    bool host_never_signals;
 
     /* Each may be NULL, and gets `context`. */
     ptx_write_fn *print;            /* the text of each printf() in a kernel */

@@ -119,10 +119,14 @@ class Module(Node):
     # Running
 
     def load(self, *, arch: str | None = None, checks: Iterable[str] | None = None, jobs: int = 0,
-             seed: int = 0, work_limit: int = 0) -> Program:
-        """Puts the module, as it is now, on a simulated device. The options are ptx-run's."""
+             seed: int = 0, work_limit: int = 0, host_signals: bool = False) -> Program:
+        """Puts the module, as it is now, on a simulated device. The options are ptx-run's.
+
+        With `host_signals`, a kernel may wait for another thread of Python to write to a buffer.
+        Otherwise such a wait is a deadlock.
+        """
         return Program(bytes(self), self.path, arch=arch, checks=checks, jobs=jobs, seed=seed,
-                       work_limit=work_limit)
+                       work_limit=work_limit, host_signals=host_signals)
 
     def launch(self, kernel: str, grid: Size, block: Size, *arguments: object, shared: int = 0,
                cluster: Size | None = None, cooperative: bool = False) -> None:

@@ -48,7 +48,7 @@ class Program:
     """
 
     def __init__(self, text: bytes, path: str, *, arch: str | None, checks: Iterable[str] | None,
-                 jobs: int, seed: int, work_limit: int) -> None:
+                 jobs: int, seed: int, work_limit: int, host_signals: bool) -> None:
         if arch is not None and not core.target_is_known(encode(arch)):
             raise ValueError(f"unknown architecture {arch!r}")
         wanted = {choose("check", one, CHECKS) for one in (CHECKS if checks is None else checks)}
@@ -58,7 +58,7 @@ class Program:
         self._options = structs.DeviceOptions(
             arch=encode_optional(arch), jobs=in_range(jobs, 0, MAX_JOBS + 1), seed=unsigned(seed),
             unchecked=sum(CHECKS.values()) - sum(wanted), work_limit=unsigned(work_limit),
-            print=structs.WriteFunction(self._monitor.print),
+            host_never_signals=not host_signals, print=structs.WriteFunction(self._monitor.print),
             progress=structs.ProgressFunction(self._monitor.may_go_on))
         self._device = Handle(run.run_device_free)
         require(run.run_device_new(byref(self._options), self._device.out))

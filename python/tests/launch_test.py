@@ -169,12 +169,13 @@ def test_python_runs_during_a_launch_but_cannot_free_its_buffers(spinner):
         flags[1] = 1
 
     once_it_spins(flags, meddle)
-    spinner.launch("k", 1, 1, flags)
+    spinner.load(host_signals=True).launch("k", 1, 1, flags)
     assert refusals
 
 
 def test_launches_of_one_program_take_turns(spinner):
-    program, first, second = spinner.load(), array.array("I", [0] * 3), array.array("I", [0, 1, 0])
+    program = spinner.load(host_signals=True)
+    first, second = array.array("I", [0] * 3), array.array("I", [0, 1, 0])
     queued = once_it_spins(first, lambda: program.launch("k", 1, 1, second))
     seen = []
 
@@ -195,11 +196,16 @@ def test_ctrl_c_stops_a_launch(spinner):
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     once_it_spins(flags, lambda: os.kill(os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
-        spinner.launch("k", 1, 1, flags)
+        spinner.load(host_signals=True).launch("k", 1, 1, flags)
     signal.signal(signal.SIGINT, previous)
     assert "libptx launch" not in [one.name for one in threading.enumerate()]
 
 
+def test_waiting_on_a_buffer_for_ever_is_a_deadlock(spinner):
+    with pytest.raises(libptx.Fault, match=r"\[deadlock\]"):
+        spinner.launch("k", 1, 1, bytearray(12))
+
+
 def test_a_work_limit_stops_a_launch(spinner):
     with pytest.raises(libptx.Fault, match="work-limit"):
-        spinner.load(work_limit=1000).launch("k", 1, 1, bytearray(12))
+        spinner.load(work_limit=1000, host_signals=True).launch("k", 1, 1, bytearray(12))

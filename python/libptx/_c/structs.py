@@ -75,8 +75,9 @@ class DeviceOptions(Options):
     c_name = "ptx_run_device_options"
     _fields_ = [("size", c_size_t), ("arch", c_char_p), ("jobs", c_uint32),
                 ("unchecked", c_uint32), ("seed", c_uint64), ("work_limit", c_uint64),
-                ("memory", c_uint64), ("portable", c_bool), ("print", WriteFunction),
-                ("on_finding", c_void_p), ("progress", ProgressFunction), ("context", c_void_p)]
+                ("memory", c_uint64), ("portable", c_bool), ("host_never_signals", c_bool),
+                ("print", WriteFunction), ("on_finding", c_void_p), ("progress", ProgressFunction),
+                ("context", c_void_p)]
 
 
 class LoadOptions(Options):

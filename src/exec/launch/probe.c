@@ -89,10 +89,12 @@ exec_diagnosis exec_probe_round(exec_worker *worker)
     if (known->reads_clock && probe->quiet_rounds >= FIRST_JUMP && probe->quiet_rounds <= LAST_JUMP)
         worker->time_skipped += UINT64_C(1) << probe->quiet_rounds;
 
+    const bool host_may_signal = !worker->launch->device->options.host_never_signals;
+
     if (worker->has_progressed || known->has_changed_memory || ++probe->rounds == MAX_ROUNDS)
         found.verdict = EXEC_MOVING;
     else if (probe->quiet_rounds == QUIET_ROUNDS)
-        found = (exec_diagnosis){EXEC_STUCK, known->depends_on_host,
+        found = (exec_diagnosis){EXEC_STUCK, known->depends_on_host && host_may_signal,
                                  exec_hash_readings(probe->influences)};
     if (found.verdict != EXEC_UNDECIDED) {
         worker->is_probing = false;
