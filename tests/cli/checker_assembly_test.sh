@@ -6,7 +6,7 @@
 # verdict STATUS: that of ptx-lint on a.ptx, and of ptxas if it is there.
 verdict() {
     run "$1" ptx-lint --disable=all a.ptx
-    if command -v ptxas >/dev/null; then
+    if has_ptxas; then
         [[ $(ptxas -arch=sm_90a a.ptx >/dev/null 2>&1 && echo 0 || echo 1) == "$1" ]]
     fi
 }

@@ -43,6 +43,11 @@ compile() {
         -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lptx-elf -lptx-run -lptx
 }
 
+# has_ptxas: for a test that goes on without it. The suite then says so.
+has_ptxas() {
+    (need ptxas) 2>../without-ptxas && rm ../without-ptxas
+}
+
 # run STATUS COMMAND...: the command must exit with STATUS. It writes to the files `out` and `err`.
 run() {
     local expected=$1 status=0
@@ -111,6 +116,9 @@ run_tests() {
         *) failed=$((failed + 1)); echo "FAIL $suite $name"; sed 's/^/    /' "$scratch/log" ;;
         esac
     done
+    if [[ -e $scratch/without-ptxas ]]; then
+        echo "SKIP $suite, its comparisons with ptxas: $(<"$scratch/without-ptxas")"
+    fi
     chmod -R u+rwX "$scratch"
     rm -rf "$scratch"
     echo "$suite: $passed passed, $failed failed, $skipped skipped"

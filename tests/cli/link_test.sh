@@ -12,7 +12,7 @@ unit() {
 links() {
     run 0 ptx-link "$@" a.ptx b.ptx -o whole.ptx
     tr -s ' ' <whole.ptx >out
-    if command -v ptxas >/dev/null; then ptxas -c -arch=sm_90a whole.ptx; fi
+    if has_ptxas; then ptxas -c -arch=sm_90a whole.ptx; fi
 }
 
 # refuses A B MESSAGE: both places are named, and nothing is written.
