@@ -48,7 +48,7 @@ bool ir_split(const isa_operand *description, const ir_operand *operand,
 static const ir_operand *find_within(const isa_operand *description, const ir_operand *operand,
                                      const char *name)
 {
-    const ir_operand *parts[ISA_MAX_OPERANDS];
+    const ir_operand *parts[ISA_MAX_OPERANDS] = {0};
 
     if (!operand)
         return NULL;

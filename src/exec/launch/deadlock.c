@@ -68,6 +68,7 @@ static survey survey_of(exec_cluster *const *clusters, size_t count)
 
 static exec_site site_of(const holdup *place)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): in a deadlock, some thread waits. */
     return (exec_site){place->strand.op, place->strand.frame, place->warp->block->number,
                        exec_thread(place->warp, exec_first_lane(place->strand.lanes))};
 }
