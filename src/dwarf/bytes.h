@@ -5,6 +5,7 @@
 #include <endian.h>
 
 #include "support/buffer.h"
+#include "support/prefix.h"
 
 /* In place of a 32-bit length, says that a 64-bit one follows. */
 #define DWARF64_MARK UINT32_MAX
@@ -98,10 +99,5 @@ uint64_t read_uleb(cursor *in);
 int64_t read_sleb(cursor *in);
 
 const char *read_string(cursor *in);
-
-static inline bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 #endif

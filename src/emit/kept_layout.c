@@ -4,6 +4,7 @@
 
 #include "ast/schema.h"
 #include "lexer/lexer.h"
+#include "support/prefix.h"
 
 enum {
     NARROW_TAB_WIDTH = 4,
@@ -44,11 +45,6 @@ static void keep(finder *search, layout_rule rule, ptx_span span)
     else
         VECTOR_PUSH(search->memory, &search->found.spans[rule], span);
     search->found.is_needed = true;
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* What follows `word` and the white space before it; NULL if that is not next, or `text` is NULL.

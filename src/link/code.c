@@ -40,19 +40,13 @@ static void add_prototype(linker *link, const link_global *global)
     }
 }
 
-static bool is_linkage(const ptx_module *module, ptx_node qualifier)
-{
-    return node_is(module, qualifier, ".visible") || node_is(module, qualifier, ".weak") ||
-           node_is(module, qualifier, ".common") || node_is(module, qualifier, ".extern");
-}
-
 /* One variable in a declaration of its own: as its input has it, or as an `.extern`. */
 static void add_declaration(linker *link, link_global *global, bool is_forward)
 {
     const link_unit *unit = global->unit;
     const ptx_module *module = unit->module;
     const symbol_facts *facts = global->symbol->declared;
-    const ptx_node variable = facts->definition.id ? facts->definition : facts->node;
+    const ptx_node variable = link_node_of(facts);
     const ptx_node declaration = add_like(link, unit, node_parent(module, variable));
     const bool realigns = global->alignment > facts->alignment;
 
@@ -61,7 +55,7 @@ static void add_declaration(linker *link, link_global *global, bool is_forward)
     FOR_EACH_FIELD(qualifier, module, node_parent(module, variable), PTX_FIELD_QUALIFIER) {
         const char *word = node_text(module, qualifier);
 
-        if (!(is_forward && is_linkage(module, qualifier)) &&
+        if (!(is_forward && linkage_named(word) != PTX_LINKAGE_NONE) &&
             !(realigns && node_is(module, qualifier, ".align")))
             link_copy(link, unit, qualifier, declaration);
         if (realigns && isa_space_find(word, strlen(word)))

@@ -49,11 +49,11 @@ static const char *new_text(const linker *link, const link_unit *unit, ptx_node 
     const ptx_node_kind kind = node_kind(module, node);
     const symbol_entry *symbol = symbol_of(unit->table, node);
 
+    /* A section keeps its name: its "new name" is the label at the start of this input's part. */
+    if (kind == PTX_NODE_NAME && node_kind(module, node_parent(module, node)) == PTX_NODE_SECTION)
+        return NULL;
     if (symbol && schema_of(kind)->text == TEXT_NAME)
-        return node_kind(module, node_parent(module, node)) == PTX_NODE_SECTION &&
-                       kind == PTX_NODE_NAME
-                   ? NULL
-                   : new_name(link, unit, symbol);
+        return new_name(link, unit, symbol);
     if (node_field(module, node) == PTX_FIELD_FILE ||
         (node_field(module, node) == PTX_FIELD_INDEX &&
          node_kind(module, node_parent(module, node)) == PTX_NODE_FILE))

@@ -23,11 +23,6 @@ static strength strength_of(const link_unit *unit, const symbol_facts *facts)
                : STRONG;
 }
 
-static ptx_node node_of(const symbol_facts *facts)
-{
-    return facts->definition.id ? facts->definition : facts->node;
-}
-
 static bool is_global(const link_unit *unit, const symbol_entry *symbol)
 {
     const symbol_facts *facts = symbol->declared;
@@ -164,9 +159,9 @@ static void compare_with_winner(linker *link, const link_unit *unit, const symbo
 
     if (words)
         link_note(link,
-                  link_error(link, unit, node_of(facts), "'%s' %s",
+                  link_error(link, unit, link_node_of(facts), "'%s' %s",
                              symbol_name(unit->table, symbol), words),
-                  global->unit, node_of(holder),
+                  global->unit, link_node_of(holder),
                   holder->definition.id ? "the other definition is here"
                                         : "the other declaration is here");
 }

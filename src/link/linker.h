@@ -54,6 +54,12 @@ void link_note(linker *link, ptx_diagnostic *error, const link_unit *unit, ptx_n
 /* Ends the link with `status`, if there is an error. */
 void link_stop_on_error(const linker *link, ptx_status status);
 
+/* The definition if there is one, and else the first declaration. */
+static inline ptx_node link_node_of(const symbol_facts *facts)
+{
+    return facts->definition.id ? facts->definition : facts->node;
+}
+
 static inline link_global *link_global_of(const link_unit *unit, const symbol_entry *symbol)
 {
     if (!symbol)

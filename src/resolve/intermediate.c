@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/prefix.h"
+
 static bool is_word(const char *text, const char *word)
 {
-    return strncmp(text, word, strlen(word)) == 0 && !is_name_character(text[strlen(word)]);
+    return starts_with(text, word) && !is_name_character(text[strlen(word)]);
 }
 
 bool is_intermediate_loc(const ptx_module *module, ptx_node node)

@@ -6,6 +6,7 @@
 #include "inspect/diff/name_scan.h"
 #include "resolve/declaration.h"
 #include "resolve/intermediate.h"
+#include "support/prefix.h"
 
 /* Marks in a shape. No kind of node has these values. */
 enum {
@@ -18,11 +19,6 @@ typedef struct name_number {
     uint32_t listing; /* the id of its node */
     uint32_t number;
 } name_number;
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 bool is_debug_data(const ptx_module *module, ptx_node node)
 {

@@ -1,14 +1,5 @@
 #include "exec/checks/race/lane_views.h"
 
-race_view race_view_of_lane(const race_lane_views *each, unsigned lane)
-{
-    FOR_EACH_GROUP(group, each) {
-        if (group->lanes & exec_lane_bit(lane))
-            return group->view;
-    }
-    return (race_view){0};
-}
-
 void race_collect(race_views *views, race_view *view, const race_lane_views *each, exec_lanes lanes)
 {
     FOR_EACH_GROUP(group, each) {

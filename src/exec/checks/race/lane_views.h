@@ -22,9 +22,6 @@ static inline race_group *race_groups_end(const race_lane_views *each)
     return each->items ? each->items + each->count : NULL;
 }
 
-/* The caller does not become a user. */
-race_view race_view_of_lane(const race_lane_views *each, unsigned lane);
-
 /* Adds what any of `lanes` knows to `view`. */
 void race_collect(race_views *views, race_view *view, const race_lane_views *each,
                   exec_lanes lanes);

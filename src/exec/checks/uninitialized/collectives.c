@@ -4,15 +4,6 @@
 #include "exec/instructions/lanewise.h"
 #include "exec/instructions/sync/collectives.h"
 
-/* The operands of `shfl`. */
-enum {
-    RESULT,
-    IS_IN_RANGE,
-    VALUE,
-    DISTANCE,
-    CLAMP
-};
-
 #define FOR_EACH_PARTY(party, meeting)                                                             \
     for (const struct exec_party *(party) = (meeting)->parties;                                    \
          (party) < (meeting)->parties + (meeting)->party_count; (party)++)
@@ -44,20 +35,21 @@ static void shuffle(exec_warp *warp, const exec_meeting *meeting, const struct e
 {
     const exec_slot *slots = party->op->slots;
     const bool checks_sync = exec_checks(warp->launch->device, PTX_RUN_SYNC);
-    const exec_lanes lost = party->lanes & gap_lanes(party->frame, slots[DISTANCE]);
+    const exec_lanes lost = party->lanes & gap_lanes(party->frame, slots[SHUFFLE_DISTANCE]);
     uint32_t sources[EXEC_LANES];
 
     exec_shuffle_sources(exec_spelling(party->op)->operation,
-                         (const void *)(party->registers + slots[DISTANCE]),
-                         (const void *)(party->registers + slots[CLAMP]), sources);
-    gap_fill(warp, party->frame, slots[IS_IN_RANGE], party->lanes);
+                         (const void *)(party->registers + slots[SHUFFLE_DISTANCE]),
+                         (const void *)(party->registers + slots[SHUFFLE_CLAMP]), sources);
+    gap_fill(warp, party->frame, slots[SHUFFLE_IS_IN_RANGE], party->lanes);
     FOR_EACH_LANE(lane, party->lanes) {
         const unsigned from = sources[lane];
         const exec_lanes present = (meeting->members[lane] & meeting->lanes) | exec_lane_bit(lane);
         gap result = {0};
 
         if (lost & exec_lane_bit(lane))
-            result = (gap){UINT32_MAX, gap_get(warp, party->frame, slots[DISTANCE], lane).origin};
+            result = (gap){UINT32_MAX,
+                           gap_get(warp, party->frame, slots[SHUFFLE_DISTANCE], lane).origin};
         else if (checks_sync && !(present & exec_lane_bit(from)))
             result = (gap){UINT32_MAX,
                            {.op = party->op,
@@ -66,7 +58,7 @@ static void shuffle(exec_warp *warp, const exec_meeting *meeting, const struct e
                             .kind = GAP_FROM_SHUFFLE}};
         else if (with_gaps & exec_lane_bit(from))
             result = values[from];
-        gap_set(warp, party->frame, slots[RESULT], lane, result);
+        gap_set(warp, party->frame, slots[SHUFFLE_RESULT], lane, result);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "exec/instructions/lanewise.h"
 #include "exec/machine/strands.h"
+#include "support/prefix.h"
 
 /* X(name, value): those that are the same in all lanes. `axis` picks the component. */
 #define UNIFORM_REGISTERS(X)                                                                       \
@@ -144,11 +145,6 @@ static const struct {
         LANE_REGISTERS(X)
 #undef X
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 exec_binding exec_bind_special(const isa_special *special, unsigned component)
 {

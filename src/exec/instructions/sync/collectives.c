@@ -173,15 +173,6 @@ ROUTINE(active_mask)
         exec_words(warp, op->slots[0])[lane] = lanes;
 }
 
-/* The operands of `shfl`. */
-enum {
-    RESULT,
-    IS_IN_RANGE,
-    VALUE,
-    DISTANCE,
-    CLAMP
-};
-
 EXEC_INLINE exec_lanes find_sources_by(isa_operation kind, const exec_word *b, const exec_word *c,
                                        uint32_t *sources)
 {
@@ -218,19 +209,19 @@ static void shuffle_across(const exec_meeting *meeting, isa_operation kind)
 {
     uint64_t values[EXEC_LANES] = {0};
 
-    gather(meeting, VALUE, values);
+    gather(meeting, SHUFFLE_VALUE, values);
     for (uint32_t i = 0; i < meeting->party_count; i++) {
         const struct exec_party *party = &meeting->parties[i];
         const exec_slot *slots = party->op->slots;
         uint32_t sources[EXEC_LANES];
         const exec_lanes in_range =
-            exec_shuffle_sources(kind, (const void *)(party->registers + slots[DISTANCE]),
-                                 (const void *)(party->registers + slots[CLAMP]), sources);
+            exec_shuffle_sources(kind, (const void *)(party->registers + slots[SHUFFLE_DISTANCE]),
+                                 (const void *)(party->registers + slots[SHUFFLE_CLAMP]), sources);
 
         FOR_EACH_LANE(lane, party->lanes) {
-            exec_write_cell(party->registers, slots[RESULT], EXEC_WORD, lane,
+            exec_write_cell(party->registers, slots[SHUFFLE_RESULT], EXEC_WORD, lane,
                             values[sources[lane]]);
-            exec_write_cell(party->registers, slots[IS_IN_RANGE], EXEC_PREDICATE, lane,
+            exec_write_cell(party->registers, slots[SHUFFLE_IS_IN_RANGE], EXEC_PREDICATE, lane,
                             in_range & exec_lane_bit(lane));
         }
     }
@@ -245,10 +236,10 @@ typedef struct shuffle_pattern {
 EXEC_INLINE void follow(exec_warp *warp, const exec_op *op, exec_lanes lanes,
                         const shuffle_pattern *pattern)
 {
-    exec_set_predicate(warp, op->slots[IS_IN_RANGE], lanes, pattern->in_range);
-    exec_permute(warp, exec_open(warp, op->slots[RESULT], lanes),
-                 exec_words(warp, op->slots[VALUE]), pattern->sources);
-    exec_close(warp, op->slots[RESULT], lanes, EXEC_WORD);
+    exec_set_predicate(warp, op->slots[SHUFFLE_IS_IN_RANGE], lanes, pattern->in_range);
+    exec_permute(warp, exec_open(warp, op->slots[SHUFFLE_RESULT], lanes),
+                 exec_words(warp, op->slots[SHUFFLE_VALUE]), pattern->sources);
+    exec_close(warp, op->slots[SHUFFLE_RESULT], lanes, EXEC_WORD);
 }
 
 static bool needs_meeting(const exec_warp *warp, exec_lanes lanes)
@@ -259,8 +250,8 @@ static bool needs_meeting(const exec_warp *warp, exec_lanes lanes)
 /* `mode` is the isa_operation. */
 VECTOR_ROUTINE(shuffle)
 {
-    const exec_word *b = exec_words(warp, op->slots[DISTANCE]),
-                    *c = exec_words(warp, op->slots[CLAMP]);
+    const exec_word *b = exec_words(warp, op->slots[SHUFFLE_DISTANCE]),
+                    *c = exec_words(warp, op->slots[SHUFFLE_CLAMP]);
     exec_meeting meeting;
     shuffle_pattern pattern;
 
@@ -283,8 +274,8 @@ ROUTINE(shuffle_by_constants)
 
 static void prepare_shuffle(const exec_preparation *with, exec_op *op)
 {
-    const exec_constant *distance = exec_constant_in(with, op, op->slots[DISTANCE]);
-    const exec_constant *clamp = exec_constant_in(with, op, op->slots[CLAMP]);
+    const exec_constant *distance = exec_constant_in(with, op, op->slots[SHUFFLE_DISTANCE]);
+    const exec_constant *clamp = exec_constant_in(with, op, op->slots[SHUFFLE_CLAMP]);
     uint32_t b[EXEC_LANES], c[EXEC_LANES];
 
     if (!distance || !clamp)

@@ -1,0 +1,13 @@
+/* Testing how a string starts. */
+#ifndef PTX_SUPPORT_PREFIX_H
+#define PTX_SUPPORT_PREFIX_H
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+#endif
