@@ -49,7 +49,9 @@ $(STAND_IN_DIR)/libredirect.so: src/cuda/redirect.c
 # Check programs that tests/cli/cuda_test.sh runs under ptx-run.
 CUDA_TESTS := $(BUILD)/tests/cuda_driver $(BUILD)/tests/cuda_runtime
 
-test-cli-cuda: $(CUDA_TESTS)
+test-cli-cuda: $(CUDA_TESTS) $(BUILD)/tests/cuda_careless
+$(BUILD)/tests/cuda_careless: $(BUILD)/obj/tests/cuda/careless.o | $(BUILD)/bin/ptx-run
+	$(call step,LINK) $(LINK) $(addprefix $(STAND_IN_DIR)/,libcudart.so.13 libcuda.so.1) -pthread
 $(BUILD)/obj/tests/cuda/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
 $(CUDA_TESTS): private AREA_LIBS += $(addprefix $(STAND_IN_DIR)/,libcudart.so.13 libcuda.so.1) \
     $(shell $(PKG_CONFIG) --libs check)

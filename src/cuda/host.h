@@ -13,7 +13,10 @@ typedef struct cuda_host {
     /* After PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
     ptx_status (*launch)(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
                          ptx_run_finding *fatal);
-    void (*say)(const char *message); /* to the user */
+    /* Both tell the user what was not done. The program may have tried a *refusal* on purpose; an
+     * *omission* is work that it counts on. */
+    void (*refuse)(const char *message);
+    void (*omit)(const char *message);
 } cuda_host;
 
 /* Call it before the program runs. `host` must last. */

@@ -22,6 +22,48 @@ test_the_runtime_follows_its_manual() {
     has err "ptx-run: a launch of 'step' is refused"
 }
 
+# careless STATUS [OPTION]... -- STEP...: a program that ignores all errors, as careless.c has it.
+careless() {
+    local status=$1 options=()
+    while shift && [[ $1 != -- ]]; do options+=("$1"); done
+    run "$status" ptx-run "${options[@]}" "$BUILD/tests/cuda_careless" "${@:2}"
+}
+
+test_a_program_that_was_refused_and_ran_no_kernel_fails() {
+    local step
+    for step in private-interface bad-ptx question; do
+        careless 2 -- $step
+        has err 'some of its work was not done'
+        careless 0 -- $step launch
+        careless 0 -- launch $step
+    done
+    run 2 ptx-run sh -c "'$BUILD/tests/cuda_careless' launch; '$BUILD/tests/cuda_careless' private-interface"
+}
+
+test_work_that_was_left_out_fails_whatever_else_ran() {
+    local step
+    for step in unsupported no-ptx bad-launch; do
+        careless 2 --format=json -- launch $step launch
+        has err '"exit_status": 2'
+        careless 0 --allow-refusals -- $step
+    done
+    has err 'never asked cudaGetLastError()'
+}
+
+test_a_program_may_handle_a_refused_launch() {
+    careless 0 -- bad-launch last-error launch
+    has err "a launch of 'step' is refused"
+}
+
+test_a_long_wait_for_the_host_is_explained_and_no_fault() {
+    mkfifo said
+    # The line that is waited for releases the kernel.
+    # shellcheck disable=SC2094
+    ptx-run "$BUILD/tests/cuda_careless" wait <said 2>&1 | tee err >said
+    has err "'wait' waits for the host: at <module 1>:"
+    has err 'thread (0,0,0) of block (0,0,0) polls the pinned allocation'
+}
+
 # needy [FLAG]...: builds a program that exits with the status of cuInit().
 needy() {
     echo 'int cuInit(unsigned); int main(void) { return cuInit(0); }' >needy.c
@@ -56,7 +98,7 @@ test_they_are_found_from_a_prefix_that_has_moved() {
 test_they_export_only_cuda() {
     nm -D --defined-only "$BUILD"/lib/ptx-run/libcuda{.so.1,rt.so.13} | awk '$2 == "T" { print $3 }' >out
     has out 'cudaMemcpy_ptds@@libcudart.so.13'
-    grep -vE '^(__)?cu(da)?[A-Z]' out | same - <(echo ptx_cuda_unsupported)
+    grep -vE '^(__)?cu(da)?[A-Z]' out | same - <(printf 'ptx_cuda_%s\n' ignored_launch unsupported)
 }
 
 test_our_declarations_have_the_layout_of_the_toolkit() {

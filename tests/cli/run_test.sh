@@ -83,6 +83,52 @@ test_a_fault_is_shown_at_its_source_line_and_writes_no_file() {
     [[ ! -e y.npy ]]
 }
 
+# The wrapper has no lines, as nvcc's `__assert_fail` under -G, or those of a toolkit's header.
+test_a_fault_in_a_wrapper_is_shown_at_its_call() {
+    local loc
+    for loc in '' '.loc 2 9 1'; do
+        printf '%s' "$HEADER" >k.ptx
+        cat >>k.ptx <<END
+.func _Z4failv() { $loc
+    trap; }
+.entry k() { .loc 1 2 5
+    call _Z4failv; }
+.file 1 "k.cu"
+.file 2 "/toolkit/assert.h"
+END
+        : >k.cu
+        run 1 ptx-run k.ptx k
+        head -n 1 err | has - 'k.cu:2:5: error: '
+        tail -n +2 err | same - <(printf '%s\n' \
+            "k.ptx:5:5: note: in thread (0,0,0) of block (0,0,0) of 'k'" \
+            "k.cu:2:5: note: 'fail' is called here")
+    done
+}
+
+test_inlined_functions_have_names() {
+    printf '%s' "$HEADER" >k.ptx
+    cat >>k.ptx <<'END'
+.entry k() { .loc 1 9 1
+    .loc 1 5 1, function_name .debug_str+2, inlined_at 1 9 1
+    .loc 1 3 1, function_name second+1, inlined_at 1 5 1
+    .loc 1 2 1, function_name third, inlined_at 1 3 1
+    trap; }
+.file 1 "k.cu"
+.section .debug_str {
+.b8 97,0,98
+.b8 99,0
+second: .b8 100, 0x65, 0
+third:
+.b8 95,90,49,102
+.b8 118,0
+}
+END
+    run 1 ptx-run k.ptx k
+    has err "'f' is inlined at k.cu:3"
+    has err "'e' is inlined at k.cu:5"
+    has err "'bc' is inlined at k.cu:9"
+}
+
 test_findings_have_the_formats_of_ptx_lint() {
     with_lines
     run 1 squares --format=json --output=found 0 0 1

@@ -24,6 +24,8 @@ unsigned __cudaPushCallConfiguration(cuda_dim3 grid, cuda_dim3 block, size_t sha
                                      cuda_stream *stream);
 cuda_status __cudaPopCallConfiguration(cuda_dim3 *grid, cuda_dim3 *block, size_t *shared,
                                        cuda_stream **stream);
+cuda_status __cudaLaunchKernel(const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments,
+                               size_t shared, cuda_stream *stream);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* runtime/registry.c */

@@ -40,8 +40,9 @@ typedef enum cuda_status {
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Tells the user that the call or the feature is not implemented. The driver exports it for the
- * runtime. */
+/* The driver exports these for the runtime. They tell the user that a call or a feature is not
+ * implemented, and that the program has not noticed the failure of a launch. */
 CUDA_API cuda_status ptx_cuda_unsupported(const char *what);
+CUDA_API void ptx_cuda_ignored_launch(void);
 
 #endif

@@ -1,6 +1,8 @@
 #include "cuda/runtime/call.h"
 
 static _Thread_local cuda_status last_error;
+static _Thread_local bool owes_question;
+static _Atomic unsigned threads_that_owe;
 
 cuda_status runtime_begin(void)
 {
@@ -26,14 +28,29 @@ cuda_status runtime_end(cuda_status status)
     return status;
 }
 
+void runtime_expect_question(void)
+{
+    threads_that_owe += !owes_question;
+    owes_question = true;
+}
+
+__attribute__((destructor)) static void miss_questions(void)
+{
+    if (threads_that_owe > 0)
+        ptx_cuda_ignored_launch();
+}
+
 cuda_status cudaPeekAtLastError(void)
 {
+    if (owes_question)
+        threads_that_owe--;
+    owes_question = false;
     return last_error;
 }
 
 cuda_status cudaGetLastError(void)
 {
-    const cuda_status status = last_error;
+    const cuda_status status = cudaPeekAtLastError();
 
     last_error = STATUS_OK;
     return status;

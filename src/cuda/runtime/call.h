@@ -10,6 +10,10 @@ cuda_status runtime_begin(void);
 /* Keeps a failure for cudaGetLastError(). */
 cuda_status runtime_end(cuda_status status);
 
+/* For a failure that the program can learn of only from cudaGetLastError() or
+ * cudaPeekAtLastError(). If it ends without asking, the user is told. */
+void runtime_expect_question(void);
+
 /* Defines an entry point from its parameters and an expression for its status. */
 #define CALL(name, parameters, ...)                                                                \
     CUDA_API cuda_status name parameters;                                                          \

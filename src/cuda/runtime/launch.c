@@ -173,4 +173,14 @@ cuda_status __cudaPopCallConfiguration(cuda_dim3 *grid, cuda_dim3 *block, size_t
     return STATUS_OK;
 }
 
+cuda_status __cudaLaunchKernel(const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments,
+                               size_t shared, cuda_stream *stream)
+{
+    const cuda_status status = cudaLaunchKernel(key, grid, block, arguments, shared, stream);
+
+    if (status != STATUS_OK)
+        runtime_expect_question();
+    return status;
+}
+
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -10,6 +10,9 @@ enum {
     MAX_PLACES = 16
 };
 
+#define DIM3 "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")"
+#define SIDES(place) (place).x, (place).y, (place).z
+
 /* The threads that are held at one op. */
 typedef struct holdup {
     exec_warp *warp; /* of the first of them */
@@ -112,9 +115,26 @@ void exec_report_deadlock(exec_cluster *const *clusters, size_t count, bool depe
     }
     if (depends_on_host)
         exec_note(first->warp, finding, (exec_site){0},
-                  "the host could write what is polled, but its only thread waits for this launch "
-                  "to end");
+                  "the host could end the wait, but its only thread is in this launch");
     exec_stop(first->warp, finding);
+}
+
+const char *exec_describe_host_wait(exec_cluster *const *clusters, size_t count,
+                                    const exec_region *polled)
+{
+    const survey found = survey_of(clusters, count);
+    const holdup *first = most_telling(&found);
+    const ptx_run_finding *at =
+        exec_finding_at(first->warp, site_of(first), PTX_RUN_DEADLOCK, "%s", "");
+    const ptx_run_frame *line = at->stack;
+    buffer text = {.memory = first->warp->worker->memory};
+
+    buffer_format(&text, "at %s:%" PRIu32 ", thread " DIM3 " of block " DIM3 " polls ",
+                  line->source_file ? line->source_file : at->path,
+                  (line->source_file ? line->source_position : line->position).line,
+                  SIDES(at->thread), SIDES(at->block));
+    exec_word_region(&text, polled);
+    return buffer_text(&text);
 }
 
 void exec_report_work_limit(exec_cluster *cluster)

@@ -14,8 +14,7 @@ typedef enum node_role {
 enum {
     DECIDES = 1,  /* spreads against the edges */
     IS_TIMED = 2, /* spreads along them */
-    HAS_CHANGED = 4,
-    IS_HOSTS = 8
+    HAS_CHANGED = 4
 };
 
 /* Nodes and edges are known by their index; 0 is none. */
@@ -25,6 +24,7 @@ typedef struct graph_node {
     uint32_t first_in, first_out;
     uint32_t function, offset; /* of a slot, or of a local word */
     exec_cell cell;
+    const exec_region *hosts; /* of a word that the host can write */
 } graph_node;
 
 typedef struct influence {
@@ -84,7 +84,7 @@ static void set_flag(exec_influences *it, uint32_t number, uint32_t flag)
         VECTOR_PUSH(it->memory, &it->decisive[node->function], number);
     if (node->flags & DECIDES) {
         it->known.has_changed_memory |= (node->flags & HAS_CHANGED) != 0;
-        it->known.depends_on_host |= (node->flags & IS_HOSTS) != 0;
+        it->known.hosts = node->hosts ? node->hosts : it->known.hosts;
     }
 }
 
@@ -255,9 +255,10 @@ void exec_learn_access(exec_influences *it, const exec_op *op, const exec_watch 
                              exec_hash_bytes(access->bytes, access->size) != access->hash;
 
     for (uint64_t at = start - start % EXEC_WORD; at < start + access->size; at += EXEC_WORD) {
-        const uint32_t word = access->owner
-                                  ? node_in(it, access->owner, NODE_LOCAL, (uint32_t)at, EXEC_WORD)
-                                  : node_for(it, at, (graph_node){.role = NODE_MEMORY});
+        const uint32_t word =
+            access->owner
+                ? node_in(it, access->owner, NODE_LOCAL, (uint32_t)at, EXEC_WORD)
+                : node_for(it, at, (graph_node){.role = NODE_MEMORY, .hosts = access->hosts});
 
         if (access->is_read)
             add_edge(it, word, step, is_own)->reading = access->hash;
@@ -268,8 +269,6 @@ void exec_learn_access(exec_influences *it, const exec_op *op, const exec_watch 
             mark(it, word, DECIDES);
         if (has_changed)
             mark(it, word, HAS_CHANGED);
-        if (access->is_hosts)
-            mark(it, word, IS_HOSTS);
     }
 }
 

@@ -94,7 +94,7 @@ exec_diagnosis exec_probe_round(exec_worker *worker)
     if (worker->has_progressed || known->has_changed_memory || ++probe->rounds == MAX_ROUNDS)
         found.verdict = EXEC_MOVING;
     else if (probe->quiet_rounds == QUIET_ROUNDS)
-        found = (exec_diagnosis){EXEC_STUCK, known->depends_on_host && host_may_signal,
+        found = (exec_diagnosis){EXEC_STUCK, host_may_signal ? known->hosts : NULL,
                                  exec_hash_readings(probe->influences)};
     if (found.verdict != EXEC_UNDECIDED) {
         worker->is_probing = false;

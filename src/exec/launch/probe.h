@@ -19,8 +19,8 @@ typedef enum exec_verdict {
 typedef struct exec_diagnosis {
     exec_verdict verdict;
     /* Of warps that are stuck: */
-    bool depends_on_host; /* they look at memory that the host can write */
-    uint64_t readings;    /* a hash of all that they see in memory */
+    const exec_region *hosts; /* memory that they look at and the host can write; or NULL */
+    uint64_t readings;        /* a hash of all that they see in memory */
 } exec_diagnosis;
 
 void exec_begin_probe(exec_worker *worker);

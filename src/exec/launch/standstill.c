@@ -40,7 +40,7 @@ exec_outlook exec_get_stuck(exec_standstill *all, exec_stall *own, const exec_di
     } else if (own->probe_epoch == all->epoch && own->stuck_epoch != all->epoch) {
         own->stuck_epoch = all->epoch;
         all->stuck_workers++;
-        all->depends_on_host |= found->depends_on_host;
+        all->depends_on_host |= found->hosts != NULL;
     }
     own->was_stuck = true;
     own->readings = found->readings;

@@ -31,6 +31,7 @@ enum {
 };
 
 #define SECONDS_BETWEEN_REPORTS 0.1
+#define SECONDS_OF_LONG_WAIT 1.0
 
 typedef struct runner {
     exec_worker *worker;
@@ -149,9 +150,9 @@ static void report_work(runner *run, exec_cluster *cluster)
     if (pool->last_progress == 0) {
         pool->last_progress = seconds_now();
     } else if (seconds_now() - pool->last_progress >= SECONDS_BETWEEN_REPORTS) {
-        const ptx_run_progress progress = {launch->kernel->info.name,
-                                           pool->finished_clusters * launch->cluster_size,
-                                           launch->cluster_count * launch->cluster_size, work};
+        const ptx_run_progress progress = {
+            launch->kernel->info.name, pool->finished_clusters * launch->cluster_size,
+            launch->cluster_count * launch->cluster_size, work, pool->host_wait};
 
         goes_on = options->progress(options->context, &progress);
         pool->last_progress = seconds_now();
@@ -201,6 +202,8 @@ static void get_moving(runner *run)
     if (run->stall.was_stuck) {
         pthread_mutex_lock(&run->pool->launch->lock);
         exec_stir(&run->pool->standstill);
+        run->pool->host_wait_start = 0;
+        run->pool->host_wait = NULL;
         pthread_mutex_unlock(&run->pool->launch->lock);
     }
     run->stall.was_stuck = run->has_spun = false;
@@ -210,12 +213,22 @@ static void get_moving(runner *run)
 static void stay_stuck(runner *run, const exec_diagnosis *found)
 {
     exec_worker *worker = run->worker;
+    exec_pool *pool = run->pool;
 
     pthread_mutex_lock(&worker->launch->lock);
 
-    const exec_outlook outlook = exec_get_stuck(&run->pool->standstill, &run->stall, found);
+    const exec_outlook outlook = exec_get_stuck(&pool->standstill, &run->stall, found);
+
+    if (outlook == EXEC_WAITS_FOR_HOST && pool->host_wait_start == 0)
+        pool->host_wait_start = seconds_now();
+
+    const bool is_news = found->hosts && !pool->host_wait && pool->host_wait_start > 0 &&
+                         seconds_now() - pool->host_wait_start >= SECONDS_OF_LONG_WAIT;
 
     pthread_mutex_unlock(&worker->launch->lock);
+    if (is_news)
+        pool->host_wait =
+            exec_describe_host_wait(worker->clusters.items, worker->clusters.count, found->hosts);
     if (outlook == EXEC_DEADLOCKED || outlook == EXEC_DEADLOCKED_WITH_HOST)
         exec_report_deadlock(worker->clusters.items, worker->clusters.count,
                              outlook == EXEC_DEADLOCKED_WITH_HOST);

@@ -9,10 +9,12 @@ typedef struct exec_pool {
     exec_launch *launch;
     uint64_t batch; /* the clusters that a worker takes at a time */
     _Atomic uint64_t next_cluster, finished_clusters, work;
+    const char *_Atomic host_wait; /* as ptx_run_progress has it */
 
     /* Under the launch's lock. */
     exec_standstill standstill;
-    double last_progress; /* seconds; 0 before the first look at the clock */
+    double host_wait_start; /* seconds; 0 unless all threads wait for the host */
+    double last_progress;   /* seconds; 0 before the first look at the clock */
 } exec_pool;
 
 /* Works until no cluster is left or the launch stops. A failure goes into the launch's `status`.

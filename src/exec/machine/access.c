@@ -183,7 +183,7 @@ NOT_INLINED static void watch(exec_worker *worker, const exec_touch *touch, uint
                                  .offset = region->offset + (uint32_t)touch->offsets[lane],
                                  .is_read = touch->direction & EXEC_READ,
                                  .is_written = touch->direction & EXEC_WRITE,
-                                 .is_hosts = is_hosts});
+                                 .hosts = is_hosts ? region : NULL});
 }
 
 /* Whether another lane's address leads to the same place. Memory from `alloca` is one lane's. */

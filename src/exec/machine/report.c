@@ -20,6 +20,11 @@ static uint32_t loc_number(const ptx_module *tree, ptx_node loc, ptx_field field
     return (uint32_t)literal_integer(tree, node_child(tree, loc, field));
 }
 
+static bool has_string_at(const buffer *bytes, uint64_t start)
+{
+    return start < bytes->length && memchr(bytes->bytes + start, 0, bytes->length - start);
+}
+
 /* The text in `.debug_str` that the `function_name` of a `.loc` points to; "" if there is none. */
 static const char *inlined_name(const stack_maker *maker, ptx_node loc)
 {
@@ -28,23 +33,25 @@ static const char *inlined_name(const stack_maker *maker, ptx_node loc)
     const constant_value start =
         named.id ? constant_evaluate(maker->memory, tree, named) : (constant_value){0};
     const symbol_entry *label = symbol_of(maker->module->symbols, start.base);
-    buffer name = {.memory = maker->memory};
-    uint64_t offset = 0;
+    buffer bytes = {.memory = maker->memory};
 
-    if (!label || label->declared->kind != PTX_SYMBOL_DATA_LABEL)
+    if (!label)
         return "";
-    for (ptx_node data = label->declared->node; data.id; data = node_next_sibling(tree, data)) {
-        FOR_EACH_FIELD(operand, tree, data, PTX_FIELD_OPERAND) {
-            const char byte = (char)literal_integer(tree, operand);
 
-            if (offset++ < start.bits)
-                continue;
-            if (!byte)
-                return buffer_text(&name);
-            buffer_char(&name, byte);
-        }
+    const ptx_node first = label->declared->kind == PTX_SYMBOL_SECTION
+                               ? node_child(tree, label->declared->node, PTX_FIELD_STATEMENT)
+                               : label->declared->node;
+
+    for (ptx_node data = first; data.id && !has_string_at(&bytes, start.bits);
+         data = node_next_sibling(tree, data)) {
+        size_t count;
+        const uint8_t *plain = ptx_node_bytes(tree, data, &count);
+
+        buffer_append(&bytes, (const char *)plain, count);
+        FOR_EACH_FIELD(operand, tree, data, PTX_FIELD_OPERAND)
+            buffer_char(&bytes, (char)literal_integer(tree, operand));
     }
-    return buffer_text(&name);
+    return start.bits < bytes.length ? buffer_text(&bytes) + start.bits : "";
 }
 
 /* Adds the op's function, after those that are inlined into it there. */

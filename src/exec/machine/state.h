@@ -140,7 +140,7 @@ typedef struct exec_watch {
     const exec_function *owner; /* if they are in a variable of a frame; then: */
     uint32_t offset;            /* in a lane's part of that */
     bool is_read, is_written;
-    bool is_hosts; /* the host can write them too */
+    const exec_region *hosts; /* that holds them, if the host can write them too */
 } exec_watch;
 
 /* Where a load or a store is known to be allowed. */

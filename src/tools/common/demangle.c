@@ -13,6 +13,10 @@ enum {
     MAX_GROWTH = 64
 };
 
+enum {
+    BRIEF_LENGTH = 60
+};
+
 typedef struct bounded_text {
     char *bytes;
     size_t length, limit;
@@ -106,6 +110,15 @@ static void remove_template_arguments(char *text)
             depth -= *text == '>';
     }
     *end = '\0';
+}
+
+char *demangled_briefly(const char *name)
+{
+    char *readable = demangled_without_parameters(name);
+
+    if (strlen(readable) > BRIEF_LENGTH)
+        remove_template_arguments(readable);
+    return readable;
 }
 
 /* A pattern for fnmatch(). Brackets are those of array types, and a `*` after a word in a list is

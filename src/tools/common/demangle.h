@@ -14,6 +14,9 @@ char *demangled(const char *name);
 /* The same without return type and parameters: `ns::k<1>` for `void ns::k<1>(int*)`. */
 char *demangled_without_parameters(const char *name);
 
+/* The same, and without template arguments too if those make it long. */
+char *demangled_briefly(const char *name);
+
 /* Whether a user's name, or pattern with `*` and `?`, means the function called `name` in PTX. It
  * may be spelled as in PTX, or as `void ns::k<1>(int*)`, `ns::k<1>(int*)`, `ns::k<1>` or `ns::k`,
  * with or without `(anonymous namespace)::`. Spaces do not count. The `*` of a pointer in a

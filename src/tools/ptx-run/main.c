@@ -19,6 +19,7 @@ enum {
     CHECK,
     SEED,
     WORK_LIMIT,
+    ALLOW_REFUSALS,
     GDB_OPTION,
     GDB_STDIO,
     CORE,
@@ -32,6 +33,9 @@ static const cli_option options[] = {
     CLI_OPTION(CLUSTER, "cluster", "=X[,Y[,Z]]", "blocks in a cluster"),
     CLI_OPTION(SHARED, "shared", "=BYTES", "dynamic shared memory for each block"),
     CLI_OPTION(COOPERATIVE, "cooperative", NULL, "run all blocks at once"),
+    CLI_HEADING("For a program"),
+    CLI_OPTION(ALLOW_REFUSALS, "allow-refusals", NULL,
+               "pass even if a call, a module or a launch was refused"),
     CLI_HEADING("For both"),
     CLI_OPTION(ARCH, "arch", "=sm_N", "the device (default: sm_90, taking PTX for any target)"),
     CLI_OPTION(CHECK, "check", "=KINDS",
@@ -67,7 +71,7 @@ const cli_usage tool_usage = {
         "  zeros:..., iota:...     the same, filled with 0, or with 0, 1, 2 and so on\n",
     .options = options,
     .after = "Exit status: the program's, or 1 if that is 0 after a finding or a broken limit; 2\n"
-             "for bad usage or an I/O error.\n",
+             "for bad usage, an I/O error, or work of the program that was not done.\n",
     .ends_at_first_operand = true};
 
 typedef struct request {
@@ -77,7 +81,7 @@ typedef struct request {
     const char *gdb_option; /* the argument that says --gdb; or NULL */
     kernel_request kernel;
     profile_request profile;
-    bool has_kernel_option, serves_gdb;
+    bool has_kernel_option, serves_gdb, allows_refusals;
 } request;
 
 static ptx_run_dim3 read_dimensions(void)
@@ -180,6 +184,9 @@ static void read_option(request *asked, int option, char **argv)
     case WORK_LIMIT:
         asked->settings.work_limit = cli_option_number(1, UINT64_MAX);
         break;
+    case ALLOW_REFUSALS:
+        asked->allows_refusals = true;
+        break;
     case FORMAT:
         if (!(asked->format = report_format_named(optarg)))
             cli_usage_error("unknown format '%s'; use text, json, sarif or github", optarg);
@@ -251,7 +258,7 @@ int main(int argc, char **argv)
     const int status =
         is_kernel ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts, relay)
                   : supervise(start_program, command, &asked.settings, report, counts, relay);
-    const exit_status found = reporter_close(report);
+    const exit_status found = reporter_close(report, status == 0 && !asked.allows_refusals);
     const exit_status judged = profile_close(counts, *command);
     const int outcome = status != 0 ? status : (int)worse(found, judged);
 

@@ -47,6 +47,7 @@ struct reporter {
     bool writes_at_once, is_showing_progress;
     known_module **modules; /* the first stands for none */
     size_t module_count, core_requests;
+    int64_t lapses;
     hash_table seen; /* from findings to 1 + their index in their module, and from notices to 1 */
 };
 
@@ -108,6 +109,7 @@ reporter *reporter_open(const report_format *format, const char *output, const c
     self->output = output;
     self->writer = (report_writer){.out = stderr,
                                    .prefer_source = true,
+                                   .is_terse = true,
                                    .rules = kinds,
                                    .rule_count = sizeof kinds / sizeof *kinds};
     /* A document must not be mixed with what the program writes meanwhile. */
@@ -172,6 +174,7 @@ static finding *make_finding(known_module *module, const finding_head *head, mes
     bool is_wanted = true;
     ptx_diagnostics *list;
     remark_head said;
+    size_t own_remarks = 0;
 
     must(ptx_diagnostics_new(NULL, &list));
     ARRAY_PUSH(module->diagnostics, module->list_count, list);
@@ -181,6 +184,7 @@ static finding *make_finding(known_module *module, const finding_head *head, mes
 
         must(ptx_diagnostics_add(list, severity, said.instruction.id ? module->file.module : NULL,
                                  said.instruction, text));
+        own_remarks += said.is_own;
         is_wanted &= head->is_fatal || !kind || !is_suppressed(module, &said, source, kind);
     }
     if (!is_wanted || ptx_diagnostics_count(list) == 0)
@@ -189,6 +193,7 @@ static finding *make_finding(known_module *module, const finding_head *head, mes
     finding *made = cli_allocated(malloc(sizeof *made));
 
     *made = finding_make(&module->maker, ptx_diagnostics_at(list, 0), kind);
+    finding_blame_callers(&module->maker, made, own_remarks - 1);
     return made;
 }
 
@@ -261,6 +266,7 @@ static void show_progress(reporter *self, const char *text)
 bool reporter_take(reporter *self, message *sent)
 {
     hash key;
+    int lapses;
 
     reporter_clear_progress(self);
     if (sent->kind == MESSAGE_PROGRESS && sent->length > 0) {
@@ -271,6 +277,8 @@ bool reporter_take(reporter *self, message *sent)
         return self->core_requests++ == 0;
     } else if (sent->kind == MESSAGE_NOTICE) {
         take_notice(self, sent->bytes);
+    } else if (sent->kind == MESSAGE_LAPSE && message_take(sent, &lapses, sizeof lapses)) {
+        self->lapses += lapses;
     } else if (sent->kind == MESSAGE_MODULE && message_take(sent, &key, sizeof key) &&
                !module_with(self, key)) {
         const char *path = message_take_text(sent);
@@ -303,7 +311,7 @@ static exit_status write_at_end(reporter *self, exit_status status)
     return status;
 }
 
-exit_status reporter_close(reporter *self)
+exit_status reporter_close(reporter *self, bool minds_lapses)
 {
     size_t count = 0;
 
@@ -313,6 +321,11 @@ exit_status reporter_close(reporter *self)
 
     exit_status status = count > 0 ? EXIT_FAULT : EXIT_CLEAN;
 
+    if (count == 0 && self->lapses > 0 && minds_lapses) {
+        cli_error(stderr, "the program exits with 0, but some of its work was not done; if it is "
+                          "right all the same, give --allow-refusals");
+        status = EXIT_TROUBLE;
+    }
     if (!self->writes_at_once)
         status = write_at_end(self, status);
     if (self->output && count > 0 && status != EXIT_TROUBLE)

@@ -17,7 +17,8 @@ bool reporter_take(reporter *self, message *sent);
 /* Call it before writing to standard error. */
 void reporter_clear_progress(reporter *self);
 
-/* Frees it. EXIT_FAULT means that there was a finding. */
-exit_status reporter_close(reporter *self);
+/* Frees it. EXIT_FAULT means that there was a finding. Without one, work that was not done is
+ * EXIT_TROUBLE if `minds_lapses`. */
+exit_status reporter_close(reporter *self, bool minds_lapses);
 
 #endif

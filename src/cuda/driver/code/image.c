@@ -94,7 +94,7 @@ static cuda_status add_binary(ptx_texts *texts, const void *image, size_t size, 
     if (read != PTX_OK) {
         const ptx_diagnostic *problem = ptx_diagnostics_at(problems, 0);
 
-        jit_complain(options, "%s: %s", path,
+        jit_complain(options, driver.host->refuse, "%s: %s", path,
                      problem ? ptx_diagnostic_message(problem) : ptx_status_message(read));
         status = STATUS_INVALID_IMAGE;
     }
@@ -178,7 +178,7 @@ cuda_status texts_add_image(ptx_texts *texts, const void *image, size_t size, co
                                           : add_binary(texts, image, known_size, path, options);
 
     if (status == STATUS_NO_BINARY_FOR_GPU)
-        jit_complain(options,
+        jit_complain(options, driver.host->omit,
                      "%s: holds no PTX: its device code is already compiled; build it with "
                      "-lineinfo, or with -gencode=arch=compute_NN,code=compute_NN",
                      path);

@@ -48,7 +48,7 @@ static cuda_status check(const invocation *launch)
                    INVALID_CLUSTER_SIZE);
         return STATUS_OK;
     }
-    driver_say("a launch of '%s' is refused: %s", function->info->name,
+    driver_say(driver.host->refuse, "a launch of '%s' is refused: %s", function->info->name,
                ptx_run_device_error(driver.device));
     switch (refusal) {
     case PTX_RUN_BAD_CLUSTER:
@@ -156,7 +156,8 @@ cuda_status invocation_perform(const invocation *launch)
     if (status == PTX_OK || status == PTX_ERROR_ARGUMENT)
         return status_from(status);
     if (status != PTX_ERROR_FAULT)
-        driver_say("'%s' was stopped: %s", function->info->name, ptx_status_message(status));
+        driver_say(driver.host->omit, "'%s' was stopped: %s", function->info->name,
+                   ptx_status_message(status));
     current_context->fault = status_of_fault(&fatal);
     return STATUS_OK;
 }

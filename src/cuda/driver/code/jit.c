@@ -34,7 +34,8 @@ cuda_status jit_begin(const jit_options *options)
     return STATUS_OK;
 }
 
-void jit_complain(const jit_options *options, const char *format, ...)
+void jit_complain(const jit_options *options, void (*tell)(const char *message), const char *format,
+                  ...)
 {
     char text[MAX_COMPLAINT];
     va_list arguments;
@@ -43,5 +44,5 @@ void jit_complain(const jit_options *options, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     write_log(options, JIT_ERROR_LOG, text);
-    driver_say("%s", text);
+    tell(text);
 }

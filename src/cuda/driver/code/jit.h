@@ -10,9 +10,9 @@ typedef struct jit_options {
     void **values;
 } jit_options;
 
-/* Tells the user, and the program's log if it has one. */
-void jit_complain(const jit_options *options, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Like driver_say(), and writes the program's log too if it has one. */
+void jit_complain(const jit_options *options, void (*tell)(const char *message), const char *format,
+                  ...) __attribute__((format(printf, 3, 4)));
 
 /* Empties the logs. */
 cuda_status jit_begin(const jit_options *options);

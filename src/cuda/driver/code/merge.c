@@ -40,7 +40,7 @@ static cuda_status link_parsed(ptx_texts *texts, const ptx_link_input *inputs,
     const cuda_status status = outcome == PTX_OK ? replace_with(texts, linked) : STATUS_INVALID_PTX;
 
     if (outcome != PTX_OK)
-        jit_complain(options, "cannot link %s: %s", inputs->name,
+        jit_complain(options, driver.host->refuse, "cannot link %s: %s", inputs->name,
                      first ? ptx_diagnostic_message(first) : ptx_status_message(outcome));
     ptx_diagnostics_free(errors);
     ptx_module_free(linked);

@@ -25,7 +25,8 @@ static cuda_status load_text(cuda_module **out, const struct ptx_text *text, cud
 
     REQUIRE_OR(status != PTX_ERROR_MEMORY, OUT_OF_MEMORY);
     if (status != PTX_OK) {
-        jit_complain(options, "cannot load a module: %s", ptx_run_device_error(driver.device));
+        jit_complain(options, driver.host->refuse, "cannot load a module: %s",
+                     ptx_run_device_error(driver.device));
         return STATUS_INVALID_PTX;
     }
     *out = object_new(OBJECT_MODULE, sizeof **out, owner, release);

@@ -102,7 +102,8 @@ cuda_status cuGetExportTable(const void **table, const void *id)
     dladdr(__builtin_return_address(0), &caller);
     if (!strstr(caller.dli_fname, "libnvrtc") && !strstr(caller.dli_fname, "libnvJitLink") &&
         !strstr(caller.dli_fname, "libnvvm"))
-        driver_say("%s asks for a private interface of NVIDIA's driver (cuGetExportTable), as "
+        driver_say(driver.host->refuse,
+                   "%s asks for a private interface of NVIDIA's driver (cuGetExportTable), as "
                    "NVIDIA's own runtime does; link it with 'nvcc -cudart shared'",
                    caller.dli_fname);
     return STATUS_NOT_SUPPORTED;

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_MESSAGE = 4096
@@ -132,7 +133,7 @@ cuda_status status_from(ptx_status status)
                                         : STATUS_INVALID_VALUE;
 }
 
-void driver_say(const char *format, ...)
+void driver_say(void (*tell)(const char *message), const char *format, ...)
 {
     char message[MAX_MESSAGE];
     va_list arguments;
@@ -140,12 +141,21 @@ void driver_say(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    driver.host->say(message);
+    tell(message);
 }
 
 cuda_status ptx_cuda_unsupported(const char *what)
 {
     ENTER(NEEDS_NOTHING);
-    driver_say("%s is not supported", what);
+    /* Clients ask about features that they can do without. */
+    driver_say(strstr(what, "Get") ? driver.host->refuse : driver.host->omit, "%s is not supported",
+               what);
     return STATUS_NOT_SUPPORTED;
+}
+
+void ptx_cuda_ignored_launch(void)
+{
+    if (!is_forked)
+        driver.host->omit("a launch by <<<...>>> failed, and the program never asked "
+                          "cudaGetLastError()");
 }

@@ -95,6 +95,8 @@ void objects_delete_owned(const cuda_context *owner);
 /* For the library's calls that fail only for their arguments or for memory. */
 cuda_status status_from(ptx_status status);
 
-void driver_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* `tell` is the host's `refuse` or `omit`. */
+void driver_say(void (*tell)(const char *message), const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -47,16 +47,15 @@ static const char *relation(exec_site a, exec_site b)
 static const char *cause(const race_pair *pair, exec_site later, exec_site earlier)
 {
     if (pair->lacks_proxy_fence)
-        return "no 'fence.proxy.async' lies between them";
+        return "no 'fence.proxy.async' between";
     if (pair->earlier->channel != RACE_THREADS)
-        return "no wait for its completion lies between them";
+        return "no wait for it between";
     if (pair->earlier->reach != RACE_WEAK && pair->later->reach != RACE_WEAK)
-        return "the scope of one leaves out the other";
+        return "a scope that is too narrow in one of them";
     if (later.block != earlier.block)
-        return "no release and acquire of a wide enough scope lie between them";
-    return later.thread / EXEC_LANES == earlier.thread / EXEC_LANES
-               ? "lanes need not run in step, and no 'bar.warp.sync' lies between them"
-               : "no barrier lies between them";
+        return "no release and acquire of a wide enough scope between";
+    return later.thread / EXEC_LANES == earlier.thread / EXEC_LANES ? "no 'bar.warp.sync' between"
+                                                                    : "no barrier between";
 }
 
 void race_report(exec_warp *warp, const race_pair *pair)
@@ -74,7 +73,7 @@ void race_report(exec_warp *warp, const race_pair *pair)
         warp, later, PTX_RUN_RACE, "%s races with %s %s by %s", buffer_text(&text),
         buffer_text(&other)[0] == 'a' ? "an" : "a", buffer_text(&other), relation(later, earlier));
 
-    exec_note(warp, finding, earlier, "that %s is here; %s", buffer_text(&other),
+    exec_note(warp, finding, earlier, "the %s is here, with %s", buffer_text(&other),
               cause(pair, later, earlier));
     exec_report_once(warp, finding);
 }

@@ -95,7 +95,7 @@ void gap_report(exec_warp *warp, const exec_op *op, unsigned lane, gap_use use,
     } else {
         finding = exec_finding_at(warp, used, PTX_RUN_UNINITIALIZED,
                                   "a value that nothing wrote %s", uses[use]);
-        exec_note(warp, finding, read, "it was read here, from %s", describe(warp, origin));
+        exec_note(warp, finding, read, "read here, from %s", describe(warp, origin));
     }
     if (!can_wait(warp->launch, use, origin))
         exec_report_once(warp, finding);

@@ -89,6 +89,15 @@ static uint64_t release(exec_warp *warp, unsigned lane, const uint64_t *argument
     return 0;
 }
 
+static bool has_source_line(const ptx_run_finding *finding)
+{
+    const ptx_run_frame *frame = finding->stack;
+
+    while (frame && !frame->source_file)
+        frame = frame->caller;
+    return frame != NULL;
+}
+
 /* void __assertfail(const char *condition, const char *file, unsigned line, const char *function,
  *                   size_t character_size) */
 static uint64_t fail_assertion(exec_warp *warp, unsigned lane, const uint64_t *arguments)
@@ -99,7 +108,7 @@ static uint64_t fail_assertion(exec_warp *warp, unsigned lane, const uint64_t *a
                         string_at(warp, lane, arguments[0], memory));
 
     finding->is_assertion = true;
-    if (arguments[1] && arguments[3])
+    if (arguments[1] && arguments[3] && !has_source_line(finding))
         exec_note(warp, finding, (exec_site){0}, "it is at %s:%" PRIu32 ", in %s",
                   string_at(warp, lane, arguments[1], memory), (uint32_t)arguments[2],
                   string_at(warp, lane, arguments[3], memory));

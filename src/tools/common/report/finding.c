@@ -94,6 +94,16 @@ static remark make_remark(finding_maker *maker, const ptx_diagnostic *diagnostic
     return made;
 }
 
+static void place_notes(finding_maker *maker, finding *found)
+{
+    for (size_t index = 0; found->head.source.file && index < found->note_count; index++) {
+        remark *note = &found->notes[index];
+
+        if (!is_from_loc(note))
+            note->source = source_of_note(maker, ptx_diagnostic_node(note->diagnostic));
+    }
+}
+
 static void add_notes(finding_maker *maker, finding *found)
 {
     for (const ptx_diagnostic *at = found->head.diagnostic; (at = ptx_diagnostic_next_note(at));) {
@@ -107,12 +117,19 @@ static void add_notes(finding_maker *maker, finding *found)
     /* A diagnostic from outside the library has no notes from `.loc`s. */
     if (found->source_count == 0 && !ptx_diagnostic_rule(found->head.diagnostic) && found->rule)
         found->head.source = source_of_note(maker, ptx_diagnostic_node(found->head.diagnostic));
-    for (size_t index = 0; found->head.source.file && index < found->note_count; index++) {
-        remark *note = &found->notes[index];
+    place_notes(maker, found);
+}
 
-        if (!is_from_loc(note))
-            note->source = source_of_note(maker, ptx_diagnostic_node(note->diagnostic));
+void finding_blame_callers(finding_maker *maker, finding *found, size_t count)
+{
+    for (size_t index = 0; index < count && !is_best_line(found->head.source); index++) {
+        const source_line call =
+            source_of_note(maker, ptx_diagnostic_node(found->notes[index].diagnostic));
+
+        if (!found->head.source.file || is_best_line(call))
+            found->head.source = call;
     }
+    place_notes(maker, found);
 }
 
 /* By place, since a syntax error has no node. */

@@ -64,6 +64,11 @@ typedef struct finding_maker {
  * quickest when diagnostics come in the order of the text. */
 finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic, const char *rule);
 
+/* For a finding whose first `count` notes are at its calls, innermost first. If it lies in code
+ * with no lines or outside the project, as a toolkit's is, it then stands at the call that leads
+ * there. */
+void finding_blame_callers(finding_maker *maker, finding *found, size_t count);
+
 /* Whether a `ptx-lint:` comment on one of its source lines names its rule, `all`, or `group`, which
  * may be NULL. One without a rule cannot be suppressed. */
 bool finding_is_suppressed(const finding *found, const char *group);

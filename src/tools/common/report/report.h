@@ -20,10 +20,13 @@ enum {
     REPORT_VERSION = 1
 };
 
-/* Start one with its first four members. */
+/* Start one with its first five members. */
 typedef struct report_writer {
     FILE *out;
     bool prefer_source; /* a finding stands at the line that `.loc` gives, if there is one */
+    /* With that, in text: the first note stands at the finding's place in the PTX, and the others
+     * at their source lines. */
+    bool is_terse;
     /* For SARIF. The first is that of the findings that name none. */
     const sarif_rule *rules;
     size_t rule_count;

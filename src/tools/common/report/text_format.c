@@ -52,9 +52,10 @@ static void write_head(const report_writer *writer, bool color, const finding *f
     if (writer->prefer_source && head->source.file) {
         write_line(writer->out, color, finding_severity(found), source_file_path(head->source.file),
                    head->source.position, with_rule(found));
-        write_line(writer->out, color, PTX_NOTE, found->module->name,
-                   ptx_diagnostic_position(head->diagnostic),
-                   cli_format("the finding is here in the PTX"));
+        if (!writer->is_terse)
+            write_line(writer->out, color, PTX_NOTE, found->module->name,
+                       ptx_diagnostic_position(head->diagnostic),
+                       cli_format("the finding is here in the PTX"));
     } else {
         /* The library adds the rule, if it knows one. */
         write_in_ptx(writer->out, color, found, head,
@@ -68,7 +69,10 @@ static void write_note(const report_writer *writer, bool color, const finding *f
 {
     const source_line source = note->source;
 
-    if (is_from_loc(note))
+    if (writer->is_terse && note == found->notes && found->head.source.file)
+        write_line(writer->out, color, PTX_NOTE, found->module->name,
+                   ptx_diagnostic_position(found->head.diagnostic), cli_format("%s", note->text));
+    else if (is_from_loc(note) || (writer->is_terse && source.file))
         write_line(writer->out, color, PTX_NOTE, source_file_path(source.file), source.position,
                    cli_format("%s", note->text));
     /* Nobody has the PTX of a binary open, so its notes give their source lines too. */

@@ -13,7 +13,8 @@ static ptx_status load(const char *text, size_t length, const char *path, ptx_ru
 
 __attribute__((constructor)) static void serve_the_driver(void)
 {
-    static const cuda_host host = {session_open, load, session_unload, session_launch, session_say};
+    static const cuda_host host = {session_open,   load,           session_unload,
+                                   session_launch, session_refuse, session_omit};
 
     cuda_set_host(&host);
 }

@@ -26,6 +26,7 @@ typedef enum message_kind {
     MESSAGE_SETTINGS,
     MESSAGE_ANSWER,
     MESSAGE_NOTICE,   /* a text for the user */
+    MESSAGE_LAPSE,    /* an int: 1 if the run must fail for work not done, -1 to take that back */
     MESSAGE_PROGRESS, /* a text, which is empty when the launch has ended */
     MESSAGE_PROFILE,  /* the counts of a launch, as costs.h says */
     MESSAGE_CORE,     /* the answer is a byte, which is 1 for the first to ask */

@@ -23,11 +23,13 @@ static struct {
     run_settings settings;
     ptx_run_device *device;
     hash_table module_keys; /* by address, for the modules that ptx-run has been sent */
+    bool has_launched;
+    pid_t refused; /* the process that has a lapse until it launches; a fork must not inherit it */
 
     /* Of the launch that is running. */
     ptx_run_finding *fatal;
     size_t progress_reports;
-    bool has_printed;
+    bool has_printed, has_waited;
 } session;
 
 static bool connect_once(void)
@@ -83,10 +85,30 @@ static bool tell_stream(message_kind kind, text_stream *parts)
     return is_told;
 }
 
-void session_say(const char *text)
+static void say(const char *text)
 {
     if (!tell(MESSAGE_NOTICE, text, strlen(text)))
         cli_error(stderr, "%s", text);
+}
+
+static void add_lapses(int count)
+{
+    tell(MESSAGE_LAPSE, &count, sizeof count);
+}
+
+void session_omit(const char *text)
+{
+    say(text);
+    add_lapses(1);
+}
+
+void session_refuse(const char *text)
+{
+    say(text);
+    if (session.has_launched || session.refused == getpid())
+        return;
+    session.refused = getpid();
+    add_lapses(1);
 }
 
 static hash share_module(const ptx_run_module *module, const char *path)
@@ -130,10 +152,26 @@ static void send_finding(void *context, const ptx_run_finding *found)
         cli_error(stderr, "error: %s [%s]", found->message, ptx_run_kind_name(found->kind));
 }
 
+static void explain_wait(const ptx_run_progress *progress)
+{
+    char *name = demangled_briefly(progress->kernel);
+    char *text = cli_format("'%s' waits for the host: %s; only another thread can release it, as "
+                            "the launch does not return before it ends",
+                            name, progress->host_wait);
+
+    flush_output();
+    say(text);
+    session.has_waited = true;
+    free(text);
+    free(name);
+}
+
 static bool send_progress(void *context, const ptx_run_progress *progress)
 {
     (void)context;
-    if (++session.progress_reports <= QUIET_REPORTS)
+    if (progress->host_wait && !session.has_waited)
+        explain_wait(progress);
+    if (!session.settings.shows_progress || ++session.progress_reports <= QUIET_REPORTS)
         return true;
 
     char *name = demangled_without_parameters(progress->kernel);
@@ -159,7 +197,7 @@ static bool print(void *context, const char *bytes, size_t length)
 ptx_run_device *session_open(void)
 {
     if (!connect_once()) {
-        session_say("this stand-in for CUDA works only under the ptx-run that it came with");
+        say("this stand-in for CUDA works only under the ptx-run that it came with");
         return NULL;
     }
 
@@ -172,14 +210,13 @@ ptx_run_device *session_open(void)
                                             .work_limit = settings->work_limit,
                                             .print = print,
                                             .on_finding = send_finding,
-                                            .progress =
-                                                settings->shows_progress ? send_progress : NULL};
+                                            .progress = send_progress};
     ptx_status status = ptx_run_device_new(&options, &session.device);
 
     if (status == PTX_OK)
         status = debugging_start(session.device, settings, ask);
     if (status != PTX_OK)
-        session_say(ptx_status_message(status));
+        session_omit(ptx_status_message(status));
     return session.device;
 }
 
@@ -216,6 +253,10 @@ ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *
 {
     session.fatal = fatal;
     session.progress_reports = 0;
+    session.has_waited = false;
+    if (!session.has_launched && session.refused == getpid())
+        add_lapses(-1);
+    session.has_launched = true;
 
     const ptx_status status = launch(kernel, options);
 

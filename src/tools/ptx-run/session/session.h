@@ -18,7 +18,9 @@ void session_unload(ptx_run_module *module);
 ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
                           ptx_run_finding *fatal);
 
-/* Tells the user, who hears each text once. It needs no device. */
-void session_say(const char *text);
+/* These tell the user what was not done, each text once, and need no device. An omission fails the
+ * run. A refusal does so only if the process never launches a kernel. */
+void session_refuse(const char *text);
+void session_omit(const char *text);
 
 #endif
