@@ -124,9 +124,9 @@ third:
 }
 END
     run 1 ptx-run k.ptx k
-    has err "'f' is inlined at k.cu:3"
-    has err "'e' is inlined at k.cu:5"
-    has err "'bc' is inlined at k.cu:9"
+    has err "'f' is inlined at k.cu:3:1"
+    has err "'e' is inlined at k.cu:5:1"
+    has err "'bc' is inlined at k.cu:9:1"
 }
 
 test_findings_have_the_formats_of_ptx_lint() {

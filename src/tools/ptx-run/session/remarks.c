@@ -37,8 +37,9 @@ static void write_call(FILE *out, const ptx_run_frame *frame)
         write_remark(out, caller, true, true, cli_format("'%s' is called here", name));
     else if (caller->source_file)
         write_remark(out, caller, false, true,
-                     cli_format("'%s' is inlined at %s:%" PRIu32, name, caller->source_file,
-                                caller->source_position.line));
+                     cli_format("'%s' is inlined at %s:%" PRIu32 ":%" PRIu32, name,
+                                caller->source_file, caller->source_position.line,
+                                caller->source_position.column));
     free(name);
 }
 
