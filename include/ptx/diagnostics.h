@@ -33,6 +33,10 @@ PTX_API const char *ptx_diagnostic_message(const ptx_diagnostic *diagnostic);
 /* The name of the lint rule behind a finding, or NULL. */
 PTX_API const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic);
 
+/* At how many places its mistake shows. That is 1, unless a lint rule has met the mistake again in
+ * code without source lines; notes then point at the first few. */
+PTX_API size_t ptx_diagnostic_place_count(const ptx_diagnostic *diagnostic);
+
 /* What kind of fault it is, as a static name that stays from release to release: its rule, or one
  * such as "undeclared-name". NULL for a note, and for what is not from ptx_parse(), ptx_check() or
  * ptx_lint(). */

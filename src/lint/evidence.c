@@ -32,28 +32,6 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
                   symbol_name(lint->symbols, base));
 }
 
-ptx_node lint_address_source(lint_context *lint, const flow_access *access)
-{
-    const flow_definitions *all = flow_definitions_of(lint->flow);
-    const uint32_t definition = flow_definition_read(lint->flow, ir_base(access->operand));
-
-    /* Where several paths compute it, they start from one base. */
-    if (!flow_is_write(all, definition))
-        return access->address.origin.id ? access->address.origin : access->operand->node;
-    return lint->code->instructions[all->items[definition].instruction].node;
-}
-
-void lint_note_stride(lint_context *lint, const flow_access *access,
-                      const flow_footprint *footprint)
-{
-    const unsigned first = flow_trailing_zeros(footprint->lanes);
-    const unsigned second = flow_trailing_zeros(footprint->lanes & (footprint->lanes - 1));
-
-    lint_note(lint, lint_address_source(lint, access),
-              "the address comes from here, and that of lane %u is %d bytes after that of lane %u",
-              second, (int32_t)(footprint->offsets[second] - footprint->offsets[first]), first);
-}
-
 const char *lint_name_thread(lint_context *lint, const flow_shape *shape, uint32_t thread)
 {
     const uint32_t x = flow_coordinate(shape, thread, 0), y = flow_coordinate(shape, thread, 1);
@@ -84,11 +62,11 @@ flow_divergences lint_find_divergences(lint_context *lint, flow_group group,
     return flow_find_divergences(flow, group, needs_group);
 }
 
-ptx_node lint_divergence_culprit(const lint_context *lint, const flow_divergence *divergence)
+lint_mistake lint_divergence_mistake(const lint_context *lint, const flow_divergence *divergence)
 {
     const ptx_node test = divergence->split.test;
 
-    return test.id ? test : lint->code->instructions[divergence->decider].node;
+    return (lint_mistake){test.id ? test : lint->code->instructions[divergence->decider].node, 0};
 }
 
 void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
@@ -97,7 +75,6 @@ void lint_note_divergence(lint_context *lint, const flow_divergence *divergence)
     const flow_split *split = &divergence->split;
     const bool is_elected = node_kind(lint->module, split->source) == PTX_NODE_INSTRUCTION;
 
-    lint_note_calls(lint, divergence->instruction);
     if (divergence->decider != divergence->instruction)
         lint_note(lint, decider->node,
                   isa_has_effect(decider->form->spelling, ISA_EFFECT_branches)

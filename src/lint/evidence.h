@@ -3,7 +3,7 @@
 #define PTX_LINT_EVIDENCE_H
 
 #include "analysis/threads/divergence.h"
-#include "analysis/threads/footprint.h"
+#include "analysis/threads/shape.h"
 #include "analysis/values/values.h"
 #include "lint/lint.h"
 
@@ -20,19 +20,12 @@ static inline bool lint_converts_address(const isa_spelling *spelling)
 /* Notes where an address that `user` uses got its form, unless that is `user` itself. */
 void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node user);
 
-/* The instruction that computes an access's address, before constants are added. */
-ptx_node lint_address_source(lint_context *lint, const flow_access *access);
-
-/* Notes that instruction, and how far apart the first two lanes are. */
-void lint_note_stride(lint_context *lint, const flow_access *access,
-                      const flow_footprint *footprint);
-
 /* flow_find_divergences(), in a function for no more threads than its callers have. */
 flow_divergences lint_find_divergences(lint_context *lint, flow_group group,
                                        flow_filter *needs_group);
 
 /* What to blame for it: the test, or else the instruction whose guard splits the threads. */
-ptx_node lint_divergence_culprit(const lint_context *lint, const flow_divergence *divergence);
+lint_mistake lint_divergence_mistake(const lint_context *lint, const flow_divergence *divergence);
 
 /* "thread 5", or "thread (1, 2)" in a block of several axes. */
 const char *lint_name_thread(lint_context *lint, const flow_shape *shape, uint32_t thread);

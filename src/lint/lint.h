@@ -60,9 +60,17 @@ typedef struct ptx_rule lint_rule;
 /* Adds a finding of the running rule, unless a comment suppresses it. */
 void lint_report(lint_context *lint, ptx_node node, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* The same, unless the rule has already blamed `culprit`, such as a declaration or a test. */
-void lint_report_once(lint_context *lint, ptx_node culprit, ptx_node node, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+/* One thing to mend, which may show at several instructions. */
+typedef struct lint_mistake {
+    ptx_node culprit; /* such as a declaration or a test */
+    uint64_t variant; /* tells apart the mistakes of one culprit */
+} lint_mistake;
+
+/* The same at `node`, which is `instruction` or a part of it, followed by lint_note_calls().
+ * Without a source line, it only adds a place to the mistake's first finding. With one it stands
+ * alone, as a comment in the source may suppress the first. */
+void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruction, ptx_node node,
+                      const char *format, ...) PRINTF_LIKE(5, 6);
 
 /* The same for text that is no node. */
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -87,6 +95,13 @@ arena *lint_module_memory(const lint_context *lint);
 static inline bool lint_is_kernel(const lint_context *lint)
 {
     return lint->function->declared->kind == PTX_SYMBOL_KERNEL;
+}
+
+/* The mistake of the function being checked that has to do with a symbol, which may be NULL. */
+static inline lint_mistake lint_mistake_with(const lint_context *lint, const symbol_entry *symbol)
+{
+    return (lint_mistake){(symbol ? symbol : lint->function)->declared->node,
+                          lint->function->declared->node.id};
 }
 
 static inline bool lint_is_debug_build(const lint_context *lint)

@@ -5,6 +5,10 @@
 #include "check/source_notes.h"
 #include "support/buffer.h"
 
+enum {
+    MOST_NOTED_PLACES = 3
+};
+
 void *lint_module_state(lint_context *lint, size_t size)
 {
     void **state = &lint->run->states[lint->run->rule];
@@ -36,52 +40,118 @@ static ptx_severity severity_of(const lint_run *run)
     return run->denied & lint_bit(run->rule) ? PTX_ERROR : PTX_WARNING;
 }
 
-/* NO_NODE can be blamed any number of times. */
-static bool blame(lint_run *run, ptx_node culprit)
+static bool is_suppressed(const lint_context *lint, ptx_node node)
 {
-    if (!culprit.id)
-        return true;
-
-    uint32_t *was_blamed =
-        map_slot(run->memory, &run->culprits, map_pair((uint32_t)run->rule, culprit.id));
-    const bool is_new = !*was_blamed;
-
-    *was_blamed = true;
-    return is_new;
+    return lint_suppressed_for(&lint->run->suppressions, lint->module, node) &
+           lint_bit(lint->run->rule);
 }
 
-PRINTF_LIKE(4, 0)
-static void add_finding(lint_context *lint, ptx_node culprit, ptx_node node, const char *format,
-                        va_list arguments)
+static uint64_t hash_at(const lint_run *run, ptx_node node)
+{
+    return hash_mix(0, map_pair((uint32_t)run->rule, node.id));
+}
+
+/* Whether the key is new. */
+static bool remember(lint_run *run, uint64_t key)
+{
+    return (*map_slot(run->memory, &run->said, key))++ == 0;
+}
+
+/* A callee is checked alone and at each call, and its own faults show every time. Only where calls
+ * lead to different messages are they different faults, of the callers. */
+static bool is_news(lint_run *run, ptx_node node, uint32_t frame, const char *message)
+{
+    const uint64_t place = hash_at(run, node), alone = hash_mix(place, 0);
+    const bool is_first = remember(run, place);
+    uint64_t words = place;
+
+    if (frame == FLOW_OWN_FRAME)
+        return remember(run, alone) && is_first;
+    while (*message)
+        words = hash_mix(words, (unsigned char)*message++);
+    return remember(run, words) && !map_get(&run->said, alone);
+}
+
+static void add_finding(lint_context *lint, ptx_node node, const char *message)
 {
     lint_run *run = lint->run;
 
-    lint_end_report(lint);
-    /* A comment that suppresses a mistake's finding does not move it to the next place. */
-    if (!blame(run, culprit) ||
-        (lint_suppressed_for(&run->suppressions, lint->module, node) & lint_bit(run->rule)))
-        return;
-    run->latest = vreport(run->list, severity_of(run), lint->module, node, format, arguments);
+    run->latest = report(run->list, severity_of(run), lint->module, node, "%s", message);
     run->latest->rule = run->rules[run->rule]->name;
+}
+
+static bool has_source_line(const lint_context *lint, ptx_node node)
+{
+    const char *path;
+
+    return ptx_symbols_source(lint->symbols, node, &path).line > 0 && path;
+}
+
+static uint32_t frame_of(const flow_function *flow, uint32_t instruction)
+{
+    return flow->frames ? flow->frame_of[instruction] : FLOW_OWN_FRAME;
+}
+
+static bool comes_from_source_line(const lint_context *lint, uint32_t instruction)
+{
+    const flow_function *flow = lint->flow;
+
+    for (uint32_t frame = frame_of(flow, instruction); frame != FLOW_OWN_FRAME;
+         frame = flow->frames[frame].caller) {
+        if (has_source_line(lint, flow->frames[frame].call))
+            return true;
+    }
+    return has_source_line(lint, flow->code->instructions[instruction].node);
+}
+
+static void add_place(lint_context *lint, ptx_diagnostic *first, ptx_node node)
+{
+    if (first->more_places++ < MOST_NOTED_PLACES)
+        (void)report_note(lint->run->list, first, lint->module, node,
+                          "the same mistake shows here too");
 }
 
 void lint_report(lint_context *lint, ptx_node node, const char *format, ...)
 {
-    const bool may_see_again = lint->run->rules[lint->run->rule]->follows_calls;
+    lint_run *run = lint->run;
     va_list arguments;
 
+    lint_end_report(lint);
+    if (is_suppressed(lint, node))
+        return;
     va_start(arguments, format);
-    add_finding(lint, may_see_again ? node : NO_NODE, node, format, arguments);
+    const char *message = arena_vformat(lint->memory, format, arguments);
     va_end(arguments);
+    if (!run->rules[run->rule]->follows_calls || remember(run, hash_at(run, node)))
+        add_finding(lint, node, message);
 }
 
-void lint_report_once(lint_context *lint, ptx_node culprit, ptx_node node, const char *format, ...)
+void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruction, ptx_node node,
+                      const char *format, ...)
 {
+    lint_run *run = lint->run;
     va_list arguments;
 
+    lint_end_report(lint);
+    if (is_suppressed(lint, node) || is_suppressed(lint, mistake.culprit))
+        return;
     va_start(arguments, format);
-    add_finding(lint, culprit, node, format, arguments);
+    const char *message = arena_vformat(lint->memory, format, arguments);
     va_end(arguments);
+    if (!is_news(run, node, frame_of(lint->flow, instruction), message))
+        return;
+    if (!comes_from_source_line(lint, instruction)) {
+        uint32_t *first = map_slot(run->memory, &run->mistakes,
+                                   hash_mix(hash_at(run, mistake.culprit), mistake.variant));
+
+        if (*first) {
+            add_place(lint, run->list->entries.items[*first - 1], node);
+            return;
+        }
+        *first = (uint32_t)run->list->entries.count + 1;
+    }
+    add_finding(lint, node, message);
+    lint_note_calls(lint, instruction);
 }
 
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...)
@@ -115,7 +185,7 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...)
 void lint_note_calls(lint_context *lint, uint32_t instruction)
 {
     const flow_function *flow = lint->flow;
-    const uint32_t innermost = flow->frames ? flow->frame_of[instruction] : FLOW_OWN_FRAME;
+    const uint32_t innermost = frame_of(flow, instruction);
     lint_run *run = lint->run;
 
     if (run->latest && run->frame == FLOW_OWN_FRAME &&
@@ -128,13 +198,13 @@ void lint_note_calls(lint_context *lint, uint32_t instruction)
 
 void lint_report_at(lint_context *lint, uint32_t instruction, const char *format, ...)
 {
+    const ptx_node node = lint->code->instructions[instruction].node;
     va_list arguments;
 
     va_start(arguments, format);
     const char *message = arena_vformat(lint->memory, format, arguments);
     va_end(arguments);
-    lint_report(lint, lint->code->instructions[instruction].node, "%s", message);
-    lint_note_calls(lint, instruction);
+    lint_report_once(lint, (lint_mistake){node, 0}, instruction, node, "%s", message);
 }
 
 void lint_note_at(lint_context *lint, uint32_t instruction, const char *format, ...)

@@ -11,7 +11,8 @@ typedef struct lint_run {
     const lint_rule *const *rules; /* by index */
     lint_mask enabled, denied;
     lint_suppressions suppressions;
-    map culprits; /* the keys are a rule and a node that it has blamed */
+    map said;     /* the keys are hashes of a rule, a node and perhaps a message */
+    map mistakes; /* from a hash of a rule and a lint_mistake to 1 + an index in `list` */
     void *states[LINT_RULE_COUNT];
     struct dwarf_data *dwarf; /* checked when a rule first asks */
 

@@ -141,6 +141,11 @@ const char *ptx_diagnostic_message(const ptx_diagnostic *diagnostic)
     return diagnostic->message;
 }
 
+size_t ptx_diagnostic_place_count(const ptx_diagnostic *diagnostic)
+{
+    return 1 + diagnostic->more_places;
+}
+
 const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic)
 {
     return diagnostic->rule;

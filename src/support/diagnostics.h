@@ -47,6 +47,7 @@ struct ptx_diagnostic {
     ptx_position position;
     excerpt line;
     text_fix fix;
+    size_t more_places;
     ptx_diagnostic *next_note;
 };
 

@@ -82,6 +82,88 @@ test_faults_on_two_lines_stay_two() {
     findings 2
 }
 
+# twice FIRST [SECOND]: a kernel with one mistake that shows at each instruction. They come from
+# lines 1 and 2 of k.cu.
+twice() {
+    module <<EOF
+.visible .entry k(.param .u64 out) .reqntid 64 {
+.shared .align 4 .b8 odd[4], tile[8192]; // declared
+.reg .b32 t, row, word, v; .reg .b64 far, raw; .reg .pred few;
+mov.u32 t, %tid.x; setp.lt.u32 few, t, 5; st.shared.u8 [odd], 0;
+mov.u32 row, tile; mad.lo.u32 word, t, 4, row; mad.lo.u32 row, t, 128, row; mov.u64 raw, tile;
+ld.param.u64 far, [out]; mad.wide.u32 far, t, 128, far;
+.loc 1 1 1
+$1 // first
+.loc 1 2 1
+${2:-}
+ret; }
+EOF
+}
+
+# excuses_only_the_first RULE FIRST [SECOND]: by a comment or a baseline, with source lines or without.
+excuses_only_the_first() {
+    local lint=(ptx-lint --disable=all --deny="$1")
+    twice "$2" >one.ptx && twice "$2" "${3:-$2}" >two.ptx
+    printf 'a;\nb;\n' >k.cu
+    run 1 "${lint[@]}" --format=json one.ptx
+    mv out known.json
+    run 0 "${lint[@]}" --baseline=known.json one.ptx
+    run 1 "${lint[@]}" --baseline=known.json two.ptx
+    findings 1 && has out k.cu:2:1
+    printf 'a; // ptx-lint: disable=%s\nb;\n' "$1" >k.cu
+    run 0 "${lint[@]}" one.ptx
+    run 1 "${lint[@]}" two.ptx
+
+    sed -i '/^\.loc/d' one.ptx two.ptx
+    cp one.ptx k.ptx
+    run 1 "${lint[@]}" --format=json k.ptx
+    mv out known.json
+    run 0 "${lint[@]}" --baseline=known.json k.ptx
+    cp two.ptx k.ptx
+    run 1 "${lint[@]}" --baseline=known.json k.ptx
+    findings 1 && has out 'note: the same mistake shows here too'
+    sed -i "s/ first$/ ptx-lint: disable=$1/" one.ptx two.ptx
+    run 0 "${lint[@]}" one.ptx
+    run 1 "${lint[@]}" two.ptx
+}
+
+test_excusing_one_line_of_a_mistake_excuses_no_other() {
+    excuses_only_the_first out-of-bounds 'st.shared.u32 [tile+8192], 0;'
+    excuses_only_the_first misaligned-access 'st.shared.u32 [tile+2], 0;'
+    excuses_only_the_first misaligned-access 'st.shared.u64 [tile], 0;'
+    excuses_only_the_first address-space-mismatch 'st.u32 [raw], 0;'
+    excuses_only_the_first divergent-barrier '@few bar.sync 0; st.global.u32 [far], 0;'
+    excuses_only_the_first divergent-aligned '@few movmatrix.sync.aligned.m8n8.trans.b16 v, t;'
+    excuses_only_the_first missing-barrier \
+        'st.shared.u32 [word], 0; ld.shared.u32 v, [word+128]; st.global.u32 [far], v; bar.sync 0;'
+    excuses_only_the_first bank-conflict 'st.shared.u32 [row], 0;'
+    excuses_only_the_first uncoalesced-access 'st.global.u32 [far], 0;'
+}
+
+test_a_comment_on_the_culprit_covers_every_place() {
+    twice 'st.shared.u32 [tile+8192], 0;' 'st.shared.u32 [tile+8196], 0;' |
+        sed 's/ declared$/ ptx-lint: disable=out-of-bounds/' >k.ptx
+    run 0 ptx-lint --disable=all --deny=out-of-bounds k.ptx
+}
+
+test_each_call_that_leads_to_another_overrun_is_a_fault() {
+    module >k.ptx <<'EOF'
+.func clear(.reg .b32 at) {
+.loc 1 1 1
+st.shared.u32 [at], 0; ret; }
+.visible .entry k() {
+.shared .align 4 .b8 tile[128]; .reg .b32 a, b;
+mov.u32 a, tile+128; mov.u32 b, tile+256;
+.loc 1 5 1
+call clear, (a);
+.loc 1 6 1
+call clear, (b);
+ret; }
+EOF
+    run 0 ptx-lint k.ptx
+    findings 2
+}
+
 test_without_source_lines_the_instances_of_a_template_are_still_one() {
     { overrun _Z1kILi1EEvv 5 && overrun _Z1kILi2EEvv 5 && overrun _Z5otherv 5; } | module |
         grep -v '^\.loc' >k.ptx

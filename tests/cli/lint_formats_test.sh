@@ -34,7 +34,8 @@ test_json_lists_every_file_and_finding() {
            [["bad.ptx", true, 1], ["good.ptx", true, 0], ["absent.ptx", false, 0]]'
     holds '.files[0].findings[0] | (.message | contains("missing")) and del(.message, .line_hash) ==
            {severity: "error", rule: null, line: 6, column: 5, span: [62, 69], notes: [],
-            function: "k", module: null, repeats: 0, code: "undeclared-name", fix: null}'
+            function: "k", module: null, places: 1, repeats: 0, code: "undeclared-name",
+            fix: null}'
 }
 
 test_json_counts_the_errors_past_the_cap() {

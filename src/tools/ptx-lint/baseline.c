@@ -28,12 +28,17 @@ typedef struct listing {
     uint32_t used; /* in the first of a run with one key: how many of the run are known to be */
 } listing;
 
+typedef struct known_fault {
+    uint32_t places; /* 0 if the report does not say */
+    bool is_used;
+} known_fault;
+
 struct baseline {
     listing *listings; /* sorted by key */
     size_t listing_count;
-    bool *is_used; /* for each fault */
+    known_fault *faults;
     size_t fault_count;
-    hash_table faults, earlier; /* while the report is read */
+    hash_table numbers, earlier; /* while the report is read */
 };
 
 /* Keys */
@@ -81,7 +86,8 @@ baseline_query baseline_query_for(const finding *found)
     const hash says = found->says.strict;
     const hash files[] = {in_file(says, path), in_file_named_like(says, path),
                           in_any_container(says)};
-    baseline_query query = {.message = hash_text(0, found->head.text),
+    baseline_query query = {.places = found->places,
+                            .message = hash_text(0, found->head.text),
                             .line = has_source ? outermost.position.line : found->head.start.line,
                             .line_hash = found->line_hash};
 
@@ -103,10 +109,10 @@ static uint32_t fault_of(baseline *known, const earlier_finding *found, gist say
         const hash key = numbered_within(&known->earlier, hash_number(says.loose, found->calls),
                                          hash_number(hash_text(0, found->path), found->ptx_line));
 
-        number = hash_table_slot(&known->faults, key);
+        number = hash_table_slot(&known->numbers, key);
     }
     if (*number == 0) {
-        ARRAY_PUSH(known->is_used, known->fault_count, false);
+        ARRAY_PUSH(known->faults, known->fault_count, (known_fault){.places = found->places});
         *number = known->fault_count;
     }
     return (uint32_t)(*number - 1);
@@ -150,7 +156,7 @@ baseline *baseline_read(const char *path)
     earlier_report_read(path, add_finding, known);
     if (known->listings)
         qsort(known->listings, known->listing_count, sizeof(listing), compare_listings);
-    hash_table_free(&known->faults);
+    hash_table_free(&known->numbers);
     hash_table_free(&known->earlier);
     return known;
 }
@@ -159,7 +165,7 @@ void baseline_free(baseline *known)
 {
     if (known) {
         free(known->listings);
-        free(known->is_used);
+        free(known->faults);
     }
     free(known);
 }
@@ -192,26 +198,31 @@ bool baseline_has(const baseline *known, const baseline_query *query)
     return false;
 }
 
-static bool use_up(baseline *known, hash key)
+/* NULL if none with the key is left. */
+static const known_fault *use_up(baseline *known, hash key)
 {
     const size_t first = find_run(known, key);
 
     if (first == known->listing_count)
-        return false;
+        return NULL;
     for (size_t at = first + known->listings[first].used;
          at < known->listing_count && known->listings[at].key == key; at++) {
-        bool *is_used = &known->is_used[known->listings[at].fault];
+        known_fault *fault = &known->faults[known->listings[at].fault];
 
         known->listings[first].used++;
-        if (!*is_used)
-            return *is_used = true;
+        if (!fault->is_used) {
+            fault->is_used = true;
+            return fault;
+        }
     }
-    return false;
+    return NULL;
 }
 
 void baseline_match(baseline *known, const baseline_query *const *queries, size_t count,
                     bool *is_known)
 {
+    const known_fault **matches = cli_allocated(calloc(count + 1, sizeof(known_fault *)));
+
     for (size_t pass = 0; pass < sizeof passes / sizeof *passes; pass++) {
         for (size_t index = 0; index < count; index++) {
             const baseline_query *query = queries[index];
@@ -219,8 +230,14 @@ void baseline_match(baseline *known, const baseline_query *const *queries, size_
             /* A hash of 0 says that the line could not be read. */
             if ((passes[pass] & SAME_TEXT) && query->line_hash == 0)
                 continue;
-            for (size_t scope = 0; !is_known[index] && scope < query->scope_count; scope++)
-                is_known[index] = use_up(known, key_for(query, scope, passes[pass]));
+            for (size_t scope = 0; !matches[index] && scope < query->scope_count; scope++)
+                matches[index] = use_up(known, key_for(query, scope, passes[pass]));
         }
     }
+    for (size_t index = 0; index < count; index++) {
+        const known_fault *match = matches[index];
+
+        is_known[index] = match && (match->places == 0 || queries[index]->places <= match->places);
+    }
+    free(matches);
 }

@@ -16,6 +16,7 @@ typedef struct baseline_query {
     /* Its gist, with each way in which a report may name its file and function. */
     hash scopes[MAX_SCOPES];
     size_t scope_count;
+    size_t places; /* with more than the report's finding has, it is new */
     /* These only choose among faults that are alike, so that the new one is the one shown. */
     hash message;
     uint32_t line, line_hash;

@@ -66,7 +66,8 @@ static void read_finding(const report_reader *reader, const char *path, const js
                              .names_function = json_object_get(object, "function") != NULL,
                              .function = string_at(object, "function"),
                              .is_in_container = string_at(object, "module") != NULL,
-                             .line_hash = number_at(object, "line_hash")};
+                             .line_hash = number_at(object, "line_hash"),
+                             .places = number_at(object, "places")};
     const char *source = NULL;
     char *resolved = NULL;
 

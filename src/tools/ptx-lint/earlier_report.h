@@ -19,7 +19,7 @@ typedef struct earlier_finding {
     bool names_function;
     const char *function; /* or NULL */
     bool is_in_container;
-    uint32_t line_hash;
+    uint32_t line_hash, places;
 } earlier_finding;
 
 typedef void earlier_finding_fn(void *context, const earlier_finding *found);

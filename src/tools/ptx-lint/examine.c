@@ -21,12 +21,15 @@ typedef struct examiner {
 static void add_repeat(const examiner *job, fault *repeated, finding *found)
 {
     repeated->first.repeats++;
+    if (found->places > repeated->first.places)
+        repeated->first.places = found->places;
     if (job->known && !baseline_has(job->known, &repeated->query)) {
         const baseline_query query = baseline_query_for(found);
 
         if (baseline_has(job->known, &query))
             repeated->query = query;
     }
+    repeated->query.places = repeated->first.places;
     finding_free(found);
 }
 

@@ -11,22 +11,20 @@ static const char *space_word(isa_space space)
     return space == ISA_SPACE_GENERIC ? "generic" : isa_space_name(space);
 }
 
-static void report(lint_context *lint, map *reported, uint32_t instruction, ptx_node operand,
+static void report(lint_context *lint, uint32_t instruction, ptx_node operand,
                    const flow_value *address, isa_space expected)
 {
     const ir_instruction *at = &lint->code->instructions[instruction];
     const isa_space found = address->form == FLOW_GENERIC ? ISA_SPACE_GENERIC : address->space;
-    uint32_t *misuses = map_slot(lint->memory, reported, address->origin.id);
-
     /* One address that lacks a conversion is one mistake, however often it is used. */
-    if (!lint_converts_address(at->form->spelling)) {
-        if (*misuses >> expected & 1)
-            return;
-        *misuses |= 1U << expected;
-    }
-    lint_report(lint, operand, "'%s' expects a %s address, but this is a %s one",
-                at->form->spelling->text, space_word(expected), space_word(found));
-    lint_note_calls(lint, instruction);
+    const lint_mistake mistake = {lint_converts_address(at->form->spelling) || !address->origin.id
+                                      ? at->node
+                                      : address->origin,
+                                  expected};
+
+    lint_report_once(lint, mistake, instruction, operand,
+                     "'%s' expects a %s address, but this is a %s one", at->form->spelling->text,
+                     space_word(expected), space_word(found));
     lint_note_origin(lint, address, at->node);
     if (lint_converts_address(at->form->spelling))
         return;
@@ -37,8 +35,7 @@ static void report(lint_context *lint, map *reported, uint32_t instruction, ptx_
         lint_note(lint, NO_NODE, "convert it with 'cvta.to%s'", isa_space_name(expected));
 }
 
-static void check_conversion(lint_context *lint, map *reported, uint32_t instruction,
-                             bool tests_spaces)
+static void check_conversion(lint_context *lint, uint32_t instruction, bool tests_spaces)
 {
     const ir_instruction *at = &lint->flow->code->instructions[instruction];
     const ir_operand *from = &ir_operands(lint->code, instruction)[1];
@@ -50,7 +47,7 @@ static void check_conversion(lint_context *lint, map *reported, uint32_t instruc
     const isa_space expected = is_to_raw ? ISA_SPACE_GENERIC : space;
 
     if (flow_is_wrong_space(lint->flow, &address, expected)) {
-        report(lint, reported, instruction, operand, &address, expected);
+        report(lint, instruction, operand, &address, expected);
     } else if (is_to_raw && !tests_spaces && flow_is_address(&address) &&
                address.space != ISA_SPACE_GENERIC && address.space != space &&
                !(address.space == ISA_SPACE_PARAM && space == ISA_SPACE_GLOBAL)) {
@@ -70,14 +67,13 @@ static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
     const flow_accesses *accesses = flow_accesses_of(flow);
-    map reported = {0}; /* from an origin to the spaces in which its address was wrongly used */
     bool tests_spaces = false;
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
 
         if (flow_is_wrong_space(flow, &access->address, access->space))
-            report(lint, &reported, access->instruction, access->operand->node, &access->address,
+            report(lint, access->instruction, access->operand->node, &access->address,
                    access->space);
     }
     /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
@@ -86,7 +82,7 @@ static void check(lint_context *lint)
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (lint_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
             flow_can_run(flow, i))
-            check_conversion(lint, &reported, i, tests_spaces);
+            check_conversion(lint, i, tests_spaces);
     }
 }
 
@@ -101,8 +97,7 @@ const lint_rule lint_address_space_mismatch = {
         "accepts either in any instruction, which then touches other memory or faults. An access "
         "or `cvta` is reported when its address comes, through `mov`, `cvt`, `add` and `mad`, from "
         "a variable, a `.ptr` parameter or a `cvta` of another space than it expects. So is "
-        "`cvta.param` on a parameter of a `.func`. One address gets one finding, however often it "
-        "is used.\n\n"
+        "`cvta.param` on a parameter of a `.func`.\n\n"
         "Nothing is said when the origin is unknown or differs between paths. Global and generic "
         "addresses pass for each other, the generic address of a kernel's parameter is a global "
         "one too, a variable may be named directly in a generic access, and "

@@ -7,7 +7,6 @@ static void note_base(lint_context *lint, const flow_access *access, uint32_t al
 {
     const symbol_entry *base = symbol_at(lint->symbols, access->address.base);
 
-    lint_note_calls(lint, access->instruction);
     lint_note_origin(lint, &access->address,
                      lint->flow->code->instructions[access->instruction].node);
     lint_note(lint, base->declared->node,
@@ -93,8 +92,7 @@ typedef struct inspection {
     map tested; /* the variables whose addresses' bits the function looks at */
     neighbours beside;
     map needs;           /* from a variable that may slip to the greatest alignment that it needs */
-    map reported;        /* a base, and the alignment that is missed plus by how much */
-    index_list slipping; /* the first access of each that may slip */
+    index_list slipping; /* the accesses of those */
 } inspection;
 
 static void inspect(inspection *seen)
@@ -146,7 +144,8 @@ static void report_slip(lint_context *lint, const flow_access *access, uint32_t 
 {
     const symbol_entry *variable = flow_variable_of(lint->flow, &access->address);
 
-    lint_report_once(lint, variable->declared->node, access->operand->node,
+    lint_report_once(lint, (lint_mistake){variable->declared->node, 0}, access->instruction,
+                     access->operand->node,
                      "'%s' needs an address that is a multiple of %" PRIu32
                      ", but '%s' may lie at any multiple of %" PRIu32,
                      ir_spelling(lint->code, access->instruction)->text,
@@ -202,22 +201,19 @@ static bool check_offset(inspection *seen, const flow_access *access, uint32_t p
         return false;
 
     /* An unrolled loop makes the same mistake again and again. */
-    uint32_t *was_reported =
-        map_slot(lint->memory, &seen->reported,
-                 map_pair(access->address.base, (uint32_t)(access->alignment + excess)));
+    lint_mistake mistake = lint_mistake_with(lint, symbol_at(lint->symbols, access->address.base));
 
-    if (*was_reported)
-        return true;
-    *was_reported = true;
-    lint_report(lint, access->operand->node,
-                "'%s' needs an address that is a multiple of %" PRIu32 ", but %s%s is %" PRIu64
-                " past a multiple of %" PRIu64,
-                ir_spelling(flow->code, access->instruction)->text, (uint32_t)access->alignment,
-                thread == NO_INDEX ? "this one" : "that of ",
-                thread == NO_INDEX
-                    ? ""
-                    : lint_name_thread(lint, flow_trial_shape(flow_witness_trial(flow)), thread),
-                excess, flow_low_bits(bits) + 1);
+    mistake.variant = map_pair((uint32_t)mistake.variant, (uint32_t)(access->alignment + excess));
+    lint_report_once(
+        lint, mistake, access->instruction, access->operand->node,
+        "'%s' needs an address that is a multiple of %" PRIu32 ", but %s%s is %" PRIu64
+        " past a multiple of %" PRIu64,
+        ir_spelling(flow->code, access->instruction)->text, (uint32_t)access->alignment,
+        thread == NO_INDEX ? "this one" : "that of ",
+        thread == NO_INDEX
+            ? ""
+            : lint_name_thread(lint, flow_trial_shape(flow_witness_trial(flow)), thread),
+        excess, flow_low_bits(bits) + 1);
     note_base(lint, access, flow_base_alignment(flow, &access->address));
     return true;
 }
@@ -240,8 +236,7 @@ static void check_access(inspection *seen, const flow_access *access, uint32_t i
         flow_find_overrun(lint->flow, access).kind == FLOW_NO_OVERRUN) {
         uint32_t *needed = map_slot(lint->memory, &seen->needs, address->base);
 
-        if (!*needed)
-            VECTOR_PUSH(lint->memory, &seen->slipping, index);
+        VECTOR_PUSH(lint->memory, &seen->slipping, index);
         *needed = *needed > access->alignment ? *needed : access->alignment;
     }
 }
@@ -272,8 +267,7 @@ const lint_rule lint_misaligned_access = {
         "`.ptr .align` parameter is reported when the low bits of its address are wrong, in all "
         "threads or in one. It is also reported when the variable is declared with less alignment "
         "than the access needs, as it then works only while the variables before it happen to "
-        "leave it in the right place. Accesses that miss in the same way get one finding, and so "
-        "does such a variable.\n\n"
+        "leave it in the right place.\n\n"
         "Nothing is said when the low bits are unknown, or when out-of-bounds reports the access. "
         "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared, "
         "and so may a variable whose address the function tests with `and`, `or` or `rem`. So is a "

@@ -24,13 +24,6 @@ static const char *describe_threads(lint_context *lint, const flow_access *acces
         lint_name_thread(lint, flow_trial_shape(flow_witness_trial(lint->flow)), overrun->thread));
 }
 
-/* Each such access is reported: were only the first, a comment or a baseline that excuses its line
- * would hide the faults of other lines. */
-static bool has_source_line(const lint_context *lint, const flow_access *access)
-{
-    return covering_loc(lint->symbols, access->operand->node).id != 0;
-}
-
 static void report(lint_context *lint, const flow_access *access, const flow_overrun *overrun)
 {
     const ir_instruction *at = &lint->code->instructions[access->instruction];
@@ -39,15 +32,11 @@ static void report(lint_context *lint, const flow_access *access, const flow_ove
     flow_shape shape;
 
     lint_report_once(
-        lint,
-        variable->declared->function && !has_source_line(lint, access) ? variable->declared->node
-                                                                       : access->operand->node,
-        access->operand->node,
+        lint, lint_mistake_with(lint, variable), access->instruction, access->operand->node,
         "'%s' %s %" PRIu32 " byte%s at offset %" PRId64 " of '%s', which has %" PRIu64 " byte%s%s",
         at->form->spelling->text, access->role == ISA_ROLE_LOAD ? "reads" : "writes", access->size,
         plural(access->size), overrun->offset, name, variable->declared->size,
         plural(variable->declared->size), describe_threads(lint, access, overrun));
-    lint_note_calls(lint, access->instruction);
     lint_note_origin(lint, &access->address, at->node);
     lint_note(lint, variable->declared->node, "'%s' is declared here", name);
     if (overrun->turn > 0)
@@ -65,20 +54,12 @@ static void report(lint_context *lint, const flow_access *access, const flow_ove
 static void check(lint_context *lint)
 {
     const flow_accesses *accesses = flow_accesses_of(lint->flow);
-    map overrun_variables = {0};
 
     for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
+        const flow_overrun overrun = flow_find_overrun(lint->flow, &accesses->items[i]);
 
-        if (map_get(&overrun_variables, access->address.base) && !has_source_line(lint, access))
-            continue;
-
-        const flow_overrun overrun = flow_find_overrun(lint->flow, access);
-
-        if (overrun.kind == FLOW_NO_OVERRUN)
-            continue;
-        report(lint, access, &overrun);
-        *map_slot(lint->memory, &overrun_variables, access->address.base) = true;
+        if (overrun.kind != FLOW_NO_OVERRUN)
+            report(lint, &accesses->items[i], &overrun);
     }
 }
 
@@ -93,8 +74,7 @@ const lint_rule lint_out_of_bounds = {
         "of known size plus a constant or a known function of the thread's index. The index goes "
         "as far as `.reqntid` or `.maxntid` and the tests on the way let it. Without either "
         "directive, the first thread to get there must be outside. `%warpid` goes up to the last "
-        "warp of the multiprocessor. Without `.loc`, a function gets one finding for each "
-        "variable.\n\n"
+        "warp of the multiprocessor.\n\n"
         "Nothing is said of unsized arrays, of `.extern .shared` variables, of an offset that "
         "depends on parameters or loaded data, or of an address that is only computed. A load "
         "may take in the padding after an aligned variable, if it does not use it.",

@@ -1,31 +1,25 @@
-#include "analysis/threads/footprint.h"
 #include "lint/evidence.h"
+#include "lint/footprints.h"
+#include "support/buffer.h"
+
+static bool goes_through_banks(const isa_spelling *spelling, const flow_access *access)
+{
+    return (access->space == ISA_SPACE_SHARED || access->address.space == ISA_SPACE_SHARED) &&
+           !isa_has_effect(spelling, ISA_EFFECT_async);
+}
+
+static const char *judge(arena *memory, const isa_spelling *spelling,
+                         const flow_footprint *footprint)
+{
+    const uint32_t ways = flow_bank_conflict(footprint);
+
+    return ways < 2 ? NULL
+                    : arena_format(memory, "'%s' has a %u-way bank conflict", spelling->text, ways);
+}
 
 static void check(lint_context *lint)
 {
-    flow_function *flow = lint->flow;
-    const flow_accesses *accesses = flow_accesses_of(flow);
-    flow_evaluator *run = flow_evaluator_new(flow);
-
-    for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
-        const isa_spelling *spelling = ir_spelling(flow->code, access->instruction);
-        flow_footprint footprint;
-
-        if ((access->space != ISA_SPACE_SHARED && access->address.space != ISA_SPACE_SHARED) ||
-            isa_has_effect(spelling, ISA_EFFECT_async) ||
-            !flow_footprint_of(flow, run, access, &footprint))
-            continue;
-
-        const uint32_t ways = flow_bank_conflict(&footprint);
-
-        if (ways < 2)
-            continue;
-        lint_report_once(lint, lint_address_source(lint, access), access->operand->node,
-                         "'%s' has a %u-way bank conflict", spelling->text, ways);
-        lint_note_calls(lint, access->instruction);
-        lint_note_stride(lint, access, &footprint);
-    }
+    lint_check_footprints(lint, goes_through_banks, judge);
 }
 
 #define EXAMPLE(pitch)                                                                             \
@@ -48,8 +42,7 @@ const lint_rule lint_bank_conflict = {
         "Shared memory has 32 banks, each four bytes wide, and a bank serves one word at a time. "
         "An access is reported when its address is a known function of the lane, and lanes that "
         "are served together want different words of one bank. Padding each row by one element, "
-        "or swizzling, usually cures it. Accesses at constant distances from one address get one "
-        "finding.\n\n"
+        "or swizzling, usually cures it.\n\n"
         "Nothing is said of addresses that depend on loaded data or on a stride that is only "
         "known at run time. Without `.reqntid`, a warp is taken to lie along x.",
     .bad_example = EXAMPLE("128"),

@@ -1,39 +1,32 @@
-#include "analysis/threads/footprint.h"
 #include "lint/evidence.h"
+#include "lint/footprints.h"
+#include "support/buffer.h"
 
-static bool is_global(const flow_access *access)
+static bool is_global(const isa_spelling *spelling, const flow_access *access)
 {
+    (void)spelling;
     return access->space == ISA_SPACE_GLOBAL ||
            (access->space == ISA_SPACE_GENERIC &&
             (access->address.space == ISA_SPACE_GLOBAL || access->address.form == FLOW_ARGUMENT));
 }
 
+static const char *judge(arena *memory, const isa_spelling *spelling,
+                         const flow_footprint *footprint)
+{
+    const uint32_t sectors = flow_sector_count(footprint);
+    const uint32_t fewest = flow_fewest_sectors(footprint);
+
+    /* One more sector may come only from where the bytes start. */
+    if (sectors < 2 * fewest || sectors <= fewest + 1)
+        return NULL;
+    return arena_format(
+        memory, "in '%s' a warp touches %u sectors of 32 bytes, and its data would fit in %u",
+        spelling->text, sectors, fewest);
+}
+
 static void check(lint_context *lint)
 {
-    flow_function *flow = lint->flow;
-    const flow_accesses *accesses = flow_accesses_of(flow);
-    flow_evaluator *run = flow_evaluator_new(flow);
-
-    for (size_t i = 0; i < accesses->count; i++) {
-        const flow_access *access = &accesses->items[i];
-        flow_footprint footprint;
-
-        if (!is_global(access) || !flow_footprint_of(flow, run, access, &footprint))
-            continue;
-
-        const uint32_t sectors = flow_sector_count(&footprint);
-        const uint32_t fewest = flow_fewest_sectors(&footprint);
-
-        /* One more sector may come only from where the bytes start. */
-        if (sectors < 2 * fewest || sectors <= fewest + 1)
-            continue;
-        lint_report_once(
-            lint, lint_address_source(lint, access), access->operand->node,
-            "in '%s' a warp touches %u sectors of 32 bytes, and its data would fit in %u",
-            ir_spelling(flow->code, access->instruction)->text, sectors, fewest);
-        lint_note_calls(lint, access->instruction);
-        lint_note_stride(lint, access, &footprint);
-    }
+    lint_check_footprints(lint, is_global, judge);
 }
 
 #define EXAMPLE(stride)                                                                            \
@@ -56,8 +49,7 @@ const lint_rule lint_uncoalesced_access = {
         "Global memory moves in sectors of 32 bytes, however few of them are wanted. An access is "
         "reported when its address is a known function of the lane, and a warp touches at least "
         "twice as many sectors as its data would fill. Let neighbouring lanes touch neighbouring "
-        "elements, use a wider vector, or go through shared memory. Accesses at constant "
-        "distances from one address get one finding.\n\n"
+        "elements, use a wider vector, or go through shared memory.\n\n"
         "Nothing is said of addresses that depend on loaded data or on a stride that is only "
         "known at run time. Without `.reqntid`, a warp is taken to lie along x.",
     .bad_example = EXAMPLE("128"),

@@ -31,10 +31,10 @@ static void check_group(lint_context *lint, flow_group group, flow_filter *needs
     for (size_t i = 0; i < found.count; i++) {
         const ir_instruction *at = &lint->code->instructions[found.items[i].instruction];
 
-        lint_report_once(lint, lint_divergence_culprit(lint, &found.items[i]), at->node,
-                         "'%s' needs a whole %s, but only part of one executes it",
-                         at->form->spelling->text,
-                         group.size == IR_WARP_SIZE ? "warp" : "warpgroup");
+        lint_report_once(
+            lint, lint_divergence_mistake(lint, &found.items[i]), found.items[i].instruction,
+            at->node, "'%s' needs a whole %s, but only part of one executes it",
+            at->form->spelling->text, group.size == IR_WARP_SIZE ? "warp" : "warpgroup");
         lint_note_divergence(lint, &found.items[i]);
     }
 }
@@ -57,12 +57,10 @@ static void check_block_size(lint_context *lint)
         if (!thread_set_has(&reach.sure, threads - 1))
             continue;
         lint_report_once(
-            lint, flow->launch.directive, flow->code->instructions[i].node,
+            lint, (lint_mistake){flow->launch.directive, 0}, i, flow->code->instructions[i].node,
             "'%s' needs a whole warpgroup of %u threads, but the block's last has only %u",
             ir_spelling(flow->code, i)->text, size, threads % size);
-        lint_note_calls(lint, i);
         lint_note(lint, flow->launch.directive, "the block has at most %u threads", threads);
-        return;
     }
 }
 
@@ -87,7 +85,7 @@ const lint_rule lint_divergent_aligned = {
         "runs depending on, a predicate that is shown to split the group: the result of "
         "`elect.sync`, or one computed from constants and `%laneid`, a `%lanemask` or `%tid.x`. "
         "`%tid.y` and `%tid.z` count under `.reqntid`. It is also reported in a block that ends "
-        "with part of a warpgroup. One test gets one finding.\n\n"
+        "with part of a warpgroup.\n\n"
         "Nothing is said when the tests on the way leave whole groups, of comparisons with "
         "run-time values, or of threads that end in a trap. A barrier does not miss threads that "
         "only exit.",

@@ -1,5 +1,9 @@
 #include "lint/evidence.h"
 
+enum {
+    LONGEST_ROLE = 256 /* in barriers */
+};
+
 static bool concerns(const isa_spelling *spelling)
 {
     return isa_has_effect(spelling, ISA_EFFECT_barrier) &&
@@ -29,7 +33,9 @@ static const flow_divergence *find_other_role(lint_context *lint, const flow_div
     const uint32_t number = number_of(lint, own->instruction);
 
     for (const flow_divergence *other = own + 1;
-         other < end && other->decider == own->decider && number != NO_INDEX; other++) {
+         other < end && other - own <= LONGEST_ROLE && other->decider == own->decider &&
+         number != NO_INDEX;
+         other++) {
         if (other->is_fall_side != own->is_fall_side &&
             number_of(lint, other->instruction) == number)
             return other;
@@ -37,22 +43,21 @@ static const flow_divergence *find_other_role(lint_context *lint, const flow_div
     return NULL;
 }
 
-static void report(lint_context *lint, const flow_divergences *found, const flow_divergence *own)
+static void report(lint_context *lint, const flow_divergence *own, const flow_divergence *other)
 {
     const ir_instruction *barrier = &lint->code->instructions[own->instruction];
-    const ptx_node culprit = lint_divergence_culprit(lint, own);
-    const flow_divergence *other = find_other_role(lint, found, own);
+    const lint_mistake mistake = lint_divergence_mistake(lint, own);
 
     if (other) {
         lint_report_once(
-            lint, culprit, barrier->node,
+            lint, mistake, own->instruction, barrier->node,
             "'%s' is aligned, so all threads must execute this very instruction; to meet "
             "from two places, use 'barrier.sync'",
             barrier->form->spelling->text);
         lint_note(lint, lint->code->instructions[other->instruction].node,
                   "the others come to the barrier here");
     } else {
-        lint_report_once(lint, culprit, barrier->node,
+        lint_report_once(lint, mistake, own->instruction, barrier->node,
                          "'%s' waits for all threads of the block, but some can go past it",
                          barrier->form->spelling->text);
     }
@@ -63,10 +68,17 @@ static void check(lint_context *lint)
 {
     const flow_group block = {IR_MAX_THREADS, .spares_leavers = true};
     const flow_divergences found = lint_find_divergences(lint, block, needs_block);
+    bool *is_noted = ARENA_ARRAY(lint->memory, bool, found.count); /* as the other role's */
 
     for (size_t i = 0; i < found.count; i++) {
-        if (i == 0 || found.items[i].decider != found.items[i - 1].decider)
-            report(lint, &found, &found.items[i]);
+        if (is_noted[i])
+            continue;
+
+        const flow_divergence *other = find_other_role(lint, &found, &found.items[i]);
+
+        report(lint, &found.items[i], other);
+        if (other)
+            is_noted[other - found.items] = true;
     }
 }
 
@@ -83,7 +95,7 @@ const lint_rule lint_divergent_barrier = {
         "on such a "
         "predicate lets some threads bypass it on their way to another barrier or a memory "
         "access. Two roles that each have their own `bar.sync` need `barrier.sync`, which is not "
-        "aligned. One test gets one finding.\n\n"
+        "aligned.\n\n"
         "Nothing is said when those threads only return, exit or end in a trap, when the predicate "
         "depends only on `%ctaid`, parameters, loads or shuffles, or when it is the same in all "
         "the threads that come to it. `.reqntid` fixes their number along each axis, and "

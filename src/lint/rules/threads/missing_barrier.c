@@ -16,13 +16,11 @@ static void report(lint_context *lint, const flow_races *races, const flow_race 
     const symbol_entry *variable = flow_variable_of(lint->flow, &later->address);
     const char *other = lint_name_thread(lint, &races->shape, race->earlier.thread);
 
-    lint_report_once(lint,
-                     variable->declared->function ? variable->declared->node : later->operand->node,
+    lint_report_once(lint, lint_mistake_with(lint, variable), later->instruction,
                      later->operand->node,
                      "%s %s offset %" PRId64 " of '%s', which %s %s with no barrier between",
                      lint_name_thread(lint, &races->shape, race->later.thread), verb_of(later),
                      race->offset, symbol_name(lint->symbols, variable), other, verb_of(earlier));
-    lint_note_calls(lint, later->instruction);
     lint_note(lint, earlier->operand->node, "%s %s it here%s", other, verb_of(earlier),
               race->is_next_turn ? ", one turn of the loop before" : "");
     lint_note_calls(lint, earlier->instruction);

@@ -194,6 +194,7 @@ finding finding_make(finding_maker *maker, const ptx_diagnostic *diagnostic, con
     add_notes(maker, &made);
     if (made.head.start.line != 0)
         name_function(maker, &made);
+    made.places = ptx_diagnostic_place_count(diagnostic);
     made.says = gist_of(rule, made.head.text);
     made.line_hash = line_hash_of(maker, &made);
     return made;

@@ -46,6 +46,7 @@ typedef struct finding {
     const char *symbol;   /* as the PTX spells it */
     gist says;
     uint32_t line_hash; /* of its outermost source line, or else of its line of PTX */
+    size_t places;      /* the most that any of its copies has */
     size_t repeats;     /* in its file */
 } finding;
 

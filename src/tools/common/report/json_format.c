@@ -60,6 +60,7 @@ static json_t *describe_finding(const finding *found)
     json_put(object, "code", text_or_null(code ? code : found->rule));
     json_put(object, "fix", describe_fix(found->head.diagnostic));
     json_put(object, "line_hash", number_or_null(found->line_hash));
+    json_put(object, "places", json_integer((json_int_t)found->places));
     json_put(object, "repeats", json_integer((json_int_t)found->repeats));
     for (size_t index = 0; index < found->note_count; index++)
         json_push(notes, describe_note(&found->notes[index]));
