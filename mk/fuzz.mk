@@ -33,7 +33,7 @@ $(FUZZERS:%=test-seeds-%): test-seeds-%: $(BUILD)/tests/%_seeds
 # One make builds for all, as they share their objects.
 .PHONY: fuzzers
 fuzzers:
-	@$(MAKE) $(call variant,fuzz,$(SANITIZE) -fsanitize=fuzzer-no-link) CC=clang \
+	@$(MAKE) $(call variant,fuzz,$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed) CC=clang \
 	    $(FUZZERS:%=$(BUILD)/fuzz/tests/%_fuzz)
 
 $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers

@@ -1,6 +1,5 @@
 /* Any module can be counted, compared and given a header. A line `//--` parts two modules. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "support/fuzz.h"
 
@@ -79,19 +78,9 @@ static void require_header_is_valid(const ptx_module *module)
     ptx_requirements_free(needs);
 }
 
-static size_t first_part_length(const uint8_t *data, size_t size)
-{
-    static const char divider[] = "//--";
-    size_t length = 0;
-
-    while (length + strlen(divider) <= size && memcmp(data + length, divider, strlen(divider)) != 0)
-        length++;
-    return length + strlen(divider) <= size ? length : size;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const size_t length = first_part_length(data, size);
+    const size_t length = fuzz_first_part_length(data, size);
     ptx_module *first = fuzz_parse(data, length),
                *second = fuzz_parse(data + length, size - length);
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void fuzz_fail(const char *file, int line, const char *condition)
 {
@@ -15,6 +16,16 @@ ptx_module *fuzz_parse(const void *text, size_t length)
 
     REQUIRE(ptx_parse(text, length, NULL, &module) == PTX_OK);
     return module;
+}
+
+size_t fuzz_first_part_length(const uint8_t *data, size_t size)
+{
+    static const char divider[] = "//--";
+    size_t length = 0;
+
+    while (length + strlen(divider) <= size && memcmp(data + length, divider, strlen(divider)) != 0)
+        length++;
+    return length + strlen(divider) <= size ? length : size;
 }
 
 static bool is_plain_text(void *context, const char *bytes, size_t length)
