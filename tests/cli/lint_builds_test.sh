@@ -290,6 +290,20 @@ test_a_baseline_opens_however_it_was_saved() {
     run 0 ptx-lint --deny=correctness --baseline=known.json k.ptx
 }
 
+test_a_baseline_is_read_one_file_at_a_time() {
+    overrun k 5 | module >k.ptx
+    ptx-lint --format=json k.ptx |
+        jq -S '.files = [range(20000) | {path: "\(.)", findings: [], more: [range(40)]}] + .files' \
+            >known.json
+    if ! grep -qa __asan_init "$BUILD/bin/ptx-lint"; then ulimit -d 20000; fi
+    run 0 ptx-lint --deny=correctness --baseline=known.json k.ptx
+}
+
+test_an_endless_entry_of_a_baseline_is_refused() {
+    run 2 ptx-lint --baseline=<(echo '{"files": [{' && yes '') /dev/null
+    has err 'larger than the limit of 64 MiB'
+}
+
 test_a_baseline_that_cannot_be_used_never_passes() {
     local text
     overrun k | module >k.ptx

@@ -213,9 +213,9 @@ test_a_mistake_in_a_configuration_names_its_line() {
     printf '\xff\xfe-\0-\0d\0' >.ptx-lint
     run 2 ptx-lint a.ptx
     has err UTF-16
-    truncate -s 2M .ptx-lint
+    truncate -s 5M .ptx-lint
     run 2 ptx-lint a.ptx
-    has err 'limit of 1 MiB'
+    has err 'limit of 4 MiB'
     rm .ptx-lint && mkfifo .ptx-lint
     run 2 ptx-lint a.ptx
     has err 'not a regular file'

@@ -175,6 +175,13 @@ test_a_finding_that_lets_the_kernel_go_on_can_be_suppressed() {
     lacks out 'no rule or group'
 }
 
+test_the_report_of_a_kernel_that_did_not_run_is_not_clean() {
+    racy
+    run 2 ptx-run --format=json -o out.json k.ptx absent
+    mv out.json out
+    holds '.exit_status == 2'
+}
+
 test_a_limit_stops_a_kernel() {
     printf '%s' "$HEADER" >k.ptx
     echo '.entry k() { .reg .b64 n; .reg .pred p; mov.b64 n, 0;

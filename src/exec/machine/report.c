@@ -160,8 +160,10 @@ void exec_report(exec_warp *warp, const ptx_run_finding *finding)
     if (finding->is_fatal)
         exec_set_error(launch->device, "%s", finding->message);
     pthread_mutex_unlock(&launch->lock);
-    if (!is_kept)
+    if (!is_kept) {
+        launch->status = PTX_ERROR_MEMORY; /* not a fault without its finding */
         arena_fail(warp->worker->memory, PTX_ERROR_MEMORY);
+    }
     EXEC_NOTIFY(launch, after_finding, warp, finding);
 }
 

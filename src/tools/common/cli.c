@@ -52,13 +52,33 @@ exit_status cli_status(FILE *stream, const char *path, ptx_status status)
     return status == PTX_ERROR_MEMORY || status == PTX_ERROR_WRITE ? EXIT_TROUBLE : EXIT_FAULT;
 }
 
+void cli_out_of_memory(void)
+{
+    cli_error(stderr, "%s", ptx_status_message(PTX_ERROR_MEMORY));
+    exit(EXIT_TROUBLE);
+}
+
+bool cli_succeeded(ptx_status status)
+{
+    if (status == PTX_ERROR_MEMORY)
+        cli_out_of_memory();
+    return status == PTX_OK;
+}
+
 void *cli_allocated(void *block)
 {
-    if (!block) {
-        cli_error(stderr, "%s", ptx_status_message(PTX_ERROR_MEMORY));
-        exit(EXIT_TROUBLE);
-    }
+    if (!block)
+        cli_out_of_memory();
     return block;
+}
+
+char *cli_real_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+
+    if (!real && errno == ENOMEM)
+        cli_out_of_memory();
+    return real;
 }
 
 char *cli_format(const char *format, ...)

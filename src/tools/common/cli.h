@@ -32,8 +32,17 @@ _Noreturn void cli_usage_error(const char *format, ...) CLI_PRINTF(1);
  * to cli_finish(). */
 exit_status cli_status(FILE *stream, const char *path, ptx_status status);
 
+/* Says so, and exits with EXIT_TROUBLE. */
+_Noreturn void cli_out_of_memory(void);
+
+/* Whether it is PTX_OK. Exits for PTX_ERROR_MEMORY, which must not pass for an answer. */
+bool cli_succeeded(ptx_status status);
+
 /* Returns `block`, and exits if it is NULL. */
 void *cli_allocated(void *block);
+
+/* realpath(), to free(). Exits when memory runs out, so NULL is about the path. */
+char *cli_real_path(const char *path);
 
 /* A formatted string, to free(). Exits when memory runs out. */
 char *cli_format(const char *format, ...) CLI_PRINTF(1);

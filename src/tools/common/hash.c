@@ -17,8 +17,13 @@ hash hash_number(hash so_far, uint64_t number)
 
 hash hash_bytes(hash so_far, const char *bytes, size_t length)
 {
-    for (size_t at = 0; at < length; at++)
-        so_far = hash_number(so_far, (unsigned char)bytes[at]);
+    for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+
+        memcpy(&word, bytes + at, length - at < sizeof word ? length - at : sizeof word);
+        /* Twice, since one round carries a change in the highest bits to too few others. */
+        so_far = hash_number(hash_number(so_far, word), 0);
+    }
     return hash_number(so_far, length);
 }
 

@@ -1,4 +1,4 @@
-/* Findings are compared by 64-bit hashes of what they say and where. */
+/* Findings, functions and modules are compared by 64-bit hashes. */
 #ifndef TOOLS_HASH_H
 #define TOOLS_HASH_H
 

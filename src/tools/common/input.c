@@ -25,13 +25,13 @@ const char *input_name(const char *path, const char *stdin_name)
 
 /* Reads to the end, rather than mapping or trusting the size: the file may change meanwhile.
  * Returns an errno value. */
-static int read_all(int descriptor, input *file)
+static int read_all(int descriptor, size_t most, input *file)
 {
     struct stat status;
 
     if (fstat(descriptor, &status) != 0)
         return errno;
-    if (status.st_size > (off_t)PTX_MAX_TEXT_LENGTH)
+    if (status.st_size > (off_t)most)
         return EFBIG;
     for (size_t capacity = (size_t)status.st_size + FIRST_CAPACITY;; capacity += capacity / 2) {
         char *grown = reallocate_large(file->text, capacity + 1);
@@ -45,24 +45,32 @@ static int read_all(int descriptor, input *file)
                 return got == 0 ? 0 : errno;
             }
             file->length += (size_t)got;
-            if (file->length > PTX_MAX_TEXT_LENGTH)
+            if (file->length > most)
                 return EFBIG;
         }
     }
 }
 
-exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors)
+int input_load(input *file, const char *path, size_t most)
 {
     const bool standard = is_standard_input(path);
-
-    *file = (input){.name = input_name(path, stdin_name)};
     const int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    const int error = descriptor < 0 ? errno : read_all(descriptor, file);
+    const int error = descriptor < 0 ? errno : read_all(descriptor, most, file);
+
     if (!standard && descriptor >= 0)
         close(descriptor);
+    return error;
+}
+
+exit_status input_read_up_to(size_t most, input *file, const char *path, const char *stdin_name,
+                             FILE *errors)
+{
+    *file = (input){.name = input_name(path, stdin_name)};
+
+    const int error = input_load(file, path, most);
+
     if (error == EFBIG) {
-        cli_error(errors, "%s: larger than the limit of %u MiB", file->name,
-                  PTX_MAX_TEXT_LENGTH >> 20);
+        cli_error(errors, "%s: larger than the limit of %zu MiB", file->name, most >> 20);
         return EXIT_FAULT;
     }
     if (error != 0) {
@@ -70,6 +78,11 @@ exit_status input_read(input *file, const char *path, const char *stdin_name, FI
         return EXIT_TROUBLE;
     }
     return EXIT_CLEAN;
+}
+
+exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors)
+{
+    return input_read_up_to(PTX_MAX_TEXT_LENGTH, file, path, stdin_name, errors);
 }
 
 exit_status input_parse_text(input *file, FILE *errors)

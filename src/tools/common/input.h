@@ -18,11 +18,19 @@ bool is_standard_input(const char *path);
 /* What messages call it. `stdin_name` may be NULL. */
 const char *input_name(const char *path, const char *stdin_name);
 
+/* Reads the bytes into a zeroed `file`, and reports nothing. Returns an errno value: EFBIG if there
+ * are more than `most`. Call input_close() whatever it is. */
+int input_load(input *file, const char *path, size_t most);
+
 /* Each of these reports its own trouble to `errors`. `stdin_name` is the name to show for
  * standard input, and may be NULL. Call input_close() whatever they return. */
 
 /* Reads the bytes, up to PTX_MAX_TEXT_LENGTH of them. */
 exit_status input_read(input *file, const char *path, const char *stdin_name, FILE *errors);
+
+/* The same with another limit, of whole MiB. */
+exit_status input_read_up_to(size_t most, input *file, const char *path, const char *stdin_name,
+                             FILE *errors);
 
 /* Parses the text that `file` has. Syntax errors are left in the module. */
 exit_status input_parse_text(input *file, FILE *errors);

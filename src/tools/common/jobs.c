@@ -5,14 +5,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tools/common/text_stream.h"
+
 /* How far, per thread, work may run ahead of output. It bounds the output held in memory. */
 enum {
     LOOKAHEAD = 8
 };
 
 typedef struct held_output {
-    char *out, *errors;
-    size_t out_length, errors_length;
+    text_stream out, errors;
     exit_status status;
     bool ready;
 } held_output;
@@ -33,13 +34,11 @@ typedef struct pool {
 static held_output run_held(const pool *work, size_t index)
 {
     held_output held = {.ready = true};
-    FILE *out = cli_allocated(open_memstream(&held.out, &held.out_length));
-    FILE *errors = cli_allocated(open_memstream(&held.errors, &held.errors_length));
 
-    held.status = work->job(work->context, index, out, errors);
-    const bool lost = ferror(out) || ferror(errors);
-    if (fclose(out) != 0 || fclose(errors) != 0 || lost)
-        cli_allocated(NULL);
+    held.status = work->job(work->context, index, text_stream_open(&held.out),
+                            text_stream_open(&held.errors));
+    text_stream_close(&held.out);
+    text_stream_close(&held.errors);
     return held;
 }
 
@@ -47,17 +46,17 @@ static void write_ready_outputs(pool *work)
 {
     for (held_output *held; (held = &work->outputs[work->written % work->window])->ready;
          work->written++) {
-        if (!cli_write(stdout, held->out, held->out_length))
+        if (!cli_write(stdout, held->out.bytes, held->out.length))
             work->write_error = errno;
-        cli_write(stderr, held->errors, held->errors_length);
+        cli_write(stderr, held->errors.bytes, held->errors.length);
         work->status = worse(work->status, held->status);
         if (work->finish) {
             work->status = worse(work->status, work->finish(work->context, work->written));
             if (ferror(stdout) && work->write_error == 0)
                 work->write_error = errno;
         }
-        free(held->out);
-        free(held->errors);
+        free(held->out.bytes);
+        free(held->errors.bytes);
         held->ready = false;
     }
 }

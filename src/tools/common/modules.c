@@ -337,6 +337,17 @@ exit_status modules_close(module_reader *reader)
     return status;
 }
 
+bool module_is_copy(hash_table *seen, const input_module *module)
+{
+    return module->is_embedded &&
+           (*hash_table_slot(seen, hash_bytes(0, module->file.text, module->file.length)))++ > 0;
+}
+
+bool is_plain_ptx_file(const char *path)
+{
+    return peek_kind(path) == INPUT_PTX;
+}
+
 static bool binary_has_modules(const char *path)
 {
     ptx_binary *binary;

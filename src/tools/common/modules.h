@@ -9,6 +9,7 @@
 #ifndef TOOLS_MODULES_H
 #define TOOLS_MODULES_H
 
+#include "tools/common/hash.h"
 #include "tools/common/input.h"
 
 typedef struct input_module {
@@ -41,6 +42,13 @@ void modules_keep(module_reader *reader);
 exit_status modules_status(const module_reader *reader);
 
 exit_status modules_close(module_reader *reader);
+
+/* Whether `seen` has the module, which it has from now on. A build folder has each module in an
+ * object, and again in the libraries and programs that it went into. */
+bool module_is_copy(hash_table *seen, const input_module *module);
+
+/* Whether it is a regular file that can be read, and neither a listing nor a binary. */
+bool is_plain_ptx_file(const char *path);
 
 /* For path_search: whether a file is a listing or a binary, and holds PTX or is damaged. */
 bool modules_are_in(const char *path);

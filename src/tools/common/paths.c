@@ -29,7 +29,7 @@ static bool starts_with(const char *text, const char *prefix)
 /* The path from the root, without `.`, `..` or repeated slashes. It need not exist. To free(). */
 static char *from_root(const char *path)
 {
-    char *directory = path[0] == '/' ? NULL : realpath(".", NULL);
+    char *directory = path[0] == '/' ? NULL : cli_real_path(".");
     char *joined = cli_format("%s/%s", directory ? directory : "", path);
     char *end = joined;
 

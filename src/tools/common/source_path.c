@@ -26,7 +26,7 @@ static char *step(char *folder, const char *name, size_t length)
     }
 
     char *written = cli_format("%s/%.*s", folder, (int)length, name),
-         *real = realpath(written, NULL);
+         *real = cli_real_path(written);
 
     free(folder);
     if (!real)
@@ -39,12 +39,12 @@ static char *step(char *folder, const char *name, size_t length)
 
 char *absolute_path(const char *path)
 {
-    char *resolved = realpath(path, NULL);
+    char *resolved = cli_real_path(path);
 
     if (resolved)
         return resolved;
     /* Without a working directory, a relative path names nothing: any start will do. */
-    resolved = *path == '/' ? NULL : realpath(".", NULL);
+    resolved = *path == '/' ? NULL : cli_real_path(".");
     if (!resolved || strcmp(resolved, "/") == 0) {
         free(resolved);
         resolved = cli_format("%s", "");
@@ -61,7 +61,7 @@ char *absolute_path(const char *path)
 
 char *project_path(const char *path)
 {
-    char *working = realpath(".", NULL), *resolved = absolute_path(path);
+    char *working = cli_real_path("."), *resolved = absolute_path(path);
     const size_t length = !working || strcmp(working, "/") == 0 ? 0 : strlen(working);
     const char *shown = resolved;
 

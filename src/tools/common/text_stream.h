@@ -4,24 +4,16 @@
 
 #include "tools/common/cli.h"
 
-/* It must not move while it is open. */
+/* It must not move while it is open. `bytes` and `length` are as of the last flush. */
 typedef struct text_stream {
     FILE *file;
     char *bytes;
-    size_t length;
+    size_t length, capacity;
 } text_stream;
 
-static inline FILE *text_stream_open(text_stream *text)
-{
-    return text->file = cli_allocated(open_memstream(&text->bytes, &text->length));
-}
+FILE *text_stream_open(text_stream *text);
 
 /* The string, to free(). */
-static inline char *text_stream_close(text_stream *text)
-{
-    const bool is_whole = !ferror(text->file);
-
-    return cli_allocated(fclose(text->file) == 0 && is_whole ? text->bytes : NULL);
-}
+char *text_stream_close(text_stream *text);
 
 #endif

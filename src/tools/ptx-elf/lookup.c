@@ -186,7 +186,7 @@ static exit_status answer(const request *asked, const ptx_lookup *lookup, const 
 static exit_status answer_all(const request *asked, const ptx_lookup *lookup,
                               const char *image_name)
 {
-    json_t *answers = asked->json ? cli_allocated(json_array()) : NULL;
+    json_t *answers = asked->json ? json_array() : NULL;
     exit_status status = EXIT_CLEAN;
 
     for (size_t index = 1; index < asked->operand_count; index++)

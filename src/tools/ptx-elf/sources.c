@@ -8,7 +8,7 @@
 
 char *real_source(const char *image, const char *path)
 {
-    char *found = source_path(path, image), *absolute = realpath(found, NULL);
+    char *found = source_path(path, image), *absolute = cli_real_path(found);
     char *real = cli_format("%s", !absolute ? path : *path == '/' ? absolute : found);
 
     free(found);

@@ -75,7 +75,7 @@ static json_t *side_to_json(const side *own)
 
 static json_t *part_to_json(const ptx_diff_part *part, const side *old, const side *new)
 {
-    json_t *changes = cli_allocated(json_array());
+    json_t *changes = json_array();
     const ptx_diff_line *line;
 
     for (size_t index = 0; (line = ptx_diff_line_at(part, index)); index++) {
@@ -149,19 +149,19 @@ static exit_status add_module(void *modules, const input_module *source)
 {
     const ptx_module *module = source->file.module;
     known_module *known = list_add(modules, calloc(1, sizeof *known));
-    digest *traits = known->id.traits;
+    hash *traits = known->id.traits;
     char *file = holder_of(source);
 
     known->source = source;
     identify_file(&known->id, file);
     free(file);
-    traits[TRAIT_TARGET] = digest_of(target_of(module));
-    traits[TRAIT_CONTENT] = digest_of_bytes(source->file.text, source->file.length);
+    traits[TRAIT_TARGET] = hash_text(0, target_of(module));
+    traits[TRAIT_CONTENT] = hash_bytes(0, source->file.text, source->file.length);
     FOR_EACH_DEFINED_FUNCTION(function, module) {
         char *name = stable_name(ptx_node_name(module, function));
 
-        traits[TRAIT_NAME] += digest_of(name);
-        traits[TRAIT_FAMILY] = traits[TRAIT_FAMILY] ? traits[TRAIT_FAMILY] : digest_of(name);
+        traits[TRAIT_NAME] += hash_text(0, name);
+        traits[TRAIT_FAMILY] = traits[TRAIT_FAMILY] ? traits[TRAIT_FAMILY] : hash_text(0, name);
         free(name);
     }
     return EXIT_CLEAN;

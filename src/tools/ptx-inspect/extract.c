@@ -13,7 +13,7 @@ enum {
 
 typedef struct extraction {
     const char *folder;
-    json_t *uses; /* from a stem to how many modules have had it */
+    hash_table uses; /* from a stem to how many modules have had it */
 
     /* For standard output. The first module waits until it is known whether it is alone. */
     size_t count;
@@ -79,11 +79,10 @@ static char *stem_of(const input_module *module)
 static char *path_for(extraction *job, const input_module *module)
 {
     char *stem = stem_of(module);
-    const json_int_t use = json_integer_value(json_object_get(job->uses, stem)) + 1;
+    const size_t use = ++*hash_table_slot(&job->uses, hash_text(0, stem));
     char *path = use == 1 ? cli_format("%s/%s.ptx", job->folder, stem)
-                          : cli_format("%s/%s+%lld.ptx", job->folder, stem, use);
+                          : cli_format("%s/%s+%zu.ptx", job->folder, stem, use);
 
-    json_put(job->uses, stem, json_integer(use));
     free(stem);
     return path;
 }
@@ -110,7 +109,7 @@ static exit_status save_module(void *context, const input_module *module)
 
 exit_status run_extract(const request *asked)
 {
-    extraction job = {asked->output_folder, .uses = cli_allocated(json_object())};
+    extraction job = {.folder = asked->output_folder};
     const module_visitor visitor = {job.folder ? save_module : print_module, &job,
                                     .takes_syntax_errors = true, .takes_copies = true};
     const exit_status status = visit_modules(asked, asked->paths, asked->path_count, &visitor);
@@ -119,6 +118,6 @@ exit_status run_extract(const request *asked)
         print_first(&job);
     free(job.first_text);
     free(job.first_heading);
-    json_decref(job.uses);
+    hash_table_free(&job.uses);
     return status;
 }

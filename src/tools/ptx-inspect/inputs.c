@@ -1,16 +1,8 @@
 #include "tools/ptx-inspect/inputs.h"
 
-#include "tools/common/counts/identity.h"
-#include "tools/common/json.h"
-#include "tools/common/paths.h"
+#include <string.h>
 
-/* A build folder has each module in an object, and again in the libraries and programs that it went
- * into. */
-static bool is_copy(json_t *seen, const input_module *module)
-{
-    return module->is_embedded &&
-           !digest_set_add(seen, digest_of_bytes(module->file.text, module->file.length));
-}
+#include "tools/common/paths.h"
 
 static exit_status visit_module(const module_visitor *visitor, const input_module *module)
 {
@@ -28,7 +20,7 @@ exit_status visit_modules(const request *asked, char *const *paths, size_t count
 {
     const path_search search = {modules_are_in, (const char *const *)asked->excluded.items,
                                 asked->excluded.count};
-    json_t *seen = cli_allocated(json_object());
+    hash_table seen = {0};
     kept_modules *kept = visitor->kept;
     path_list found;
     exit_status status = paths_search(&found, paths, count, &search);
@@ -43,7 +35,7 @@ exit_status visit_modules(const request *asked, char *const *paths, size_t count
         module_reader *reader = modules_open(path, asked->stdin_name, stderr);
 
         for (const input_module *each; (each = modules_next(reader));) {
-            if (!visitor->takes_copies && is_copy(seen, each))
+            if (!visitor->takes_copies && module_is_copy(&seen, each))
                 continue;
             if (kept)
                 modules_keep(reader);
@@ -55,7 +47,7 @@ exit_status visit_modules(const request *asked, char *const *paths, size_t count
             status = worse(status, modules_close(reader));
     }
     paths_free(&found);
-    json_decref(seen);
+    hash_table_free(&seen);
     return status;
 }
 

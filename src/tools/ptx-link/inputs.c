@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "tools/common/array.h"
-#include "tools/common/hash.h"
 
 exit_status require_valid(const ptx_module *module, const char *name)
 {
@@ -21,14 +20,6 @@ exit_status require_valid(const ptx_module *module, const char *name)
         cli_show_diagnostics(stderr, name, found);
     ptx_diagnostics_free(found);
     return is_valid ? EXIT_CLEAN : EXIT_FAULT;
-}
-
-/* A build folder has each module in an object, and again in the libraries and programs that it went
- * into. */
-static bool is_copy(hash_table *seen, const input_module *module)
-{
-    return module->is_embedded &&
-           (*hash_table_slot(seen, hash_bytes(0, module->file.text, module->file.length)))++ > 0;
 }
 
 static exit_status read_file(link_inputs *inputs, module_reader *reader, hash_table *seen)
@@ -52,7 +43,7 @@ static exit_status read_file(link_inputs *inputs, module_reader *reader, hash_ta
         modules_keep(reader);
         has_chosen = true;
         chosen = chosen ? chosen : each->architecture;
-        if (is_copy(seen, each))
+        if (module_is_copy(seen, each))
             continue;
         status = worse(status, require_valid(each->file.module, each->file.name));
         ARRAY_PUSH(inputs->modules, inputs->count,

@@ -1,20 +1,16 @@
 #include "tools/ptx-lint/earlier_report.h"
 
-#include "tools/common/config/saved_text.h"
-#include "tools/common/json.h"
+#include "tools/common/json_stream.h"
 #include "tools/common/report/report.h"
 #include "tools/common/source_path.h"
 
 #define OCTAL_DIGITS "01234567"
 
-enum {
-    MAX_REPORT_MIB = 64
-};
-
 typedef struct report_reader {
     const char *path;
     earlier_finding_fn *take;
     void *context;
+    bool has_version, has_files;
 } report_reader;
 
 static _Noreturn void refuse(const report_reader *reader, const char *why)
@@ -110,29 +106,30 @@ static void read_file(const report_reader *reader, const json_t *object)
     free(path);
 }
 
+static bool read_element(void *reader, const char *key, const json_t *value)
+{
+    if (strcmp(key, "files") == 0)
+        read_file(reader, value);
+    return true;
+}
+
+static bool read_field(void *context, const char *key, const json_t *value)
+{
+    report_reader *reader = context;
+
+    if (strcmp(key, "version") == 0 && json_integer_value(value) > REPORT_VERSION)
+        refuse(reader, "its \"version\" is of a later release");
+    reader->has_version |= strcmp(key, "version") == 0 && json_integer_value(value) > 0;
+    reader->has_files |= strcmp(key, "files") == 0 && json_is_array(value);
+    return true;
+}
+
 void earlier_report_read(const char *path, earlier_finding_fn *take, void *context)
 {
-    const report_reader reader = {path, take, context};
-    json_error_t error;
-    input file;
-    const char *text = saved_text_read(&file, path, MAX_REPORT_MIB, stderr);
+    report_reader reader = {path, take, .context = context};
 
-    if (!text)
+    if (!json_stream_read(path, path, &(json_visitor){read_field, read_element, &reader}))
         exit(EXIT_TROUBLE);
-
-    json_t *report = json_loads(text, 0, &error);
-    const json_t *files = json_object_get(report, "files");
-
-    input_close(&file);
-    if (!report) {
-        cli_error(stderr, "%s:%d: not valid JSON: %s", path, error.line, error.text);
-        exit(EXIT_TROUBLE);
-    }
-    if (number_at(report, "version") > REPORT_VERSION)
-        refuse(&reader, "its \"version\" is of a later release");
-    if (number_at(report, "version") == 0 || !json_is_array(files))
+    if (!reader.has_version || !reader.has_files)
         refuse(&reader, "it has no \"version\" or no \"files\"");
-    for (size_t index = 0; index < json_array_size(files); index++)
-        read_file(&reader, json_array_get(files, index));
-    json_decref(report);
 }

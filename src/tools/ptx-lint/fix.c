@@ -80,14 +80,15 @@ static exit_status fix_text(const input *original, const settings *chosen, FILE 
 
 exit_status fix_file(const char *path, const settings *chosen, FILE *errors)
 {
-    text_stream unheard;
-    module_reader *reader = modules_open(path, NULL, text_stream_open(&unheard));
-    const input_module *first = modules_next(reader);
-    const exit_status status = first && !first->is_embedded && !first->architecture
-                                   ? fix_text(&first->file, chosen, errors)
-                                   : EXIT_CLEAN;
+    input file;
 
-    modules_close(reader);
-    free(text_stream_close(&unheard));
+    if (!is_plain_ptx_file(path))
+        return EXIT_CLEAN;
+
+    exit_status status = input_parse(&file, path, NULL, errors);
+
+    if (status == EXIT_CLEAN)
+        status = fix_text(&file, chosen, errors);
+    input_close(&file);
     return status;
 }

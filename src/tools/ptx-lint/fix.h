@@ -5,7 +5,7 @@
 #include "tools/common/config/settings.h"
 
 /* Applies the safe fixes of a PTX file's errors, and rewrites it if that changes it. Any other
- * input is left alone, and so is trouble in reading it, which checking it then reports. */
+ * input is left alone, and so is one that cannot be opened, which checking it then reports. */
 exit_status fix_file(const char *path, const settings *chosen, FILE *errors);
 
 #endif

@@ -139,7 +139,7 @@ static void read_arch(run_settings *settings)
 /* The program may change its folder. */
 static void read_core(run_settings *settings)
 {
-    char *folder = *optarg == '/' ? NULL : getcwd(NULL, 0);
+    char *folder = *optarg == '/' ? NULL : cli_real_path(".");
     const int length = snprintf(settings->core, sizeof settings->core, "%s%s%s",
                                 folder ? folder : "", folder ? "/" : "", optarg);
 
@@ -258,7 +258,9 @@ int main(int argc, char **argv)
     const int status =
         is_kernel ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts, relay)
                   : supervise(start_program, command, &asked.settings, report, counts, relay);
-    const exit_status found = reporter_close(report, status == 0 && !asked.allows_refusals);
+    /* A program's status is its own affair, but that of one kernel is ours. */
+    const exit_status ours = !is_kernel ? EXIT_CLEAN : status > EXIT_FAULT ? EXIT_TROUBLE : status;
+    const exit_status found = reporter_close(report, ours, status == 0 && !asked.allows_refusals);
     const exit_status judged = profile_close(counts, *command);
     const int outcome = status != 0 ? status : (int)worse(found, judged);
 

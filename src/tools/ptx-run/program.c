@@ -15,10 +15,10 @@ enum {
 /* The build tree, and a prefix wherever it is moved, have them at one place from the tool. */
 static char *find_stand_ins(void)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = cli_real_path("/proc/self/exe");
     const int length = self ? (int)(strrchr(self, '/') - self) : 0;
     char *wanted = cli_format("%.*s/../lib/ptx-run", length, self ? self : "");
-    char *folder = realpath(wanted, NULL);
+    char *folder = cli_real_path(wanted);
 
     if (!folder)
         cli_error(stderr, "cannot find the stand-ins for CUDA in %s: %s", wanted, strerror(errno));

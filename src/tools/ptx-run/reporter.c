@@ -311,7 +311,7 @@ static exit_status write_at_end(reporter *self, exit_status status)
     return status;
 }
 
-exit_status reporter_close(reporter *self, bool minds_lapses)
+exit_status reporter_close(reporter *self, exit_status so_far, bool minds_lapses)
 {
     size_t count = 0;
 
@@ -319,7 +319,7 @@ exit_status reporter_close(reporter *self, bool minds_lapses)
     for (size_t i = 0; i < self->module_count; i++)
         count += self->modules[i]->finding_count;
 
-    exit_status status = count > 0 ? EXIT_FAULT : EXIT_CLEAN;
+    exit_status status = worse(so_far, count > 0 ? EXIT_FAULT : EXIT_CLEAN);
 
     if (count == 0 && self->lapses > 0 && minds_lapses) {
         cli_error(stderr, "the program exits with 0, but some of its work was not done; if it is "

@@ -18,7 +18,7 @@ bool reporter_take(reporter *self, message *sent);
 void reporter_clear_progress(reporter *self);
 
 /* Frees it. EXIT_FAULT means that there was a finding. Without one, work that was not done is
- * EXIT_TROUBLE if `minds_lapses`. */
-exit_status reporter_close(reporter *self, bool minds_lapses);
+ * EXIT_TROUBLE if `minds_lapses`. The report's status is no better than `so_far`. */
+exit_status reporter_close(reporter *self, exit_status so_far, bool minds_lapses);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/cli.h"
+#include "tools/common/text_stream.h"
 
 /* What follows `folder` in `path`, which are both absolute; NULL if it is not inside. */
 static const char *path_inside(const char *folder, const char *path)
@@ -51,13 +51,12 @@ static void write_name(FILE *out, const char *name)
 /* Between them they refuse an absolute name, `.`, `..` and symbolic links. */
 char *patch_name(const char *path)
 {
-    char *here = realpath(".", NULL), *real = realpath(path, NULL), *name;
+    char *here = cli_real_path("."), *real = cli_real_path(path);
     const char *relative = here && real ? path_inside(here, real) : NULL;
-    size_t length;
-    FILE *out = cli_allocated(open_memstream(&name, &length));
+    text_stream name;
 
-    write_name(out, relative ? relative : path);
+    write_name(text_stream_open(&name), relative ? relative : path);
     free(here);
     free(real);
-    return cli_allocated(fclose(out) == 0 ? name : NULL);
+    return text_stream_close(&name);
 }

@@ -6,14 +6,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/common/config/saved_text.h"
+#include "tools/common/saved_text.h"
 #include "tools/common/source_path.h"
 
 #define BLANKS " \t"
-
-enum {
-    MAX_CONFIG_MIB = 1
-};
 
 /* SETTING_LIMIT if none has the name. */
 static setting_kind setting_named(const char *name)
@@ -78,25 +74,15 @@ char *directory_of(const char *path)
     return directory;
 }
 
-/* Cuts the next line off `*rest`, which is NULL after the last. LF, CRLF and CR all end one. */
-static char *next_line(char **rest)
-{
-    char *line = *rest, *end = line + strcspn(line, "\r\n");
-
-    *rest = *end ? end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1) : NULL;
-    *end = '\0';
-    return line;
-}
-
 bool config_file_read(input *file, const char *path, settings *chosen, FILE *errors)
 {
-    char *rest = saved_text_read(file, path, MAX_CONFIG_MIB, errors);
+    char *rest = saved_text_read(file, path, NULL, errors);
     char *directory = directory_of(path), *folder = absolute_path(directory);
     bool is_sound = rest != NULL;
     complaint why;
 
     for (size_t number = 1; rest && is_sound; number++) {
-        char *line = trim(next_line(&rest));
+        char *line = trim(saved_text_next_line(&rest));
 
         is_sound = !*line || apply_line(chosen, line, folder, &why);
         if (!is_sound)

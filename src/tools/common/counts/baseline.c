@@ -1,9 +1,9 @@
 #include "tools/common/counts/baseline.h"
 
 #include "tools/common/counts/counts.h"
-#include "tools/common/counts/json_stream.h"
 #include "tools/common/counts/output.h"
 #include "tools/common/input.h"
+#include "tools/common/json_stream.h"
 
 /* Version 1 is the report of `--format=json`, in which each function has every counter. Version 2
  * lists the counters once, and leaves out of a function those that are 0. */
@@ -173,7 +173,7 @@ static int compare_records(const void *left, const void *right)
 
 static json_t *entry_for(const function_record *record, bool with_file, uint64_t *counts)
 {
-    json_t *entry = cli_allocated(json_object());
+    json_t *entry = json_object();
 
     json_put(entry, "name", json_from_text(record->stable_name));
     if (!record->is_kernel)
@@ -212,7 +212,7 @@ static void write_entries(FILE *out, const list *sorted)
 
 void baseline_write(FILE *out, const gate_request *asked, const list *functions)
 {
-    json_t *counters = cli_allocated(json_array());
+    json_t *counters = json_array();
     list sorted = {0};
 
     for (size_t index = 0; index < counter_count(); index++)

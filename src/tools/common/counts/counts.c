@@ -87,7 +87,7 @@ void counts_write_changes(FILE *out, const char *prefix, const uint64_t *before,
 
 json_t *counts_to_json(const uint64_t *counts, bool with_zeroes)
 {
-    json_t *object = cli_allocated(json_object());
+    json_t *object = json_object();
 
     for (size_t index = 0; index < counter_count(); index++) {
         if (counts[index] != UNKNOWN_COUNT && (with_zeroes || counts[index] > 0))

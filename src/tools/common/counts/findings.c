@@ -41,14 +41,14 @@ static char *message_of(const limit_finding *found)
     return text;
 }
 
-/* Objects and architectures repeat a function, and with it the finding. `seen` is a set. */
-static bool is_repeated(json_t *seen, const limit_finding *found)
+/* Objects and architectures repeat a function, and with it the finding. */
+static bool is_repeated(hash_table *seen, const limit_finding *found)
 {
     const function_record *record = found->function;
-    digest key = digest_join(digest_of(record->stable_name), digest_of(found->rule->name));
+    hash key = hash_text(hash_text(0, record->stable_name), found->rule->name);
 
-    key = digest_join(key, digest_join(digest_of(record->source_path), record->source_line));
-    return !digest_set_add(seen, digest_join(key, found->value));
+    key = hash_number(hash_text(key, record->source_path), record->source_line);
+    return (*hash_table_slot(seen, hash_number(key, found->value)))++ > 0;
 }
 
 static void write_message(const function_record *record, const char *text, const char *source)
@@ -97,7 +97,7 @@ static void write_comment(FILE *out, const limit_finding *found, const char *tex
 
 void write_findings(FILE *out, const list *findings, output_format format, exit_status status)
 {
-    json_t *seen = cli_allocated(json_object());
+    hash_table seen = {0};
     sarif_log *log =
         format == FORMAT_SARIF ? sarif_open(out, rules, sizeof rules / sizeof *rules) : NULL;
 
@@ -107,7 +107,7 @@ void write_findings(FILE *out, const list *findings, output_format format, exit_
         const limit_finding *found = findings->items[index];
         const function_record *record = found->function;
 
-        if (is_repeated(seen, found))
+        if (is_repeated(&seen, found))
             continue;
         char *text = message_of(found);
         char *source =
@@ -123,7 +123,7 @@ void write_findings(FILE *out, const list *findings, output_format format, exit_
         sarif_notify(log, PTX_ERROR, NULL, "not all limits were checked; standard error says why");
     if (log)
         sarif_close(log, status);
-    json_decref(seen);
+    hash_table_free(&seen);
 }
 
 static void write_array(FILE *out, const char *key, const list *findings, bool with_obstacle)

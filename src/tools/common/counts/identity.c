@@ -1,57 +1,17 @@
 #include "tools/common/counts/identity.h"
 
-#include <inttypes.h>
-
-/* The last step of SplitMix64, in which each bit that goes in changes half of those that come out.
- */
-digest digest_join(digest first, digest second)
-{
-    digest mixed = first * UINT64_C(0x9e3779b97f4a7c15) + second + 1;
-
-    mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
-    return mixed ^ mixed >> 31;
-}
-
-digest digest_of_bytes(const void *bytes, size_t length)
-{
-    digest result = digest_join(0, length);
-
-    for (size_t at = 0; at < length; at += sizeof(digest)) {
-        digest word = 0;
-
-        memcpy(&word, (const char *)bytes + at,
-               length - at < sizeof word ? length - at : sizeof word);
-        result = digest_join(result, word);
-    }
-    return result;
-}
-
-digest digest_of(const char *text)
-{
-    return text ? digest_of_bytes(text, strlen(text)) : 0;
-}
-
-bool digest_set_add(json_t *set, digest member)
-{
-    const size_t size = json_object_size(set);
-    char key[2 * sizeof member + 1];
-
-    snprintf(key, sizeof key, "%" PRIx64, member);
-    json_put(set, key, json_null());
-    return json_object_size(set) > size;
-}
+#include <string.h>
 
 void identify_file(identity *own, const char *file)
 {
     const char *slash = file ? strrchr(file, '/') : NULL;
 
-    own->traits[TRAIT_FILE] = digest_of(file);
-    own->traits[TRAIT_FILE_NAME] = digest_of(slash ? slash + 1 : file);
+    own->traits[TRAIT_FILE] = hash_text(0, file);
+    own->traits[TRAIT_FILE_NAME] = hash_text(0, slash ? slash + 1 : file);
 }
 
 typedef struct candidate {
-    digest key;
+    hash key;
     size_t order; /* the old ones, then the new ones */
     identity *own;
 } candidate;
@@ -71,12 +31,12 @@ static size_t add_candidates(candidate *all, size_t count, const list *side, uns
 {
     for (size_t index = 0; index < side->count; index++) {
         identity *own = side->items[index];
-        digest key = 0;
+        hash key = 0;
 
         if (own->partner && !takes_paired)
             continue;
         for (unsigned each = 0; each < TRAIT_COUNT; each++)
-            key = traits >> each & 1 ? digest_join(key, own->traits[each]) : key;
+            key = traits >> each & 1 ? hash_number(key, own->traits[each]) : key;
         all[count] = (candidate){key, count, own};
         count++;
     }

@@ -2,18 +2,8 @@
 #ifndef TOOLS_COUNTS_IDENTITY_H
 #define TOOLS_COUNTS_IDENTITY_H
 
-#include "tools/common/json.h"
+#include "tools/common/hash.h"
 #include "tools/common/list.h"
-
-/* 64 bits that stand for a text in comparisons. */
-typedef uint64_t digest;
-
-digest digest_of_bytes(const void *bytes, size_t length);
-digest digest_of(const char *text); /* 0 for NULL */
-digest digest_join(digest first, digest second);
-
-/* The set is a JSON object. False if it had the digest already. */
-bool digest_set_add(json_t *set, digest member);
 
 typedef enum trait {
     TRAIT_NAME,
@@ -31,7 +21,7 @@ typedef enum trait {
 
 /* The first member of whatever is paired, so a list of those is a list of identities. */
 typedef struct identity {
-    digest traits[TRAIT_COUNT];
+    hash traits[TRAIT_COUNT];
     struct identity *partner; /* on the other side; NULL while there is none */
 } identity;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tools/common/counts/counter_set.h"
-#include "tools/common/input.h"
+#include "tools/common/saved_text.h"
 
 enum {
     PERCENT_DECIMALS = 2,
@@ -120,27 +120,19 @@ static char *without_comment(char *line)
 
 static void read_file(const gate_request *asked, const char *path, list *limits, list *memory)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const size_t earlier_count = limits->count;
     input file;
+    char *rest = saved_text_read(&file, path, asked->stdin_name, stderr);
 
-    if (input_read(&file, path, asked->stdin_name, stderr) != EXIT_CLEAN)
+    if (!rest)
         exit(EXIT_TROUBLE);
-    char *line = list_add(memory, file.text);
-    if (strlen(line) + 1 < file.length)
-        cli_usage_error("%s has NUL bytes, as UTF-16 does; save it as UTF-8", file.name);
-    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-        line += strlen(byte_order_mark);
-    for (size_t number = 1; *line; number++) {
-        char *end = line + strcspn(line, "\r\n");
-        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    list_add(memory, file.text);
+    for (size_t number = 1; rest; number++) {
+        const char *text = without_comment(saved_text_next_line(&rest));
 
-        *end = '\0';
-        const char *text = without_comment(line);
         if (*text)
             list_add(limits,
                      parse(text, cli_format("'%s' at %s:%zu", text, file.name, number), memory));
-        line = next;
     }
     if (limits->count == earlier_count)
         cli_usage_error("%s holds no limit", file.name);

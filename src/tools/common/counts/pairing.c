@@ -19,18 +19,18 @@ static void identify(const pairing *job, const list *side)
 {
     for (size_t index = 0; index < side->count; index++) {
         function_record *record = side->items[index];
-        digest *traits = record->id.traits;
+        hash *traits = record->id.traits;
 
-        traits[TRAIT_NAME] = digest_of(record->stable_name);
+        traits[TRAIT_NAME] = hash_text(0, record->stable_name);
         traits[TRAIT_KIND] = record->is_kernel;
-        traits[TRAIT_TARGET] = job->has_targets ? digest_of(record->target) : 0;
+        traits[TRAIT_TARGET] = job->has_targets ? hash_text(0, record->target) : 0;
         identify_file(&record->id, record->file);
         for (size_t at = 0; at < record->counts->count; at++) {
             const struct packed_count *count = &record->counts->items[at];
 
             if (job->earlier->has_counter[count->index])
                 traits[TRAIT_CONTENT] =
-                    digest_join(digest_join(traits[TRAIT_CONTENT], count->index), count->value);
+                    hash_number(hash_number(traits[TRAIT_CONTENT], count->index), count->value);
         }
     }
 }
@@ -43,7 +43,7 @@ static void identify_families(const list *side)
         if (record->id.partner)
             continue;
         char *family = demangled_without_parameters(record->stable_name);
-        record->id.traits[TRAIT_FAMILY] = digest_of(family);
+        record->id.traits[TRAIT_FAMILY] = hash_text(0, family);
         free(family);
     }
 }

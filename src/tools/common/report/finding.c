@@ -62,7 +62,7 @@ static source_line source_of_note(finding_maker *maker, ptx_node node)
     source_line best = {0};
 
     if (!maker->symbols && ptx_symbols_new(maker->file->module, &maker->symbols) != PTX_OK)
-        cli_allocated(NULL);
+        cli_out_of_memory();
 
     ptx_node loc = ptx_symbols_loc(maker->symbols, node);
 

@@ -207,7 +207,7 @@ sarif_log *sarif_open(FILE *out, const sarif_rule *rules, size_t rule_count)
     json_t *descriptors = json_array();
 
     log->out = out;
-    log->notifications = cli_allocated(json_array());
+    log->notifications = json_array();
     for (size_t index = 0; index < rule_count; index++)
         json_push(descriptors, descriptor(&rules[index]));
     fputs("{\"$schema\": \"" SCHEMA "\",\n\"version\": \"2.1.0\",\n\"runs\": [{\n\"tool\": ", out);

@@ -1,5 +1,6 @@
 #include "tools/common/report/sources.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,7 +8,6 @@
 #include "tools/common/array.h"
 #include "tools/common/input.h"
 #include "tools/common/source_path.h"
-#include "tools/common/text_stream.h"
 
 enum {
     MAX_SOURCE_SIZE = 64 << 20
@@ -58,18 +58,21 @@ static void take_text(source_file *file, input *read)
 static void read_once(source_file *file)
 {
     struct stat status;
-    text_stream unheard;
-    input read;
+    input read = {0};
 
     if (file->was_tried)
         return;
     file->was_tried = true;
     if (is_standard_input(file->path) || stat(file->path, &status) != 0 ||
-        !S_ISREG(status.st_mode) || status.st_size == 0 || status.st_size > MAX_SOURCE_SIZE)
+        !S_ISREG(status.st_mode) || status.st_size == 0)
         return;
-    if (input_read(&read, file->path, NULL, text_stream_open(&unheard)) == EXIT_CLEAN)
+
+    const int error = input_load(&read, file->path, MAX_SOURCE_SIZE);
+
+    if (error == ENOMEM)
+        cli_out_of_memory();
+    if (error == 0)
         take_text(file, &read);
-    free(text_stream_close(&unheard));
     input_close(&read);
 }
 

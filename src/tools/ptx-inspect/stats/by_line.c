@@ -125,7 +125,7 @@ static void count_line(line_counter *counter, size_t first, size_t end)
     for (; first < end; first++) {
         const ptx_node node = counter->instructions[first].node;
 
-        (void)ptx_counter_session_sample_range(counter->session, node, node);
+        (void)cli_succeeded(ptx_counter_session_sample_range(counter->session, node, node));
     }
     counts_read(counter->session, counter->counts);
 }

@@ -114,7 +114,7 @@ const name_index *document_names(document *doc)
         const ptx_module *module = document_module(doc);
 
         doc->mended = mend(module);
-        (void)names_of(doc->mended.module ? doc->mended.module : module, &doc->names);
+        doc->names = names_of(doc->mended.module ? doc->mended.module : module);
     }
     return doc->names.symbols ? &doc->names : NULL;
 }

@@ -41,18 +41,16 @@ static void add_name(name_index *index, ptx_node node)
     ARRAY_PUSH(index->names, index->count, found);
 }
 
-ptx_status names_of(const ptx_module *module, name_index *out)
+name_index names_of(const ptx_module *module)
 {
     const ptx_node root = ptx_module_root(module);
+    name_index index = {.module = module};
 
-    *out = (name_index){.module = module};
-
-    const ptx_status status = ptx_symbols_new(module, &out->symbols);
-
-    for (ptx_node node = root; node.id && status == PTX_OK;
-         node = ptx_walk_next(module, root, node))
-        add_name(out, node);
-    return status;
+    if (!cli_succeeded(ptx_symbols_new(module, &index.symbols)))
+        return index;
+    for (ptx_node node = root; node.id; node = ptx_walk_next(module, root, node))
+        add_name(&index, node);
+    return index;
 }
 
 void names_free(name_index *index)

@@ -18,8 +18,8 @@ typedef struct name_index {
     size_t count;
 } name_index;
 
-/* Fails like ptx_symbols_new(). */
-ptx_status names_of(const ptx_module *module, name_index *out);
+/* It has no `symbols` if the module is past the limit on names. */
+name_index names_of(const ptx_module *module);
 void names_free(name_index *index);
 
 /* The one that starts at `offset`, or NULL. */

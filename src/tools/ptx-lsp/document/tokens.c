@@ -24,7 +24,7 @@ token_list tokens_of(const ptx_module *module)
     token_list tokens = {.text = ptx_module_text(module, NULL)};
 
     if (ptx_print_tokens(module, ptx_module_root(module), &exact, add_token, &tokens) != PTX_OK)
-        cli_allocated(NULL);
+        cli_out_of_memory();
     return tokens;
 }
 

@@ -34,7 +34,7 @@ static void offer_modifiers(offers *list, const char *spelling, size_t length)
     const char *modifier;
 
     if (ptx_isa_look_up(spelling, length, NULL, &entry) != PTX_OK)
-        cli_allocated(NULL);
+        cli_out_of_memory();
     for (size_t index = 0; (modifier = ptx_isa_entry_modifier_at(entry, index)); index++)
         offer(list, modifier, OFFER_MODIFIER, NULL);
     ptx_isa_entry_free(entry);

@@ -43,7 +43,7 @@ static void describe_instruction(markup *page, const char *spelling, size_t leng
     if (summary)
         markup_sentence(page, "%s", summary);
     if (ptx_isa_look_up(spelling, length, NULL, &entry) != PTX_OK)
-        cli_allocated(NULL);
+        cli_out_of_memory();
     for (; (form = ptx_isa_entry_form_at(entry, count)); count++) {
         if (count < MAX_FORMS)
             describe_form(page, form);
@@ -78,7 +78,7 @@ static void describe_number(markup *page, const ptx_module *module, ptx_node num
     ptx_constant_kind kind;
     uint64_t bits;
 
-    if (ptx_evaluate(module, number, &kind, &bits) != PTX_OK)
+    if (!cli_succeeded(ptx_evaluate(module, number, &kind, &bits)))
         return;
 
     const union {
@@ -114,7 +114,7 @@ static void write_node(FILE *out, const ptx_module *module, ptx_node node)
 {
     const ptx_print_options style = {.size = sizeof style, .strip_comments = true};
 
-    (void)ptx_print(module, node, &style, cli_write, out);
+    (void)cli_succeeded(ptx_print(module, node, &style, cli_write, out));
 }
 
 static void write_qualifiers(FILE *out, const ptx_module *module, ptx_node node)
@@ -217,11 +217,11 @@ static void describe_counters(markup *page, const request *asked, ptx_node funct
     text_stream text;
 
     if (has_syntax_error_in(asked->doc, ptx_node_span(module, function)) ||
-        ptx_counter_session_new(module, &session) != PTX_OK)
+        !cli_succeeded(ptx_counter_session_new(module, &session)))
         return;
 
     FILE *out = text_stream_open(&text);
-    const bool has_body = ptx_counter_session_sample(session, function) == PTX_OK;
+    const bool has_body = cli_succeeded(ptx_counter_session_sample(session, function));
 
     for (size_t index = 0; has_body && (counter = ptx_counter_at(index)); index++) {
         const uint64_t value = ptx_counter_session_read(session, counter);

@@ -9,7 +9,7 @@ static const char *uri_for(json_t *known, const document *doc, const char *name)
         char *uri = source_uri(doc, name);
 
         if (json_object_set_new_nocheck(known, name, json_string(uri)) != 0)
-            cli_allocated(NULL);
+            cli_out_of_memory();
         free(uri);
     }
     return json_string_value(json_object_get(known, name));

@@ -26,7 +26,8 @@ json_t *markup_close(markup *page)
 
 static FILE *start_paragraph(markup *page)
 {
-    if (ftell(page->text.file) > 0)
+    fflush(page->text.file);
+    if (page->text.length > 0)
         fputs("\n\n", page->text.file);
     return page->text.file;
 }

@@ -69,8 +69,9 @@ static bool *written_names(const name_index *names, ptx_symbol symbol)
     ptx_program *program;
     ptx_code *code = NULL;
 
-    if (ptx_program_new(names->symbols, &program) == PTX_OK &&
-        ptx_code_new(program, ptx_symbol_definition(names->symbols, function), &code) == PTX_OK)
+    if (cli_succeeded(ptx_program_new(names->symbols, &program)) &&
+        cli_succeeded(
+            ptx_code_new(program, ptx_symbol_definition(names->symbols, function), &code)))
         mark_writes(is_written, names->module, code);
     ptx_code_free(code);
     ptx_program_free(program);

@@ -37,7 +37,7 @@ static char *fits_of_operand(const char *text, const cursor *at)
     FILE *out = text_stream_open(&words);
 
     if (ptx_isa_look_up(opcode, at->opcode.end - at->opcode.start, NULL, &entry) != PTX_OK)
-        cli_allocated(NULL);
+        cli_out_of_memory();
     if (ptx_isa_entry_problem(entry))
         fputs(ANY_REGISTER ".const .global .local .param .shared", out);
     for (size_t index = 0; (form = ptx_isa_entry_form_at(entry, index)); index++) {

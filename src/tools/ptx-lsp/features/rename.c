@@ -53,7 +53,7 @@ static change declaration_beside(const name_index *names, ptx_node range, const 
 
     PTX_FOR_EACH(qualifier, module, declaration, PTX_FIELD_QUALIFIER) {
         fputc(' ', out);
-        (void)ptx_print(module, qualifier, &style, cli_write, out);
+        (void)cli_succeeded(ptx_print(module, qualifier, &style, cli_write, out));
     }
     fprintf(out, " %s;", name);
     return (change){{end, end}, text_stream_close(&text)};

@@ -129,7 +129,7 @@ static void send_message(FILE *out, json_t *members)
 {
     json_t *message = PACK("{ss}", "jsonrpc", "2.0");
 
-    cli_allocated(json_object_update_new(message, members) == 0 ? message : NULL);
+    json_object_update_new(message, members);
 
     char *body = cli_allocated(json_dumps(message, JSON_COMPACT));
 

@@ -45,7 +45,7 @@ static char *file_for_text(const gdb_stub *stub, const ptx_run_event *event)
     const char *slash = strrchr(event->path, '/'), *name = slash ? slash + 1 : event->path;
     const char *extension = strrchr(name, '.');
     const bool is_ptx = extension && strcasecmp(extension, ".ptx") == 0;
-    char *path = is_ptx ? realpath(event->path, NULL) : NULL;
+    char *path = is_ptx ? cli_real_path(event->path) : NULL;
 
     if (path)
         return path;

@@ -17,13 +17,15 @@ static exit_status load(ptx_run_device *device, const char *path, ptx_run_module
     input file;
     ptx_diagnostics *errors = NULL;
     exit_status status = input_read(&file, path, NULL, stderr);
+    const ptx_status loaded =
+        status == EXIT_CLEAN ? session_load(file.text, file.length, path, module, &errors) : PTX_OK;
 
-    if (status == EXIT_CLEAN && session_load(file.text, file.length, path, module, &errors)) {
+    if (loaded != PTX_OK) {
         if (errors && ptx_diagnostics_error_count(errors) > 0)
             cli_show_diagnostics(stderr, path, errors);
         else
             cli_error(stderr, "%s", ptx_run_device_error(device));
-        status = EXIT_FAULT;
+        status = loaded == PTX_ERROR_MEMORY ? EXIT_TROUBLE : EXIT_FAULT;
     }
     ptx_diagnostics_free(errors);
     input_close(&file);

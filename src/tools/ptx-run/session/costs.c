@@ -86,12 +86,12 @@ ptx_status launch_and_count(ptx_run_device *device, ptx_run_kernel *kernel,
     ptx_run_profile *profile;
     ptx_status status = ptx_run_profile_begin(device, &wanted, &profile);
 
-    if (status == PTX_OK)
+    if (cli_succeeded(status))
         status = ptx_run_sample_begin(profile, 0);
-    if (status == PTX_OK)
+    if (cli_succeeded(status))
         status = ptx_run_launch(kernel, options);
     text_stream_close(&costs);
-    if (status != PTX_ERROR_ARGUMENT && profile && ptx_run_sample_end(profile) == PTX_OK) {
+    if (status != PTX_ERROR_ARGUMENT && profile && cli_succeeded(ptx_run_sample_end(profile))) {
         write_launch(out, profile, kernel,
                      &(launch_head){options->grid, options->block, status != PTX_OK});
         fwrite(costs.bytes, 1, costs.length, out);

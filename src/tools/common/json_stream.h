@@ -2,8 +2,7 @@
 #ifndef TOOLS_COUNTS_JSON_STREAM_H
 #define TOOLS_COUNTS_JSON_STREAM_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "tools/common/json.h"
 
 /* The value lasts for the call. To stop the reading, report why and return false. */
 typedef bool json_piece_fn(void *context, const char *key, const json_t *value);

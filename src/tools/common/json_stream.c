@@ -1,9 +1,13 @@
-#include "tools/common/counts/json_stream.h"
+#include "tools/common/json_stream.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "tools/common/input.h"
+
+enum {
+    MAX_PIECE_MIB = 64
+};
 
 typedef struct json_stream {
     FILE *file;
@@ -12,6 +16,7 @@ typedef struct json_stream {
     int next;            /* the byte that was read last, or EOF */
     bool is_used;        /* whether it is time to read another */
     size_t line, column; /* of that byte */
+    size_t piece_length; /* of the value that Jansson is reading, so far */
 } json_stream;
 
 static int peek(json_stream *in)
@@ -41,6 +46,9 @@ static bool refuse(const json_stream *in, const char *why)
 {
     if (ferror(in->file))
         cli_error(stderr, "cannot read %s: %s", in->name, strerror(errno));
+    else if (in->piece_length > MAX_PIECE_MIB << 20)
+        cli_error(stderr, "%s:%zu: one entry is larger than the limit of %d MiB", in->name,
+                  in->line, MAX_PIECE_MIB);
     else
         cli_error(stderr, "%s:%zu:%zu: not JSON: %s", in->name, in->line, in->column, why);
     return false;
@@ -54,13 +62,16 @@ static size_t give_byte(void *buffer, size_t size, void *context)
     (void)size;
     *(char *)buffer = (char)peek(in);
     in->is_used = true;
-    return in->next != EOF;
+    return in->next != EOF && ++in->piece_length <= MAX_PIECE_MIB << 20;
 }
 
 /* NULL after reporting why. */
 static json_t *read_value(json_stream *in)
 {
     json_error_t error;
+
+    in->piece_length = 0;
+
     json_t *value =
         json_load_callback(give_byte, in, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &error);
 
@@ -85,7 +96,7 @@ static bool read_field(json_stream *in, const char *key)
         return refuse(in, "':' expected");
     if (!accept(in, '['))
         return visit(in, in->visitor->field, key, read_value(in));
-    if (!visit(in, in->visitor->field, key, cli_allocated(json_array())))
+    if (!visit(in, in->visitor->field, key, json_array()))
         return false;
     if (accept(in, ']'))
         return true;
