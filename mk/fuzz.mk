@@ -4,8 +4,8 @@
 FUZZ_SECONDS ?= 60
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 # These take bytes, and have a folder of seeds each. The others take PTX.
-BYTE_FUZZERS := cubin binary dwarf npy lsp gdb
-ELF_FUZZERS := image $(filter-out npy lsp gdb,$(BYTE_FUZZERS))
+BYTE_FUZZERS := cubin binary dwarf npy lsp gdb run
+ELF_FUZZERS := image $(filter-out npy lsp gdb run,$(BYTE_FUZZERS))
 
 fuzz_input = $(or $(filter $(BYTE_FUZZERS),$(1)),ptx)
 seed_files = $(wildcard tests/fuzz/seeds/$(call fuzz_input,$(1))/* \

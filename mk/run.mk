@@ -31,6 +31,10 @@ $(BUILD)/obj/tests/run/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cfl
 $(RUN_TESTS): $(call objects_of,$(wildcard tests/run/*.c)) $(RUN_OBJECTS) | $(RUN_ARCHIVES)
 $(RUN_TESTS): private AREA_LIBS += $(RUN_LIBS)
 
+RUN_FUZZERS := $(BUILD)/tests/run_seeds $(BUILD)/tests/run_fuzz
+$(RUN_FUZZERS): $(call objects_of,tests/run/dice.c tests/run/random_kernel.c) $(BUILD)/lib/libptx-run.a
+$(RUN_FUZZERS): private AREA_LIBS += $(RUN_LIBS)
+
 # `make bench-run` times kernels against scalar C, and `make bench` ends with that.
 $(BUILD)/obj/bench/run/main.o: private ALL_CFLAGS += -ffp-contract=off -fno-tree-vectorize
 $(BUILD)/bench/run: $(call objects_of,$(wildcard bench/run/*.c)) $(BUILD)/lib/libptx-run.a
