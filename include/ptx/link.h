@@ -27,7 +27,7 @@ typedef struct ptx_link_options {
  * ptx_diagnostics_free(). Fails with:
  *
  *   PTX_ERROR_CONFLICT   two inputs define one name, or disagree on a name or in their headers
- *   PTX_ERROR_INPUT      an input has no header, or debug information that cannot be read
+ *   PTX_ERROR_INPUT      an input is too faulty to link, or its debug information cannot be read
  *   PTX_ERROR_NOT_FOUND  no function has a name in `only`
  *   PTX_ERROR_SYNTAX     an input has a syntax error
  *   PTX_ERROR_ARGUMENT   there is no input

@@ -176,6 +176,12 @@ void link_resolve_globals(linker *link)
 
             if (!is_global(unit, symbol))
                 continue;
+            /* From here on, what has no space is a function. */
+            if (symbol->declared->kind == PTX_SYMBOL_VARIABLE && !symbol->declared->space) {
+                link_error(link, unit, symbol->declared->node, "'%s' has no state space",
+                           symbol_name(unit->table, symbol));
+                link_stop_on_error(link, PTX_ERROR_INPUT);
+            }
 
             link_global *global = unit->globals[id] = link_is_external(symbol)
                                                           ? join_external(link, unit, symbol)

@@ -61,6 +61,7 @@ START_TEST(inputs_that_are_no_modules_are_refused)
         ptx_status status;
     } cases[] = {{"", PTX_ERROR_INPUT},
                  {TEST_HEADER "}", PTX_ERROR_SYNTAX},
+                 {TEST_HEADER ".extern .align 16 .b8 nowhere[];", PTX_ERROR_INPUT},
                  {".version 1.4\n.target sm_10\n@@DWARF .byte 1\n", PTX_ERROR_INPUT},
                  {TEST_HEADER ".section .debug_info { .b32 99 }", PTX_ERROR_INPUT}};
     ptx_module *module, *linked;
