@@ -198,6 +198,20 @@ START_TEST(a_variable_cannot_move_after_its_scope)
 }
 END_TEST
 
+static ptx_debug_type make_every_kind_of_type(void)
+{
+    const ptx_debug_type record = ptx_debug_union_type(debug, "U", 4);
+    const ptx_debug_type choice = ptx_debug_enum_type(debug, "E", integer);
+    const ptx_debug_type call = ptx_debug_function_type(debug, choice, &record, 1);
+
+    ptx_debug_add_enumerator(debug, choice, "first", 1);
+    ptx_debug_add_member(debug, record, "all", ptx_debug_array_type(debug, integer, 1), 0);
+    ptx_debug_add_bit_field(debug, record, "some", integer, 0, 3);
+    ptx_debug_add_member(debug, record, "next",
+                         ptx_debug_pointer_type(debug, call, PTX_SPACE_NONE, 4), 0);
+    return ptx_debug_typedef(debug, "T", record);
+}
+
 static ptx_status emit_with(const ptx_allocator *allocator, void *context)
 {
     ptx_module *const outer_module = module;
@@ -213,6 +227,9 @@ static ptx_status emit_with(const ptx_allocator *allocator, void *context)
         start_unit();
         ptx_debug_open_inlined(debug, ptx_debug_declare_function(debug, "f", integer));
         ptx_debug_move(debug, ptx_debug_add_variable(debug, "a", integer, "plain"), "[slot]");
+        ptx_debug_close(debug);
+        ptx_debug_open_block(debug);
+        ptx_debug_add_variable(debug, "b", make_every_kind_of_type(), "[slot]");
         ptx_debug_close(debug);
         close_kernel();
         ptx_debug_finish(debug);

@@ -171,7 +171,13 @@ START_TEST(register_names_of_any_length_are_written_and_read)
 }
 END_TEST
 
-static ptx_status rename_with(const ptx_allocator *allocator, void *context)
+static bool discard(void *context, const char *bytes, size_t length)
+{
+    (void)context, (void)bytes, (void)length;
+    return true;
+}
+
+static ptx_status edit_and_read(const ptx_allocator *allocator, void *context)
 {
     const char *text = context;
     ptx_module *module;
@@ -181,6 +187,9 @@ static ptx_status rename_with(const ptx_allocator *allocator, void *context)
 
     if (status == PTX_OK)
         status = ptx_rename(module, variable_named(module, "%r"), "%v");
+    status = status ? status : ptx_keep_only(module, "five");
+    status = status ? status : ptx_debug_check(module, NULL);
+    status = status ? status : ptx_debug_print(module, NULL, discard, NULL);
     ptx_module_free(module);
     return status;
 }
@@ -189,7 +198,7 @@ START_TEST(running_out_of_memory_is_an_error_and_leaks_nothing)
 {
     char *text = read_file(FIVE, NULL);
 
-    fail_each_allocation(rename_with, text);
+    fail_each_allocation(edit_and_read, text);
     free(text);
 }
 END_TEST

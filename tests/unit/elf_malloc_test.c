@@ -1,6 +1,7 @@
 /* libelf takes its memory from malloc(), not from the caller's allocator. So this
  * program puts its own malloc() before the C library's, and fails each call of it in turn. */
 #include <ptx/binary.h>
+#include <ptx/elf_gdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -90,7 +91,20 @@ static ptx_status find_ptx(const inputs *given, ptx_diagnostics *list)
     return status;
 }
 
-static work_fn *const works[] = {build, relocate, look_up, check, find_ptx};
+static ptx_status describe_to_gdb(const inputs *given, ptx_diagnostics *list)
+{
+    ptx_images *images;
+    ptx_gdb_image *image = NULL;
+    ptx_status status = ptx_images_build(given->module, NULL, list, &images);
+
+    if (status == PTX_OK)
+        status = ptx_gdb_image_new(given->module, images, NULL, &image);
+    ptx_gdb_image_free(image);
+    ptx_images_free(images);
+    return status;
+}
+
+static work_fn *const works[] = {build, relocate, look_up, check, find_ptx, describe_to_gdb};
 
 /* Each work is tried with one failure, and with no memory from that call on. */
 START_TEST(a_failed_malloc_is_a_lack_of_memory_and_nothing_else)

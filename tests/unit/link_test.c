@@ -100,6 +100,9 @@ START_TEST(a_failed_allocation_is_reported_and_leaks_nothing)
 
     fail_each_allocation(link_two, second);
     ptx_module_free(second);
+    second = parse_file("tests/ptx-corpus/hand-dwarf5.ptx");
+    fail_each_allocation(link_two, second);
+    ptx_module_free(second);
 }
 END_TEST
 

@@ -201,6 +201,23 @@ START_TEST(running_out_of_memory_is_an_error_value)
 }
 END_TEST
 
+static ptx_status read_suppressions(const ptx_allocator *allocator, void *text)
+{
+    ptx_suppressions *found;
+    const ptx_status status = ptx_suppressions_read(text, strlen(text), allocator, &found);
+
+    ck_assert(status == PTX_OK ? ptx_suppressions_cover(found, "race", 1) : !found);
+    ptx_suppressions_free(found);
+    return status;
+}
+
+START_TEST(reading_a_source_survives_running_out_of_memory)
+{
+    fail_each_allocation(read_suppressions,
+                         (char[]){"a; // ptx-lint: disable=race\n# ptx-lint: disable-file=sync"});
+}
+END_TEST
+
 START_TEST(names_are_unique_and_groups_adjacent)
 {
     for (size_t i = 0; i < ptx_rule_count(); i++) {
@@ -328,6 +345,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_unknown_modifier_brings_no_new_finding, 0, rule_count);
     tcase_add_loop_test(tests, a_module_without_text_gets_findings_at_its_nodes, 0, rule_count);
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_value, 0, rule_count);
+    tcase_add_test(tests, reading_a_source_survives_running_out_of_memory);
     tcase_add_test(tests, names_are_unique_and_groups_adjacent);
     tcase_add_test(tests, a_selector_changes_its_rules_and_no_others);
     tcase_add_test(tests, the_level_of_a_rule_is_the_severity_of_its_findings);
