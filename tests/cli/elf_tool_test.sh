@@ -269,4 +269,12 @@ test_llvm_dwarfdump_finds_no_fault() {
     done
 }
 
+test_an_empty_file_is_no_module() {
+    : >k.ptx
+    run 1 ptx-elf check k.ptx
+    run 1 ptx-elf build k.ptx -o k
+    has err 'k.ptx: holds no PTX: it is empty'
+    [[ ! -e k.relocated.elf ]]
+}
+
 run_tests

@@ -235,7 +235,7 @@ unusable() {
 test_a_baseline_that_cannot_be_used_never_passes() {
     local head='"format": "ptx-stats", "version": 1' k='{"name": "k", "counters": {"loads": 1}}'
     kernels k=1 >k.ptx
-    unusable 'old.json:1:1: not JSON' ''
+    unusable 'old.json:1:1: not JSON: it is empty' ''
     unusable 'old.json:2:1: not JSON' '{\n]'
     unusable 'not JSON' "{$head, \"functions\": [$k"
     unusable 'end of file expected' "{$head, \"functions\": [$k]}{}"

@@ -196,6 +196,17 @@ test_a_comment_in_the_source_suppresses() {
     empty out
 }
 
+test_a_source_is_read_however_it_was_saved() {
+    local comment='// ptx-lint: disable=out-of-bounds' text
+    overrun k 1 3 4 | module >k.ptx
+    for text in "\xef\xbb\xbf$comment\n\n$comment\nb;" "a; $comment\r\rb; $comment\rc; $comment" \
+        "a; $comment\0\n\nb; ${comment// /\\xc2\\xa0}\nc; $comment"; do
+        printf '%b' "$text" >k.cu
+        run 0 ptx-lint k.ptx
+        empty out
+    done
+}
+
 test_a_comment_in_the_source_hides_no_error_of_the_checker() {
     echo 'a; // ptx-lint: disable=all' >k.cu
     overrun k 1 | sed 's/st\.shared/st.sharde/' | module >k.ptx

@@ -115,6 +115,17 @@ exit_status input_parse_cleanly(input *file, const char *path, const char *stdin
     return ptx_diagnostics_count(syntax_errors) > 0 ? EXIT_FAULT : EXIT_CLEAN;
 }
 
+exit_status input_require_ptx(const input *file, const char *name, FILE *errors)
+{
+    if (ptx_node_first_child(file->module, ptx_module_root(file->module)).id != 0 ||
+        ptx_diagnostics_count(ptx_module_syntax_errors(file->module)) > 0)
+        return EXIT_CLEAN;
+    cli_error(errors, "%s: holds no PTX: %s", name,
+              file->length == 0 ? "it is empty; did the step that writes it fail?"
+                                : "it has only comments and white space");
+    return EXIT_FAULT;
+}
+
 void input_close(input *file)
 {
     ptx_module_free(file->module);

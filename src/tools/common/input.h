@@ -42,6 +42,9 @@ exit_status input_parse(input *file, const char *path, const char *stdin_name, F
 exit_status input_parse_cleanly(input *file, const char *path, const char *stdin_name,
                                 FILE *errors);
 
+/* EXIT_FAULT if the parsed file has nothing but comments. The message calls it `name`. */
+exit_status input_require_ptx(const input *file, const char *name, FILE *errors);
+
 void input_close(input *file);
 
 #endif

@@ -132,6 +132,8 @@ static bool read_file(json_stream *in)
         return refuse(in, "it is in UTF-16; save it as UTF-8");
     if (accept(in, 0xef) && accept(in, 0xbb)) /* a byte-order mark */
         accept(in, 0xbf);
+    if (peek_past_blanks(in) == EOF)
+        return refuse(in, "it is empty; did the step that writes it fail?");
     if (!read_object(in))
         return false;
     while (accept(in, '\0'))

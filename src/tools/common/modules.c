@@ -291,18 +291,12 @@ static input_module *read_next(module_reader *reader)
 static bool parse(module_reader *reader, input_module *module)
 {
     input *const file = &module->file;
-    const exit_status status = input_parse_text(file, reader->errors);
+    exit_status status = input_parse_text(file, reader->errors);
 
+    if (status == EXIT_CLEAN)
+        status = input_require_ptx(file, module->label, reader->errors);
     note_status(reader, status);
-    if (status != EXIT_CLEAN)
-        return false;
-    if (ptx_node_first_child(file->module, ptx_module_root(file->module)).id != 0 ||
-        ptx_diagnostics_count(ptx_module_syntax_errors(file->module)) > 0)
-        return true;
-    report_no_ptx(reader, module->label,
-                  file->length == 0 ? "it is empty; did the step that writes it fail?"
-                                    : "it has only comments and white space");
-    return false;
+    return status == EXIT_CLEAN;
 }
 
 const input_module *modules_next(module_reader *reader)

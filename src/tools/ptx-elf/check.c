@@ -8,6 +8,8 @@ static exit_status check_file(const char *path, const char *stdin_name)
     input file;
     exit_status status = input_parse_cleanly(&file, path, stdin_name, stderr);
 
+    if (status == EXIT_CLEAN)
+        status = input_require_ptx(&file, file.name, stderr);
     if (status == EXIT_CLEAN) {
         ptx_diagnostics *findings = findings_new();
         status = findings_finish(findings, file.name, ptx_check_dwarf(file.module, findings));

@@ -54,6 +54,8 @@ exit_status run_build(const request *asked)
     input file;
     exit_status status = input_parse_cleanly(&file, asked->operands[0], asked->stdin_name, stderr);
 
+    if (status == EXIT_CLEAN)
+        status = input_require_ptx(&file, file.name, stderr);
     if (status == EXIT_CLEAN) {
         keep_freed_memory(4 * file.length);
         status = make_pair(asked, &file);

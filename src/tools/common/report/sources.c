@@ -41,8 +41,23 @@ const char *source_file_path(const source_file *file)
     return file->path;
 }
 
+/* As compilers read it: a CR alone ends a line, and a NUL is a blank. So is a no-break space, which
+ * comes with a comment that was pasted from a web page. */
+static void tidy(char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] == '\r' && text[at + 1] != '\n')
+            text[at] = '\n';
+        else if (text[at] == '\0')
+            text[at] = ' ';
+        else if (text[at] == '\xc2' && text[at + 1] == '\xa0')
+            text[at] = text[at + 1] = ' ';
+    }
+}
+
 static void take_text(source_file *file, input *read)
 {
+    tidy(read->text, read->length);
     (void)ptx_suppressions_read(read->text, read->length, NULL, &file->suppressions);
     (void)cli_allocated(file->suppressions);
     if (!is_in_project(file->path))
