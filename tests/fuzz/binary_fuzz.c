@@ -1,5 +1,6 @@
-/* Any bytes give their modules, or are refused with a message. */
+/* Any bytes give their modules, or are refused with a message, in memory and in a file alike. */
 #include <ptx/binary.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "support/fuzz.h"
@@ -18,6 +19,28 @@ static bool read_module(ptx_binary *binary, size_t index, ptx_diagnostics *list)
     return text != NULL;
 }
 
+/* A file is read piece by piece. A thin archive would open whatever paths the bytes spell. */
+static void require_same_from_file(const uint8_t *data, size_t size, const ptx_binary *in_memory)
+{
+    static const char thin[] = "!<thin>";
+    char path[sizeof "/dev/fd/2147483647"];
+    ptx_binary *binary;
+
+    if (size == 0 || (size >= strlen(thin) && memcmp(data, thin, strlen(thin)) == 0))
+        return;
+
+    FILE *file = tmpfile();
+
+    REQUIRE(file && fwrite(data, 1, size, file) == size && fflush(file) == 0);
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
+    REQUIRE((ptx_binary_open(path, NULL, NULL, &binary) == PTX_OK) == (in_memory != NULL));
+    REQUIRE(!binary || ptx_binary_module_count(binary) == ptx_binary_module_count(in_memory));
+    for (size_t index = 0; binary && index < ptx_binary_module_count(binary); index++)
+        read_module(binary, index, NULL);
+    ptx_binary_free(binary);
+    fclose(file);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     ptx_diagnostics *list;
@@ -31,6 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         failures += !read_module(binary, index, list);
     REQUIRE(ptx_diagnostics_error_count(list) == failures);
     fuzz_render(list);
+    require_same_from_file(data, size, binary);
     ptx_binary_free(binary);
     ptx_diagnostics_free(list);
     return 0;
