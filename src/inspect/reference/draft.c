@@ -5,7 +5,8 @@ draft draft_of(const isa_spelling *spelling, const isa_form_row *form)
     return (draft){.spelling = *spelling, .match = isa_match_form(spelling, form)};
 }
 
-draft draft_assuming(const draft *it, size_t slot, isa_modifier modifier)
+/* The draft with the modifier in that empty slot, wherever it will be written. */
+static draft draft_assuming(const draft *it, size_t slot, isa_modifier modifier)
 {
     draft longer = *it;
 

@@ -14,9 +14,6 @@ typedef struct {
 
 draft draft_of(const isa_spelling *spelling, const isa_form_row *form);
 
-/* The draft with the modifier in that empty slot, wherever it will be written. */
-draft draft_assuming(const draft *it, size_t slot, isa_modifier modifier);
-
 /* The draft with every required slot filled for which there is just one choice. */
 draft draft_assuming_the_inevitable(const draft *it);
 

@@ -4,21 +4,18 @@
 
 #include <stdlib.h>
 
-#include "tools/common/cli.h"
+#include "tools/common/array.h"
 
 typedef struct list {
     void **items;
-    size_t count, capacity;
+    size_t count;
 } list;
 
 /* Returns `item`. Exits if it is NULL, so it can come straight from malloc(). */
 static inline void *list_add(list *to, void *item)
 {
-    if (to->count == to->capacity) {
-        to->capacity = 2 * to->capacity + 1;
-        to->items = cli_allocated(realloc(to->items, to->capacity * sizeof *to->items));
-    }
-    return to->items[to->count++] = cli_allocated(item);
+    ARRAY_PUSH(to->items, to->count, cli_allocated(item));
+    return item;
 }
 
 static inline void list_free(list *gone)

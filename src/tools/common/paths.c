@@ -10,15 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/common/array.h"
 #include "tools/common/input.h"
 
 static void add(path_list *list, const char *path)
 {
-    if (list->count == list->capacity) {
-        list->capacity = list->capacity * 2 + 16;
-        list->paths = cli_allocated(realloc(list->paths, list->capacity * sizeof(char *)));
-    }
-    list->paths[list->count++] = cli_allocated(strdup(path));
+    ARRAY_PUSH(list->paths, list->count, cli_allocated(strdup(path)));
 }
 
 static bool starts_with(const char *text, const char *prefix)

@@ -6,7 +6,7 @@
 
 typedef struct path_list {
     char **paths;
-    size_t count, capacity;
+    size_t count;
 } path_list;
 
 typedef struct path_search {

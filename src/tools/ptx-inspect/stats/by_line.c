@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "tools/common/array.h"
 #include "tools/common/counts/bars.h"
 #include "tools/ptx-inspect/report.h"
 #include "tools/ptx-inspect/sampling.h"
@@ -19,7 +20,7 @@ struct line_counter {
     const ptx_symbols *symbols;
     ptx_node *outermost;              /* by `.loc`; NULL for INNER_LINES */
     placed_instruction *instructions; /* of one function, by file and line */
-    size_t count, capacity;
+    size_t count;
     uint64_t *counts;
 };
 
@@ -94,14 +95,8 @@ static void place_instructions(line_counter *counter, ptx_node function)
 
     counter->count = 0;
     for (ptx_node node = function; node.id; node = ptx_walk_next(module, function, node)) {
-        if (ptx_node_kind_of(module, node) != PTX_NODE_INSTRUCTION)
-            continue;
-        if (counter->count == counter->capacity) {
-            counter->capacity = 2 * counter->capacity + 1;
-            counter->instructions = cli_allocated(
-                realloc(counter->instructions, counter->capacity * sizeof(placed_instruction)));
-        }
-        counter->instructions[counter->count++] = place(counter, node);
+        if (ptx_node_kind_of(module, node) == PTX_NODE_INSTRUCTION)
+            ARRAY_PUSH(counter->instructions, counter->count, place(counter, node));
     }
     if (counter->count > 0)
         qsort(counter->instructions, counter->count, sizeof(placed_instruction),
