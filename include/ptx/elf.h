@@ -115,6 +115,22 @@ PTX_API void ptx_images_get(const ptx_images *images, const void **relocated,
 PTX_API ptx_status ptx_images_copy(const ptx_images *images, ptx_image_kind kind, void *out,
                                    size_t size);
 
+/* Writes the images of a module to files, without holding either in memory. */
+typedef struct ptx_image_writer ptx_image_writer;
+
+/* Lays the module out as ptx_images_build() does, and fails like it. The writer does not need the
+ * module; release it with ptx_image_writer_free(). */
+PTX_API ptx_status ptx_image_writer_new(const ptx_module *module, const ptx_image_options *options,
+                                        ptx_diagnostics *diagnostics, ptx_image_writer **out);
+
+PTX_API void ptx_image_writer_free(ptx_image_writer *writer);
+
+/* Writes the bytes that ptx_images_get() would give into an empty regular file. It may be called
+ * any number of times, by one thread at a time. Fails with PTX_ERROR_ARGUMENT if `kind` is unknown,
+ * or else with PTX_ERROR_WRITE or PTX_ERROR_MEMORY, and errno then says why. */
+PTX_API ptx_status ptx_image_writer_write(ptx_image_writer *writer, ptx_image_kind kind,
+                                          int descriptor);
+
 /* Calls ptx_debug_check() of <ptx/debug_data.h>, and if that finds no error lays the module out as
  * ptx_images_build() does. It fails like either. */
 PTX_API ptx_status ptx_check_dwarf(const ptx_module *module, ptx_diagnostics *diagnostics);

@@ -66,6 +66,9 @@ typedef enum ptx_linkage {
  * module. */
 PTX_API ptx_status ptx_symbols_new(const ptx_module *module, ptx_symbols **out);
 
+/* The same table in less time and memory, but ptx_symbol_uses() finds none in it. */
+PTX_API ptx_status ptx_symbols_new_without_uses(const ptx_module *module, ptx_symbols **out);
+
 PTX_API void ptx_symbols_free(ptx_symbols *symbols);
 
 /* False once the module has been edited. */

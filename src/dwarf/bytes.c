@@ -34,24 +34,6 @@ void end_length(buffer *out, size_t field, size_t width)
     store_integer(out->bytes + field, out->length - field - width, width);
 }
 
-cursor cursor_at(cursor in, uint64_t offset)
-{
-    in.overrun = offset > in.end;
-    in.at = in.overrun ? in.end : (size_t)offset;
-    return in;
-}
-
-cursor cursor_take(cursor *in, uint64_t length)
-{
-    const size_t start = in->at;
-
-    if (in->overrun || length > in->end - in->at)
-        in->overrun = true;
-    else
-        in->at += (size_t)length;
-    return (cursor){in->bytes, start, in->at, in->overrun};
-}
-
 cursor cursor_take_unit(cursor *in, size_t *offset_size)
 {
     const uint64_t length = read_integer(in, 4);
@@ -60,17 +42,7 @@ cursor cursor_take_unit(cursor *in, size_t *offset_size)
     return cursor_take(in, length == DWARF64_MARK ? read_integer(in, 8) : length);
 }
 
-uint64_t read_integer(cursor *in, size_t width)
-{
-    const cursor field = cursor_take(in, width);
-
-    if (field.overrun || width == 0)
-        return 0;
-    /* Most are single bytes, which need no call to copy them. */
-    return width == 1 ? field.bytes[field.at] : load_integer(field.bytes + field.at, width);
-}
-
-static uint64_t read_leb(cursor *in, bool is_signed)
+uint64_t read_leb(cursor *in, bool is_signed)
 {
     uint64_t value = 0;
     size_t shift = 0;
@@ -88,16 +60,6 @@ static uint64_t read_leb(cursor *in, bool is_signed)
     }
     in->overrun = true;
     return 0;
-}
-
-uint64_t read_uleb(cursor *in)
-{
-    return read_leb(in, false);
-}
-
-int64_t read_sleb(cursor *in)
-{
-    return (int64_t)read_leb(in, true);
 }
 
 const char *read_string(cursor *in)

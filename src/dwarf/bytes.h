@@ -17,19 +17,32 @@ enum {
     LEB_MORE = 0x80
 };
 
+/* With a constant size, the usual widths take no call. */
+static inline void copy_integer(void *to, const void *from, size_t width)
+{
+    if (width == 1)
+        memcpy(to, from, 1);
+    else if (width == 4)
+        memcpy(to, from, 4);
+    else if (width == 8)
+        memcpy(to, from, 8);
+    else
+        memcpy(to, from, width);
+}
+
 /* Here and below, `width` is at most 8. */
 static inline void store_integer(void *place, uint64_t value, size_t width)
 {
     const uint64_t little_endian = htole64(value);
 
-    memcpy(place, &little_endian, width);
+    copy_integer(place, &little_endian, width);
 }
 
 static inline uint64_t load_integer(const void *place, size_t width)
 {
     uint64_t value = 0;
 
-    memcpy(&value, place, width);
+    copy_integer(&value, place, width);
     return le64toh(value);
 }
 
@@ -84,19 +97,48 @@ static inline bool cursor_has_more(const cursor *in)
 }
 
 /* A cursor on the same bytes, at another offset. */
-cursor cursor_at(cursor in, uint64_t offset);
+static inline cursor cursor_at(cursor in, uint64_t offset)
+{
+    in.overrun = offset > in.end;
+    in.at = in.overrun ? in.end : (size_t)offset;
+    return in;
+}
 
 /* Passes over `length` bytes, and returns a cursor on just those. */
-cursor cursor_take(cursor *in, uint64_t length);
+static inline cursor cursor_take(cursor *in, uint64_t length)
+{
+    const size_t start = in->at;
+
+    if (in->overrun || length > in->end - in->at)
+        in->overrun = true;
+    else
+        in->at += (size_t)length;
+    return (cursor){in->bytes, start, in->at, in->overrun};
+}
 
 /* The same for the bytes after a DWARF unit's length, which also gives the size of its offsets. */
 cursor cursor_take_unit(cursor *in, size_t *offset_size);
 
-uint64_t read_integer(cursor *in, size_t width);
+static inline uint64_t read_integer(cursor *in, size_t width)
+{
+    const cursor field = cursor_take(in, width);
+
+    return field.overrun || width == 0 ? 0 : load_integer(field.bytes + field.at, width);
+}
 
 /* Bits past the 64th are dropped. */
-uint64_t read_uleb(cursor *in);
-int64_t read_sleb(cursor *in);
+uint64_t read_leb(cursor *in, bool is_signed);
+
+static inline uint64_t read_uleb(cursor *in)
+{
+    return cursor_has_more(in) && in->bytes[in->at] < LEB_MORE ? in->bytes[in->at++]
+                                                               : read_leb(in, false);
+}
+
+static inline int64_t read_sleb(cursor *in)
+{
+    return (int64_t)read_leb(in, true);
+}
 
 const char *read_string(cursor *in);
 

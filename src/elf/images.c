@@ -3,7 +3,7 @@
 
 #include "elf/cubin/relocate.h"
 #include "elf/image/build.h"
-#include "support/options.h"
+#include "elf/image_options.h"
 
 struct ptx_images {
     arena *memory;
@@ -44,14 +44,10 @@ static void make_images(arena *memory, void *context)
 
 static ptx_status run(images_job *job, const ptx_image_options *options, ptx_images **out)
 {
-    *out = NULL;
-    if (!options_read(&job->options, sizeof job->options, options) || job->options.sm > PTX_MAX_SM)
-        return PTX_ERROR_ARGUMENT;
+    const ptx_status status = image_options_read(&job->options, options, job->module)
+                                  ? arena_build(job->options.allocator, make_images, job)
+                                  : PTX_ERROR_ARGUMENT;
 
-    const ptx_allocator *allocator = job->options.allocator;
-    if (!allocator && job->module)
-        allocator = ptx_module_allocator(job->module);
-    const ptx_status status = arena_build(allocator, make_images, job);
     *out = job->images;
     return status;
 }

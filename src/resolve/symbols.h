@@ -100,8 +100,11 @@ ptx_symbols *resolve_module(arena *memory, const ptx_module *module);
 /* Adds what ptx_symbol_uses() and ptx_symbols_find() need. */
 void resolve_uses(ptx_symbols *table);
 
-/* After that, the first symbol of that name in a function, or in the module for function 0; else 0.
- * A range or a label of a section counts only if there is no other. */
+/* Adds only what the latter needs. */
+void index_names(ptx_symbols *table);
+
+/* After either, the first symbol of that name in a function, or in the module for function 0; else
+ * 0. A range or a label of a section counts only if there is no other. */
 uint32_t first_symbol_named(const ptx_symbols *table, uint32_t function, atom name);
 
 static inline const symbol_entry *symbol_at(const ptx_symbols *table, uint32_t id)

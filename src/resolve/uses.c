@@ -63,6 +63,13 @@ ALL_INLINED static use_list find_uses(ptx_symbols *table)
     return found;
 }
 
+/* Turns counts into the ends of their runs. Filling the runs backward then leaves their starts. */
+static void accumulate(uint32_t *counts, size_t last)
+{
+    for (size_t index = 1; index <= last; index++)
+        counts[index] += counts[index - 1];
+}
+
 /* A counting sort: `first_use` holds each symbol's count, then its end, and at last its start. */
 static void list_uses(ptx_symbols *table)
 {
@@ -70,8 +77,7 @@ static void list_uses(ptx_symbols *table)
     uint32_t *first = table->first_use = ARENA_ARRAY(table->memory, uint32_t, count + 1);
     use_list found = find_uses(table);
 
-    for (size_t id = 1; id <= count; id++)
-        first[id] += first[id - 1];
+    accumulate(first, count);
     table->uses = ARENA_ARRAY(table->memory, ptx_node, (size_t)first[count] + 1);
     while (found.count > 0) {
         const use last = VECTOR_POP(&found);
@@ -84,30 +90,39 @@ static void list_uses(ptx_symbols *table)
     arena_release(found.items);
 }
 
-/* Two stable sorts leave the symbols of each name in the order of their functions. */
-static void index_names(ptx_symbols *table)
+static bool is_indexed(const symbol_entry *symbol)
 {
+    return !symbol->declared->function || symbol->declared->definition.id;
+}
+
+/* Two stable counting sorts leave the symbols of each name in the order of their functions. */
+void index_names(ptx_symbols *table)
+{
+    const symbol_entry *const symbols = table->symbols.items;
     const uint32_t count = (uint32_t)table->symbols.count;
+    const uint32_t names = (uint32_t)atom_limit(&table->module->atoms);
     arena *scratch = arena_child(table->memory);
-    edge_list edges = {0};
+    uint32_t *ids = ARENA_ARRAY(table->memory, uint32_t, count);
+    uint32_t *name_starts = ARENA_ARRAY(table->memory, uint32_t, (size_t)names + 1);
+    uint32_t *by_function = ARENA_ARRAY(scratch, uint32_t, count);
+    /* Until the second sort fills it, `ids` has room for the first one's counts. */
+    uint32_t *function_starts = ids;
 
-    VECTOR_RESERVE(scratch, &edges, count);
     for (uint32_t id = 1; id < count; id++) {
-        const symbol_facts *declared = symbol_at(table, id)->declared;
+        const bool counts = is_indexed(&symbols[id]);
 
-        if (!declared->function || declared->definition.id)
-            VECTOR_PUSH(scratch, &edges, (graph_edge){declared->function, id});
+        function_starts[symbols[id].declared->function] += counts;
+        name_starts[symbols[id].name] += counts;
     }
-
-    const digraph by_function = graph_new(scratch, count, &edges);
-
-    VECTOR_RESERVE(scratch, &edges, count);
-    for (uint32_t i = 0; i < by_function.starts[count]; i++) {
-        const uint32_t id = by_function.targets[i];
-
-        VECTOR_PUSH(scratch, &edges, (graph_edge){table->symbols.items[id].name, id});
+    accumulate(function_starts, count - 1);
+    accumulate(name_starts, names);
+    for (uint32_t id = count; id-- > 1;) {
+        if (is_indexed(&symbols[id]))
+            by_function[--function_starts[symbols[id].declared->function]] = id;
     }
-    table->by_name = graph_new(table->memory, (uint32_t)atom_limit(&table->module->atoms), &edges);
+    for (uint32_t at = name_starts[names]; at-- > 0;)
+        ids[--name_starts[symbols[by_function[at]].name]] = by_function[at];
+    table->by_name = (digraph){names, name_starts, ids};
     arena_free(scratch);
 }
 

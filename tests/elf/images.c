@@ -1,5 +1,6 @@
 #include "images.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static arena *memory;
@@ -92,13 +93,42 @@ static pair pair_of(ptx_images *images, const ptx_diagnostics *list)
                   open_copy(images, PTX_IMAGE_RELOCATED)};
 }
 
+static void assert_writes(ptx_image_writer *writer, ptx_image_kind kind, const cubin *expected)
+{
+    FILE *file = tmpfile();
+    uint8_t *bytes = ARENA_ARRAY(memory, uint8_t, expected->size + 1);
+
+    ck_assert_ptr_nonnull(file);
+    assert_ok(ptx_image_writer_write(writer, kind, fileno(file)));
+    ck_assert_uint_eq(fread(bytes, 1, expected->size + 1, file), expected->size);
+    ck_assert(memcmp(bytes, expected->bytes, expected->size) == 0);
+    fclose(file);
+}
+
+/* The writer relocates its own sections, and ptx_images_build() the bytes of a file. */
+static void assert_writer_agrees(const ptx_module *module, const ptx_image_options *options,
+                                 const pair *expected, const ptx_diagnostics *warnings)
+{
+    ptx_diagnostics *list = new_list();
+    ptx_image_writer *writer;
+
+    assert_ok(ptx_image_writer_new(module, options, list, &writer));
+    ck_assert_str_eq(messages_in(list), messages_in(warnings));
+    assert_writes(writer, PTX_IMAGE_RELOCATED, &expected->loaded);
+    assert_writes(writer, PTX_IMAGE_NONRELOCATED, &expected->plain);
+    ptx_image_writer_free(writer);
+}
+
 pair pair_of_module(const ptx_module *module, const ptx_image_options *options)
 {
     ptx_diagnostics *list = new_list();
     ptx_images *images;
 
     ptx_images_build(module, options, list, &images);
-    return pair_of(images, list);
+
+    const pair made = pair_of(images, list);
+    assert_writer_agrees(module, options, &made, list);
+    return made;
 }
 
 pair pair_of_text(const char *text)

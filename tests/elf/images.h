@@ -36,6 +36,7 @@ const char *text_of(const char *path, size_t *length);
 /* `text` with the first `old` replaced. */
 const char *replaced(const char *text, const char *old, const char *replacement);
 
+/* Also checks that a ptx_image_writer gives the same bytes and warnings. */
 pair pair_of_module(const ptx_module *module, const ptx_image_options *options);
 pair pair_of_text(const char *text);
 pair pair_of_cubin(const char *path, const ptx_image_options *options);

@@ -1,6 +1,10 @@
 /* What the images of a module hold, with the default layout. */
 #include "dwarf/constants.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "../elf/images.h"
 #include "../elf/register_map.h"
@@ -37,6 +41,33 @@ START_TEST(both_shapes_of_the_debugger_api_get_the_same_images)
                      PTX_ERROR_ARGUMENT);
     ck_assert_int_eq(ptx_images_copy(made.images, (ptx_image_kind)2, too_small, size),
                      PTX_ERROR_ARGUMENT);
+}
+END_TEST
+
+START_TEST(a_writer_outlasts_its_module_and_says_why_it_cannot_write)
+{
+    ptx_module *module = parse_text(text_of(PARTICLES, NULL));
+    const int read_only = open(PARTICLES, O_RDONLY);
+    FILE *file = tmpfile();
+    ptx_image_writer *writer;
+
+    ck_assert_int_eq(ptx_image_writer_new(module, IMAGE_OPTIONS(.sm = 256), NULL, &writer),
+                     PTX_ERROR_ARGUMENT);
+    ck_assert_ptr_null(writer);
+    assert_ok(ptx_image_writer_new(module, NULL, NULL, &writer));
+    ptx_module_free(module);
+    ck_assert_int_eq(ptx_image_writer_write(writer, 2, fileno(file)), PTX_ERROR_ARGUMENT);
+
+    const ptx_status status = ptx_image_writer_write(writer, PTX_IMAGE_RELOCATED, read_only);
+    const int error = errno;
+    ck_assert_int_eq(status, PTX_ERROR_WRITE);
+    ck_assert(error == EBADF || error == EINVAL);
+    assert_ok(ptx_image_writer_write(writer, PTX_IMAGE_RELOCATED, fileno(file)));
+    ck_assert_int_eq(lseek(fileno(file), 0, SEEK_END),
+                     pair_of_text(text_of(PARTICLES, NULL)).loaded.size);
+    ptx_image_writer_free(writer);
+    fclose(file);
+    close(read_only);
 }
 END_TEST
 
@@ -416,6 +447,7 @@ void add_tests(TCase *tests)
 {
     add_image_fixture(tests);
     tcase_add_test(tests, both_shapes_of_the_debugger_api_get_the_same_images);
+    tcase_add_test(tests, a_writer_outlasts_its_module_and_says_why_it_cannot_write);
     tcase_add_test(tests, the_way_a_file_is_saved_changes_no_byte);
     tcase_add_test(tests, an_edited_module_gives_the_images_of_its_printed_text);
     tcase_add_test(tests, the_header_names_the_device_and_its_note);

@@ -211,7 +211,9 @@ START_TEST(a_callback_chooses_the_addresses)
             .loaded;
     ptx_locations *found;
 
+    /* Once for the images in memory, and once for the writer. */
     ck_assert_str_eq(buffer_text(&calls),
+                     ".text.k 1 64 128\n.text.plain 1 32 128\n.nv.global 2 8 4\n"
                      ".text.k 1 64 128\n.text.plain 1 32 128\n.nv.global 2 8 4\n");
     ck_assert_uint_eq(value_in(&image, ".mine", 16, 8), 0x7f0000004000 + 48);
     ck_assert_int_eq(ptx_lookup_symbol(lookup_of(&image), "plain", 0, &found), PTX_ERROR_NOT_FOUND);
@@ -235,6 +237,7 @@ START_TEST(an_address_that_does_not_fit_gets_a_warning)
     ck_assert_str_eq(
         build_messages(narrow, IMAGE_OPTIONS(.code_base = 0x100000000), PTX_OK),
         "0: warning: .mine has only 32 bits for 0x100000000, in 'k'; choose a lower address\n");
+    pair_of_module(narrow, IMAGE_OPTIONS(.code_base = 0x100000000)); /* so does the writer */
 }
 END_TEST
 

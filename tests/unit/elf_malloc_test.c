@@ -4,6 +4,7 @@
 #include <ptx/elf_gdb.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "../elf/images.h"
 #include "failing_malloc.h"
@@ -22,6 +23,7 @@ typedef struct inputs {
     const struct sample *sample;
     const ptx_module *module;
     pair expected;
+    int descriptor; /* of a file to write to */
 } inputs;
 
 /* Each of these gives PTX_OK only with the right result. */
@@ -47,6 +49,20 @@ static ptx_status build(const inputs *given, ptx_diagnostics *list)
     const ptx_status status = ptx_images_build(given->module, NULL, list, &images);
 
     return compare_images(given, status, images);
+}
+
+static ptx_status write_image(const inputs *given, ptx_diagnostics *list)
+{
+    ptx_image_writer *writer;
+    ptx_status status = ptx_image_writer_new(given->module, NULL, list, &writer);
+
+    if (status == PTX_OK && ftruncate(given->descriptor, 0) == 0)
+        status = ptx_image_writer_write(writer, PTX_IMAGE_RELOCATED, given->descriptor);
+    if (status == PTX_OK &&
+        lseek(given->descriptor, 0, SEEK_END) != (off_t)given->expected.loaded.size)
+        status = PTX_ERROR_INPUT;
+    ptx_image_writer_free(writer);
+    return status;
 }
 
 static ptx_status relocate(const inputs *given, ptx_diagnostics *list)
@@ -104,14 +120,16 @@ static ptx_status describe_to_gdb(const inputs *given, ptx_diagnostics *list)
     return status;
 }
 
-static work_fn *const works[] = {build, relocate, look_up, check, find_ptx, describe_to_gdb};
+static work_fn *const works[] = {build, write_image, relocate,       look_up,
+                                 check, find_ptx,    describe_to_gdb};
 
 /* Each work is tried with one failure, and with no memory from that call on. */
 START_TEST(a_failed_malloc_is_a_lack_of_memory_and_nothing_else)
 {
     const struct sample *sample = &samples[_i / 2 / COUNT_OF(works)];
     const ptx_module *module = module_of(text_of(sample->path, NULL));
-    const inputs given = {sample, module, pair_of_module(module, NULL)};
+    FILE *file = tmpfile();
+    const inputs given = {sample, module, pair_of_module(module, NULL), fileno(file)};
     ptx_diagnostics *list = new_list();
     size_t refusals = 0;
 
@@ -128,6 +146,7 @@ START_TEST(a_failed_malloc_is_a_lack_of_memory_and_nothing_else)
                       "call %zu: %s: %.500s", call, ptx_status_message(status), messages_in(list));
     }
     ck_assert_uint_gt(refusals, 0);
+    fclose(file);
 }
 END_TEST
 

@@ -247,6 +247,17 @@ START_TEST(uses_come_in_the_order_of_the_module)
 }
 END_TEST
 
+START_TEST(a_table_without_uses_still_finds_names)
+{
+    module = parse_body(".reg .b32 t; mov.b32 t, 1;");
+    assert_ok(ptx_symbols_new_without_uses(module, &symbols));
+    ck_assert_uint_ne(local("t").id, 0);
+    ck_assert_uint_eq(local("t").id, operand_of(0).id);
+    ck_assert_uint_eq(use_count(local("t")), 0);
+    release();
+}
+END_TEST
+
 START_TEST(accepts_none_and_foreign_ids)
 {
     resolve(parse_body("ret;"));
@@ -484,6 +495,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, declarations_and_the_definition_make_one_symbol);
     tcase_add_test(tests, lists_uses_in_code_lists_and_sections);
     tcase_add_test(tests, uses_come_in_the_order_of_the_module);
+    tcase_add_test(tests, a_table_without_uses_still_finds_names);
     tcase_add_test(tests, accepts_none_and_foreign_ids);
     tcase_add_test(tests, source_positions_follow_loc_and_inlining);
     ADD_CASES(tests, evaluates_constants, constants);

@@ -11,6 +11,8 @@ enum {
     OPCODE_BASE = 10
 };
 
+static const line_row initial_row = {.file = 1, .line = 1};
+
 void line_program_begin(line_program *program, const char *tables, size_t tables_length)
 {
     static const uint8_t operand_counts[OPCODE_BASE - 1] = {0, 1, 1, 1, 1, 0, 0, 0, 1};
@@ -46,8 +48,7 @@ static void put_standard(buffer *out, unsigned opcode, uint64_t operand)
     put_uleb(out, operand);
 }
 
-/* Moves the address and the line, and makes a row. */
-static void advance(buffer *out, uint32_t bytes, int64_t lines)
+void line_advance(buffer *out, uint32_t bytes, int64_t lines)
 {
     if (lines < LINE_BASE || lines >= LINE_BASE + LINE_RANGE) {
         put_byte(out, DW_LNS_advance_line);
@@ -60,6 +61,12 @@ static void advance(buffer *out, uint32_t bytes, int64_t lines)
         bytes = 0;
     }
     put_byte(out, in_place + bytes * LINE_RANGE);
+}
+
+void line_end_sequence(buffer *out, uint32_t bytes)
+{
+    put_standard(out, DW_LNS_advance_pc, bytes);
+    end_length(out, begin_extended(out, DW_LNE_end_sequence), 1);
 }
 
 static void put_row(const line_program *program, const line_row *last, const line_row *row)
@@ -76,24 +83,36 @@ static void put_row(const line_program *program, const line_row *last, const lin
         put_uleb(out, row->name);
         end_length(out, length, 1);
     }
-    advance(out, row->offset - last->offset, (int64_t)row->line - last->line);
+    line_advance(out, row->offset - last->offset, (int64_t)row->line - last->line);
+}
+
+static void begin_sequence(const line_program *program, uint32_t symbol)
+{
+    const size_t length = begin_extended(program->target.bytes, DW_LNE_set_address);
+
+    put_address(&program->target, program->address_size, symbol, 0);
+    end_length(program->target.bytes, length, 1);
 }
 
 void line_program_add(const line_program *program, const line_sequence *code)
 {
-    static const line_row initial = {.file = 1, .line = 1};
-    buffer *out = program->target.bytes;
-    const size_t length = begin_extended(out, DW_LNE_set_address);
-    const line_row *last = &initial;
+    const line_row *last = &initial_row;
 
-    put_address(&program->target, program->address_size, code->symbol, 0);
-    end_length(out, length, 1);
+    begin_sequence(program, code->symbol);
     for (size_t index = 0; index < code->row_count; index++) {
         put_row(program, last, &code->rows[index]);
         last = &code->rows[index];
     }
-    put_standard(out, DW_LNS_advance_pc, code->size - last->offset);
-    end_length(out, begin_extended(out, DW_LNE_end_sequence), 1);
+    line_end_sequence(program->target.bytes, code->size - last->offset);
+}
+
+void line_program_add_encoded(const line_program *program, uint32_t symbol, uint32_t file,
+                              const char *rows, size_t length)
+{
+    begin_sequence(program, symbol);
+    if (file != initial_row.file)
+        put_standard(program->target.bytes, DW_LNS_set_file, file);
+    buffer_append(program->target.bytes, rows, length);
 }
 
 void line_program_end(const line_program *program)

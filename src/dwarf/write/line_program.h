@@ -29,6 +29,17 @@ void line_program_begin(line_program *program, const char *tables, size_t tables
 
 void line_program_add(const line_program *program, const line_sequence *code);
 
+/* The same for a sequence in file number `file` that line_advance() and line_end_sequence() have
+ * encoded, starting from offset 0 and line 1. */
+void line_program_add_encoded(const line_program *program, uint32_t symbol, uint32_t file,
+                              const char *rows, size_t length);
+
 void line_program_end(const line_program *program);
+
+/* Moves the address and the line, and makes a row. */
+void line_advance(buffer *out, uint32_t bytes, int64_t lines);
+
+/* Moves the address to the end of the code. */
+void line_end_sequence(buffer *out, uint32_t bytes);
 
 #endif

@@ -26,14 +26,15 @@ static void store_addresses(const relocator *state)
                      Elf64_Sym, st_value, state->addresses.symbols[index]);
 }
 
-static void warn_of_truncation(relocator *state, const cubin_section *target,
-                               const cubin_symbol *symbol, uint64_t address)
+bool warn_of_truncation(reporter *faults, uint32_t type, const char *target, const char *symbol,
+                        uint64_t address)
 {
-    if (!state->has_warned_of_truncation)
-        report(state->faults, PTX_WARNING, NO_NODE,
-               "%s has only 32 bits for 0x%" PRIx64 ", in '%s'; choose a lower address",
-               target->name, address, symbol->name);
-    state->has_warned_of_truncation = true;
+    if ((type != R_CUDA_32 && type != R_CUDA_G32) || address <= UINT32_MAX)
+        return false;
+    report(faults, PTX_WARNING, NO_NODE,
+           "%s has only 32 bits for 0x%" PRIx64 ", in '%s'; choose a lower address", target,
+           address, symbol);
+    return true;
 }
 
 static void apply_entry(relocator *state, const cubin_section *table, const cubin_section *target,
@@ -64,8 +65,9 @@ static void apply_entry(relocator *state, const cubin_section *table, const cubi
                                 ? LOAD_MEMBER(entry, Elf64_Rela, r_addend)
                                 : patch_load(&shape, target->contents.bytes + offset);
     const uint64_t address = state->addresses.symbols[ELF64_R_SYM(info)] + addend;
-    if ((type == R_CUDA_32 || type == R_CUDA_G32) && address > UINT32_MAX)
-        warn_of_truncation(state, target, symbol, address);
+    state->has_warned_of_truncation =
+        state->has_warned_of_truncation ||
+        warn_of_truncation(state->faults, type, target->name, symbol->name, address);
     patch_store(&shape, state->copy + target->header.sh_offset + offset, address);
 }
 

@@ -16,4 +16,9 @@ typedef enum relocation_scope {
 void relocate(reporter *faults, const cubin *file, const ptx_image_options *options,
               relocation_scope scope, uint8_t *copy);
 
+/* Warns if a relocation of that type in the section `target` has too few bits for the address of
+ * `symbol`, and returns whether it did. */
+bool warn_of_truncation(reporter *faults, uint32_t type, const char *target, const char *symbol,
+                        uint64_t address);
+
 #endif

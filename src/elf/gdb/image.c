@@ -7,7 +7,6 @@
 #include "elf/image/code_layout.h"
 #include "elf/limit.h"
 #include "elf/object/file.h"
-#include "elf/patch.h"
 
 enum {
     X86_NOP = 0x90,
@@ -136,13 +135,7 @@ static void take_debug_section(image_job *job, section *from, const uint64_t *ad
 {
     section *copy = object_add_section(&job->output, from->name, SHT_PROGBITS, 0);
 
-    for (size_t index = 0; index < from->relocations.count; index++) {
-        const Elf64_Rela *each = &from->relocations.items[index];
-        const patch shape = patch_of((uint32_t)ELF64_R_TYPE(each->r_info));
-
-        patch_store(&shape, (uint8_t *)from->data.bytes + each->r_offset,
-                    addresses[ELF64_R_SYM(each->r_info)] + (uint64_t)each->r_addend);
-    }
+    section_apply_relocations(from, addresses);
     copy->borrowed = from->data.bytes;
     copy->size = from->data.length;
 }
@@ -183,17 +176,16 @@ static void make_image(arena *memory, void *context)
     job->image = ARENA_NEW(memory, ptx_gdb_image);
     job->image->memory = memory;
     job->faults = (reporter){arena_child(memory), NULL, job->module, 0};
-    object_init(&job->output, &job->faults);
+    object_init(&job->output, job->faults.memory);
     job->output.is_for_x86 = true;
     if (job->module)
         fill_module(job);
     else
         fill_launcher(job);
-
-    const written_file *file = object_write(&job->output, job->faults.memory);
-
-    job->image->file = written_file_read(file, &job->faults, memory);
-    job->image->file_size = file->size;
+    object_finish(&job->output, &job->faults);
+    job->image->file =
+        written_file_read(object_write_in_memory(&job->output, &job->faults), &job->faults, memory);
+    job->image->file_size = job->output.size;
     arena_free(job->faults.memory);
 }
 

@@ -76,7 +76,7 @@ static void replace_address(rewriter *state, const function *owner,
     const ptx_symbol symbol = {map_get(&state->named, map_pair(where.section, where.offset + 1))};
     const ptx_space space = ptx_symbol_space(build->symbols, symbol);
     ptx_gdb_slot slot = {symbol,
-                         operation->operands[0].number.value - build->places[symbol.id].offset};
+                         operation->operands[0].number.value - place_of(build, symbol)->offset};
 
     if (owner && operation->opcode == DW_OP_fbreg)
         slot.offset += owner->frame_size;

@@ -167,7 +167,7 @@ static void add_to_unit(void *context, buffer *out)
     state->first = ARENA_ARRAY(build->memory, uint32_t, build->functions.count + 1);
     state->next = ARENA_ARRAY(build->memory, uint32_t, (size_t)count + 1);
     for (uint32_t id = count; id > 0; id--) {
-        const uint32_t number = build->places[id].function;
+        const uint32_t number = place_of(build, (ptx_symbol){id})->function;
 
         if (!is_worth_showing(build->symbols, (ptx_symbol){id}) ||
             (number == 0 && ptx_symbol_function(build->symbols, (ptx_symbol){id}).id != 0))

@@ -41,19 +41,23 @@ static void choose_device(builder *build)
 
 void build_object(builder *build, reporter *faults, const ptx_image_options *options)
 {
-    build->memory = faults->memory;
+    build->memory = arena_child(faults->memory);
     build->faults = faults;
     build->options = options;
     build->module = faults->module;
     if (options->layout && options->layout->module != build->module)
         arena_fail(build->memory, PTX_ERROR_ARGUMENT);
     listing_init(&build->text, faults);
-    arena_require(build->memory, ptx_symbols_new(build->module, &build->symbols));
+    /* Only the writer of extra DIEs asks for uses. */
+    arena_require(build->memory,
+                  build->extras ? ptx_symbols_new(build->module, &build->symbols)
+                                : ptx_symbols_new_without_uses(build->module, &build->symbols));
     arena_defer(build->memory, free_symbols, build->symbols);
-    build->places =
-        ARENA_ARRAY(build->memory, place, ptx_symbols_count(build->symbols) + (size_t)1);
+    build->place_numbers =
+        ARENA_ARRAY(build->memory, uint32_t, ptx_symbols_count(build->symbols) + (size_t)1);
+    VECTOR_PUSH(build->memory, &build->places, (place){0});
     choose_device(build);
-    object_init(&build->output, faults);
+    object_init(&build->output, faults->memory);
 
     add_notes(build);
     lay_out_code(build);
@@ -66,24 +70,34 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
     resolve_references(build);
     add_frames(build);
     add_lines(build);
-    listing_write(&build->text,
-                  &object_add_section(&build->output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
     stop_on_errors(faults);
+}
+
+object build_finished_object(reporter *faults, const ptx_image_options *options)
+{
+    builder build = {0};
+
+    build_object(&build, faults, options);
+    /* The text is the largest section, so it comes when the symbols have made room for it. */
+    arena_free(build.memory);
+    listing_finish(&build.text,
+                   &object_add_section(&build.output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
+    object_finish(&build.output, faults);
+    return build.output;
 }
 
 uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *memory,
                      size_t *size)
 {
-    arena *holder = arena_child(faults->memory);
-    reporter own = {arena_child(holder), faults->list, faults->module, 0};
-    builder build = {0};
+    reporter holder = {arena_child(faults->memory), faults->list, faults->module, 0};
+    reporter own = {arena_child(holder.memory), faults->list, faults->module, 0};
+    const object file = build_finished_object(&own, options);
+    const written_file written = object_write_in_memory(&file, &holder);
 
-    build_object(&build, &own, options);
-    const written_file *file = object_write(&build.output, holder);
-    /* Freeing the builder before the image is read back lowers the peak of memory. */
+    /* Freeing the object before the image is read back lowers the peak of memory. */
     arena_free(own.memory);
-    uint8_t *image = written_file_read(file, faults, memory);
-    *size = file->size;
-    arena_free(holder);
+    uint8_t *image = written_file_read(written, faults, memory);
+    *size = written.size;
+    arena_free(holder.memory);
     return image;
 }

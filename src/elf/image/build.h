@@ -8,7 +8,11 @@
 uint8_t *build_image(reporter *faults, const ptx_image_options *options, arena *memory,
                      size_t *size);
 
-/* Runs every step but the writing. The builder starts zeroed. */
+/* The same as an object that is ready to be written. It lies in the reporter's arena, and does not
+ * need the module. */
+object build_finished_object(reporter *faults, const ptx_image_options *options);
+
+/* Makes every section but that of the PTX text. The builder starts zeroed. */
 void build_object(builder *build, reporter *faults, const ptx_image_options *options);
 
 #endif

@@ -13,3 +13,14 @@ bool claim_name(builder *build, ptx_node node)
     *kinds |= kind;
     return true;
 }
+
+place *own_place(builder *build, ptx_symbol symbol)
+{
+    uint32_t *number = &build->place_numbers[symbol.id];
+
+    if (*number == 0) {
+        *number = (uint32_t)build->places.count;
+        VECTOR_PUSH(build->memory, &build->places, (place){0});
+    }
+    return &build->places.items[*number];
+}

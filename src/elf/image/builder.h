@@ -33,25 +33,24 @@ typedef struct function {
     uint64_t frame_size;
     uint32_t register_limit; /* the default layout has taken those from FIRST_REGISTER up to this */
     area locals, shared, parameters;
-    slice sites, locs, rows;                  /* its part of the builder's vectors of these names */
-    ptx_symbol first_register, last_register; /* a list through `next_register` */
+    slice ptx_rows, locs, runs, rows;         /* its part of the builder's vectors of these names */
+    ptx_symbol first_register, last_register; /* a list through the builder's `next_registers` */
 } function;
 
-/* Where a symbol of the module lies. */
+/* Where a symbol of the module lies. The registers of a range, which are most symbols, share one.
+ */
 typedef struct place {
     uint64_t offset;
     section *home;     /* NULL if it is in no section */
     uint32_t function; /* the number, from 1, of the function that it is or is in; or 0 */
     uint32_t elf_symbol;
-    ptx_symbol next_register; /* of the same function */
-    bool is_named_by_dies;    /* a register that a debugger will ask for */
 } place;
 
-/* The code of one instruction. */
-typedef struct site {
-    uint32_t offset, ptx_line;
-    uint32_t loc; /* the `.loc` in force, from 1 in its function; 0 before the first */
-} site;
+/* The start of the code that one `.loc` is in force for. */
+typedef struct loc_run {
+    uint32_t offset;
+    uint32_t loc; /* from 1 in its function */
+} loc_run;
 
 /* An operand in a section that has a name in it. */
 typedef struct reference {
@@ -68,7 +67,7 @@ typedef struct supplied_section {
 } supplied_section;
 
 typedef struct builder {
-    arena *memory;
+    arena *memory; /* of all but `text` and `output`, which outlast it */
     reporter *faults;
     const ptx_image_options *options;
     const ptx_module *module;
@@ -80,23 +79,37 @@ typedef struct builder {
     listing text;
     object output;
 
-    place *places; /* by symbol id */
+    VECTOR(place) places;       /* the first is for the symbols that have none */
+    uint32_t *place_numbers;    /* by symbol id */
+    ptx_symbol *next_registers; /* by symbol id */
+    VECTOR(ptx_symbol) stored;  /* the functions, and the variables but for their registers */
     VECTOR(function) functions;
-    VECTOR(site) sites;
+    buffer ptx_rows; /* the PTX line of each instruction, encoded */
+    VECTOR(loc_run) runs;
     VECTOR(ptx_node) locs, files, aliases, section_statements;
     VECTOR(supplied_section) supplied;
-    map supplied_numbers; /* the address of a name -> index + 1 */
-    map claimed_names;    /* the address of a name -> a bit each for a function and a data label */
-    VECTOR(line_row) rows;
+    map supplied_numbers;  /* the address of a name -> index + 1 */
+    map claimed_names;     /* the address of a name -> a bit each for a function and a data label */
+    VECTOR(line_row) rows; /* from `.loc` */
 } builder;
 
 /* Reports a function, or a label in a section, whose name another one has. */
 bool claim_name(builder *build, ptx_node node);
 
+/* Both results last until another symbol gets a place. */
+
+static inline const place *place_of(const builder *build, ptx_symbol symbol)
+{
+    return &build->places.items[build->place_numbers[symbol.id]];
+}
+
+/* Gives the symbol a place, if it has none. */
+place *own_place(builder *build, ptx_symbol symbol);
+
 /* The function that a symbol is, or is declared in; or NULL. */
 static inline function *function_of(const builder *build, ptx_symbol symbol)
 {
-    const uint32_t number = build->places[symbol.id].function;
+    const uint32_t number = place_of(build, symbol)->function;
 
     return number != 0 ? &build->functions.items[number - 1] : NULL;
 }

@@ -28,7 +28,7 @@ static void add_relocation(builder *build, const function *owner, const code_rel
 /* As many NOPs as the longest function without code of its own needs. They all share them. */
 static const char *make_nops(const builder *build)
 {
-    buffer nops = {.memory = build->memory};
+    buffer nops = {.memory = build->output.memory};
 
     for (size_t index = 0; index < build->functions.count; index++) {
         const function *each = &build->functions.items[index];

@@ -6,25 +6,55 @@ enum {
     TEXT_ALIGNMENT = 128
 };
 
+/* The code of one instruction. */
+typedef struct site {
+    uint32_t offset, ptx_line;
+    uint32_t loc; /* the `.loc` in force, from 1 in its function; 0 before the first */
+} site;
+
 typedef struct surveyor {
     builder *build;
     function *current;         /* NULL between functions */
     VECTOR(ptx_symbol) labels; /* those that wait for an instruction */
+    VECTOR(site) sites;        /* of the current function, after one for its head */
     uint64_t code_size;        /* of the module */
 } surveyor;
 
 static void place_labels(surveyor *state, uint32_t offset)
 {
-    const bool stand_first = state->current->sites.count == 0;
+    const bool stand_first = state->sites.count == 1;
 
     for (size_t index = 0; index < state->labels.count; index++)
-        state->build->places[state->labels.items[index].id].offset = stand_first ? 0 : offset;
+        own_place(state->build, state->labels.items[index])->offset = stand_first ? 0 : offset;
     state->labels.count = 0;
 }
 
 static int compare_offsets(const void *a, const void *b)
 {
     return COMPARE(((const site *)a)->offset, ((const site *)b)->offset);
+}
+
+/* Keeps what the line tables need of the function's sites, in far less room. */
+static void record_sites(surveyor *state)
+{
+    builder *build = state->build;
+    function *current = state->current;
+    const size_t first_byte = build->ptx_rows.length, first_run = build->runs.count;
+    site last = {.ptx_line = 1};
+
+    for (size_t index = 0; index < state->sites.count; index++) {
+        const site next = state->sites.items[index];
+        line_advance(&build->ptx_rows, next.offset - last.offset,
+                     (int64_t)next.ptx_line - last.ptx_line);
+        if (next.loc != 0 && next.loc != last.loc)
+            VECTOR_PUSH(build->memory, &build->runs, (loc_run){next.offset, next.loc});
+        last = next;
+    }
+    line_end_sequence(&build->ptx_rows, current->size - last.offset);
+    current->ptx_rows =
+        (slice){(uint32_t)first_byte, (uint32_t)(build->ptx_rows.length - first_byte)};
+    current->runs = (slice){(uint32_t)first_run, (uint32_t)(build->runs.count - first_run)};
+    state->sites.count = 0;
 }
 
 static void end_function(surveyor *state)
@@ -34,9 +64,10 @@ static void end_function(surveyor *state)
     if (!current)
         return;
     place_labels(state, current->size);
-    if (current->given->code && current->sites.count > 0)
-        sort_items(state->build->memory, state->build->sites.items + current->sites.first,
-                   current->sites.count, sizeof(site), compare_offsets);
+    if (current->given->code)
+        sort_items(state->build->memory, state->sites.items, state->sites.count, sizeof(site),
+                   compare_offsets);
+    record_sites(state);
     if (current->prologue_size > current->size)
         report(state->build->faults, PTX_ERROR, current->node,
                "the layout gives '%s' a prologue that is longer than its code", current->name);
@@ -55,7 +86,7 @@ static void begin_function(surveyor *state, ptx_node node)
     if (!claim_name(build, node))
         stop_on_errors(build->faults);
     section *text =
-        object_add_section(&build->output, arena_format(build->memory, ".text.%s", name),
+        object_add_section(&build->output, arena_format(build->output.memory, ".text.%s", name),
                            SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
     text->alignment = TEXT_ALIGNMENT;
     VECTOR_PUSH(build->memory, &build->functions,
@@ -70,11 +101,11 @@ static void begin_function(surveyor *state, ptx_node node)
                     .prologue_size = given->has_frame ? given->prologue_size
                                      : given->code    ? 0
                                                       : SLOT_SIZE,
-                    .sites.first = (uint32_t)build->sites.count,
                     .locs.first = (uint32_t)build->locs.count,
                 });
+    VECTOR_PUSH(build->memory, &state->sites, (site){.ptx_line = listing_line(&build->text, node)});
     state->current = &VECTOR_LAST(&build->functions);
-    build->places[symbol.id] = (place){.home = text, .function = (uint32_t)build->functions.count};
+    *own_place(build, symbol) = (place){.home = text, .function = (uint32_t)build->functions.count};
 }
 
 /* False if the layout gives the node no offset, or one past `limit`. */
@@ -104,9 +135,8 @@ static void add_instruction(surveyor *state, ptx_node node)
         require_image_size(build->faults, node, current->size);
     }
     place_labels(state, offset);
-    VECTOR_PUSH(build->memory, &build->sites,
+    VECTOR_PUSH(build->memory, &state->sites,
                 (site){offset, listing_line(&build->text, node), current->locs.count});
-    current->sites.count++;
 }
 
 static void add_label(surveyor *state, ptx_node node)
@@ -117,18 +147,19 @@ static void add_label(surveyor *state, ptx_node node)
 
     if (ptx_symbol_kind_of(build->symbols, label) != PTX_SYMBOL_LABEL)
         return;
-    build->places[label.id].function = (uint32_t)build->functions.count;
+    own_place(build, label)->function = (uint32_t)build->functions.count;
     if (given_offset(state, node, state->current->size, &offset))
-        build->places[label.id].offset = offset;
+        own_place(build, label)->offset = offset;
     else
         VECTOR_PUSH(build->memory, &state->labels, label);
 }
 
-static void survey(surveyor *state, ptx_node node)
+static void survey(surveyor *state, ptx_node node, ptx_node_kind kind)
 {
     builder *build = state->build;
-    const ptx_node_kind kind = ptx_node_kind_of(build->module, node);
 
+    if (is_unlisted(kind))
+        listing_omit(&build->text, node);
     if (kind == PTX_NODE_INSTRUCTION && state->current) {
         add_instruction(state, node);
     } else if (kind == PTX_NODE_LABEL && state->current) {
@@ -145,18 +176,23 @@ static void survey(surveyor *state, ptx_node node)
     }
 }
 
-void lay_out_code(builder *build)
+ALL_INLINED void lay_out_code(builder *build)
 {
     const ptx_module *module = build->module;
     surveyor state = {.build = build};
 
+    build->ptx_rows.memory = build->memory;
     PTX_FOR_EACH(statement, module, ptx_module_root(module), PTX_FIELD_STATEMENT) {
         const ptx_node after = ptx_node_next_sibling(module, statement);
         if (ptx_node_kind_of(module, statement) == PTX_NODE_FUNCTION &&
             ptx_node_child(module, statement, PTX_FIELD_BODY).id != 0)
             begin_function(&state, statement);
-        for (ptx_node node = statement; node.id != after.id; node = next_statement(module, node))
-            survey(&state, node);
+        for (ptx_node node = statement; node.id != after.id;) {
+            const ptx_node_kind kind = ptx_node_kind_of(module, node);
+            survey(&state, node, kind);
+            node = next_statement(module, node, kind);
+        }
         end_function(&state);
     }
+    arena_release(state.sites.items);
 }

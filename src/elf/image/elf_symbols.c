@@ -10,8 +10,10 @@ static void place_aliases(builder *build)
             ptx_symbol_of(build->symbols, ptx_node_child(build->module, node, PTX_FIELD_VALUE));
         if (ptx_symbol_kind_of(build->symbols, alias) == PTX_SYMBOL_FUNCTION &&
             ptx_symbol_kind_of(build->symbols, target) == PTX_SYMBOL_FUNCTION &&
-            !build->places[alias.id].home)
-            build->places[alias.id] = build->places[target.id];
+            !place_of(build, alias)->home) {
+            const place shared = *place_of(build, target);
+            *own_place(build, alias) = shared;
+        }
     }
 }
 
@@ -24,7 +26,7 @@ static bool needs_elf_symbol(const builder *build, ptx_symbol symbol)
 {
     const ptx_symbol_kind kind = ptx_symbol_kind_of(build->symbols, symbol);
 
-    if (build->places[symbol.id].home || is_code(kind))
+    if (place_of(build, symbol)->home || is_code(kind))
         return true;
     const ptx_space space = ptx_symbol_space(build->symbols, symbol);
     return kind == PTX_SYMBOL_VARIABLE && (space == PTX_SPACE_GLOBAL || space == PTX_SPACE_CONST) &&
@@ -37,13 +39,13 @@ static unsigned binding_of(const builder *build, ptx_symbol symbol)
 
     if (linkage == PTX_LINKAGE_WEAK)
         return STB_WEAK;
-    return linkage == PTX_LINKAGE_NONE && build->places[symbol.id].home ? STB_LOCAL : STB_GLOBAL;
+    return linkage == PTX_LINKAGE_NONE && place_of(build, symbol)->home ? STB_LOCAL : STB_GLOBAL;
 }
 
 static void add_symbol(builder *build, ptx_symbol symbol)
 {
     const ptx_symbol_kind kind = ptx_symbol_kind_of(build->symbols, symbol);
-    place *where = &build->places[symbol.id];
+    place *where = own_place(build, symbol);
     function *code = is_code(kind) ? function_of(build, symbol) : NULL;
     const Elf64_Sym entry = {
         .st_info = (unsigned char)ELF64_ST_INFO(binding_of(build, symbol),
@@ -61,11 +63,11 @@ static void add_symbol(builder *build, ptx_symbol symbol)
 
 void add_elf_symbols(builder *build)
 {
-    const uint32_t count = ptx_symbols_count(build->symbols);
     VECTOR(ptx_symbol) later = {0};
 
     place_aliases(build);
-    for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
+    for (size_t index = 0; index < build->stored.count; index++) {
+        const ptx_symbol symbol = build->stored.items[index];
         if (!needs_elf_symbol(build, symbol))
             continue;
         if (binding_of(build, symbol) == STB_LOCAL)
@@ -81,7 +83,7 @@ void add_elf_symbols(builder *build)
 bool address_of_symbol(const builder *build, ptx_symbol target, uint32_t *elf_symbol,
                        uint64_t *offset)
 {
-    const place *where = &build->places[target.id];
+    const place *where = place_of(build, target);
     const function *owner = function_of(build, target);
 
     if (owner && ptx_symbol_kind_of(build->symbols, target) == PTX_SYMBOL_LABEL) {

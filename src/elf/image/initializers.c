@@ -49,7 +49,7 @@ static uint32_t type_for(const initial_address *address)
 static void store_offset(const filler *state)
 {
     const initial_address *address = &state->address;
-    uint64_t value = state->build->places[address->target.id].offset + (uint64_t)address->addend;
+    uint64_t value = place_of(state->build, address->target)->offset + (uint64_t)address->addend;
 
     if (address->mask != 0)
         value = (value & address->mask) >> 8 * selected_byte(address->mask);
@@ -63,7 +63,7 @@ static void add_address(arena *memory, void *context)
     const builder *build = state->build;
     const initial_address *address = &state->address;
     const bool is_bank_offset =
-        !address->generic && build->places[address->target.id].home &&
+        !address->generic && place_of(build, address->target)->home &&
         ptx_symbol_space(build->symbols, address->target) == PTX_SPACE_CONST;
     uint32_t elf_symbol;
     uint64_t offset;
@@ -93,7 +93,7 @@ static bool receive_address(void *context, uint64_t offset, unsigned size, ptx_s
 
 static void fill(builder *build, ptx_symbol variable)
 {
-    filler state = {build, &build->places[variable.id],
+    filler state = {build, place_of(build, variable),
                     .node = ptx_symbol_definition(build->symbols, variable)};
     section *home = state.where->home;
 
@@ -112,10 +112,9 @@ static void fill(builder *build, ptx_symbol variable)
 
 void add_initializers(builder *build)
 {
-    const uint32_t count = ptx_symbols_count(build->symbols);
-
-    for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
-        const section *home = build->places[symbol.id].home;
+    for (size_t index = 0; index < build->stored.count; index++) {
+        const ptx_symbol symbol = build->stored.items[index];
+        const section *home = place_of(build, symbol)->home;
         if (home && home->type == SHT_PROGBITS && !(home->flags & SHF_EXECINSTR))
             fill(build, symbol);
     }

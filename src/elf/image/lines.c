@@ -16,20 +16,34 @@ enum {
 
 static line_sequence sequence_of(const builder *build, const function *owner)
 {
-    return (line_sequence){owner->elf_symbol, owner->size, &build->rows.items[owner->rows.first],
+    return (line_sequence){owner->elf_symbol, owner->size,
+                           owner->rows.count > 0 ? &build->rows.items[owner->rows.first] : NULL,
                            owner->rows.count};
 }
 
-static void put_program(const builder *build, line_program program, const char *tables,
-                        size_t tables_length)
+static void put_source_program(const builder *build, line_program program, const file_table *files)
 {
+    line_program_begin(&program, files->encoded.bytes, files->encoded.length);
+    for (size_t index = 0; index < build->functions.count; index++) {
+        const line_sequence code = sequence_of(build, &build->functions.items[index]);
+        if (code.row_count > 0)
+            line_program_add(&program, &code);
+    }
+    line_program_end(&program);
+}
+
+/* A row for each instruction, with its line in the PTX text, which is file number `file`. */
+static void put_ptx_program(const builder *build, section *target, uint32_t file,
+                            const char *tables, size_t tables_length)
+{
+    line_program program = {section_output(target), .address_size = 8};
+
     line_program_begin(&program, tables, tables_length);
     for (size_t index = 0; index < build->functions.count; index++) {
         const function *each = &build->functions.items[index];
-        if (each->rows.count == 0)
-            continue;
-        const line_sequence code = sequence_of(build, each);
-        line_program_add(&program, &code);
+        line_program_add_encoded(&program, each->elf_symbol, file,
+                                 build->ptx_rows.bytes + each->ptx_rows.first,
+                                 each->ptx_rows.count);
     }
     line_program_end(&program);
 }
@@ -37,11 +51,10 @@ static void put_program(const builder *build, line_program program, const char *
 static void add_ptx_lines(builder *build)
 {
     static const char no_files[2] = {0};
-    section *target = object_add_section(&build->output, ".nv_debug_line_sass", SHT_PROGBITS, 0);
 
-    make_ptx_rows(build, 0);
-    put_program(build, (line_program){section_output(target), .address_size = 8}, no_files,
-                sizeof no_files);
+    put_ptx_program(build,
+                    object_add_section(&build->output, ".nv_debug_line_sass", SHT_PROGBITS, 0), 0,
+                    no_files, sizeof no_files);
 }
 
 static bool has_inlining(const builder *build)
@@ -129,32 +142,26 @@ static void add_compile_unit(builder *build, const char *name, size_t lines)
     put_compile_unit(build->memory, &unit);
 }
 
-void add_lines(builder *build)
+/* A module with neither `.loc` nor DIEs is its own source file. */
+static void describe_ptx_as_source(builder *build, section *target)
 {
-    if (build->extras)
-        drop_dies_without_variables(build);
+    const char *name = build->options->ptx_name;
+    const file_entry ptx_file[] = {{0}, {.path = name ? name : "module.ptx"}};
+    const file_table files = file_table_encode(build->memory, ptx_file, 1);
 
+    put_ptx_program(build, target, 1, files.encoded.bytes, files.encoded.length);
+    if (build->functions.count > 0)
+        add_compile_unit(build, files.paths[1], 0);
+}
+
+static void describe_source(builder *build, section *target, const file_table *files)
+{
     const buffer *dies = supplied_dies(build);
-    section *target = debug_section(build, ".debug_line");
-    line_program program = {section_output(target), .address_size = address_size_of(dies)};
-    const source_files sources = number_source_files(build);
-    file_table files = sources.table;
+    line_program program = {section_output(target), .address_size = address_size_of(dies),
+                            .has_inlining = has_inlining(build)};
 
-    add_ptx_lines(build);
-    make_source_rows(build, &sources);
-    /* Without a `.loc`, a line table that the module supplies stands. */
-    if (build->rows.count == 0 && target->data.length > 0)
-        return;
-    if (build->rows.count == 0 && !dies) {
-        const char *name = build->options->ptx_name;
-        const file_entry ptx_file[] = {{0}, {.path = name ? name : "module.ptx"}};
-        files = file_table_encode(build->memory, ptx_file, 1);
-        make_ptx_rows(build, 1);
-    }
-    target->data.length = target->relocations.count = 0;
-    program.has_inlining = has_inlining(build);
-    put_program(build, program, files.encoded.bytes, files.encoded.length);
-    if (dies || build->rows.count == 0)
+    put_source_program(build, program, files);
+    if (dies)
         return;
 
     /* GNU addr2line gives up on a program with NVIDIA's opcodes. So our own unit says in DIEs what
@@ -162,7 +169,27 @@ void add_lines(builder *build)
     const size_t plain_program = program.has_inlining ? target->data.length : 0;
     if (program.has_inlining) {
         program.has_inlining = false;
-        put_program(build, program, files.encoded.bytes, files.encoded.length);
+        put_source_program(build, program, files);
     }
-    add_compile_unit(build, files.paths[build->rows.items[0].file], plain_program);
+    add_compile_unit(build, files->paths[build->rows.items[0].file], plain_program);
+}
+
+void add_lines(builder *build)
+{
+    if (build->extras)
+        drop_dies_without_variables(build);
+
+    section *target = debug_section(build, ".debug_line");
+    const source_files sources = number_source_files(build);
+
+    add_ptx_lines(build);
+    make_source_rows(build, &sources);
+    /* Without a `.loc`, a line table that the module supplies stands. */
+    if (build->rows.count == 0 && target->data.length > 0)
+        return;
+    target->data.length = target->relocations.count = 0;
+    if (build->rows.count == 0 && !supplied_dies(build))
+        describe_ptx_as_source(build, target);
+    else
+        describe_source(build, target, &sources.table);
 }

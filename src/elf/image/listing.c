@@ -2,17 +2,10 @@
 
 #include <ptx/print.h>
 
-ptx_node next_statement(const ptx_module *module, ptx_node node)
-{
-    const ptx_node_kind kind = ptx_node_kind_of(module, node);
-    ptx_node next = NO_NODE;
-
-    if (kind == PTX_NODE_FUNCTION)
-        next = ptx_node_child(module, node, PTX_FIELD_BODY);
-    else if (kind == PTX_NODE_MODULE || kind == PTX_NODE_BLOCK)
-        next = ptx_node_first_child(module, node);
-    return next.id != 0 ? next : ptx_walk_skip(module, ptx_module_root(module), node);
-}
+enum {
+    /* Up to this many bytes, counting lines is quicker than asking the module. */
+    NEAR = 512
+};
 
 static void free_module(void *module)
 {
@@ -37,52 +30,99 @@ static const ptx_module *print_and_parse(arena *memory, const ptx_module *module
     return parsed;
 }
 
-static ptx_node next_with_code(const ptx_module *module, ptx_node node)
+static const char *find_or_end(const char *text, const char *end, char byte)
 {
-    ptx_node_kind kind;
+    const char *found = memchr(text, byte, (size_t)(end - text));
 
-    do {
-        node = next_statement(module, node);
-        kind = ptx_node_kind_of(module, node);
-    } while (node.id != 0 && kind != PTX_NODE_FUNCTION && kind != PTX_NODE_INSTRUCTION);
+    return found ? found : end;
+}
+
+static uint32_t end_of_line(const listing *text, uint32_t offset)
+{
+    return (uint32_t)(find_or_end(text->text + offset, text->text + text->length, '\n') -
+                      text->text);
+}
+
+static uint32_t line_at(listing *text, uint32_t offset)
+{
+    if (offset < text->in_line || offset > text->line_end + NEAR) {
+        text->line = ptx_module_position(text->parsed, offset).line;
+        text->line_end = end_of_line(text, offset);
+    }
+    for (; offset > text->line_end; text->line++)
+        text->line_end = end_of_line(text, text->line_end + 1);
+    text->in_line = offset;
+    return text->line;
+}
+
+static bool has_line(ptx_node_kind kind)
+{
+    return kind == PTX_NODE_FUNCTION || kind == PTX_NODE_INSTRUCTION;
+}
+
+static ptx_node next_with_line(const ptx_module *module, ptx_node node)
+{
+    do
+        node = next_statement(module, node, ptx_node_kind_of(module, node));
+    while (node.id != 0 && !has_line(ptx_node_kind_of(module, node)));
     return node;
 }
 
-static uint32_t parsed_line(const ptx_module *module, ptx_node node)
+static void omit_parsed(listing *text, ptx_node statement)
 {
-    return ptx_module_position(module, ptx_node_span(module, node).start).line;
+    VECTOR_PUSH(text->memory, &text->omitted, ptx_node_span(text->parsed, statement));
+}
+
+/* Takes the lines and what to omit from the parsed twin of an edited module. */
+static void read_twin(listing *text, const ptx_module *module)
+{
+    ptx_node node = ptx_module_root(module);
+
+    text->lines = ARENA_ARRAY(text->memory, uint32_t, ptx_module_node_limit(module));
+    for (ptx_node twin = ptx_module_root(text->parsed); twin.id != 0;) {
+        const ptx_node_kind kind = ptx_node_kind_of(text->parsed, twin);
+        if (is_unlisted(kind))
+            omit_parsed(text, twin);
+        if (has_line(kind)) {
+            node = next_with_line(module, node);
+            text->lines[node.id] = line_at(text, ptx_node_span(text->parsed, twin).start);
+        }
+        twin = next_statement(text->parsed, twin, kind);
+    }
 }
 
 void listing_init(listing *text, reporter *faults)
 {
     const ptx_module *module = faults->module;
 
-    *text = (listing){module, NULL};
+    *text = (listing){arena_child(faults->memory), module, .in_line = UINT32_MAX};
     if (ptx_module_revision(module) > 0)
-        text->parsed = print_and_parse(faults->memory, module);
+        text->parsed = print_and_parse(text->memory, module);
     if (ptx_diagnostics_error_count(ptx_module_syntax_errors(text->parsed)) > 0)
-        arena_fail(faults->memory, PTX_ERROR_SYNTAX);
-    if (text->parsed == module)
-        return;
-
-    text->lines = ARENA_ARRAY(faults->memory, uint32_t, ptx_module_node_limit(module));
-    ptx_node node = ptx_module_root(module), twin = ptx_module_root(text->parsed);
-    while ((node = next_with_code(module, node)).id != 0) {
-        twin = next_with_code(text->parsed, twin);
-        text->lines[node.id] = parsed_line(text->parsed, twin);
-    }
+        arena_fail(text->memory, PTX_ERROR_SYNTAX);
+    text->text = ptx_module_text(text->parsed, &text->length);
+    if (text->parsed != module)
+        read_twin(text, module);
 }
 
-uint32_t listing_line(const listing *text, ptx_node node)
+ALL_INLINED uint32_t listing_line(listing *text, ptx_node node)
 {
-    return text->lines ? text->lines[node.id] : parsed_line(text->parsed, node);
+    return text->lines ? text->lines[node.id]
+                       : line_at(text, ptx_node_span(text->parsed, node).start);
 }
 
-/* Writes each line as a string without its comments and the white space around it. */
+void listing_omit(listing *text, ptx_node statement)
+{
+    if (!text->lines)
+        omit_parsed(text, statement);
+}
+
+/* Writes each line as a string without its comments and the white space around it. No line grows,
+ * so there is room for all of them from the start. */
 typedef struct lister {
-    const ptx_module *module;
-    buffer *out;
-    size_t line_start;
+    const listing *source;
+    bool has_nuls; /* in the text, where one ends what is kept of a line */
+    char *line_start, *out;
 } lister;
 
 static bool is_blank(char byte)
@@ -92,50 +132,49 @@ static bool is_blank(char byte)
 
 static void end_line(lister *state)
 {
-    buffer *out = state->out;
+    char *end = state->out;
 
-    while (out->length > state->line_start && is_blank(out->bytes[out->length - 1]))
-        out->length--;
-    put_byte(out, 0);
-    state->line_start = out->length;
+    while (end > state->line_start && is_blank(end[-1]))
+        end--;
+    *end = '\0';
+    state->line_start = state->out = end + 1;
+}
+
+static uint32_t line_of(const lister *state, const char *place)
+{
+    return ptx_module_position(state->source->parsed, (uint32_t)(place - state->source->text)).line;
 }
 
 /* Leaves the text out, and keeps its lines. */
 static void omit(lister *state, const char *text, const char *end)
 {
-    const char *const start = ptx_module_text(state->module, NULL);
-    const size_t lines = memchr(text, '\n', (size_t)(end - text))
-                             ? ptx_module_position(state->module, (uint32_t)(end - start)).line -
-                                   ptx_module_position(state->module, (uint32_t)(text - start)).line
-                             : 0;
+    if (find_or_end(text, end, '\n') == end)
+        return;
+    end_line(state);
 
-    if (lines > 0) {
-        end_line(state);
-        buffer_repeat(state->out, 0, lines - 1);
-        state->line_start = state->out->length;
-    }
+    const size_t empty_lines = line_of(state, end) - line_of(state, text) - 1;
+    memset(state->out, 0, empty_lines);
+    state->line_start = state->out += empty_lines;
 }
 
 static void keep(lister *state, const char *text, const char *end)
 {
     while (text < end) {
-        const char *newline = memchr(text, '\n', (size_t)(end - text));
-        const char *stop = newline ? newline : end;
-        while (state->out->length == state->line_start && text < stop && is_blank(*text))
-            text++;
-        buffer_append(state->out, text, strnlen(text, (size_t)(stop - text)));
-        if (!newline)
+        if (state->out == state->line_start) {
+            while (text < end && is_blank(*text) && *text != '\n')
+                text++;
+        }
+        const char *stop = find_or_end(text, end, '\n');
+        const size_t whole = (size_t)(stop - text);
+        const size_t length = state->has_nuls ? strnlen(text, whole) : whole;
+
+        memcpy(state->out, text, length);
+        state->out += length;
+        if (stop == end)
             return;
         end_line(state);
-        text = newline + 1;
+        text = stop + 1;
     }
-}
-
-static const char *find_or_end(const char *text, const char *end, char byte)
-{
-    const char *found = memchr(text, byte, (size_t)(end - text));
-
-    return found ? found : end;
 }
 
 /* `text` is at a slash, and is returned if no comment starts there. */
@@ -174,28 +213,24 @@ static void keep_code(lister *state, const char *text, const char *end)
     keep(state, text, end);
 }
 
-void listing_write(const listing *text, buffer *out)
+ALL_INLINED void listing_finish(listing *text, buffer *out)
 {
-    const ptx_module *module = text->parsed;
-    size_t length;
-    const char *const start = ptx_module_text(module, &length);
+    const char *const start = text->text;
     const char *at = strncmp(start, "\xef\xbb\xbf", 3) == 0 ? start + 3 : start;
-    lister state = {module, out, out->length};
+    char *const first = buffer_room(out, text->length + 1);
+    lister state = {text, strlen(start) < text->length, first, first};
 
-    buffer_grow(out, length);
-    for (ptx_node node = ptx_module_root(module); node.id != 0;
-         node = next_statement(module, node)) {
-        const ptx_node_kind kind = ptx_node_kind_of(module, node);
-        if (kind != PTX_NODE_LOC && kind != PTX_NODE_SECTION && kind != PTX_NODE_DWARF)
-            continue;
-        const ptx_span span = ptx_node_span(module, node);
+    for (size_t index = 0; index < text->omitted.count; index++) {
+        const ptx_span span = text->omitted.items[index];
         if (start + span.start < at)
             continue;
         keep_code(&state, at, start + span.start);
         omit(&state, start + span.start, start + span.end);
         at = start + span.end;
     }
-    keep_code(&state, at, start + length);
-    if (out->length > state.line_start)
+    keep_code(&state, at, start + text->length);
+    if (state.out > state.line_start)
         end_line(&state);
+    out->length += (size_t)(state.out - first);
+    arena_free(text->memory);
 }

@@ -6,22 +6,45 @@
 
 #include "dwarf/bytes.h"
 #include "elf/report.h"
+#include "support/vector.h"
 
 typedef struct listing {
+    arena *memory;
     const ptx_module *parsed; /* the module, or for an edited one what it prints as */
+    const char *text;         /* of `parsed` */
+    size_t length;
     uint32_t *lines;          /* by node id, for an edited module */
+    VECTOR(ptx_span) omitted; /* in the order of the text */
+    /* The last line that was asked for, an offset in it, and that of its end: */
+    uint32_t line, in_line, line_end;
 } listing;
 
 /* Fails with PTX_ERROR_SYNTAX if the reporter's module has syntax errors. */
 void listing_init(listing *text, reporter *faults);
 
-/* `node` is a function or an instruction. */
-uint32_t listing_line(const listing *text, ptx_node node);
+/* `node` is a function or an instruction. It is quickest to ask in the order of the text. */
+uint32_t listing_line(listing *text, ptx_node node);
 
-/* Writes the contents of .nv_debug_ptx_txt. */
-void listing_write(const listing *text, buffer *out);
+static inline bool is_unlisted(ptx_node_kind kind)
+{
+    return kind == PTX_NODE_LOC || kind == PTX_NODE_SECTION || kind == PTX_NODE_DWARF;
+}
 
-/* Walks the statements of the module and of its functions, from the root. */
-ptx_node next_statement(const ptx_module *module, ptx_node node);
+/* To be called for each statement of such a kind, in order. */
+void listing_omit(listing *text, ptx_node statement);
+
+/* Writes the contents of .nv_debug_ptx_txt, and frees the listing. */
+void listing_finish(listing *text, buffer *out);
+
+/* Walks the statements of the module and of its functions, from the root. `kind` is the node's. */
+static inline ptx_node next_statement(const ptx_module *module, ptx_node node, ptx_node_kind kind)
+{
+    const ptx_node next = kind == PTX_NODE_FUNCTION ? ptx_node_child(module, node, PTX_FIELD_BODY)
+                          : kind == PTX_NODE_MODULE || kind == PTX_NODE_BLOCK
+                              ? ptx_node_first_child(module, node)
+                              : ptx_node_next_sibling(module, node);
+
+    return next.id != 0 ? next : ptx_walk_skip(module, ptx_module_root(module), node);
+}
 
 #endif

@@ -14,10 +14,13 @@ typedef struct second_term {
 reference reference_in(const builder *build, ptx_node operand)
 {
     ptx_node name = operand;
+    ptx_node_kind kind = ptx_node_kind_of(build->module, operand);
 
-    if (ptx_node_kind_of(build->module, operand) == PTX_NODE_BINARY)
+    if (kind == PTX_NODE_BINARY) {
         name = ptx_node_child(build->module, operand, PTX_FIELD_LEFT);
-    if (ptx_node_kind_of(build->module, name) != PTX_NODE_NAME)
+        kind = ptx_node_kind_of(build->module, name);
+    }
+    if (kind != PTX_NODE_NAME)
         return (reference){.operand = operand};
     return (reference){operand, name, .symbol = ptx_symbol_of(build->symbols, name)};
 }
@@ -95,8 +98,8 @@ static bool look_up(const builder *build, const reference *use, meaning *found)
     }
     const function *owner = function_of(build, found->symbol);
     const bool is_label = ptx_symbol_kind_of(build->symbols, found->symbol) == PTX_SYMBOL_LABEL;
-    found->home = owner && is_label ? owner->text : build->places[found->symbol.id].home;
-    found->offset = build->places[found->symbol.id].offset;
+    found->home = owner && is_label ? owner->text : place_of(build, found->symbol)->home;
+    found->offset = place_of(build, found->symbol)->offset;
     return true;
 }
 

@@ -21,10 +21,20 @@ typedef enum type_code {
     TYPE_VECTOR_OF_4 = 0x80
 } type_code;
 
+/* What the registers of one declaration have in common. */
+typedef struct register_shape {
+    uint32_t pieces;
+    uint8_t type;
+    bool is_known;
+} register_shape;
+
 typedef struct mapper {
     const builder *build;
     buffer *places, *types;
-    map type_codes; /* the address of a type's name -> one more than its code */
+    bool *is_named_by_dies; /* by symbol id: a debugger will ask for the register */
+    bool has_named;
+    register_shape *shapes; /* by the number of a place */
+    map type_codes;         /* the address of a type's name -> one more than its code */
     map name_users; /* the address of a name -> the last function that has such a register */
     /* Of the current function: */
     function *owner;
@@ -32,33 +42,40 @@ typedef struct mapper {
     uint64_t next_slot, slot_limit;
 } mapper;
 
-static void mark_name(const builder *build, const function *owner, cursor operand)
+/* Marks the registers whose names follow `opcode` in the bytes. */
+static void mark_operands(mapper *state, const function *owner, cursor bytes, uint8_t opcode)
 {
-    register_spelling storage;
-    const char *name = read_register_name(operand, &storage);
+    const uint8_t *const end = bytes.bytes + bytes.end;
 
-    if (name)
-        build->places[ptx_symbols_find(build->symbols, owner->symbol, name).id].is_named_by_dies =
+    for (const uint8_t *at = bytes.bytes + bytes.at;
+         at < end && (at = memchr(at, opcode, (size_t)(end - at)));) {
+        const size_t left = (size_t)(end - ++at);
+        register_spelling storage;
+        const char *name = read_register_name(
+            (cursor){at, .end = left < LONGEST_ULEB ? left : LONGEST_ULEB}, &storage);
+
+        if (!name)
+            continue;
+        state->is_named_by_dies[ptx_symbols_find(state->build->symbols, owner->symbol, name).id] =
             true;
+        state->has_named = true;
+    }
 }
 
-static void mark_names_in(const builder *build, const function *owner, cursor bytes)
+static void mark_names_in(mapper *state, const function *owner, cursor bytes)
 {
-    for (size_t at = bytes.at; owner && at < bytes.end; at++) {
-        if (bytes.bytes[at] != DW_OP_regx && bytes.bytes[at] != DW_OP_bregx)
-            continue;
-        cursor operand = cursor_at(bytes, at + 1);
-        if (operand.end - operand.at > LONGEST_ULEB)
-            operand.end = operand.at + LONGEST_ULEB;
-        mark_name(build, owner, operand);
-    }
+    if (!owner)
+        return;
+    mark_operands(state, owner, bytes, DW_OP_regx);
+    mark_operands(state, owner, bytes, DW_OP_bregx);
 }
 
 /* Finds the registers that a debugger will ask for, so that they get their places first. The bytes
  * are searched for DW_OP_regx, not parsed, and belong to the function whose address came last. A
  * false match is harmless: that register only gets its place sooner. */
-static void mark_named_registers(const builder *build, const char *section_name)
+static void mark_named_registers(mapper *state, const char *section_name)
 {
+    const builder *build = state->build;
     const supplied_section *supplied = find_supplied(build, section_name);
     const function *owner = NULL;
 
@@ -69,11 +86,11 @@ static void mark_named_registers(const builder *build, const char *section_name)
     for (size_t index = 0; index < supplied->references.count; index++) {
         const reference *use = &supplied->references.items[index];
         const function *named = function_of(build, use->symbol);
-        mark_names_in(build, owner, (cursor){bytes, at, use->offset, false});
+        mark_names_in(state, owner, (cursor){bytes, at, use->offset, false});
         owner = named ? named : owner;
         at = use->offset + use->width;
     }
-    mark_names_in(build, owner, (cursor){bytes, at, supplied->output->data.length, false});
+    mark_names_in(state, owner, (cursor){bytes, at, supplied->output->data.length, false});
 }
 
 static unsigned type_code_of(mapper *state, ptx_symbol variable)
@@ -95,13 +112,30 @@ static unsigned type_code_of(mapper *state, ptx_symbol variable)
     return (*known - 1) | (length == 2 ? TYPE_VECTOR_OF_2 : length == 4 ? TYPE_VECTOR_OF_4 : 0);
 }
 
-static void put_entry(mapper *state, const register_piece *entry, unsigned type)
+static register_shape shape_of(mapper *state, ptx_symbol variable)
 {
-    put_integer(state->places, entry->piece, 4);
-    put_string(state->places, entry->name);
-    put_integer(state->places, entry->location, 4);
-    put_integer(state->places, entry->start, 4);
-    put_integer(state->places, entry->end, 4);
+    register_shape *shape = &state->shapes[state->build->place_numbers[variable.id]];
+
+    if (!shape->is_known) {
+        const uint64_t size = ptx_symbol_size(state->build->symbols, variable);
+        const uint64_t pieces = size / PIECE_SIZE + (size % PIECE_SIZE != 0);
+        *shape = (register_shape){pieces < UINT32_MAX ? (uint32_t)pieces : UINT32_MAX,
+                                  (uint8_t)type_code_of(state, variable), true};
+    }
+    return *shape;
+}
+
+/* `name_size` counts the NUL. */
+static void put_entry(mapper *state, const register_piece *entry, size_t name_size, unsigned type)
+{
+    char *const start = buffer_extend(state->places, 4 + name_size + 12);
+    char *const after_name = start + 4 + name_size;
+
+    store_integer(start, entry->piece, 4);
+    memcpy(start + 4, entry->name, name_size);
+    store_integer(after_name, entry->location, 4);
+    store_integer(after_name + 4, entry->start, 4);
+    store_integer(after_name + 8, entry->end, 4);
     put_byte(state->types, type);
     state->entry_count++;
 }
@@ -116,7 +150,7 @@ static void map_given_registers(mapper *state)
             report(state->build->faults, PTX_ERROR, owner->node,
                    "the layout places %s up to offset %u, but gives '%s' %u bytes of code",
                    entry->name, entry->end, owner->name, owner->given->code_size);
-        put_entry(state, entry,
+        put_entry(state, entry, strlen(entry->name) + 1,
                   type_code_of(
                       state, ptx_symbols_find(state->build->symbols, owner->symbol, entry->name)));
     }
@@ -126,9 +160,8 @@ static void map_given_registers(mapper *state)
 static void map_register(mapper *state, ptx_symbol variable)
 {
     const ptx_symbols *symbols = state->build->symbols;
-    const uint64_t size = ptx_symbol_size(symbols, variable);
-    const uint64_t pieces = size / PIECE_SIZE + (size % PIECE_SIZE != 0);
-    const unsigned type = type_code_of(state, variable);
+    const register_shape shape = shape_of(state, variable);
+    const uint64_t pieces = shape.pieces;
     register_piece entry = {ptx_symbol_name(symbols, variable), .end = state->owner->size};
     uint32_t step = 1;
 
@@ -137,7 +170,7 @@ static void map_register(mapper *state, ptx_symbol variable)
     if (*last_user == state->owner->symbol.id)
         return;
     *last_user = state->owner->symbol.id;
-    if (type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
+    if (shape.type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
     } else if (!state->build->options->keeps_registers_in_frames &&
                pieces <= REGISTER_LIMIT - state->next_register) {
@@ -151,17 +184,16 @@ static void map_register(mapper *state, ptx_symbol variable)
     } else {
         return;
     }
+    const size_t name_size = strlen(entry.name) + 1;
     for (; entry.piece < pieces; entry.piece++, entry.location += step)
-        put_entry(state, &entry, type);
+        put_entry(state, &entry, name_size, shape.type);
 }
 
-static void map_registers(mapper *state, bool named_by_dies)
+ALL_INLINED static void map_registers(mapper *state, bool named_by_dies)
 {
-    const place *places = state->build->places;
-
     for (ptx_symbol variable = state->owner->first_register; variable.id != 0;
-         variable = places[variable.id].next_register) {
-        if (places[variable.id].is_named_by_dies == named_by_dies)
+         variable = state->build->next_registers[variable.id]) {
+        if (state->is_named_by_dies[variable.id] == named_by_dies)
             map_register(state, variable);
     }
 }
@@ -181,7 +213,8 @@ static void map_function(mapper *state, function *owner)
                             : MAX_FRAME_OFFSET + 1;
     map_given_registers(state);
     if (!given->code) {
-        map_registers(state, true);
+        if (state->has_named)
+            map_registers(state, true);
         map_registers(state, false);
     }
     owner->register_limit = state->next_register;
@@ -203,14 +236,17 @@ void add_register_maps(builder *build)
 {
     mapper state = {
         .build = build,
+        .is_named_by_dies =
+            ARENA_ARRAY(build->memory, bool, (size_t)ptx_symbols_count(build->symbols) + 1),
+        .shapes = ARENA_ARRAY(build->memory, register_shape, build->places.count),
         .places =
             &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
 
     state.types =
         &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
-    mark_named_registers(build, ".debug_info");
-    mark_named_registers(build, ".debug_loc");
-    mark_named_registers(build, ".debug_loclists");
+    mark_named_registers(&state, ".debug_info");
+    mark_named_registers(&state, ".debug_loc");
+    mark_named_registers(&state, ".debug_loclists");
     for (size_t index = 0; index < build->functions.count; index++) {
         function *each = &build->functions.items[index];
         const size_t place_count = begin_function(state.places, each);

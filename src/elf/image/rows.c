@@ -116,7 +116,7 @@ static void make_rows(row_maker *state)
 {
     const function *owner = state->owner;
     loc *locs = state->locs.items;
-    uint32_t first = 0, last_used = 0;
+    uint32_t first = 0;
 
     while (first < owner->locs.count && locs[first].row.line == 0)
         first++;
@@ -124,11 +124,10 @@ static void make_rows(row_maker *state)
         return;
     /* The first line also stands for the prologue. */
     add_rows(state, &locs[first], 0);
-    for (uint32_t index = 0; index < owner->sites.count; index++) {
-        const site *code = &state->build->sites.items[owner->sites.first + index];
-        if (code->loc != 0 && code->loc != last_used && locs[code->loc - 1].names_a_line)
-            add_rows(state, &locs[code->loc - 1], code->offset);
-        last_used = code->loc;
+    for (uint32_t index = 0; index < owner->runs.count; index++) {
+        const loc_run *run = &state->build->runs.items[owner->runs.first + index];
+        if (locs[run->loc - 1].names_a_line)
+            add_rows(state, &locs[run->loc - 1], run->offset);
     }
 }
 
@@ -136,7 +135,6 @@ void make_source_rows(builder *build, const source_files *files)
 {
     row_maker state = {.build = build, .files = files};
 
-    build->rows.count = 0;
     for (size_t index = 0; index < build->functions.count; index++) {
         state.owner = &build->functions.items[index];
         state.owner->rows = (slice){(uint32_t)build->rows.count, 0};
@@ -144,22 +142,5 @@ void make_source_rows(builder *build, const source_files *files)
             continue;
         read_locs(&state);
         make_rows(&state);
-    }
-}
-
-void make_ptx_rows(builder *build, uint32_t file)
-{
-    build->rows.count = 0;
-    VECTOR_RESERVE(build->memory, &build->rows, build->functions.count + build->sites.count);
-    for (size_t index = 0; index < build->functions.count; index++) {
-        function *each = &build->functions.items[index];
-        each->rows = (slice){(uint32_t)build->rows.count, each->sites.count + 1};
-        VECTOR_PUSH(build->memory, &build->rows,
-                    (line_row){.file = file, .line = listing_line(&build->text, each->node)});
-        for (uint32_t number = 0; number < each->sites.count; number++) {
-            const site *code = &build->sites.items[each->sites.first + number];
-            VECTOR_PUSH(build->memory, &build->rows,
-                        (line_row){.offset = code->offset, .file = file, .line = code->ptx_line});
-        }
     }
 }

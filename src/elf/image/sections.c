@@ -36,9 +36,10 @@ static supplied_section *open_section(builder *build, ptx_node name_node)
         if (is_reserved(name))
             report(build->faults, PTX_ERROR, name_node, "the image needs the name '%s' for itself",
                    name);
+        const char *copy = arena_string(build->output.memory, name, strlen(name));
         VECTOR_PUSH(build->memory, &build->supplied,
                     (supplied_section){
-                        .output = object_add_section(&build->output, name, SHT_PROGBITS, 0),
+                        .output = object_add_section(&build->output, copy, SHT_PROGBITS, 0),
                         .node = name_node,
                     });
         *number = (uint32_t)build->supplied.count;
@@ -68,7 +69,7 @@ static uint32_t width_of(const char *directive)
     static const struct {
         char name[7];
         uint8_t width;
-    } widths[] = {{".b64", 8},   {".b32", 4},   {".b8", 1},    {".b16", 2}, {".byte", 1},
+    } widths[] = {{".b32", 4},   {".b64", 8},   {".b8", 1},    {".b16", 2}, {".byte", 1},
                   {".2byte", 2}, {".4byte", 4}, {".8byte", 8}, {".quad", 8}};
 
     for (size_t index = 0; index < COUNT_OF(widths); index++) {
@@ -141,7 +142,7 @@ NOT_INLINED static void add_other_statement(builder *build, supplied_section *ta
     } else if (kind == PTX_NODE_LABEL) {
         const ptx_symbol label = ptx_symbol_of(build->symbols, statement);
         if (claim_name(build, statement))
-            build->places[label.id] =
+            *own_place(build, label) =
                 (place){.offset = target->output->data.length, .home = target->output};
     } else {
         report(build->faults, PTX_ERROR, statement, "the bytes of this statement are not known");

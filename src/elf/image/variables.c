@@ -30,7 +30,8 @@ static area *with_section(planner *state, area *space, const char *prefix, const
     if (space->home)
         return space;
     space->home = object_add_section(
-        &build->output, arena_format(build->memory, "%s%s", prefix, owner ? owner->name : ""), type,
+        &build->output,
+        arena_format(build->output.memory, "%s%s", prefix, owner ? owner->name : ""), type,
         SHF_ALLOC | flags | (owner ? SHF_INFO_LINK : 0));
     space->home->info = owner ? owner->text->index : 0;
     return space;
@@ -105,8 +106,9 @@ static void allot(planner *state, ptx_symbol variable, uint64_t offset)
                ptx_symbol_name(build->symbols, variable));
         return;
     }
-    build->places[variable.id].offset = offset;
-    build->places[variable.id].home = space->home;
+    place *where = own_place(build, variable);
+    where->offset = offset;
+    where->home = space->home;
     if (space->end < offset + size)
         space->end = offset + size;
     if (!space->home)
@@ -118,42 +120,59 @@ static void allot(planner *state, ptx_symbol variable, uint64_t offset)
                        space->home->type == SHT_NOBITS ? alignment : space->end);
 }
 
-static void list_register(builder *build, function *owner, ptx_symbol variable)
+static void list_register(builder *build, ptx_symbol variable)
 {
+    function *owner = function_of(build, variable);
+
     if (owner->last_register.id != 0)
-        build->places[owner->last_register.id].next_register = variable;
+        build->next_registers[owner->last_register.id] = variable;
     else
         owner->first_register = variable;
     owner->last_register = variable;
 }
 
-/* Gives each variable its function, and returns how many are not registers. */
-static size_t survey_variables(builder *build)
+/* `range` is the one that it is an element of, or none. */
+static void survey_variable(builder *build, ptx_symbol variable, ptx_symbol range)
 {
-    size_t in_memory = 0;
+    const uint32_t number =
+        place_of(build, ptx_symbol_function(build->symbols, variable))->function;
+    const ptx_space space = ptx_symbol_space(build->symbols, variable);
+
+    own_place(build, variable)->function = number;
+    if (number != 0 && space == PTX_SPACE_REG) {
+        if (range.id != 0)
+            build->place_numbers[range.id] = build->place_numbers[variable.id];
+        list_register(build, variable);
+        return;
+    }
+    if (ptx_symbol_kind_of(build->symbols, variable) != PTX_SYMBOL_VARIABLE &&
+        space != PTX_SPACE_PARAM && space != PTX_SPACE_REG)
+        report(build->faults, PTX_ERROR, node_of(build, variable),
+               "the parameter '%s' is in neither '.param' nor '.reg'",
+               ptx_symbol_name(build->symbols, variable));
+    VECTOR_PUSH(build->memory, &build->stored, variable);
+}
+
+/* Gives each variable its function, and lists the registers apart from what is stored. */
+static void survey_symbols(builder *build)
+{
     const uint32_t count = ptx_symbols_count(build->symbols);
 
+    build->next_registers = ARENA_ARRAY(build->memory, ptx_symbol, (size_t)count + 1);
     for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
+        const ptx_symbol range = ptx_symbol_range(build->symbols, symbol, NULL);
+        if (range.id != 0 && build->place_numbers[range.id] != 0) {
+            build->place_numbers[symbol.id] = build->place_numbers[range.id];
+            list_register(build, symbol);
+            continue;
+        }
         const ptx_symbol_kind kind = ptx_symbol_kind_of(build->symbols, symbol);
-        if (kind != PTX_SYMBOL_VARIABLE && kind != PTX_SYMBOL_PARAMETER &&
-            kind != PTX_SYMBOL_RESULT)
-            continue;
-        build->places[symbol.id].function =
-            build->places[ptx_symbol_function(build->symbols, symbol).id].function;
-        function *owner = function_of(build, symbol);
-        const ptx_space space = ptx_symbol_space(build->symbols, symbol);
-        if (owner && space == PTX_SPACE_REG) {
-            list_register(build, owner, symbol);
-            continue;
-        }
-        if (kind != PTX_SYMBOL_VARIABLE && space != PTX_SPACE_PARAM && space != PTX_SPACE_REG) {
-            report(build->faults, PTX_ERROR, node_of(build, symbol),
-                   "the parameter '%s' is in neither '.param' nor '.reg'",
-                   ptx_symbol_name(build->symbols, symbol));
-        }
-        in_memory++;
+        if (kind == PTX_SYMBOL_VARIABLE || kind == PTX_SYMBOL_PARAMETER ||
+            kind == PTX_SYMBOL_RESULT)
+            survey_variable(build, symbol, range);
+        else if (kind == PTX_SYMBOL_KERNEL || kind == PTX_SYMBOL_FUNCTION)
+            VECTOR_PUSH(build->memory, &build->stored, symbol);
     }
-    return in_memory;
 }
 
 /* A kernel's bank of parameters holds only zeros, so they all share the bytes of the largest. */
@@ -168,7 +187,7 @@ static void add_parameter_banks(planner *state)
         if (largest < each->parameters.end)
             largest = each->parameters.end;
     }
-    const char *zeros = ARENA_ARRAY(build->memory, char, (size_t)largest);
+    const char *zeros = ARENA_ARRAY(build->output.memory, char, (size_t)largest);
     for (size_t index = 0; index < build->functions.count; index++) {
         function *each = &build->functions.items[index];
         if (!each->is_kernel)
@@ -187,10 +206,10 @@ void lay_out_variables(builder *build)
                                       .parameter_start = parameter_base(build->sm),
                                       .fixed = given_offset};
     planner state = {.build = build, .common_shared.end = options.shared_start};
-    const size_t most = survey_variables(build);
 
+    survey_symbols(build);
     stop_on_errors(build->faults);
-    VECTOR_RESERVE(build->memory, &state.placed, most);
+    VECTOR_RESERVE(build->memory, &state.placed, build->stored.count);
     arena_require(build->memory,
                   ptx_symbols_lay_out(build->symbols, &options, note_offset, &state));
     for (size_t index = 0; index < build->functions.count; index++)

@@ -10,11 +10,6 @@
 #include "elf/libelf.h"
 #include "elf/limit.h"
 
-static uint64_t size_of(const section *part)
-{
-    return part->borrowed || part->type == SHT_NOBITS ? part->size : part->data.length;
-}
-
 static void add_table(object *file, const char *name, uint32_t type, const void *entries,
                       size_t count, size_t entry_size)
 {
@@ -37,7 +32,7 @@ static void add_tables(object *file)
         const section *target = file->sections.items[index];
         if (target->relocations.count == 0)
             continue;
-        add_table(file, arena_format(file->faults->memory, ".rela%s", target->name), SHT_RELA,
+        add_table(file, arena_format(file->memory, ".rela%s", target->name), SHT_RELA,
                   target->relocations.items, target->relocations.count, sizeof(Elf64_Rela));
         VECTOR_LAST(&file->sections)->flags = SHF_INFO_LINK;
         VECTOR_LAST(&file->sections)->info = target->index;
@@ -47,18 +42,38 @@ static void add_tables(object *file)
                   file->symbol_sections.count, sizeof(Elf64_Word));
 }
 
-/* Returns the offset of each section's name. */
-static Elf64_Word *name_sections(object *file)
+static void name_sections(object *file)
 {
-    Elf64_Word *offsets = ARENA_ARRAY(file->faults->memory, Elf64_Word, file->sections.count);
     buffer *names = &file->section_names->data;
 
     put_byte(names, 0);
     for (size_t index = 0; index < file->sections.count; index++) {
-        offsets[index] = (Elf64_Word)names->length;
+        file->sections.items[index]->name_offset = (Elf64_Word)names->length;
         put_string(names, file->sections.items[index]->name);
     }
-    return offsets;
+}
+
+/* As libelf lays a file out. It would measure one only for an open descriptor. */
+static uint64_t file_size(const object *file)
+{
+    uint64_t size = sizeof(Elf64_Ehdr);
+
+    for (size_t index = 0; index < file->sections.count; index++) {
+        const section *part = file->sections.items[index];
+        size =
+            align_up(size, part->alignment) + (part->type == SHT_NOBITS ? 0 : section_size(part));
+    }
+    return align_up(size, sizeof(Elf64_Off)) + (file->sections.count + 1) * sizeof(Elf64_Shdr);
+}
+
+void object_finish(object *file, reporter *faults)
+{
+    add_tables(file);
+    name_sections(file);
+
+    const uint64_t size = file_size(file);
+    require_image_size(faults, NO_NODE, size);
+    file->size = (size_t)size;
 }
 
 static Elf_Type data_type_of(const section *part)
@@ -75,7 +90,7 @@ static Elf_Type data_type_of(const section *part)
     }
 }
 
-static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
+static bool describe_section(Elf *elf, const section *part)
 {
     Elf_Scn *scn = elf_newscn(elf);
     /* Without memory for the header, elf_newscn() still returns a section, which is unusable. */
@@ -89,7 +104,7 @@ static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
 
     if (!header || !data)
         return false;
-    *header = (Elf64_Shdr){.sh_name = name,
+    *header = (Elf64_Shdr){.sh_name = part->name_offset,
                            .sh_type = part->type,
                            .sh_flags = part->flags,
                            .sh_addr = part->address,
@@ -98,13 +113,13 @@ static bool describe_section(Elf *elf, const section *part, Elf64_Word name)
                            .sh_addralign = part->alignment,
                            .sh_entsize = part->entry_size};
     data->d_buf = bytes.plain;
-    data->d_size = (size_t)size_of(part);
+    data->d_size = (size_t)section_size(part);
     data->d_type = data_type_of(part);
     data->d_align = (size_t)part->alignment;
     return true;
 }
 
-static bool describe_file(Elf *elf, const object *file, const Elf64_Word *names)
+static bool describe_file(Elf *elf, const object *file)
 {
     Elf64_Ehdr *header = elf64_newehdr(elf);
 
@@ -119,18 +134,29 @@ static bool describe_file(Elf *elf, const object *file, const Elf64_Word *names)
     header->e_flags = file->flags;
     header->e_shstrndx = (Elf64_Half)file->section_names->index;
     for (size_t index = 0; index < file->sections.count; index++) {
-        if (!describe_section(elf, file->sections.items[index], names[index]))
+        if (!describe_section(elf, file->sections.items[index]))
             return false;
     }
     return true;
 }
 
-static void close_file(void *resource)
+int object_write(const object *file, int descriptor)
 {
-    const written_file *out = resource;
+    start_libelf();
 
-    if (out->descriptor >= 0)
-        close(out->descriptor);
+    Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
+    const bool is_written =
+        elf && describe_file(elf, file) && elf_update(elf, ELF_C_WRITE) == (int64_t)file->size;
+    /* libelf's own error numbers are private. */
+    const int error = is_written ? 0 : errno != 0 ? errno : EIO;
+
+    elf_end(elf);
+    return error;
+}
+
+static void close_file(void *descriptor)
+{
+    close(*(const int *)descriptor);
 }
 
 static _Noreturn void fail_to_write(reporter *faults, const char *reason)
@@ -139,37 +165,25 @@ static _Noreturn void fail_to_write(reporter *faults, const char *reason)
     arena_fail(faults->memory, PTX_ERROR_WRITE);
 }
 
-written_file *object_write(object *file, arena *holder)
+written_file object_write_in_memory(const object *file, reporter *faults)
 {
-    written_file *out = ARENA_NEW(holder, written_file);
+    int *descriptor = ARENA_NEW(faults->memory, int);
 
-    add_tables(file);
-    const Elf64_Word *names = name_sections(file);
-    out->descriptor = memfd_create("ptx-image", MFD_CLOEXEC);
-    arena_defer(holder, close_file, out);
-    if (out->descriptor < 0)
-        fail_to_write(file->faults, "no file descriptor is to be had");
-
-    /* libelf first only measures the file. */
-    start_libelf();
-    Elf *elf = elf_begin(out->descriptor, ELF_C_WRITE, NULL);
-    int64_t size = elf && describe_file(elf, file, names) ? elf_update(elf, ELF_C_NULL) : -1;
-    if (size >= 0 && size <= PTX_MAX_IMAGE_SIZE)
-        size = elf_update(elf, ELF_C_WRITE);
-    elf_end(elf);
-    if (size < 0)
-        fail_to_write(file->faults, libelf_failure(file->faults->memory));
-    require_image_size(file->faults, NO_NODE, (uint64_t)size);
-    out->size = (size_t)size;
-    return out;
+    *descriptor = memfd_create("ptx-image", MFD_CLOEXEC);
+    if (*descriptor < 0)
+        fail_to_write(faults, "no file descriptor is to be had");
+    arena_defer(faults->memory, close_file, descriptor);
+    if ((errno = object_write(file, *descriptor)) != 0)
+        fail_to_write(faults, libelf_failure(faults->memory));
+    return (written_file){*descriptor, file->size};
 }
 
-uint8_t *written_file_read(const written_file *file, reporter *faults, arena *memory)
+uint8_t *written_file_read(written_file file, reporter *faults, arena *memory)
 {
-    uint8_t *bytes = arena_resize(memory, NULL, file->size, 1);
+    uint8_t *bytes = arena_resize(memory, NULL, file.size, 1);
 
-    for (size_t done = 0; done < file->size;) {
-        const ssize_t got = pread(file->descriptor, bytes + done, file->size - done, (off_t)done);
+    for (size_t done = 0; done < file.size;) {
+        const ssize_t got = pread(file.descriptor, bytes + done, file.size - done, (off_t)done);
         if (got > 0)
             done += (size_t)got;
         else if (got == 0 || errno != EINTR)

@@ -2,9 +2,9 @@
 
 #include "elf/patch.h"
 
-void object_init(object *file, reporter *faults)
+void object_init(object *file, arena *memory)
 {
-    *file = (object){.faults = faults};
+    *file = (object){.memory = memory};
     file->section_names = object_add_section(file, ".shstrtab", SHT_STRTAB, 0);
     file->symbol_names = object_add_section(file, ".strtab", SHT_STRTAB, 0);
     file->symbol_table = object_add_section(file, ".symtab", SHT_SYMTAB, 0);
@@ -16,7 +16,7 @@ void object_init(object *file, reporter *faults)
 
 section *object_add_section(object *file, const char *name, uint32_t type, uint64_t flags)
 {
-    arena *memory = file->faults->memory;
+    arena *memory = file->memory;
     section *added = ARENA_NEW(memory, section);
 
     *added = (section){.name = name,
@@ -38,8 +38,8 @@ uint32_t object_add_symbol(object *file, const char *name, const section *home, 
     symbol.st_name = (Elf64_Word)file->symbol_names->data.length;
     symbol.st_shndx = is_extended ? SHN_XINDEX : (Elf64_Section)home_index;
     put_string(&file->symbol_names->data, name);
-    VECTOR_PUSH(file->faults->memory, &file->symbols, symbol);
-    VECTOR_PUSH(file->faults->memory, &file->symbol_sections, is_extended ? home_index : 0);
+    VECTOR_PUSH(file->memory, &file->symbols, symbol);
+    VECTOR_PUSH(file->memory, &file->symbol_sections, is_extended ? home_index : 0);
     if (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL)
         file->symbol_table->info = index + 1;
     return index;
@@ -53,6 +53,18 @@ void section_relocate(section *target, uint64_t offset, uint32_t type, uint32_t 
     patch_store(&shape, (uint8_t *)target->data.bytes + offset, (uint64_t)addend);
     VECTOR_PUSH(target->data.memory, &target->relocations,
                 (Elf64_Rela){offset, ELF64_R_INFO(symbol, type), addend});
+}
+
+void section_apply_relocations(section *target, const uint64_t *addresses)
+{
+    for (size_t index = 0; index < target->relocations.count; index++) {
+        const Elf64_Rela *each = &target->relocations.items[index];
+        const patch shape = patch_of((uint32_t)ELF64_R_TYPE(each->r_info));
+        const uint64_t base = addresses ? addresses[ELF64_R_SYM(each->r_info)] : 0;
+
+        patch_store(&shape, (uint8_t *)target->data.bytes + each->r_offset,
+                    base + (uint64_t)each->r_addend);
+    }
 }
 
 static void store_address(void *target, size_t offset, size_t width, uint32_t symbol,

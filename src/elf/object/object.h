@@ -4,12 +4,12 @@
 
 #include "dwarf/write/output.h"
 #include "elf/cuda_elf.h"
-#include "elf/report.h"
 #include "support/vector.h"
 
 typedef struct section {
     const char *name;
     uint32_t index;
+    uint32_t name_offset; /* in the names of the sections */
     uint32_t type, link, info;
     uint64_t address, flags, alignment, entry_size;
     /* The contents are in `data`, or else are `size` bytes at `borrowed`. A section of type
@@ -21,19 +21,25 @@ typedef struct section {
 } section;
 
 typedef struct object {
-    reporter *faults;
+    arena *memory;
     uint32_t flags;  /* e_flags */
     bool is_for_x86; /* and not for a GPU */
     VECTOR(section *) sections;
     section *section_names, *symbol_names, *symbol_table;
     VECTOR(Elf64_Sym) symbols;
     VECTOR(Elf64_Word) symbol_sections;
+    size_t size; /* of the file, once it is finished */
 } object;
 
-void object_init(object *file, reporter *faults);
+void object_init(object *file, arena *memory);
 
-/* The name must outlive the object. */
+/* The name must last as long as the object. */
 section *object_add_section(object *file, const char *name, uint32_t type, uint64_t flags);
+
+static inline uint64_t section_size(const section *part)
+{
+    return part->borrowed || part->type == SHT_NOBITS ? part->size : part->data.length;
+}
 
 /* Returns its index. Local symbols must come first. `home` is NULL for an undefined symbol. */
 uint32_t object_add_symbol(object *file, const char *name, const section *home, Elf64_Sym symbol);
@@ -42,6 +48,10 @@ uint32_t object_add_symbol(object *file, const char *name, const section *home, 
  * that, cuda-gdb finds nothing in the non-relocated image. */
 void section_relocate(section *target, uint64_t offset, uint32_t type, uint32_t symbol,
                       int64_t addend);
+
+/* Applies the section's relocations, given the address of each symbol. Without addresses, the
+ * section gets the addends back. */
+void section_apply_relocations(section *target, const uint64_t *addresses);
 
 /* Lets the writers of DWARF append to the section. Each address becomes a relocation. */
 dwarf_output section_output(section *target);

@@ -8,7 +8,6 @@
 
 #include "tools/common/file_lock.h"
 #include "tools/common/interruption.h"
-#include "tools/common/staged_file.h"
 
 static const char changed_meanwhile[] = "it has changed since it was read";
 
@@ -96,7 +95,12 @@ exit_status replace_files(const new_file *files, size_t count, FILE *errors)
         return cli_write(stream, files->bytes, files->length) && fflush(stream) == 0
                    ? EXIT_CLEAN
                    : refuse(files, strerror(errno), errors);
+    return replace_files_by(write_bytes, files, count, errors);
+}
 
+exit_status replace_files_by(contents_writer *writer, const new_file *files, size_t count,
+                             FILE *errors)
+{
     staged_file *staged = cli_allocated(calloc(count, sizeof *staged));
     exit_status status = EXIT_CLEAN;
 
@@ -105,7 +109,8 @@ exit_status replace_files(const new_file *files, size_t count, FILE *errors)
         int error = staged_file_find(&staged[index], files[index].path);
 
         if (error == 0)
-            error = staged_file_write(&staged[index], files[index].bytes, files[index].length);
+            error =
+                staged_file_write(&staged[index], writer, files[index].bytes, files[index].length);
         status = outcome(error, &files[index], errors);
     }
     if (status == EXIT_CLEAN)
@@ -177,7 +182,8 @@ static exit_status stage_rewriting(rewriting *job, FILE *errors)
 
     if (reason)
         return refuse(file, reason, errors);
-    if (outcome(staged_file_write(staged, file->bytes, file->length), file, errors) != EXIT_CLEAN)
+    if (outcome(staged_file_write(staged, write_bytes, file->bytes, file->length), file, errors) !=
+        EXIT_CLEAN)
         return EXIT_TROUBLE;
     if (!staged->lost_metadata)
         return EXIT_CLEAN;

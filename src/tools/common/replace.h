@@ -6,6 +6,7 @@
 #define TOOLS_REPLACE_H
 
 #include "tools/common/cli.h"
+#include "tools/common/staged_file.h"
 
 typedef struct new_file {
     const char *path;
@@ -17,6 +18,10 @@ typedef struct new_file {
  * file that exists keeps as much of its metadata as we may set. One file that is standard
  * output or error is written to that stream. */
 exit_status replace_files(const new_file *files, size_t count, FILE *errors);
+
+/* The same for files whose `bytes` stand for contents that only `writer` knows how to write. */
+exit_status replace_files_by(contents_writer *writer, const new_file *files, size_t count,
+                             FILE *errors);
 
 /* Changes a user's own file, which was read as `old_bytes`. Refuses if it has changed since, is
  * read-only, or would lose a hard link or any of its metadata. */

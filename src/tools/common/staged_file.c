@@ -60,14 +60,21 @@ static int create_spare(staged_file *staged, int *descriptor)
     return error;
 }
 
-static int fill(staged_file *staged, int descriptor, const char *bytes, size_t length)
+int write_bytes(const void *contents, size_t length, int descriptor)
 {
+    const char *bytes = contents;
+
     for (size_t done = 0; done < length;) {
         const ssize_t wrote = write(descriptor, bytes + done, length - done);
         if (wrote < 0)
             return errno;
         done += (size_t)wrote;
     }
+    return 0;
+}
+
+static int finish(staged_file *staged, int descriptor)
+{
     if (!staged->exists)
         return 0;
     staged->lost_metadata = metadata_copy(staged->target, &staged->old, descriptor);
@@ -76,13 +83,16 @@ static int fill(staged_file *staged, int descriptor, const char *bytes, size_t l
     return fsync(descriptor) == 0 ? 0 : errno;
 }
 
-int staged_file_write(staged_file *staged, const void *bytes, size_t length)
+int staged_file_write(staged_file *staged, contents_writer *writer, const void *contents,
+                      size_t length)
 {
     int descriptor = -1, error = create_spare(staged, &descriptor);
 
     if (error != 0)
         return error;
-    error = fill(staged, descriptor, bytes, length);
+    error = writer(contents, length, descriptor);
+    if (error == 0)
+        error = finish(staged, descriptor);
     return close(descriptor) != 0 && error == 0 ? errno : error;
 }
 

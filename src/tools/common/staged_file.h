@@ -21,7 +21,14 @@ typedef struct staged_file {
 /* Finds the target, and changes nothing. ENOTSUP means that it is not a regular file. */
 int staged_file_find(staged_file *staged, const char *path);
 
-int staged_file_write(staged_file *staged, const void *bytes, size_t length);
+/* Writes the contents into an empty file. */
+typedef int contents_writer(const void *contents, size_t length, int descriptor);
+
+/* That for plain bytes. */
+contents_writer write_bytes;
+
+int staged_file_write(staged_file *staged, contents_writer *writer, const void *contents,
+                      size_t length);
 
 /* On a file system that cannot exchange two names, such as NFS, the old file is gone after this. */
 int staged_file_swap(staged_file *staged);
