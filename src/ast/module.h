@@ -114,7 +114,8 @@ struct ptx_module {
     ptx_node root;
     ptx_diagnostics *syntax_errors, *edit_errors;
     uint64_t revision;
-    map side_span_index; /* from a flag and a node to 1 + an index in `side_spans` */
+    bool has_spaced_opcodes; /* as in `add .s32` */
+    map side_span_index;     /* from a flag and a node to 1 + an index in `side_spans` */
     VECTOR(ptx_span) side_spans;
 };
 

@@ -2,7 +2,7 @@
 
 #include "ast/link.h"
 #include "ast/schema.h"
-#include "emit/statement.h"
+#include "emit/plain.h"
 #include "parser/fragment.h"
 
 enum {

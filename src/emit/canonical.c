@@ -2,13 +2,8 @@
 
 #include "ast/schema.h"
 #include "emit/comments.h"
+#include "emit/plain.h"
 #include "emit/restore.h"
-#include "emit/statement.h"
-
-static size_t indent_at(size_t depth)
-{
-    return INDENT_WIDTH * (depth < MAX_INDENT_DEPTH ? depth : MAX_INDENT_DEPTH);
-}
 
 static size_t indent_of(const ptx_module *module, const line *next)
 {
@@ -49,71 +44,6 @@ void print_canonical_code(printer *to, const line *next)
         inside.comment_count = 0;
     }
     print_statement(to, next->node, inside, indent);
-}
-
-/* The text between the comments around the last line printed, up to the first kept layout from the
- * offset `first` on. */
-static ptx_span bare_text(const printer *to, uint32_t first)
-{
-    const source *input = &to->module->input;
-    const size_t next = to->next_comment;
-    ptx_span text = {next > 0 ? input->comments.items[next - 1].end : 0, input->length};
-
-    if (next < input->comments.count && input->comments.items[next].start < text.end)
-        text.end = input->comments.items[next].start;
-    if (to->kept.is_needed && kept_layout_next(&to->kept, first) < text.end)
-        text.end = kept_layout_next(&to->kept, first);
-    return text;
-}
-
-/* Ends a line and starts the next, as put_char() and start_line() would. */
-static inline void break_line(printer *to, bool follows_blank, size_t indent)
-{
-    const size_t newlines = 1U + ((follows_blank | to->wants_blank) & !to->at_list_start);
-    char *const end = buffer_room(&to->out, 2 + indent_at(MAX_INDENT_DEPTH));
-
-    to->wants_blank = to->at_list_start = false;
-    to->out.length += newlines + indent;
-    end[0] = end[1] = '\n';
-    memset(end + newlines, ' ', indent_at(MAX_INDENT_DEPTH));
-}
-
-ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t output_limit)
-{
-    const ptx_module *module = to->module;
-    const char *const text = module->input.pieces.items[0].text;
-    const ptx_span bare = bare_text(to, node_at(module, node)->start);
-    const size_t inner = indent_at(depth), outer = indent_at(depth - 1);
-    int64_t line_start = INT64_MIN; /* in the source, after the line that was printed last */
-
-    while (to->out.length < output_limit) {
-        const node_data data = *node_at(module, node);
-        const ptx_node next = node_next_sibling(module, node);
-        const uint32_t end = data.start + data.length;
-        uint32_t gap_start = data.start, newlines = 0;
-
-        /* It must be unedited, be one line to the printer, and end its line in the source. */
-        if (data.flags != 0 || data.length == LONG_SPAN || !next.id || end >= bare.end ||
-            kind_in(data.kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) ||
-            (text[end] != '\n' && (text[end] != '\r' || text[end + 1] != '\n')))
-            break;
-        /* Compilers indent by one tab, or not at all. */
-        if (data.start != line_start &&
-            (data.start != line_start + 1 || text[line_start] != '\t')) {
-            while (gap_start > bare.start && is_space(text[gap_start - 1]))
-                newlines += text[--gap_start] == '\n';
-            if (gap_start <= bare.start)
-                break;
-        }
-        const size_t indent = data.kind == PTX_NODE_LABEL ? outer : inner;
-
-        break_line(to, newlines > 1, indent);
-        print_statement(to, node, (trivia){0}, indent);
-        to->restored_end = NO_OFFSET;
-        line_start = end + 1;
-        node = next;
-    }
-    return node;
 }
 
 /* Whether the line is the tokens of one span of the source, with the comments around that. */

@@ -14,10 +14,4 @@ void print_canonical_code(printer *to, const line *next);
 /* The union of the flags of the nodes that the line prints; 0 if none of them was edited. */
 unsigned line_flags(const ptx_module *module, const line *next);
 
-/* A fast path that gives what print_canonical_line() would. Most lines are a statement inside
- * braces that stands as it was parsed, with no comment near it. Prints a run of those, each after a
- * line feed, until the output is `output_limit` long or only the last of the list is left. Returns
- * the first statement that it did not print. */
-ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t output_limit);
-
 #endif

@@ -4,9 +4,22 @@
 #ifndef PTX_EMIT_PLAIN_H
 #define PTX_EMIT_PLAIN_H
 
-#include "emit/printer.h"
+#include "emit/statement.h"
 
 /* False, with nothing printed, for any other statement and for one that does not fit its line. */
 bool print_plain_statement(printer *to, ptx_node statement, size_t indent);
+
+/* print_any_statement(), by the fast path where there is one. */
+static inline void print_statement(printer *to, ptx_node node, trivia inside, size_t indent)
+{
+    if (inside.comment_count > 0 || !print_plain_statement(to, node, indent))
+        print_any_statement(to, node, inside, indent);
+}
+
+/* Gives what print_canonical_line() would. Most lines are a statement inside
+ * braces that stands as it was parsed, with no comment near it. Prints a run of those, each after a
+ * line feed, until the output is `output_limit` long or only the last of the list is left. Returns
+ * the first statement that it did not print. */
+ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t output_limit);
 
 #endif

@@ -1,6 +1,7 @@
 /* The entry points of printing. */
 #include "emit/canonical.h"
 #include "emit/exact.h"
+#include "emit/plain.h"
 #include "lexer/lexer.h"
 #include "support/options.h"
 

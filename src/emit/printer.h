@@ -39,6 +39,11 @@ typedef struct printer {
     bool ends_in_edit;   /* whether the output ends in code that the source does not have */
 } printer;
 
+static inline size_t indent_at(size_t depth)
+{
+    return INDENT_WIDTH * (depth < MAX_INDENT_DEPTH ? depth : MAX_INDENT_DEPTH);
+}
+
 static inline size_t count_newlines(const char *text, size_t length)
 {
     size_t count = 0;

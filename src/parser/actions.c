@@ -1,11 +1,11 @@
 #include "parser/actions.h"
 
 #include "parser/errors.h"
+#include "parser/words.h"
 
 static ptx_node make_from_text(parser *p, ptx_node_kind kind, ptx_span span)
 {
-    const atom text =
-        atom_intern_within(&p->module->atoms, p->text.bytes, p->text.length, p->text.capacity);
+    const atom text = atom_intern(&p->module->atoms, p->text.bytes, p->text.length);
 
     p->text.length = 0;
     return node_create(p->module, kind, text, span);
@@ -20,6 +20,7 @@ ptx_node make_joined(parser *p, ptx_node_kind kind, ptx_span words)
 {
     lexer again = p->input;
 
+    p->module->has_spaced_opcodes |= kind == PTX_NODE_INSTRUCTION;
     for (again.offset = words.start; again.offset < words.end;)
         add_text(p, lexer_next_code(&again).span);
     return make_from_text(p, kind, words);
@@ -64,8 +65,6 @@ ptx_node make_bytes(parser *p, ptx_span list)
             value = 0;
         }
     }
-    if (p->text.length == 0)
-        return make_single_byte(p, value, list);
     buffer_char(&p->text, (char)value);
     return make_from_text(p, PTX_NODE_BYTES, list);
 }
@@ -75,13 +74,12 @@ ptx_node pack_data(parser *p, ptx_node data)
     if (node_atom(p->module, data) != ATOM_B8)
         return data;
     FOR_EACH_CHILD(operand, p->module, data) {
-        const char *const spelling = node_text(p->module, operand), *rest = spelling;
-        const unsigned value = read_small_decimal(&rest);
-        if (*rest != '\0' || !is_plain_byte(spelling, rest, value)) {
+        const byte_word byte = byte_at(node_text(p->module, operand));
+        if (byte.length == 0 || byte.length != node_text_length(p->module, operand)) {
             p->text.length = 0;
             return data;
         }
-        buffer_char(&p->text, (char)value);
+        buffer_char(&p->text, (char)byte.value);
     }
     const ptx_span span = node_span(p->module, data);
     /* Its nodes are the newest, and its first operand was made just before it. */

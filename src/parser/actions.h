@@ -12,8 +12,8 @@ static inline ptx_node make_node(parser *p, ptx_node_kind kind, ptx_span span)
 /* A node whose text is the source text of `word`. */
 static inline ptx_node make_word(parser *p, ptx_node_kind kind, ptx_span word)
 {
-    const atom text = atom_intern_within(&p->module->atoms, parser_text_at(p, word.start),
-                                         word.end - word.start, p->text_end - word.start);
+    const atom text =
+        atom_intern(&p->module->atoms, parser_text_at(p, word.start), word.end - word.start);
 
     return node_create(p->module, kind, text, word);
 }
@@ -39,32 +39,6 @@ ptx_node make_string(parser *p, ptx_span quoted);
 ptx_node make_member(parser *p, ptx_span dotted_name);
 
 ptx_node make_binary(parser *p, ptx_node left, ptx_span symbol, ptx_node right);
-
-/* Reads a decimal of up to three digits. */
-static inline unsigned read_small_decimal(const char **text)
-{
-    unsigned value = 0;
-
-    for (int digits = 0; digits < 3 && is_digit(**text); digits++)
-        value = value * 10 + (unsigned)(*(*text)++ - '0');
-    return value;
-}
-
-/* Whether what that read is a byte, spelled as it would be printed. */
-static inline bool is_plain_byte(const char *start, const char *end, unsigned value)
-{
-    return end > start && (*start != '0' || end == start + 1) && value <= UINT8_MAX;
-}
-
-/* Most lists have only one value, so their atoms are kept at hand. */
-static inline ptx_node make_single_byte(parser *p, unsigned value, ptx_span list)
-{
-    if (!p->single_bytes)
-        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
-    if (!p->single_bytes[value])
-        p->single_bytes[value] = atom_intern(&p->module->atoms, &(char){(char)value}, 1);
-    return node_create(p->module, PTX_NODE_BYTES, p->single_bytes[value], list);
-}
 
 /* From a TOKEN_BYTE_LIST. */
 ptx_node make_bytes(parser *p, ptx_span list);

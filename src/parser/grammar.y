@@ -36,6 +36,8 @@
 #define WORD(kind, span) make_word(p, PTX_NODE_##kind, span)
 #define ADD(parent, field, child) node_append(p->module, parent, PTX_FIELD_##field, child)
 #define SPAN(node, span) with_span(p, node, span)
+/* Bison's `yychar` is negative while it holds no lookahead. */
+#define SHORTCUT(list) (yychar < 0 ? take_plain_statements(p, list) : (list))
 #define FROM(first, last) ((ptx_span){(first).start, (last).end})
 }
 
@@ -106,9 +108,9 @@ block
     ;
 
 statements
-    : "{"                                { if (!open_brace(p, @1)) YYABORT; $$ = NODE(BLOCK, @1); }
-    | statements operands ";"            { take_plain_statements(p, ADD($1, STATEMENT, SPAN($2, FROM(@2, @3)))); }
-    | statements statement               { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
+    : "{"                                { if (!open_brace(p, @1)) YYABORT; $$ = SHORTCUT(NODE(BLOCK, @1)); }
+    | statements operands ";"            { $$ = SHORTCUT(ADD($1, STATEMENT, SPAN($2, FROM(@2, @3)))); }
+    | statements statement               { $$ = SHORTCUT(ADD($1, STATEMENT, SPAN($2, @2))); }
     | statements broken                  { $$ = ADD($1, STATEMENT, $2); }
     ;
 
@@ -424,7 +426,7 @@ section
     : SECTION section_name "{"           { open_brace(p, @3);
                                            p->input.packs_bytes = true;
                                            $$ = ADD(NODE(SECTION, @$), NAME, $2); }
-    | section BYTE_LIST                  { take_plain_statements(p, ADD($1, STATEMENT, make_bytes(p, @2))); }
+    | section BYTE_LIST                  { $$ = SHORTCUT(ADD($1, STATEMENT, make_bytes(p, @2))); }
     | section data                       { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
     | section label                      { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | section broken                     { $$ = ADD($1, STATEMENT, $2); }

@@ -90,7 +90,6 @@ static void parse_module(arena *memory, void *context)
                     node_create(module, PTX_NODE_ERROR, ATOM_EMPTY, rest));
     }
     VECTOR_TRIM(memory, &module->nodes);
-    VECTOR_TRIM(memory, &module->atoms.entries);
     job->module = module;
 }
 

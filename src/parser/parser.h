@@ -41,12 +41,10 @@ typedef struct parser {
     size_t braces_to_close;       /* by tokens that recovery makes up */
     token_set expected;           /* at the last syntax error */
     buffer text;                  /* for putting an atom together */
-    atom *single_bytes;           /* by value */
 
-    /* These belong to parser/words.h. */
+    /* These belong to the shortcut. */
     VECTOR(uint8_t) word_kinds;       /* by atom; TOKEN_END until the lexer is asked */
-    struct recent_word *recent_words; /* by the upper bits of a hash */
-    unsigned recent_word_shift;
+    atom single_bytes[UINT8_MAX + 1]; /* by value; 0 until it is needed */
 } parser;
 
 /* Runs the grammar. False if it stopped before the end of the input. */

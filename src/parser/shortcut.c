@@ -1,14 +1,21 @@
 #include "parser/shortcut.h"
 
-#include "parser/actions.h"
 #include "parser/words.h"
+
+enum {
+    /* A longer statement is left to the grammar. So every link between the nodes of one fits in a
+     * byte, and they can be written in place, parents first. */
+    MOST_NODES = INT8_MAX,
+    MOST_NODES_OF_ITEM = 6 /* that any function here makes between two tests of that limit */
+};
 
 typedef struct reader {
     parser *p;
-    ptx_module *module;
     const char *text; /* the module's, so an offset is an index */
     uint32_t at;      /* past the white space after the last token */
     uint32_t end;     /* of that token */
+    node_data *next;  /* room for the next node, past those that the module counts */
+    const node_data *limit;
 } reader;
 
 static inline void move_past(reader *in, uint32_t end)
@@ -30,261 +37,394 @@ static inline word take_word(reader *in)
 {
     const word taken = word_at(in->p, in->at);
 
-    move_past(in, taken.span.end);
+    move_past(in, in->at + taken.length);
     return taken;
 }
 
-static token next_token(const reader *in)
+NOT_INLINED static uint32_t past_comments(parser *p, uint32_t offset)
 {
-    in->p->input.offset = in->at;
-    return parser_scan(in->p);
+    p->input.offset = offset;
+    return parser_scan(p).span.start;
 }
 
 /* Passes comments, which are read only between statements, and returns what follows them. */
 static inline char next_character(reader *in)
 {
     if (RARELY(in->text[in->at] == '/' || in->text[in->at] == '#'))
-        in->at = next_token(in).span.start;
+        in->at = past_comments(in->p, in->at);
     return in->text[in->at];
 }
 
-static inline ptx_node word_node(const reader *in, ptx_node_kind kind, word spelled)
+/* Making nodes */
+
+static inline uint32_t link_to(link_kind link, ptrdiff_t distance)
 {
-    return node_create(in->module, kind, spelled.text, spelled.span);
+    return (uint32_t)(uint8_t)distance << 8 * link;
 }
 
-/* Each of these returns NO_NODE if it finds anything else. */
+/* From `start` to the end of the last token. */
+static inline node_data *put(reader *in, ptx_node_kind kind, ptx_field field, atom text,
+                             uint32_t start)
+{
+    *in->next = (node_data){.kind = (uint8_t)kind,
+                            .field = field & FIELD_MASK,
+                            .length = (in->end - start) & LONG_SPAN,
+                            .start = start,
+                            .text = text};
+    return in->next++;
+}
 
-static inline ptx_node read_only(reader *in, token_kind wanted, ptx_node_kind kind)
+static inline node_data *put_word(reader *in, ptx_node_kind kind, ptx_field field, word last)
+{
+    return put(in, kind, field, last.text, in->end - last.length);
+}
+
+/* A node whose children come next. */
+typedef struct family {
+    node_data *parent, *last;
+} family;
+
+static inline family family_of(node_data *parent)
+{
+    return (family){parent, parent + 1};
+}
+
+/* Returns false if there is no child, or no room for another. */
+static inline bool adopt(const reader *in, family *all, node_data *child)
+{
+    if (!child)
+        return false;
+    child->links |=
+        link_to(LINK_PARENT, all->parent - child) | link_to(LINK_PREVIOUS, all->last - child);
+    all->last->links |= link_to(LINK_NEXT, child - all->last);
+    all->last = child;
+    return in->next < in->limit;
+}
+
+/* After at least one child. The parent ends with the last token. */
+static inline node_data *finish(const reader *in, family all)
+{
+    all.parent->length = (in->end - all.parent->start) & LONG_SPAN;
+    all.parent->links |= link_to(LINK_FIRST_CHILD, 1);
+    all.parent[1].links |= link_to(LINK_PREVIOUS, all.last - (all.parent + 1));
+    return all.parent;
+}
+
+static inline node_data *with_child(const reader *in, node_data *parent, node_data *child)
+{
+    family all = family_of(parent);
+
+    return adopt(in, &all, child) ? finish(in, all) : NULL;
+}
+
+/* Operands. Each of these returns NULL if it finds anything else. */
+
+static inline node_data *read_only(reader *in, token_kind wanted, ptx_node_kind kind,
+                                   ptx_field field)
 {
     const word next = take_word(in);
 
-    return next.kind == wanted ? word_node(in, kind, next) : NO_NODE;
+    return next.kind == wanted ? put_word(in, kind, field, next) : NULL;
 }
 
-/* A node from `start` to here, around one child. */
-static inline ptx_node wrap(const reader *in, ptx_node_kind kind, atom text, uint32_t start,
-                            ptx_field field, ptx_node child)
+static inline node_data *read_integer(reader *in, ptx_field field)
 {
-    if (!child.id)
-        return NO_NODE;
-    child_list children = {.parent =
-                               node_create(in->module, kind, text, (ptx_span){start, in->end})};
+    return read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER, field);
+}
 
-    children_add(in->module, &children, field, child);
-    return children.parent;
+/* `a.x`. */
+static inline node_data *put_member(reader *in, ptx_field field, word dotted)
+{
+    atom_table *atoms = &in->p->module->atoms;
+    const uint32_t start = in->end - dotted.length, dot = (uint32_t)strcspn(in->text + start, ".");
+    node_data *member = put(in, PTX_NODE_MEMBER, field,
+                            atom_intern(atoms, in->text + start + dot, dotted.length - dot), start);
+    node_data *base =
+        put(in, PTX_NODE_NAME, PTX_FIELD_BASE, atom_intern(atoms, in->text + start, dot), start);
+
+    base->length = dot & LONG_SPAN;
+    return with_child(in, member, base);
 }
 
 /* `a`, `1`, `1.5` or `a.x`. */
-static inline ptx_node read_word(reader *in)
+static inline node_data *read_word(reader *in, ptx_field field)
 {
     const word next = take_word(in);
 
     if (next.kind == TOKEN_NAME || next.kind == TOKEN_INTEGER)
-        return word_node(in, next.kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, next);
+        return put_word(in, next.kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, field,
+                        next);
     if (next.kind == TOKEN_FLOAT)
-        return word_node(in, PTX_NODE_FLOAT, next);
-    return next.kind == TOKEN_DOTTED_NAME ? make_member(in->p, next.span) : NO_NODE;
+        return put_word(in, PTX_NODE_FLOAT, field, next);
+    return next.kind == TOKEN_DOTTED_NAME ? put_member(in, field, next) : NULL;
 }
 
-/* `left` itself, or `left+1`. */
-static inline ptx_node read_sum(reader *in, ptx_node left)
+/* The name that was just read, or `name+1`. */
+static inline node_data *read_sum(reader *in, ptx_field field, word name)
 {
-    if (!left.id || !take_if(in, '+'))
-        return left;
-    const ptx_node right = read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER);
+    if (in->text[in->at] != '+')
+        return put_word(in, PTX_NODE_NAME, field, name);
+    family sides = family_of(put(in, PTX_NODE_BINARY, field, ATOM_PLUS, in->end - name.length));
 
-    if (!right.id)
-        return NO_NODE;
-    const ptx_span span = {node_at(in->module, left)->start, in->end};
-    child_list sides = {.parent = node_create(in->module, PTX_NODE_BINARY, ATOM_PLUS, span)};
-
-    children_add(in->module, &sides, PTX_FIELD_LEFT, left);
-    children_add(in->module, &sides, PTX_FIELD_RIGHT, right);
-    return children_close(in->module, &sides);
+    adopt(in, &sides, put_word(in, PTX_NODE_NAME, PTX_FIELD_LEFT, name));
+    take_if(in, '+');
+    return adopt(in, &sides, read_integer(in, PTX_FIELD_RIGHT)) ? finish(in, sides) : NULL;
 }
 
-/* After its `{`. */
-static ptx_node read_vector(reader *in, uint32_t start)
-{
-    child_list elements = {.parent = make_node(in->p, PTX_NODE_VECTOR, (ptx_span){start, start})};
-
-    do {
-        const ptx_node element = read_word(in);
-        if (!element.id)
-            return NO_NODE;
-        children_add(in->module, &elements, PTX_FIELD_ELEMENT, element);
-    } while (take_if(in, ','));
-    if (!take_if(in, '}'))
-        return NO_NODE;
-    return with_span(in->p, children_close(in->module, &elements), (ptx_span){start, in->end});
-}
-
-/* A word, `-word`, `[word]`, `[word+1]` or `{word, word}`. */
-static inline ptx_node read_operand(reader *in)
+/* Takes the character that opens it. */
+static inline node_data *open_node(reader *in, ptx_node_kind kind, ptx_field field, atom text)
 {
     const uint32_t start = in->at;
 
-    /* Most operands of compiler output are registers. */
-    if (in->text[start] == '%')
-        return read_word(in);
-    if (take_if(in, '{'))
-        return read_vector(in, start);
-    const bool is_negative = take_if(in, '-'), is_address = !is_negative && take_if(in, '[');
-    const ptx_node first = read_word(in);
+    move_past(in, start + 1);
+    return put(in, kind, field, text, start);
+}
 
-    if (is_negative)
-        return wrap(in, PTX_NODE_UNARY, ATOM_MINUS, start, PTX_FIELD_VALUE, first);
-    if (!is_address)
-        return first;
-    const ptx_node inside = read_sum(in, first);
+static inline node_data *read_address(reader *in)
+{
+    family inside = family_of(open_node(in, PTX_NODE_ADDRESS, PTX_FIELD_OPERAND, ATOM_EMPTY));
+    const word base = take_word(in);
 
-    return take_if(in, ']')
-               ? wrap(in, PTX_NODE_ADDRESS, ATOM_EMPTY, start, PTX_FIELD_ELEMENT, inside)
-               : NO_NODE;
+    return base.kind == TOKEN_NAME && adopt(in, &inside, read_sum(in, PTX_FIELD_ELEMENT, base)) &&
+                   take_if(in, ']')
+               ? finish(in, inside)
+               : NULL;
+}
+
+static inline node_data *read_elements(reader *in, ptx_node_kind kind, char closing)
+{
+    family elements = family_of(open_node(in, kind, PTX_FIELD_OPERAND, ATOM_EMPTY));
+
+    do {
+        if (!adopt(in, &elements, read_word(in, PTX_FIELD_ELEMENT)))
+            return NULL;
+    } while (take_if(in, ','));
+    return take_if(in, closing) ? finish(in, elements) : NULL;
+}
+
+/* A word, `-word`, `[name]`, `[name+1]`, `{word, word}` or `(word, word)`. */
+static inline node_data *read_operand(reader *in)
+{
+    const char first = in->text[in->at];
+
+    if (first == '[')
+        return read_address(in);
+    if (first == '{' || first == '(')
+        return read_elements(in, first == '{' ? PTX_NODE_VECTOR : PTX_NODE_LIST,
+                             first == '{' ? '}' : ')');
+    if (first != '-')
+        return read_word(in, PTX_FIELD_OPERAND);
+    node_data *minus = open_node(in, PTX_NODE_UNARY, PTX_FIELD_OPERAND, ATOM_MINUS);
+
+    return with_child(in, minus, read_word(in, PTX_FIELD_VALUE));
 }
 
 /* After its `@`. */
-static inline ptx_node read_guard(reader *in)
+static inline node_data *read_guard(reader *in)
 {
-    const uint32_t start = in->at;
-    const bool is_inverted = take_if(in, '!');
-    const ptx_node name = read_only(in, TOKEN_NAME, PTX_NODE_NAME);
+    if (in->text[in->at] != '!')
+        return read_only(in, TOKEN_NAME, PTX_NODE_NAME, PTX_FIELD_GUARD);
+    node_data *inverse = open_node(in, PTX_NODE_UNARY, PTX_FIELD_GUARD, ATOM_NOT);
 
-    return is_inverted ? wrap(in, PTX_NODE_UNARY, ATOM_NOT, start, PTX_FIELD_VALUE, name) : name;
+    return with_child(in, inverse, read_only(in, TOKEN_NAME, PTX_NODE_NAME, PTX_FIELD_VALUE));
 }
 
-/* After its opcode. `guard` may be NO_NODE. */
-static inline ptx_node read_instruction(reader *in, ptx_node guard, word opcode)
-{
-    child_list parts = {.parent = word_node(in, PTX_NODE_INSTRUCTION, opcode)};
+/* Statements. Each gets its own node, with the text of its first word, and says if it is whole. */
 
-    if (guard.id)
-        children_add(in->module, &parts, PTX_FIELD_GUARD, guard);
+static inline bool read_instruction(reader *in, family parts)
+{
+    parts.parent->kind = PTX_NODE_INSTRUCTION;
     do {
-        const ptx_node operand = read_operand(in);
-        if (!operand.id)
-            return NO_NODE;
-        children_add(in->module, &parts, PTX_FIELD_OPERAND, operand);
+        if (!adopt(in, &parts, read_operand(in)))
+            return false;
     } while (take_if(in, ','));
-    return take_if(in, ';') ? children_close(in->module, &parts) : NO_NODE;
+    return take_if(in, ';') && finish(in, parts);
 }
 
 /* After its `:`. A prototype or a list of targets starts in the same way. */
-static inline ptx_node read_label(reader *in, word name)
+static inline bool read_label(reader *in, node_data *label)
 {
     const token_set labelled =
         TOKEN_BIT(CALL_PROTOTYPE) | TOKEN_BIT(CALL_TARGETS) | TOKEN_BIT(BRANCH_TARGETS);
 
-    if (next_character(in) == '.' && token_in(next_token(in).kind, labelled))
-        return NO_NODE;
-    return word_node(in, PTX_NODE_LABEL, name);
+    label->kind = PTX_NODE_LABEL;
+    label->length = (in->end - label->start) & LONG_SPAN;
+    if (next_character(in) != '.')
+        return true;
+    const token_kind next = word_at(in->p, in->at).kind;
+
+    return next != TOKEN_BAD_CHARACTER && !token_in(next, labelled);
 }
 
-static inline ptx_node read_loc(reader *in, word keyword)
+static inline bool read_loc(reader *in, family position)
 {
-    child_list position = {.parent = make_node(in->p, PTX_NODE_LOC, keyword.span)};
-
+    position.parent->kind = PTX_NODE_LOC;
+    position.parent->text = ATOM_EMPTY;
     for (ptx_field field = PTX_FIELD_FILE; field <= PTX_FIELD_COLUMN; field++) {
-        const ptx_node number = read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER);
-        if (!number.id)
-            return NO_NODE;
-        children_add(in->module, &position, field, number);
+        if (!adopt(in, &position, read_integer(in, field)))
+            return false;
     }
-    return next_character(in) != ',' ? children_close(in->module, &position) : NO_NODE;
+    return next_character(in) != ',' && finish(in, position);
 }
 
-static inline ptx_node read_in_body(reader *in)
+/* `.reg .b32 a;` or `.reg .b32 a<2>;`, with any plain qualifiers. */
+static inline bool read_declaration(reader *in, family parts, word next)
 {
+    parts.parent->kind = PTX_NODE_DECLARATION;
+    parts.parent->text = ATOM_EMPTY;
+    do {
+        if (!adopt(in, &parts, put_word(in, PTX_NODE_QUALIFIER, PTX_FIELD_QUALIFIER, next)))
+            return false;
+        next = take_word(in);
+    } while (next.kind == TOKEN_DOT_WORD || next.kind == TOKEN_DATA_WORD);
+    node_data *variable = put_word(in, PTX_NODE_VARIABLE, PTX_FIELD_VARIABLE, next);
+    family count = family_of(variable);
+
+    if (take_if(in, '<') && !(adopt(in, &count, read_integer(in, PTX_FIELD_COUNT)) &&
+                              take_if(in, '>') && finish(in, count)))
+        return false;
+    return next.kind == TOKEN_NAME && adopt(in, &parts, variable) && take_if(in, ';') &&
+           finish(in, parts);
+}
+
+static inline bool read_in_body(reader *in, node_data *statement)
+{
+    family parts = family_of(statement);
     const bool is_guarded = take_if(in, '@');
-    const ptx_node guard = is_guarded ? read_guard(in) : NO_NODE;
+
+    if (is_guarded && !adopt(in, &parts, read_guard(in)))
+        return false;
     const word first = take_word(in);
 
-    if (is_guarded && !guard.id)
-        return NO_NODE;
-    if (!is_guarded && first.kind == TOKEN_LOC)
-        return read_loc(in, first);
+    statement->text = first.text;
     if (!is_guarded && first.kind == TOKEN_NAME && take_if(in, ':'))
-        return read_label(in, first);
-    return first.kind == TOKEN_DOTTED_NAME || first.kind == TOKEN_NAME
-               ? read_instruction(in, guard, first)
-               : NO_NODE;
+        return read_label(in, statement);
+    if (first.kind == TOKEN_DOTTED_NAME || first.kind == TOKEN_NAME)
+        return read_instruction(in, parts);
+    if (!is_guarded && (first.kind == TOKEN_REG || first.kind == TOKEN_SPACE))
+        return read_declaration(in, parts, first);
+    return !is_guarded && first.kind == TOKEN_LOC && read_loc(in, parts);
 }
 
 /* With one value. */
-static inline ptx_node read_data(reader *in, word keyword)
+static inline bool read_data(reader *in, node_data *data)
 {
     const word first = take_word(in);
-    ptx_node value = NO_NODE;
+    node_data *value = NULL;
 
+    data->kind = PTX_NODE_DATA;
     if (first.kind == TOKEN_INTEGER)
-        value = word_node(in, PTX_NODE_INTEGER, first);
+        value = put_word(in, PTX_NODE_INTEGER, PTX_FIELD_OPERAND, first);
     else if (first.kind == TOKEN_NAME || first.kind == TOKEN_DOT_WORD)
-        value = read_sum(in, word_node(in, PTX_NODE_NAME, first));
+        value = read_sum(in, PTX_FIELD_OPERAND, first);
     const char next = next_character(in);
 
-    if (next == ',' || next == '+' || next == '-' || next == ':')
-        return NO_NODE;
-    return wrap(in, PTX_NODE_DATA, keyword.text, keyword.span.start, PTX_FIELD_OPERAND, value);
+    return next != ',' && next != '+' && next != '-' && next != ':' && with_child(in, data, value);
 }
 
-static inline ptx_node read_byte_list(reader *in, uint32_t start)
+/* At `.b8 `, for numbers with only commas between them. Half the lines of a debug build have one.
+ */
+static inline bool read_bytes(reader *in, node_data *line)
 {
-    in->at = start;
-    const token list = next_token(in);
+    parser *p = in->p;
+    char values[128];
+    size_t count = 0;
+    uint32_t at = in->at + (uint32_t)strlen(".b8");
 
-    move_past(in, list.span.end);
-    return list.kind == TOKEN_BYTE_LIST ? make_bytes(in->p, list.span) : NO_NODE;
+    do {
+        const byte_word byte =
+            p->text_end - at > sizeof(uint32_t) ? byte_at(in->text + at + 1) : (byte_word){0, 0};
+
+        if (RARELY(byte.length == 0 || count == sizeof values))
+            return false;
+        values[count++] = (char)byte.value;
+        at += 1 + byte.length;
+    } while (in->text[at] == ',');
+    move_past(in, at);
+    if (in->at == at || next_character(in) == ',')
+        return false;
+    atom *single = &p->single_bytes[(uint8_t)values[0]];
+
+    if (RARELY(!*single))
+        *single = atom_intern(&p->module->atoms, values, 1);
+    line->kind = PTX_NODE_BYTES;
+    line->text = count == 1 ? *single : atom_intern(&p->module->atoms, values, count);
+    line->length = (at - line->start) & LONG_SPAN;
+    return true;
 }
 
-/* At `.b8 `. Half the lines of a debug build have only one byte after that. */
-static inline ptx_node read_bytes(reader *in)
-{
-    const uint32_t start = in->at;
-    const char *const digits = in->text + start + strlen(".b8 "), *end = digits;
-    const unsigned value = read_small_decimal(&end);
-
-    if (*end == '\n' && end[1] == '.' && is_plain_byte(digits, end, value)) {
-        in->end = (uint32_t)(end - in->text);
-        in->at = in->end + 1;
-        return make_single_byte(in->p, value, (ptx_span){start, in->end});
-    }
-    return read_byte_list(in, start);
-}
-
-static inline ptx_node read_in_section(reader *in)
+static inline bool read_in_section(reader *in, node_data *statement)
 {
     if (in->p->text_end - in->at > strlen(".b8 ") &&
         memcmp(in->text + in->at, ".b8 ", strlen(".b8 ")) == 0)
-        return read_bytes(in);
+        return read_bytes(in, statement);
     const word first = take_word(in);
 
+    statement->text = first.text;
     if (first.kind == TOKEN_DATA_WORD)
-        return first.text == ATOM_B8 ? read_byte_list(in, first.span.start) : read_data(in, first);
-    return first.kind == TOKEN_NAME && take_if(in, ':') ? read_label(in, first) : NO_NODE;
+        return first.text != ATOM_B8 && read_data(in, statement);
+    return first.kind == TOKEN_NAME && take_if(in, ':') && read_label(in, statement);
 }
 
-ALL_INLINED void take_plain_statements(parser *p, ptx_node list)
-{
-    if (!p->takes_shortcuts)
-        return;
-    reader in = {.p = p, .module = p->module, .text = p->input.text};
-    child_list statements = children_open(in.module, list);
+/* The statements of a run, which are neighbours and have one parent. */
+typedef struct run {
+    child_list statements;
+    uint32_t group_end; /* before this id, that parent is the usual one and no statement is wide */
+} run;
 
-    words_start(p);
+static inline void add_statement(ptx_module *module, run *all, ptx_node statement)
+{
+    child_list *list = &all->statements;
+    node_data *data = node_edit(module, statement);
+
+    if (RARELY(statement.id >= all->group_end)) {
+        children_add(module, list, PTX_FIELD_STATEMENT, statement);
+        if (!data->is_wide && (int8_t)(data->links >> 8 * LINK_PARENT) == TO_USUAL_PARENT)
+            all->group_end = (statement.id / NODES_IN_GROUP + 1) * NODES_IN_GROUP;
+        return;
+    }
+    const ptrdiff_t distance = statement.id - list->last.id;
+
+    data->links |= link_to(LINK_PARENT, TO_USUAL_PARENT) | link_to(LINK_PREVIOUS, -distance);
+    data[-distance].links |= link_to(LINK_NEXT, distance);
+    list->last = statement;
+}
+
+static inline void take_run(parser *p, run *all, bool (*read_statement)(reader *, node_data *))
+{
+    ptx_module *module = p->module;
+    reader in = {.p = p, .text = p->input.text};
+
     for (move_past(&in, p->lookahead.span.end);;) {
         next_character(&in);
-        const size_t node_count = in.module->nodes.count;
+        if (RARELY(module->nodes.capacity - module->nodes.count < MOST_NODES))
+            module_reserve_nodes(module, MOST_NODES);
+        const ptx_node statement = {(uint32_t)module->nodes.count};
         const uint32_t previous_end = in.end, start = in.at;
-        const ptx_node statement = parser_in_section(p) ? read_in_section(&in) : read_in_body(&in);
+        node_data *data = node_edit(module, statement);
 
-        if (RARELY(!statement.id)) {
-            in.module->nodes.count = node_count;
+        node_prefetch_after(module, statement);
+        *data = (node_data){.field = PTX_FIELD_STATEMENT, .start = start};
+        in.next = data + 1;
+        in.limit = data + MOST_NODES - MOST_NODES_OF_ITEM;
+        if (RARELY(!read_statement(&in, data) || in.end - start >= LONG_SPAN)) {
             p->input.offset = p->lookahead.span.end = previous_end;
-            children_close(in.module, &statements);
             return;
         }
-        with_span(p, statement, (ptx_span){start, in.end});
-        children_add(in.module, &statements, PTX_FIELD_STATEMENT, statement);
+        module->nodes.count += (size_t)(in.next - data);
+        add_statement(module, all, statement);
     }
+}
+
+ALL_INLINED ptx_node take_plain_statements(parser *p, ptx_node list)
+{
+    if (!p->takes_shortcuts || p->braces_to_close > 0)
+        return list;
+    run all = {.statements = children_open(p->module, list)};
+
+    if (parser_in_section(p))
+        take_run(p, &all, read_in_section);
+    else
+        take_run(p, &all, read_in_body);
+    return children_close(p->module, &all.statements);
 }

@@ -8,8 +8,8 @@
 
 #include "parser/parser.h"
 
-/* Adds the plain statements that come next to a block or a section. The grammar must have read no
- * token past the last statement. */
-void take_plain_statements(parser *p, ptx_node list);
+/* Adds the plain statements that come next to a block or a section, and returns `list`. The grammar
+ * must have read no token past the last statement. */
+ptx_node take_plain_statements(parser *p, ptx_node list);
 
 #endif

@@ -6,67 +6,87 @@
 #ifndef PTX_PARSER_WORDS_H
 #define PTX_PARSER_WORDS_H
 
-#include <endian.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "parser/parser.h"
 
 typedef struct word {
     token_kind kind; /* none that a statement has, unless it is surely one whole token */
     atom text;
-    ptx_span span;
+    uint32_t length;
 } word;
 
 /* How many of the next SHORT_ATOM characters belong to a word. */
 static inline uint32_t word_length_in_piece(const char *text)
 {
     typedef uint8_t piece __attribute__((vector_size(SHORT_ATOM)));
-    typedef uint64_t halves __attribute__((vector_size(SHORT_ATOM)));
     piece bytes;
 
     memcpy(&bytes, text, sizeof bytes);
-    const halves stops = ~(halves)(((bytes | 0x20) - 'a' <= 'z' - 'a') | (bytes - '0' <= 9) |
-                                   (bytes - '$' <= '%' - '$') | (bytes == '_') | (bytes == '.'));
-    const uint64_t low = le64toh(stops[0]), high = le64toh(stops[1]);
+    const piece inside = (piece)(((bytes | 0x20) - 'a' <= 'z' - 'a') | (bytes - '0' <= 9) |
+                                 (bytes - '$' <= '%' - '$') | (bytes == '_') | (bytes == '.'));
+#ifdef __SSE2__
+    return (uint32_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8((__m128i)inside));
+#else
+    uint32_t length = 0;
 
-    if (!(low | high))
-        return SHORT_ATOM;
-    return (low ? 0U : 8U) + (uint32_t)__builtin_ctzll(low ? low : high) / 8;
+    while (length < SHORT_ATOM && inside[length])
+        length++;
+    return length;
+#endif
 }
 
-/* One of the short words that were read last. Most come again within a few lines. */
-typedef struct recent_word {
-    short_text characters;
-    atom text;
-    token_kind kind;
-} recent_word;
-
-/* Makes `p->recent_words`, unless it is there. */
-void words_start(parser *p);
-
-/* The general way, for a word that is long, has `::` in it, or is near the end of the text. */
+/* The general way, for a word that is empty or long, has `::` in it, or is near the end. */
 word any_word_at(parser *p, uint32_t start);
 
-/* Fills in the rest from its `characters`. */
-void word_look_up(parser *p, recent_word *entry, uint32_t length);
+/* Asks the lexer, and keeps the answer in `p->word_kinds`. */
+token_kind word_classify(parser *p, atom text);
 
-/* Only in the module's own text, and after words_start(). */
+static inline token_kind word_kind(parser *p, atom text)
+{
+    return RARELY(text >= p->word_kinds.count || p->word_kinds.items[text] == TOKEN_END)
+               ? word_classify(p, text)
+               : p->word_kinds.items[text];
+}
+
+/* Only in the module's own text. */
 static inline word word_at(parser *p, uint32_t start)
 {
     const char *const text = p->input.text + start;
     const uint32_t length =
         RARELY(p->text_end - start < SHORT_ATOM) ? SHORT_ATOM : word_length_in_piece(text);
 
-    if (RARELY(length == SHORT_ATOM || (text[length] == ':' && text[length + 1] == ':')))
+    if (RARELY(length == 0 || length == SHORT_ATOM || memcmp(text + length, "::", 2) == 0))
         return any_word_at(p, start);
-    const short_text characters = load_short(text, length);
-    const uint64_t hash = (characters.head + 3 * characters.tail) * UINT64_C(0x9e3779b97f4a7c15);
-    recent_word *recent = &p->recent_words[hash >> p->recent_word_shift];
+    const atom spelling = atom_intern_short(&p->module->atoms, text, length);
 
-    if (recent->characters.head != characters.head || recent->characters.tail != characters.tail) {
-        recent->characters = characters;
-        word_look_up(p, recent, length);
-    }
-    return (word){recent->kind, recent->text, {start, start + length}};
+    return (word){word_kind(p, spelling), spelling, length};
+}
+
+typedef struct byte_word {
+    uint32_t value, length;
+} byte_word;
+
+/* A decimal from 0 to 255 as it would be printed, or length 0 for any other text. Reads four
+ * characters, with no branch on how many are digits: that would be mispredicted. */
+static inline byte_word byte_at(const char *text)
+{
+    uint32_t characters;
+
+    memcpy(&characters, text, sizeof characters);
+    const uint32_t digits = le32toh(characters) ^ 0x30303030U;
+    const uint32_t others = (digits | (digits + 0x76767676U)) & 0x80808080U;
+
+    if (others == 0)
+        return (byte_word){0, 0};
+    const uint32_t length = (uint32_t)__builtin_ctz(others) / 8;
+    const uint32_t three = digits << (24 - 8 * length);
+    const uint32_t value = (three & 0xff) * 100 + (three >> 8 & 0xff) * 10 + (three >> 16 & 0xff);
+    const bool is_plain = (value <= UINT8_MAX) & (length == 1U + (value >= 10) + (value >= 100));
+
+    return (byte_word){value, is_plain ? length : 0};
 }
 
 #endif

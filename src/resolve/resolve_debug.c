@@ -33,7 +33,8 @@ static void defer_names(resolver *pass, ptx_node root)
 {
     FOR_EACH_DESCENDANT(node, pass->module, root) {
         if (node_kind(pass->module, node) == PTX_NODE_NAME)
-            VECTOR_PUSH(pass->scopes.memory, &pass->data_names, node);
+            VECTOR_PUSH(pass->scopes.memory, &pass->data_names,
+                        (data_name){node, node_atom(pass->module, node)});
     }
 }
 
@@ -41,6 +42,7 @@ void resolve_section(resolver *pass, ptx_node section)
 {
     declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
     FOR_EACH_CHILD(statement, pass->module, section) {
+        node_prefetch_after(pass->module, statement);
         if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
             declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
         else if (node_kind(pass->module, statement) == PTX_NODE_DATA)
@@ -74,20 +76,40 @@ static void expose_local_symbols(resolver *pass)
     }
 }
 
+/* A symbol of the module comes before one of a function. */
+static uint32_t meaning_in_data(resolver *pass, atom name)
+{
+    const uint32_t known = pass->data_symbols[name];
+    const bool is_data = known && !symbol_at(pass->table, known)->declared->function;
+    const uint32_t global = is_data ? 0 : scope_find_in_module(&pass->scopes, name);
+
+    return global ? global : known;
+}
+
+/* Each name is looked up once, and in the order of the atoms, so that the tables are read in order.
+ */
 void resolve_data_names(resolver *pass)
 {
-    if (pass->data_names.count > 0)
-        expose_local_symbols(pass);
-    for (size_t i = 0; i < pass->data_names.count; i++) {
-        const ptx_node node = pass->data_names.items[i];
-        const atom name = node_atom(pass->module, node);
-        const uint32_t known = pass->data_symbols[name];
-        const bool is_data = known && !symbol_at(pass->table, known)->declared->function;
-        const uint32_t global = is_data ? 0 : scope_find(&pass->scopes, name);
+    const data_name *const names = pass->data_names.items;
+    const size_t count = pass->data_names.count, limit = atom_limit(&pass->module->atoms);
 
-        if (global || known)
-            symbol_bind(pass->table, global ? global : known, node, 0);
+    if (count == 0)
+        return;
+    uint8_t *uses = ARENA_ARRAY(pass->scopes.memory, uint8_t, limit);
+
+    expose_local_symbols(pass);
+    for (size_t i = 0; i < count; i++)
+        uses[names[i].text] = (uint8_t)(uses[names[i].text] + (uses[names[i].text] < UINT8_MAX));
+    for (atom name = 1; name < limit; name++) {
+        if (uses[name] == 0)
+            continue;
+        const uint32_t symbol = pass->data_symbols[name] = meaning_in_data(pass, name);
+
+        if (symbol)
+            symbol_add_uses(&pass->table->symbols.items[symbol], uses[name]);
     }
+    for (size_t i = 0; i < count; i++)
+        pass->table->bindings[names[i].node.id] = pass->data_symbols[names[i].text];
 }
 
 /* Where the latest `.loc` with the file, line and column of `node` is kept. */

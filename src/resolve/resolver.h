@@ -4,6 +4,11 @@
 
 #include "resolve/scope.h"
 
+typedef struct data_name {
+    ptx_node node;
+    atom text;
+} data_name;
+
 typedef struct resolver {
     ptx_symbols *table;
     const ptx_module *module;
@@ -11,11 +16,12 @@ typedef struct resolver {
     uint32_t function; /* whose body this is */
     ptx_node loc;      /* the latest in it */
     size_t range_budget;
+    uint32_t next_to_prefetch; /* a node's id */
 
-    VECTOR(ptx_node) new_locs;   /* those that `positions` does not have yet */
-    map lines, positions;        /* a file and line to a number; that and a column to a LOC */
-    uint32_t *data_symbols;      /* by atom, what a name means in a section; NULL at first */
-    VECTOR(ptx_node) data_names; /* resolved last, as they see all of the module */
+    VECTOR(ptx_node) new_locs;    /* those that `positions` does not have yet */
+    map lines, positions;         /* a file and line to a number; that and a column to a LOC */
+    uint32_t *data_symbols;       /* by atom, what a name means in a section; NULL at first */
+    VECTOR(data_name) data_names; /* resolved last, as they see all of the module */
 } resolver;
 
 static inline void record_conflict(resolver *pass, ptx_node node, uint32_t earlier)

@@ -199,9 +199,9 @@ static inline uint32_t find(scopes *all, atom name)
                                                       : find_among_ranges(all, name, innermost);
 }
 
-uint32_t scope_find(scopes *all, atom name)
+uint32_t scope_find_in_module(scopes *all, atom name)
 {
-    return find(all, name);
+    return all->has_global_range ? find(all, name) : scope_find_global(all, name);
 }
 
 /* The symbol of an entry, if it is in the innermost scope. */
@@ -297,6 +297,7 @@ void scope_declare(scopes *all, uint32_t symbol)
 
     if (symbol_is_range(all->table, declared)) {
         add_entry(all, &state->range, symbol);
+        all->has_global_range |= all->open.count == 0;
         return;
     }
     if (is_data(declared->declared->kind))

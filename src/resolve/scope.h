@@ -43,6 +43,7 @@ typedef struct scopes {
      * two spellings could mean one element, or one spelling two. */
     map global_elements, local_elements;
     bool lists_local_elements;
+    bool has_global_range;
     uint32_t first_local; /* the first symbol of the function */
 } scopes;
 
@@ -53,8 +54,9 @@ void scope_close(scopes *all);
 /* Makes a symbol that no scope holds yet, with a copy of `facts`, and gives its id. */
 uint32_t symbol_create(ptx_symbols *table, atom name, symbol_facts facts);
 
-/* What `name` means here, or 0. Makes the symbols of elements and special registers. */
-uint32_t scope_find(scopes *all, atom name);
+/* What `name` means outside all functions, or 0. Makes the symbols of elements and special
+ * registers. */
+uint32_t scope_find_in_module(scopes *all, atom name);
 
 /* The symbol of the innermost scope that a new one would clash with, or 0. */
 uint32_t scope_clash(scopes *all, atom name, ptx_symbol_kind kind);

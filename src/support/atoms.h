@@ -2,51 +2,42 @@
 #ifndef PTX_SUPPORT_ATOMS_H
 #define PTX_SUPPORT_ATOMS_H
 
+#include <endian.h>
 #include <string.h>
 
+#include "support/map.h"
 #include "support/vector.h"
 
 /* Atom 0 is the empty string. */
 typedef uint32_t atom;
 
 enum {
-    /* A shorter text is stored with zeroes up to this size, so it can be read in one piece. */
-    SHORT_ATOM = 16
+    SHORT_ATOM = 16, /* a shorter text lies in its entry, so this many bytes of any may be read */
+    LONG_ATOM = UINT8_MAX,
+    ATOMS_IN_PAGE = 256,
+    ATOM_NEIGHBOURS = 16, /* slots in a cache line */
+    /* Past a run of neighbours, and odd, so that it reaches every slot. */
+    ATOM_PROBE_STEP = ATOM_NEIGHBOURS + 1
 };
 
-static inline uint64_t load_text_word(const char *text)
-{
-    uint64_t word;
-
-    memcpy(&word, text, sizeof(uint64_t));
-    return word;
-}
-
-typedef struct short_text {
-    uint64_t head, tail;
-} short_text;
-
-/* Reads SHORT_ATOM bytes. Masking them costs no branch on the length, which would be mispredicted.
- */
-static inline short_text load_short(const char *text, size_t length)
-{
-    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
-    const char *const mask = (const char *)masks + SHORT_ATOM - length;
-
-    return (short_text){load_text_word(text) & load_text_word(mask),
-                        load_text_word(text + sizeof(uint64_t)) &
-                            load_text_word(mask + sizeof(uint64_t))};
-}
-
-typedef struct atom_entry {
-    const char *text; /* NUL-terminated, and never moved */
-    uint32_t length;
-    uint32_t hash;
+/* A short text is followed by zeroes, and the last byte counts the room that it leaves: when there
+ * is none, that is the NUL. For a long text the last byte is LONG_ATOM. */
+typedef union atom_entry {
+    char bytes[SHORT_ATOM];
+    uint64_t words[2];
+    struct {
+        const char *text;
+        uint32_t length;
+        uint8_t unused[SHORT_ATOM - sizeof(const char *) - sizeof(uint32_t)];
+    } far;
 } atom_entry;
 
 typedef struct atom_table {
     arena *memory;
-    VECTOR(atom_entry) entries;
+    VECTOR(atom_entry *) pages; /* so that a text never moves */
+    size_t count;
+    /* There are fewer atoms than slots, so a slot has room for the upper bits of a hash above its
+     * atom. They spare most looks at an entry. */
     uint32_t *slots;
     uint32_t mask; /* one less than their number */
 } atom_table;
@@ -55,26 +46,102 @@ void atoms_init(atom_table *table, arena *memory);
 
 atom atom_intern(atom_table *table, const char *text, size_t length);
 
-/* The same, but faster as it may read past the text: `readable` bytes from its start, in all. */
-atom atom_intern_within(atom_table *table, const char *text, size_t length, size_t readable);
-
 /* 0 if the text was never interned. */
 atom atom_find(const atom_table *table, const char *text, size_t length);
 
+static inline const atom_entry *atom_entry_of(const atom_table *table, atom name)
+{
+    return &table->pages.items[name / ATOMS_IN_PAGE][name % ATOMS_IN_PAGE];
+}
+
+static inline bool atom_entry_is_long(const atom_entry *entry)
+{
+    return (uint8_t)entry->bytes[SHORT_ATOM - 1] == LONG_ATOM;
+}
+
+/* NUL-terminated. */
 static inline const char *atom_text(const atom_table *table, atom name)
 {
-    return table->entries.items[name].text;
+    const atom_entry *entry = atom_entry_of(table, name);
+
+    return RARELY(atom_entry_is_long(entry)) ? entry->far.text : entry->bytes;
 }
 
 static inline size_t atom_length(const atom_table *table, atom name)
 {
-    return table->entries.items[name].length;
+    const atom_entry *entry = atom_entry_of(table, name);
+
+    return RARELY(atom_entry_is_long(entry))
+               ? entry->far.length
+               : SHORT_ATOM - 1U - (uint8_t)entry->bytes[SHORT_ATOM - 1];
 }
 
 /* One more than the greatest atom. */
 static inline size_t atom_limit(const atom_table *table)
 {
-    return table->entries.count;
+    return table->count;
+}
+
+/* The parser interns every word, so the way for short texts is inline. Each of these takes a text
+ * of 1 to SHORT_ATOM - 1 bytes, of which SHORT_ATOM may be read. */
+
+/* The first `length` bytes of `text`, and zeroes. `mask` ends with the one for the last of them. */
+static inline atom_entry atom_masked(const char *text, size_t length, const uint8_t *mask)
+{
+    atom_entry kept, bits;
+
+    memcpy(&kept, text, sizeof kept);
+    memcpy(&bits, mask + SHORT_ATOM - length, sizeof bits);
+    return (atom_entry){.words = {kept.words[0] & bits.words[0], kept.words[1] & bits.words[1]}};
+}
+
+#define ATOM_MASK(last)                                                                            \
+    {                                                                                              \
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, last            \
+    }
+
+static inline atom_entry atom_short_entry(const char *text, size_t length)
+{
+    static const uint8_t whole[2 * SHORT_ATOM] = ATOM_MASK(255);
+    atom_entry entry = atom_masked(text, length, whole);
+
+    entry.words[1] |= htole64((uint64_t)(SHORT_ATOM - 1 - length) << 56);
+    return entry;
+}
+
+/* Compilers number their names in order, so those that differ only in the last digit get
+ * neighbouring slots. */
+static inline uint32_t atom_short_hash(const char *text, size_t length)
+{
+    static const uint8_t but_digit[2 * SHORT_ATOM] = ATOM_MASK(256 - ATOM_NEIGHBOURS);
+    const atom_entry stem = atom_masked(text, length, but_digit);
+
+    return (uint32_t)hash_mix(stem.words[0], (stem.words[1] + length) * 0x9e3779b97f4a7c15U) +
+           (uint8_t)text[length - 1] % ATOM_NEIGHBOURS;
+}
+
+static inline atom atom_find_short(const atom_table *table, atom_entry wanted, uint32_t hash)
+{
+    for (uint32_t index = hash;; index += ATOM_PROBE_STEP) {
+        const uint32_t slot = table->slots[index & table->mask];
+        const atom_entry *entry = atom_entry_of(table, slot & table->mask);
+
+        if (slot == 0 || ((slot ^ hash) <= table->mask && entry->words[0] == wanted.words[0] &&
+                          entry->words[1] == wanted.words[1]))
+            return slot & table->mask;
+    }
+}
+
+/* For a text that the table does not have. */
+atom atom_add(atom_table *table, atom_entry entry, uint32_t hash);
+
+static inline atom atom_intern_short(atom_table *table, const char *text, size_t length)
+{
+    const atom_entry entry = atom_short_entry(text, length);
+    const uint32_t hash = atom_short_hash(text, length);
+    const atom found = atom_find_short(table, entry, hash);
+
+    return found ? found : atom_add(table, entry, hash);
 }
 
 #endif

@@ -284,7 +284,13 @@ static void assert_grammar_agrees(ptx_module *module)
         other = walk_next(module, holder, other);
         const ptx_span span = node_span(module, node), other_span = node_span(module, other);
 
+        const ptx_node parent = node_parent(module, node);
+
         if (node_kind(module, node) != node_kind(module, other) ||
+            node_kind(module, node_last_child(module, node)) !=
+                node_kind(module, node_last_child(module, other)) ||
+            node_next_sibling(module, node_previous_sibling(module, node)).id !=
+                (node_first_child(module, parent).id == node.id ? 0 : node.id) ||
             node_field(module, node) != node_field(module, other) ||
             node_atom(module, node) != node_atom(module, other) ||
             span.start + shift != other_span.start || span.end + shift != other_span.end)
@@ -294,6 +300,29 @@ static void assert_grammar_agrees(ptx_module *module)
     ptx_module_free(module);
 }
 
+static void compare_long_statements(arena *memory, void *context)
+{
+    buffer list = {.memory = memory};
+
+    (void)context;
+    for (int count = 1; count <= 140; count++) {
+        buffer_format(&list, "%s%d", count > 1 ? "," : "", count);
+        const char *items = buffer_text(&list);
+
+        assert_grammar_agrees(parse_text(
+            arena_format(memory,
+                         ".entry k() { a.b {%s}, [c+1]; a.b %s, -d.x; a.b c%*s; ret; }\n"
+                         ".section .s { .b8 1\n.b8 %s\n.b8 2\n} // and room to read whole words",
+                         items, items, 2000 + count, "", items)));
+    }
+}
+
+START_TEST(statements_around_the_shortcuts_limits_parse_alike)
+{
+    assert_ok(arena_scratch(NULL, compare_long_statements, NULL));
+}
+END_TEST
+
 START_TEST(shortcuts_give_the_tree_and_the_spans_of_the_grammar)
 {
     glob_t files = corpus_files();
@@ -301,6 +330,11 @@ START_TEST(shortcuts_give_the_tree_and_the_spans_of_the_grammar)
     for (size_t index = 0; index < files.gl_pathc; index++)
         assert_grammar_agrees(parse_file(files.gl_pathv[index]));
     globfree(&files);
+    assert_grammar_agrees(parse_text(
+        ".entry k() { .reg .b32 a; .reg .v2 .f32 b < 2 >; .reg .b32 c, d; .reg .b8 e<2>[3]; .reg "
+        "_;\n"
+        ".param .align 4 .b8 p[4]; .local .u32 f = 1; .shared .u32 g[2]; .const[1] .u32 h; .reg;\n"
+        "{ call (r), f, (a, b); call f, (); call (a)+1; a.b (.s64)1; } { } .global .func f(); }"));
     assert_grammar_agrees(parse_text(
         ".entry k() { a.b c; a.b [c+1+2]; a.b [c].unified; a.b [1+c], d /**/; a.b c[1]; a.b c .x;\n"
         "a.b c; t: .branchtargets u; a.b c; u: v: a.b .c d; a.b c; .loc 1 2 3 .loc 1 2 4\n"
@@ -325,6 +359,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, statements_around_the_shortcuts_limits_parse_alike);
     tcase_add_test(tests, shortcuts_give_the_tree_and_the_spans_of_the_grammar);
     tcase_add_loop_test(tests, a_module_statement_has_its_shape, 0, COUNT_OF(module_statements));
     tcase_add_loop_test(tests, a_body_statement_has_its_shape, 0, COUNT_OF(body_statements));

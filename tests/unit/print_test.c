@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "emit/canonical.h"
-#include "emit/statement.h"
+#include "emit/plain.h"
 #include "emit/wrap.h"
 #include "support/harness.h"
 #include "support/random_module.h"

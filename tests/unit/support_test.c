@@ -224,8 +224,8 @@ START_TEST(atoms_are_dense_and_never_move)
         ck_assert_uint_eq(atom_intern(&atoms, word, strlen(word)), name);
 
         const char *followed = arena_format(memory, "%s and the text after it", word);
-        ck_assert_uint_eq(atom_intern_within(&atoms, followed, strlen(word), strlen(followed)),
-                          name);
+        if (strlen(word) < SHORT_ATOM)
+            ck_assert_uint_eq(atom_intern_short(&atoms, followed, strlen(word)), name);
     }
     ck_assert_uint_eq(atom_limit(&atoms), words.count + 1);
 }

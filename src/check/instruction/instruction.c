@@ -111,7 +111,7 @@ void check_instruction(check_context *checker, const ir_function *code, uint32_t
                             .operand_count = at->operand_count,
                             .cta_group = &checker->instructions->cta_group};
 
-    if (!check_opcode_spacing(checker, code, index))
+    if (checker->module->has_spaced_opcodes && !check_opcode_spacing(checker, code, index))
         return;
 
     const bool operands_are_valid = check_operand_syntax(&it);

@@ -1,7 +1,7 @@
 #include "inspect/diff/line_text.h"
 
 #include "emit/phrase.h"
-#include "emit/statement.h"
+#include "emit/plain.h"
 #include "inspect/diff/name_scan.h"
 
 line_writer line_writer_new(arena *memory, const listing *list)
