@@ -5,6 +5,7 @@
 
 #include "parser/fragment.h"
 #include "support/arena.h"
+#include "support/buffer.h"
 #include "support/harness.h"
 
 const char test_suite_name[] = "parser";
