@@ -31,6 +31,7 @@
     X(mbarrier_init_fence) /* a fence that orders nothing but earlier mbarrier.init */ \
     X(register_fence)  /* wgmma.fence */ \
     X(set_register_count) /* setmaxnreg */ \
+    X(tensor_memory_allocate) /* tcgen05.alloc */ \
     X(tensor_memory_free) /* tcgen05.dealloc */ \
     X(tensor_memory_release_fence) /* tcgen05.fence::before_thread_sync */
 
@@ -75,6 +76,8 @@
     X(mbarrier)        /* the address of an mbarrier object */ \
     X(arrival_count) \
     X(transaction_bytes) \
+    X(row_stride)      /* elements from one row of a matrix in memory to the next */ \
+    X(column_count)    /* of tensor memory */ \
     X(tensor_map)      /* the address of one */ \
     X(matrix_descriptor) /* shared memory is read through it */ \
     X(cta_mask)        /* the CTAs of the cluster that a multicast reaches */
@@ -95,7 +98,7 @@
 #define ISA_OPERAND_PROPERTIES(X) \
     X(purpose, PURPOSE) X(spread, SPREAD) X(bytes, BYTES) X(size_operand, OPERAND) \
     X(partial, FLAG) X(alignment, NUMBER) X(alignment_operand, OPERAND) X(lanes, NUMBER) \
-    X(completion, COMPLETION) X(proxy, PROXY)
+    X(rows, NUMBER) X(row_bytes, NUMBER) X(completion, COMPLETION) X(proxy, PROXY)
 
 #define X(name, kind) ISA_PROPERTY_##name,
 typedef enum { ISA_SPELLING_PROPERTIES(X) ISA_OPERAND_PROPERTIES(X) } isa_property;

@@ -72,6 +72,12 @@ static void set_operand_property(isa_operand *operand, isa_property property, in
     case ISA_PROPERTY_lanes:
         access->lanes = (uint8_t)value;
         break;
+    case ISA_PROPERTY_rows:
+        access->rows = (uint8_t)value;
+        break;
+    case ISA_PROPERTY_row_bytes:
+        access->row_bytes = (uint16_t)value;
+        break;
     case ISA_PROPERTY_completion:
         access->completion = (isa_completion)value;
         break;

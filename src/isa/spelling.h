@@ -24,12 +24,26 @@ typedef struct {
     const char *alignment_operand; /* or NULL; the address must be a multiple of its value too */
     bool is_partial;               /* other operands may leave out some or all of the bytes */
     uint8_t lanes; /* only this many first lanes' addresses are used; 0 if all are */
+
+    /* Of a matrix or a tile, which has no `bytes`: it has at least this many rows, each this long.
+     * They follow each other, unless an operand gives their stride. */
+    uint8_t rows;
+    uint16_t row_bytes;
     isa_proxy proxy;
 
     /* ISA_COMPLETION_NONE if the access is over when the next instruction starts. Registers that
      * an asynchronous instruction goes on using have this too, and so has a matrix descriptor. */
     isa_completion completion;
 } isa_access;
+
+/* What a stride must be a multiple of, in bytes. The manual asks for the alignment of the address,
+ * but its own default strides do not always give that, and CUDA asks for 16. */
+static inline uint32_t isa_stride_grain(const isa_access *access)
+{
+    const uint32_t most = access->row_bytes < 16 ? access->row_bytes : 16;
+
+    return access->alignment < most ? access->alignment : most;
+}
 
 /* An operand, with all that depends on the modifiers worked out. */
 typedef struct isa_operand {

@@ -73,6 +73,8 @@ static void say_access(buffer *details, const isa_access *access)
 {
     if (access->bytes)
         buffer_format(details, " %uB", access->bytes);
+    if (access->rows)
+        buffer_format(details, " %ux%uB", access->rows, access->row_bytes);
     say(details, "size=", access->size_operand);
     say(details, "", access->is_partial ? "partial" : NULL);
     if (access->alignment != (access->bytes ? access->bytes : 1))

@@ -26,6 +26,7 @@ static const struct trial {
     {"missing-proxy-fence", 1, PTX_RUN_RACE},
     {"bulk-copy-wait", 1, PTX_RUN_RACE},
     {"tcgen05-wait", 0, 0},
+    {"tensor-memory-bounds", 0, 0},
     {"uninit-mbarrier", 128, PTX_RUN_RACE},
     {"cluster-lifetime", 1, PTX_RUN_RACE},
     {"setmaxnreg-ignored", 128, 0},

@@ -157,9 +157,9 @@ static bool is_plain_load(const flow_function *flow, const flow_access *access)
 static uint64_t harmless_excess(flow_function *flow, const flow_access *access,
                                 const symbol_facts *declared)
 {
-    const uint64_t over = declared->size % access->size;
+    const uint64_t over = is_plain_load(flow, access) ? declared->size % access->size : 0;
 
-    if (over == 0 || declared->alignment < access->size || !is_plain_load(flow, access))
+    if (over == 0 || declared->alignment < access->size)
         return 0;
 
     const ir_operand *results = ir_operands(flow->code, access->instruction);
@@ -176,11 +176,30 @@ static uint64_t harmless_excess(flow_function *flow, const flow_access *access,
     return 0;
 }
 
+uint64_t flow_extent_of(flow_function *flow, const flow_access *access)
+{
+    if (access->size > 0)
+        return access->size;
+
+    const uint32_t at = access->instruction;
+    const isa_access *how = &flow_description_of(flow, access)->access;
+    const ir_operand *stride = ir_operand_for(flow->code, at, ISA_PURPOSE_row_stride);
+
+    if (!stride)
+        return (uint64_t)how->rows * how->row_bytes;
+
+    const uint64_t bits = (uint64_t)small_constant(flow, at, stride, INT32_MAX) *
+                          isa_type_bits(ir_spelling(flow->code, at)->types[0]);
+
+    return (how->rows - 1U) * bits / 8 + how->row_bytes;
+}
+
 uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
 {
     const symbol_entry *variable = flow_variable_of(flow, &access->address);
+    const uint64_t extent = variable ? flow_extent_of(flow, access) : 0;
 
-    if (!variable || access->size == 0 ||
+    if (extent == 0 ||
         flow_is_wrong_space(flow, &access->address, access->space))
         return UINT64_MAX;
 
@@ -193,7 +212,7 @@ uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
 
     const uint64_t size = declared->size + harmless_excess(flow, access, declared);
 
-    return size < access->size ? 0 : size - access->size + 1;
+    return size < extent ? 0 : size - extent + 1;
 }
 
 bool flow_may_discard(flow_function *flow, const flow_access *load)

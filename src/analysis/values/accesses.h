@@ -24,6 +24,18 @@ typedef struct flow_accesses {
 
 const flow_accesses *flow_accesses_of(flow_function *flow);
 
+/* For a tensor map, that of the whole list. */
+static inline const isa_operand *flow_description_of(const flow_function *flow, const flow_access *access)
+{
+    const ir_operand *operands = ir_operands(flow->code, access->instruction);
+
+    return &ir_signature(flow->code, access->instruction)->operands[access->operand - operands];
+}
+
+/* From the address to the end of the last byte that it surely touches. Unlike `size`, this spans
+ * the rows of a matrix and the gaps between them. */
+uint64_t flow_extent_of(flow_function *flow, const flow_access *access);
+
 /* The access stays within its variable at the offsets from 0 up to this one, which is UINT64_MAX if
  * no size is known. A load that a compiler widened may take in the padding that alignment gives. */
 uint64_t flow_valid_starts(flow_function *flow, const flow_access *access);

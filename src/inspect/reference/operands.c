@@ -80,6 +80,8 @@ static void say_access(buffer *text, const isa_operand *operand)
     else if (access->size_operand)
         buffer_format(text, "%s'%s' bytes", access->is_partial ? "up to " : "",
                       access->size_operand);
+    else if (access->rows && access->proxy == ISA_PROXY_GENERIC)
+        buffer_format(text, "%u rows of %u bytes", access->rows, access->row_bytes);
     else
         buffer_string(text, "memory");
     if (access->alignment > 1)
@@ -99,6 +101,8 @@ static void say_purpose(buffer *text, const isa_operand *operand)
         [ISA_PURPOSE_mbarrier] = "an mbarrier",
         [ISA_PURPOSE_arrival_count] = "a count of arrivals",
         [ISA_PURPOSE_transaction_bytes] = "a count of bytes in transit",
+        [ISA_PURPOSE_row_stride] = "elements from one row to the next",
+        [ISA_PURPOSE_column_count] = "how many columns",
         [ISA_PURPOSE_tensor_map] = "a tensor map",
         [ISA_PURPOSE_matrix_descriptor] = "describes a matrix in shared memory",
         [ISA_PURPOSE_cta_mask] = "the CTAs that it reaches",

@@ -112,8 +112,7 @@ lint_places lint_find_places(flow_function *flow, lint_place_filter *is_wanted)
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
         const uint32_t at = access->instruction;
-        const isa_operand *description =
-            &ir_signature(code, at)->operands[access->operand - ir_operands(code, at)];
+        const isa_operand *description = flow_description_of(flow, access);
 
         if (!is_wanted(ir_spelling(code, at), description) || !may_be_shared(flow, access))
             continue;
@@ -191,6 +190,8 @@ static int64_t fewest_bytes(const lint_place *place)
 {
     if (place->access->size > 0)
         return place->access->size;
+    if (place->description->access.rows > 0)
+        return place->description->access.row_bytes;
     return place->description->access.proxy == ISA_PROXY_async ? SMALLEST_BULK_COPY : 1;
 }
 

@@ -9,11 +9,6 @@
 #include "exec/machine/report.h"
 #include "exec/numbers/integer.h"
 
-enum {
-    /* The manual asks for more than this, but its own default strides do not always give that. */
-    STRIDE_GRAIN = 16
-};
-
 /* The `data` of an op. The matrix has `lines` as in fragment.h; those of C and D are rows. */
 typedef struct storage {
     const exec_operand *address, *fragment, *stride;
@@ -25,7 +20,7 @@ typedef struct storage {
 
 static uint64_t run_bytes(const storage *it)
 {
-    return (it->is_crosswise ? it->lines : it->line_length) * it->bits / 8;
+    return it->address->description->access.row_bytes;
 }
 
 static void require_uniform(exec_warp *warp, const exec_operand *operand, const char *what)
@@ -54,7 +49,7 @@ static uint64_t stride_bytes(exec_warp *warp, const storage *it, uint64_t grain)
 
 static void find_runs(exec_warp *warp, const storage *it, uint8_t *runs[EXEC_LANES])
 {
-    const unsigned count = it->is_crosswise ? it->line_length : it->lines;
+    const isa_access *how = &it->address->description->access;
     const uint64_t start = exec_address(warp, it->address, 0);
     exec_access access = exec_access_of(it->address);
     uint64_t addresses[EXEC_LANES];
@@ -64,14 +59,14 @@ static void find_runs(exec_warp *warp, const storage *it, uint8_t *runs[EXEC_LAN
     access.alignment = exec_min(access.alignment, access.bytes);
     access.is_unobserved = true;
     exec_locate_one(warp, &access, 0, start);
-    access.alignment = exec_min(access.alignment, STRIDE_GRAIN);
+    access.alignment = isa_stride_grain(how);
     access.is_unobserved = false;
 
     const uint64_t stride = stride_bytes(warp, it, access.alignment);
 
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < how->rows; i++)
         addresses[i] = start + i * stride;
-    exec_locate(warp, &access, (exec_lanes)low_bits(count), addresses, runs);
+    exec_locate(warp, &access, (exec_lanes)low_bits(how->rows), addresses, runs);
 }
 
 /* Elements of less than a byte are never crosswise. */

@@ -241,13 +241,53 @@ static void check_access(inspection *seen, const flow_access *access, uint32_t i
     }
 }
 
+/* Reports a number of bytes or of elements whose known low bits are no multiple of `grain`. */
+static void check_count(lint_context *lint, uint32_t instruction, const ir_operand *count, uint32_t grain,
+                        const char *noun, const char *unit)
+{
+    const flow_value value = flow_operand_value(lint->flow, instruction, count);
+    const uint64_t mask = flow_low_bits(flow_fewer(flow_trailing_zeros(grain), value.known));
+    const flow_definitions *all = flow_definitions_of(lint->flow);
+
+    if (grain == 0 || value.form != FLOW_NUMBER || (value.bits & mask) == 0)
+        return;
+    lint_report_once(lint, (lint_mistake){lint->function->declared->node, value.bits}, instruction, count->node,
+                     "'%s' needs a %s that is a multiple of %" PRIu32 " %s, but this one is %" PRIu64
+                     " past a multiple of %" PRIu64,
+                     ir_spelling(lint->code, instruction)->text, noun, grain, unit, value.bits & mask, mask + 1);
+    if (flow_is_write(all, flow_definition_read(lint->flow, count)))
+        lint_note_at(lint, all->items[flow_definition_read(lint->flow, count)].instruction, "it comes from here");
+}
+
+/* Each row of a matrix must be aligned too, and so must the end of a bulk copy. */
+static void check_stride_and_size(lint_context *lint, const flow_access *access)
+{
+    const uint32_t at = access->instruction;
+    const isa_access *how = &flow_description_of(lint->flow, access)->access;
+    const ir_operand *stride = how->rows ? ir_operand_for(lint->code, at, ISA_PURPOSE_row_stride) : NULL;
+    const ir_operand *size = how->size_operand ? ir_operand_named(lint->code, at, how->size_operand) : NULL;
+
+    if (stride)
+        check_count(lint, at, stride, isa_stride_grain(how) * 8 / isa_type_bits(ir_spelling(lint->code, at)->types[0]),
+                    "stride", "elements");
+    if (size)
+        check_count(lint, at, size,
+                    (uint32_t)ir_signature(lint->code, at)->operands[size - ir_operands(lint->code, at)].multiple,
+                    "size", "bytes");
+}
+
 static void check(lint_context *lint)
 {
     const flow_accesses *accesses = flow_accesses_of(lint->flow);
     inspection seen = {.lint = lint};
 
-    for (uint32_t i = 0; i < accesses->count; i++)
-        check_access(&seen, &accesses->items[i], i);
+    for (uint32_t i = 0; i < accesses->count; i++) {
+        const flow_access *access = &accesses->items[i];
+
+        check_access(&seen, access, i);
+        if (ir_spelling(lint->code, access->instruction)->operation == ISA_OPERATION_NONE)
+            check_stride_and_size(lint, access);
+    }
     for (size_t i = 0; i < seen.slipping.count; i++) {
         const flow_access *access = &accesses->items[seen.slipping.items[i]];
 
@@ -267,7 +307,7 @@ const lint_rule lint_misaligned_access = {
         "`.ptr .align` parameter is reported when the low bits of its address are wrong, in all "
         "threads or in one. It is also reported when the variable is declared with less alignment "
         "than the access needs, as it then works only while the variables before it happen to "
-        "leave it in the right place.\n\n"
+        "leave it in the right place. The stride of a `wmma` matrix and the size of a bulk copy have their low bits checked too.\n\n"
         "Nothing is said when the low bits are unknown, or when out-of-bounds reports the access. "
         "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared, "
         "and so may a variable whose address the function tests with `and`, `or` or `rem`. So is a "
