@@ -81,6 +81,11 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...) PRINT
 /* Notes the calls through which a kernel comes to an instruction of a callee. */
 void lint_note_calls(lint_context *lint, uint32_t instruction);
 
+/* lint_report_once() at a whole instruction, where all findings of the function with one `format`
+ * are one mistake. */
+void lint_report_alike(lint_context *lint, uint32_t instruction, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* lint_report() and lint_note() at an instruction, each followed by lint_note_calls(). */
 void lint_report_at(lint_context *lint, uint32_t instruction, const char *format, ...)
     PRINTF_LIKE(3, 4);

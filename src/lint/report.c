@@ -51,6 +51,13 @@ static uint64_t hash_at(const lint_run *run, ptx_node node)
     return hash_mix(0, map_pair((uint32_t)run->rule, node.id));
 }
 
+static uint64_t hash_words(uint64_t hash, const char *text)
+{
+    while (*text)
+        hash = hash_mix(hash, (unsigned char)*text++);
+    return hash;
+}
+
 /* Whether the key is new. */
 static bool remember(lint_run *run, uint64_t key)
 {
@@ -63,13 +70,10 @@ static bool is_news(lint_run *run, ptx_node node, uint32_t frame, const char *me
 {
     const uint64_t place = hash_at(run, node), alone = hash_mix(place, 0);
     const bool is_first = remember(run, place);
-    uint64_t words = place;
 
     if (frame == FLOW_OWN_FRAME)
         return remember(run, alone) && is_first;
-    while (*message)
-        words = hash_mix(words, (unsigned char)*message++);
-    return remember(run, words) && !map_get(&run->said, alone);
+    return remember(run, hash_words(place, message)) && !map_get(&run->said, alone);
 }
 
 static void add_finding(lint_context *lint, ptx_node node, const char *message)
@@ -205,6 +209,18 @@ void lint_report_at(lint_context *lint, uint32_t instruction, const char *format
     const char *message = arena_vformat(lint->memory, format, arguments);
     va_end(arguments);
     lint_report_once(lint, (lint_mistake){node, 0}, instruction, node, "%s", message);
+}
+
+void lint_report_alike(lint_context *lint, uint32_t instruction, const char *format, ...)
+{
+    const lint_mistake mistake = {lint->function->declared->node, hash_words(0, format)};
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *message = arena_vformat(lint->memory, format, arguments);
+    va_end(arguments);
+    lint_report_once(lint, mistake, instruction, lint->code->instructions[instruction].node, "%s",
+                     message);
 }
 
 void lint_note_at(lint_context *lint, uint32_t instruction, const char *format, ...)

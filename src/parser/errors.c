@@ -159,6 +159,19 @@ static void report_foreign_character(parser *p)
                                 is_blank ? FIX_IS_SAFE : FIX_IS_A_GUESS};
 }
 
+/* Whether the ':' that is next ends a label such as `for.body`, and is no half of a '::'. */
+static bool ends_dotted_label(const parser *p)
+{
+    uint32_t at = p->lookahead.span.start;
+
+    if (p->lookahead.kind != TOKEN_COLON || is_name_character(*parser_text_at(p, at + 1)))
+        return false;
+    while (at > p->text_start && is_name_character(*parser_text_at(p, at - 1)))
+        at--;
+    return at > p->text_start + 1 && *parser_text_at(p, at - 1) == '.' &&
+           is_name_character(*parser_text_at(p, at - 2));
+}
+
 /* Compilers of other languages make such names as `geo..Point`, `main.k` and `str.1`. */
 static bool is_dot_in_name(const parser *p)
 {
@@ -185,7 +198,7 @@ static void describe_unexpected(parser *p, const char *reason)
 {
     const token found = p->lookahead;
 
-    if (is_dot_in_name(p)) {
+    if (is_dot_in_name(p) || ends_dotted_label(p)) {
         buffer_string(&p->text,
                       "a name cannot hold a dot; it has only letters, digits, '_' and '$'");
     } else if (found.kind > TOKEN_COMMENT) {

@@ -175,6 +175,16 @@ static bool is_c_keyword(const parser *p, token word)
     return false;
 }
 
+/* An `else` is part of the mistake of its `if`. */
+static bool continues_c_if(const parser *p, uint32_t start)
+{
+    static const char about_if[] = "PTX has no 'if'";
+
+    return strncmp(parser_text_at(p, start), "else", strlen("else")) == 0 &&
+           p->errors->entries.count > 0 &&
+           strncmp(VECTOR_LAST(&p->errors->entries)->message, about_if, strlen(about_if)) == 0;
+}
+
 /* Passes over `if (...)`, `else` and their like. What they govern is read as a statement, so that
  * its braces still match. */
 static ptx_node skip_c_control(parser *p, ptx_span *span)
@@ -183,9 +193,10 @@ static ptx_node skip_c_control(parser *p, ptx_span *span)
     reading text = {.current = parser_scan(p)};
     size_t depth = 0;
 
-    syntax_error(p, CODE_SYNTAX, text.current.span,
-                 "PTX has no '%.*s'; set a predicate with 'setp', and branch with '@p bra'",
-                 (int)(text.current.span.end - span->start), parser_text_at(p, span->start));
+    if (!continues_c_if(p, span->start))
+        syntax_error(p, CODE_SYNTAX, text.current.span,
+                     "PTX has no '%.*s'; set a predicate with 'setp', and branch with '@p bra'",
+                     (int)(text.current.span.end - span->start), parser_text_at(p, span->start));
     do {
         depth += text.current.kind == TOKEN_OPEN_PAREN;
         depth -= text.current.kind == TOKEN_CLOSE_PAREN;

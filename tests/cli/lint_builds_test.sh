@@ -136,6 +136,10 @@ test_excusing_one_line_of_a_mistake_excuses_no_other() {
     excuses_only_the_first divergent-aligned '@few movmatrix.sync.aligned.m8n8.trans.b16 v, t;'
     excuses_only_the_first missing-barrier \
         'st.shared.u32 [word], 0; ld.shared.u32 v, [word+128]; st.global.u32 [far], v; bar.sync 0;'
+    excuses_only_the_first bulk-copy-wait \
+        'cp.async.bulk.global.shared::cta.bulk_group [far], [tile], 16; st.shared.u32 [tile], 0;'
+    excuses_only_the_first uninit-mbarrier 'mbarrier.try_wait.parity.shared.b64 few, [tile], 0;' \
+        'mbarrier.try_wait.parity.shared.b64 few, [tile+8], 0;'
     excuses_only_the_first bank-conflict 'st.shared.u32 [row], 0;'
     excuses_only_the_first uncoalesced-access 'st.global.u32 [far], 0;'
 }

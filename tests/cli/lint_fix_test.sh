@@ -63,7 +63,7 @@ test_a_broken_statement_causes_no_second_error() {
 
 test_control_flow_of_c_is_one_error_each() {
     kernel $'if (a == (0)) {\nmov.u32 a, 1;\n} else if (b) {\nmov.u32 a, c;\n}\nfor (a = 0; a < 2; a++)\nret;'
-    codes syntax syntax undeclared-name syntax
+    codes syntax undeclared-name syntax
     has out "PTX has no 'if'"
 }
 
@@ -114,6 +114,16 @@ test_fix_refuses_what_it_cannot_rewrite() {
     run 2 ptx-lint --fix a.ptx
     has err 'hard link'
     has out "missing ';'"
+}
+
+test_an_else_and_the_uses_of_a_dotted_name_add_no_error() {
+    local body
+    for body in 'if (p) { ret; } else { ret; }' '.global .u32 a.b; ld.global.u32 r, [a.b];' \
+        $'bra for.body;\nfor.body:\nret;'; do
+        run 1 ptx-lint <<<"$HEADER.entry k() { .reg .pred p; .reg .b32 r; $body }"
+        [[ $(grep -c ': error: ' out) == 1 ]] || fail "$(cat out)"
+    done
+    has out 'a name cannot hold a dot'
 }
 
 run_tests

@@ -89,6 +89,22 @@ test_many_copies_in_flight_stay_within_the_work_bounds() {
     empty out
 }
 
+test_thousands_of_mbarriers_stay_within_the_work_bounds() {
+    {
+        printf '%s' "$HEADER" '.extern .shared .align 8 .b8 s[];
+.entry k() .reqntid 128 { .reg .b32 t; .reg .pred p; mov.u32 t, %tid.x; setp.eq.u32 p, t, 0;'
+        seq -f '@p mbarrier.init.shared.b64 [s+%g], 128;' 0 8 32760
+        echo 'bar.sync 0;'
+        seq -f 'mbarrier.arrive.shared.b64 _, [s+%g];' 0 8 32760
+        echo '}'
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    empty out
+    sed -i /bar.sync/d a.ptx
+    run 0 ptx-lint a.ptx
+    reports warning:uninit-mbarrier
+}
+
 test_options_apply_in_order() {
     faulty a.ptx
     run 0 ptx-lint a.ptx

@@ -63,6 +63,23 @@ extern "C" __global__ void stream(int *out, int turns)
     }
 }
 
+extern "C" __global__ void alternate(int *out, int turns)
+{
+    __shared__ alignas(16) int stages[2][128];
+
+#pragma unroll 1
+    for (int turn = 0; turn < turns; turn++) {
+        stages[turn % 2][threadIdx.x] = turn; // expect: bulk-copy-wait
+        ptx::fence_proxy_async();
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            send(out + 128 * turn, stages[turn % 2]);
+            ptx::cp_async_bulk_wait_group_read(ptx::n32_t<EITHER(1, 2)>());
+        }
+        __syncthreads();
+    }
+}
+
 extern "C" __global__ void meet(int *out)
 {
     __shared__ uint64_t gate;
@@ -89,6 +106,21 @@ extern "C" __global__ void __cluster_dims__(2) swap(int *out)
 
     out[threadIdx.x] = theirs[threadIdx.x]; // expect: cluster-lifetime
     FORGOTTEN(cluster.sync());
+}
+
+extern "C" __global__ void __cluster_dims__(2) gather(int *out)
+{
+    __shared__ int tile[128];
+    auto cluster = cooperative_groups::this_cluster();
+
+    tile[threadIdx.x] = blockIdx.x;
+    cluster.sync();
+    if (cluster.block_rank() != 0) {
+        FORGOTTEN(cluster.sync());
+        return;
+    }
+    out[threadIdx.x] = cluster.map_shared_rank(tile, 1)[threadIdx.x]; // expect: cluster-lifetime
+    cluster.sync();
 }
 
 extern "C" __global__ void drain(uint32_t *out)

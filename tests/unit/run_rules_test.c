@@ -1,6 +1,5 @@
-/* The executor judges the examples of the correctness rules. docs/executor.md explains each 0
- * below.
- */
+/* The executor judges the examples of the correctness rules. docs/lint-rules.md explains each 0
+ * below. */
 #include <stdio.h>
 #include <string.h>
 
@@ -19,8 +18,8 @@ static const struct trial {
     {"uninit-read", 1, PTX_RUN_UNINITIALIZED},
     {"missing-barrier", 64, PTX_RUN_RACE},
     {"divergent-barrier", 64, PTX_RUN_RACE},
-    {"divergent-aligned", 128, 0},
-    {"bad-warp-operand", 32, 0},
+    {"divergent-aligned", 128, PTX_RUN_SYNC},
+    {"bad-warp-operand", 32, PTX_RUN_SYNC},
     {"wgmma-sync", 128, PTX_RUN_RACE},
     {"cp-async-wait", 1, PTX_RUN_RACE},
     {"missing-proxy-fence", 1, PTX_RUN_RACE},
@@ -32,7 +31,7 @@ static const struct trial {
     {"setmaxnreg-ignored", 128, 0},
     {"atomic-on-local", 1, PTX_RUN_OUT_OF_BOUNDS},
     {"call-prototype-mismatch", 1, PTX_RUN_OUT_OF_BOUNDS},
-    {"missing-return-value", 0, 0},
+    {"missing-return-value", 1, PTX_RUN_UNINITIALIZED},
 };
 
 static const struct trial *trial_of(const ptx_rule *rule)

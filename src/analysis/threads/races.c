@@ -92,7 +92,7 @@ static bool is_candidate(const flow_function *flow, const flow_access *access)
 {
     return access->address.space == ISA_SPACE_SHARED && flow_variable_of(flow, &access->address) &&
            access->size > 0 && access->size <= WIDEST_ACCESS &&
-           !(access->address.sources & FLOW_FROM_DATA) &&
+           !(access->address.sources & (FLOW_FROM_DATA | FLOW_FROM_PEER)) &&
            !ir_has_effect(flow->code, access->instruction, ISA_EFFECT_async) &&
            !ir_operand_for(flow->code, access->instruction, ISA_PURPOSE_mbarrier) &&
            !flow_is_wrong_space(flow, &access->address, access->space);

@@ -362,7 +362,8 @@ static flow_numbers numbers_of_write(flow_trial *trial, uint32_t definition)
 
     if (kind == ISA_OPERATION_shuffle_index)
         return broadcast(trial, write);
-    if (kind == ISA_OPERATION_to_generic || kind == ISA_OPERATION_from_generic)
+    if (kind == ISA_OPERATION_to_generic || kind == ISA_OPERATION_from_generic ||
+        kind == ISA_OPERATION_map_to_peer)
         return value->base ? flow_trial_operand(trial, write->instruction, input)
                            : without_trying(value);
     if (!operation.op)

@@ -199,8 +199,7 @@ uint64_t flow_valid_starts(flow_function *flow, const flow_access *access)
     const symbol_entry *variable = flow_variable_of(flow, &access->address);
     const uint64_t extent = variable ? flow_extent_of(flow, access) : 0;
 
-    if (extent == 0 ||
-        flow_is_wrong_space(flow, &access->address, access->space))
+    if (extent == 0 || flow_is_wrong_space(flow, &access->address, access->space))
         return UINT64_MAX;
 
     const symbol_facts *declared = variable->declared;

@@ -25,7 +25,8 @@ typedef struct flow_accesses {
 const flow_accesses *flow_accesses_of(flow_function *flow);
 
 /* For a tensor map, that of the whole list. */
-static inline const isa_operand *flow_description_of(const flow_function *flow, const flow_access *access)
+static inline const isa_operand *flow_description_of(const flow_function *flow,
+                                                     const flow_access *access)
 {
     const ir_operand *operands = ir_operands(flow->code, access->instruction);
 

@@ -235,6 +235,17 @@ static flow_value convert_address(flow_function *flow, uint32_t instruction)
     return value;
 }
 
+static flow_value map_to_peer(flow_function *flow, uint32_t instruction)
+{
+    flow_value value = source_value(flow, instruction);
+
+    if (!value.base || value.space != ISA_SPACE_SHARED ||
+        flow_is_wrong_space(flow, &value, ir_spelling(flow->code, instruction)->spaces[0]))
+        value = (flow_value){.sources = value.sources | FLOW_FROM_DATA};
+    value.sources |= FLOW_FROM_PEER;
+    return value;
+}
+
 /* The windows of shared and local memory overlap no other. A true answer can take more than the
  * space to tell, as for `.shared::cta`. */
 static flow_value test_space(flow_function *flow, uint32_t instruction)
@@ -319,6 +330,8 @@ static flow_value written_value(flow_function *flow, const flow_definition *writ
     case ISA_OPERATION_to_generic:
     case ISA_OPERATION_from_generic:
         return convert_address(flow, write->instruction);
+    case ISA_OPERATION_map_to_peer:
+        return map_to_peer(flow, write->instruction);
     case ISA_OPERATION_test_space:
         return test_space(flow, write->instruction);
     case ISA_OPERATION_load:

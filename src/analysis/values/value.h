@@ -27,6 +27,7 @@ enum flow_source {
     FLOW_FROM_BROADCAST = 1 << 7,   /* shfl.idx */
     FLOW_FROM_PATH = 1 << 8,        /* a merge: it depends on the way taken, or on a loop's turn */
     FLOW_FROM_DATA = 1 << 9,        /* a load, a call or the like: it may differ in any way */
+    FLOW_FROM_PEER = 1 << 10,       /* mapa: its base is another block's copy of the variable */
 
     FLOW_FROM_TID = FLOW_FROM_TID_X | FLOW_FROM_TID_Y | FLOW_FROM_TID_Z,
     FLOW_FROM_THREAD = FLOW_FROM_TID | FLOW_FROM_LANE

@@ -27,7 +27,10 @@ static void report_faulty(check_context *checker, const ir_operand *operand)
                                          [IR_IN_PAIR] = "a pair",
                                          [IR_IN_LIST] = "the lists of a call"};
 
-    if (operand->fault == IR_BAD_CONSTANT)
+    /* `a.b` may be meant as one name, whose declaration has had its error. */
+    if (operand->fault == IR_MISPLACED_COMPONENT && ir_parts(operand)->kind == IR_UNDECLARED)
+        check_name(checker, ir_name_node(checker->module, ir_parts(operand)));
+    else if (operand->fault == IR_BAD_CONSTANT)
         report_fault(checker, constant_evaluate(checker->memory, checker->module, operand->node));
     else if (operand->fault < IR_MISPLACED_OFFSET)
         check_error(checker, CODE_BAD_OPERAND, operand->node, "%s", messages[operand->fault]);

@@ -73,6 +73,17 @@ bool lint_may_wait_for_threads(const isa_spelling *spelling)
            (reads && spelling->ordering > ISA_ORDERING_weak);
 }
 
+/* `mbarrier.try_wait` and its like may give up, so they wait only if their answer is used. */
+static bool ignores_answer(flow_function *flow, uint32_t instruction)
+{
+    const ir_operand *answer = ir_operands(flow->code, instruction);
+
+    return ir_spelling(flow->code, instruction)->waits == ISA_COMPLETION_mbarrier &&
+           answer->kind == IR_REGISTER &&
+           flow_definition_made(flow, answer) >= FLOW_FIRST_DEFINITION &&
+           !flow_is_used(flow->definitions, flow_definition_made(flow, answer));
+}
+
 lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling))
 {
@@ -87,6 +98,8 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
         point->event = lint_is_opaque(flow->code, i)
                            ? PATH_SETTLES
                            : (uint8_t)event_of(ir_spelling(flow->code, i));
+        if (point->event != PATH_PASSES && ignores_answer(flow, i))
+            point->event = PATH_PASSES;
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }
@@ -105,6 +118,11 @@ void lint_paths_settle_at(lint_paths *paths, uint32_t instruction)
 path_event lint_path_event(const lint_paths *paths, uint32_t instruction)
 {
     return (path_event)paths->points[instruction].event;
+}
+
+uint32_t lint_groups_left_by(const lint_paths *paths, uint32_t wait)
+{
+    return paths->points[wait].groups;
 }
 
 index_list lint_settling_instructions(const lint_paths *paths)

@@ -42,10 +42,14 @@ bool lint_may_wait_for_threads(const isa_spelling *spelling);
 lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling));
 
-/* Makes one more instruction settle all work, where its spelling does not tell. */
+/* Makes one more instruction settle all work, where its spelling does not tell. Do so with a hazard
+ * once it is reported: the wait that it lacks would serve the later ones too. */
 void lint_paths_settle_at(lint_paths *paths, uint32_t instruction);
 
 path_event lint_path_event(const lint_paths *paths, uint32_t instruction);
+
+/* How many of the latest groups a wait leaves in flight. */
+uint32_t lint_groups_left_by(const lint_paths *paths, uint32_t wait);
 
 /* Those whose event is PATH_SETTLES. */
 index_list lint_settling_instructions(const lint_paths *paths);

@@ -31,6 +31,9 @@ static bool passes_address_on(const ir_form *form)
     case ISA_OPERATION_add:
     case ISA_OPERATION_subtract:
     case ISA_OPERATION_multiply:
+    case ISA_OPERATION_and:
+    case ISA_OPERATION_or:
+    case ISA_OPERATION_xor:
     case ISA_OPERATION_select:
     case ISA_OPERATION_to_generic:
     case ISA_OPERATION_from_generic:

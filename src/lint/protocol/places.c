@@ -55,13 +55,20 @@ static void find_first_offsets(flow_function *flow, lint_place *place)
     }
 }
 
+/* A peer's copy of a variable counts as not known. */
+static const symbol_entry *own_variable(const flow_function *flow, const flow_value *address)
+{
+    return address->sources & FLOW_FROM_PEER ? NULL : flow_variable_of(flow, address);
+}
+
 static lint_place locate(const lint_places *places, const flow_access *access,
                          const isa_operand *description)
 {
     flow_function *flow = places->flow;
     lint_place place = {.access = access,
                         .description = description,
-                        .variable = flow_variable_of(flow, &access->address),
+                        .variable = own_variable(flow, &access->address),
+                        .variable_key = lint_variable_key(flow, &access->address),
                         .origin = lint_origin_of(flow, access->instruction, access->operand),
                         .bounds = {-FAR, FAR},
                         .loop = NO_INDEX};
@@ -83,20 +90,20 @@ static lint_place locate(const lint_places *places, const flow_access *access,
     return place;
 }
 
-/* The same for all names of dynamic shared memory; 0 if the variable is not known. */
-static uint32_t variable_key(const lint_place *place)
+uint32_t lint_variable_key(const flow_function *flow, const flow_value *address)
 {
-    if (!place->variable)
+    const symbol_entry *variable = own_variable(flow, address);
+
+    if (!variable)
         return 0;
-    return place->variable->declared->linkage == PTX_LINKAGE_EXTERN ? NO_INDEX
-                                                                    : place->access->address.base;
+    return variable->declared->linkage == PTX_LINKAGE_EXTERN ? NO_INDEX : address->base;
 }
 
 static void add_place(lint_places *places, lint_place place)
 {
     arena *memory = places->flow->memory;
 
-    *map_slot(memory, &places->variables, variable_key(&place)) = variable_key(&place) != 0;
+    *map_slot(memory, &places->variables, place.variable_key) = place.variable_key != 0;
     *map_slot(memory, &places->origins, place.origin.value) = place.origin.value != 0;
     VECTOR_PUSH(memory, &places->all, place);
 }
@@ -164,12 +171,12 @@ bool lint_loads_data(const isa_spelling *spelling, const isa_operand *descriptio
 
 bool lint_share_variable(const lint_place *a, const lint_place *b)
 {
-    return a->variable && variable_key(a) == variable_key(b);
+    return a->variable && a->variable_key == b->variable_key;
 }
 
 bool lint_may_meet_any(const lint_places *places, const lint_place *place)
 {
-    return map_get(&places->variables, variable_key(place)) ||
+    return map_get(&places->variables, place->variable_key) ||
            map_get(&places->origins, place->origin.value);
 }
 
@@ -186,7 +193,7 @@ bool lint_may_meet(const lint_place *a, const lint_place *b)
     return lint_share_variable(a, b) && !ends_before(a, b) && !ends_before(b, a);
 }
 
-static int64_t fewest_bytes(const lint_place *place)
+int64_t lint_fewest_bytes(const lint_place *place)
 {
     if (place->access->size > 0)
         return place->access->size;
@@ -197,7 +204,7 @@ static int64_t fewest_bytes(const lint_place *place)
 
 static bool overlap_at(const lint_place *a, int64_t a_offset, const lint_place *b, int64_t b_offset)
 {
-    return a_offset < b_offset + fewest_bytes(b) && b_offset < a_offset + fewest_bytes(a);
+    return a_offset < b_offset + lint_fewest_bytes(b) && b_offset < a_offset + lint_fewest_bytes(a);
 }
 
 /* Many threads may leave gaps between their bytes, but none that a bulk copy would fit into. */
@@ -205,7 +212,7 @@ static bool spreads_into(const lint_place *threads, const lint_place *copy)
 {
     return copy->description->access.proxy == ISA_PROXY_async &&
            threads->first.highest >= copy->first.lowest &&
-           threads->first.lowest < copy->first.lowest + fewest_bytes(copy);
+           threads->first.lowest < copy->first.lowest + lint_fewest_bytes(copy);
 }
 
 static bool first_offsets_meet(const lint_place *a, const lint_place *b)

@@ -14,6 +14,7 @@ typedef struct lint_place {
     const flow_access *access;
     const isa_operand *description;
     const symbol_entry *variable; /* NULL if it is not known */
+    uint32_t variable_key;
     lint_origin origin;
     lint_offsets bounds; /* in any thread and at any time; very wide if they are not known */
 
@@ -66,7 +67,14 @@ static inline uint32_t lint_place_instruction(const lint_place *place)
     return place->access->instruction;
 }
 
-/* Both are known, and are one. All `.extern .shared` arrays start at one address. */
+/* A number for the variable of an address; 0 if that is not known. All `.extern .shared` arrays
+ * start at one address, and have the same. */
+uint32_t lint_variable_key(const flow_function *flow, const flow_value *address);
+
+/* How many bytes from its address on it is sure to touch. */
+int64_t lint_fewest_bytes(const lint_place *place);
+
+/* Both are known, and are one. */
 bool lint_share_variable(const lint_place *a, const lint_place *b);
 
 /* False if they are shown to have no byte in common, whichever threads run them. */
@@ -80,7 +88,7 @@ bool lint_may_meet_any(const lint_places *places, const lint_place *place);
 bool lint_meet_at_first(const lint_place *a, const lint_place *b);
 
 /* Whether `later` is shown to touch a byte of the latest run of `earlier` before it. That excludes
- * the stages of a pipeline, whose addresses move on with each turn. */
+ * the stages of a pipeline, which are for stages.h. */
 bool lint_meets_latest(flow_function *flow, const lint_place *earlier, const lint_place *later);
 
 /* A thread that does not run `copy`, and whose access at `place` is shown to touch its bytes; else

@@ -1,7 +1,6 @@
 #include "analysis/threads/reach.h"
 #include "analysis/values/values.h"
-#include "lint/protocol/paths.h"
-#include "lint/protocol/places.h"
+#include "lint/protocol/stages.h"
 
 static bool is_store_source(const isa_spelling *spelling, const isa_operand *description)
 {
@@ -44,6 +43,7 @@ typedef struct bulk_check {
     lint_places uses; /* that must wait for the copies */
     const lint_place *copy;
     bool is_about_others; /* only uses by other threads than the copy's count */
+    index_list reported;
 } bulk_check;
 
 static bool uses_copy(const void *context, uint32_t instruction)
@@ -102,33 +102,127 @@ static bool has_use_in_flight(const bulk_check *check, const lint_places *copies
     return lint_may_find_hazards(check->paths, &query);
 }
 
-/* The copies of a kernel share their waits, so each check stops at its first finding. */
-static bool check_stores(bulk_check *check, const lint_places *sources)
+static void settle_reported(const bulk_check *check)
+{
+    for (size_t i = 0; i < check->reported.count; i++)
+        lint_paths_settle_at(check->paths, check->reported.items[i]);
+}
+
+static void report_write(bulk_check *check, const lint_place *copy, const path_finding *path)
 {
     lint_context *lint = check->lint;
+
+    lint_report_alike(lint, path->hazard,
+                      "%s is overwritten while a bulk copy may still be reading it",
+                      lint_place_name(lint->flow, copy));
+    lint_note_at(lint, path->cause, "this copy is still in flight");
+    if (check->is_about_others)
+        lint_note(lint, NO_NODE, "thread %u did not start it, so a barrier must follow the wait",
+                  lint_find_intruder(lint->flow, copy, lint_place_at(&check->uses, path->hazard)));
+    else
+        lint_note_wait(lint, path, "cp.async.bulk");
+    lint_paths_settle_at(check->paths, path->hazard);
+    VECTOR_PUSH(lint->memory, &check->reported, path->hazard);
+}
+
+static void check_stores(bulk_check *check, const lint_places *sources, bool is_about_others)
+{
     path_finding path;
 
-    check->paths = lint_paths_new(lint->flow, PATH_FORWARD,
-                                  check->is_about_others ? relay_event : store_event);
+    check->is_about_others = is_about_others;
+    check->paths = lint_paths_new(check->lint->flow, PATH_FORWARD,
+                                  is_about_others ? relay_event : store_event);
+    settle_reported(check);
     if (!has_use_in_flight(check, sources))
-        return false;
+        return;
     FOR_EACH_PLACE(copy, sources)
     {
-        if (!find_early_use(check, copy, &path))
-            continue;
-        lint_report_at(lint, path.hazard,
-                       "%s is overwritten while a bulk copy may still be reading it",
-                       lint_place_name(lint->flow, copy));
-        lint_note_at(lint, path.cause, "this copy is still in flight");
-        if (check->is_about_others)
-            lint_note(
-                lint, NO_NODE, "thread %u did not start it, so a barrier must follow the wait",
-                lint_find_intruder(lint->flow, copy, lint_place_at(&check->uses, path.hazard)));
-        else
-            lint_note_wait(lint, &path, "cp.async.bulk");
-        return true;
+        if (find_early_use(check, copy, &path))
+            report_write(check, copy, &path);
+    }
+    if (is_about_others)
+        return;
+
+    const stage_clashes found = lint_find_stage_clashes(
+        &(stage_query){check->paths, ISA_COMPLETION_bulk_group, sources, &check->uses});
+
+    for (size_t i = 0; i < found.count; i++) {
+        report_write(check, lint_place_at(sources, found.items[i].path.cause),
+                     &found.items[i].path);
+        lint_note_turns(check->lint, &found.items[i]);
+    }
+}
+
+/* Any thread can wait on an mbarrier, and then tell the others. Returns false where they may. */
+static bool report_read(bulk_check *check, const index_list *waits, const path_finding *path)
+{
+    lint_context *lint = check->lint;
+
+    if (!lint_paths_spend(check->paths, lint->code->instruction_count) ||
+        lint_has_other_role(lint->flow, path->cause, waits))
+        return false;
+    lint_report_alike(lint, path->hazard, "%s is read while a bulk copy may still be writing it",
+                      lint_place_name(lint->flow, lint_place_at(&check->uses, path->hazard)));
+    lint_note_at(lint, path->cause, "this copy is still in flight");
+    if (path->wait == NO_INDEX)
+        lint_note(lint, NO_NODE, "an 'mbarrier.try_wait' on its mbarrier must come between");
+    else
+        lint_note_at(lint, path->wait, "this waits on the mbarrier of another stage");
+    lint_paths_settle_at(check->paths, path->hazard);
+    VECTOR_PUSH(lint->memory, &check->reported, path->hazard);
+    return true;
+}
+
+static bool is_awaited_mbarrier(const isa_spelling *spelling, const isa_operand *description)
+{
+    return spelling->waits == ISA_COMPLETION_mbarrier &&
+           description->purpose == ISA_PURPOSE_mbarrier;
+}
+
+static bool is_signalled_mbarrier(const isa_spelling *spelling, const isa_operand *description)
+{
+    return spelling->issues == ISA_COMPLETION_mbarrier &&
+           description->purpose == ISA_PURPOSE_mbarrier;
+}
+
+static path_event no_event(const isa_spelling *spelling)
+{
+    (void)spelling;
+    return PATH_PASSES;
+}
+
+static bool is_among(const lint_places *places, const lint_place *wanted)
+{
+    FOR_EACH_PLACE(place, places)
+    {
+        if (lint_may_meet(place, wanted))
+            return true;
     }
     return false;
+}
+
+/* If no thread waits on a copy's own mbarrier, waits on other ones cannot tell of it. */
+static void check_unawaited(bulk_check *check, const lint_places *destinations)
+{
+    flow_function *flow = check->lint->flow;
+    const lint_places awaited = lint_find_places(flow, is_awaited_mbarrier);
+    const lint_places signalled = lint_find_places(flow, is_signalled_mbarrier);
+    size_t work = 0;
+    path_finding path;
+
+    check->paths = lint_paths_new(flow, PATH_FORWARD, no_event);
+    if (lint_settling_instructions(check->paths).count > 0)
+        return;
+    settle_reported(check);
+    FOR_EACH_PLACE(copy, destinations)
+    {
+        const lint_place *mbarrier = lint_place_at(&signalled, lint_place_instruction(copy));
+
+        if ((work += awaited.all.count) > flow_work_limit(flow))
+            return;
+        if (mbarrier && !is_among(&awaited, mbarrier) && find_early_use(check, copy, &path))
+            report_read(check, &(index_list){0}, &path);
+    }
 }
 
 static void check_loads(lint_context *lint, const lint_places *destinations)
@@ -139,21 +233,21 @@ static void check_loads(lint_context *lint, const lint_places *destinations)
     const index_list waits = lint_settling_instructions(check.paths);
     path_finding path;
 
-    if (!has_use_in_flight(&check, destinations))
-        return;
-    FOR_EACH_PLACE(destination, destinations)
-    {
-        if (!find_early_use(&check, destination, &path))
-            continue;
-        /* Any thread can wait on an mbarrier, and then tell the others. */
-        if (lint_has_other_role(lint->flow, path.cause, &waits))
-            return;
-        lint_report_at(lint, path.hazard, "%s is read while a bulk copy may still be writing it",
-                       lint_place_name(lint->flow, destination));
-        lint_note_at(lint, path.cause, "this copy is still in flight");
-        lint_note(lint, NO_NODE, "an 'mbarrier.try_wait' on its mbarrier must come between");
-        return;
+    if (has_use_in_flight(&check, destinations)) {
+        FOR_EACH_PLACE(destination, destinations)
+        {
+            if (find_early_use(&check, destination, &path) && !report_read(&check, &waits, &path))
+                return;
+        }
     }
+
+    const stage_clashes found = lint_find_stage_clashes(
+        &(stage_query){check.paths, ISA_COMPLETION_mbarrier, destinations, &check.uses});
+
+    for (size_t i = 0; i < found.count && report_read(&check, &waits, &found.items[i].path); i++)
+        lint_note_turns(lint, &found.items[i]);
+    if (lint_is_kernel(lint) && waits.count > 0)
+        check_unawaited(&check, destinations);
 }
 
 static void check_function(lint_context *lint)
@@ -164,9 +258,8 @@ static void check_function(lint_context *lint)
     if (sources.all.count > 0) {
         bulk_check check = {.lint = lint, .uses = lint_find_places(lint->flow, lint_writes_data)};
 
-        check.is_about_others = !check_stores(&check, &sources);
-        if (check.is_about_others)
-            check_stores(&check, &sources);
+        check_stores(&check, &sources, false);
+        check_stores(&check, &sources, true);
     }
     if (destinations.all.count > 0)
         check_loads(lint, &destinations);
@@ -192,14 +285,14 @@ const lint_rule lint_bulk_copy_wait = {
         "A bulk or tensor copy to global memory goes on reading its source until "
         "`cp.async.bulk.commit_group` and then a `cp.async.bulk.wait_group` with a small enough "
         "count, for which `.read` suffices; other threads need a barrier after that wait. One into "
-        "shared memory has arrived only after a wait "
-        "on its mbarrier. A barrier alone does for neither. The rule reports the first write to "
-        "the "
-        "source, and the first load from the destination, when no path from the copy has the "
-        "wait.\n\n"
+        "shared memory has arrived only after a wait on its mbarrier. A barrier alone does for "
+        "neither. The rule reports the first write to the source, and the first load from the "
+        "destination, when no path from the copy has the wait. A wait on another mbarrier does "
+        "only if some thread waits on the copy's own.\n\n"
         "The addresses must show that the two meet; a tensor copy counts with its first 16 bytes. "
-        "So it is silent where they move on with each turn of a loop, as the stages of a pipeline "
-        "do.",
+        "Where they move on with each turn of a loop, as the stages of a ring buffer do, the first "
+        "ten turns are tried, and a wait on the mbarrier of another stage does not count. It is "
+        "silent for stages that one role of the kernel copies and another uses.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    cp.async.bulk.wait_group.read 0;\n"),
     .concerns = is_bulk_copy,

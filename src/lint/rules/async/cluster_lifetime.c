@@ -1,5 +1,6 @@
 #include "analysis/loops.h"
 #include "analysis/values/values.h"
+#include "lint/protocol/leavers.h"
 #include "lint/protocol/paths.h"
 #include "lint/protocol/peers.h"
 #include "resolve/declaration.h"
@@ -46,17 +47,19 @@ typedef struct cluster_check {
     uint32_t access;
 } cluster_check;
 
-/* 0 if the directive does not say. */
-static uint64_t cluster_size(const lint_context *lint)
+/* Its size is 0 if no directive says. */
+static lint_cluster declared_cluster(const lint_context *lint)
 {
     const ptx_node shape = function_directive(lint->module, lint->function, ".reqnctapercluster");
-    uint64_t size = shape.id != 0;
+    uint64_t size = shape.id != 0, along_x = 0;
 
     FOR_EACH_CHILD(extent, lint->module, shape) {
-        if (node_kind(lint->module, extent) == PTX_NODE_INTEGER)
-            size = saturating_product(size, literal_integer(lint->module, extent));
+        if (node_kind(lint->module, extent) != PTX_NODE_INTEGER)
+            continue;
+        size = saturating_product(size, literal_integer(lint->module, extent));
+        along_x = along_x ? along_x : size;
     }
-    return size;
+    return (lint_cluster){size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, along_x == size};
 }
 
 /* Blocks can also wait for each other on a flag in memory. */
@@ -144,15 +147,45 @@ static bool report(const cluster_check *check, uint32_t access, const char *when
     return true;
 }
 
+static bool signals_peer(const void *check, uint32_t instruction)
+{
+    return has_mbarrier(check, instruction) && touches_peer(check, instruction);
+}
+
+/* All blocks run the same code, so a peer's mbarriers are ready when a barrier follows its own. */
+static void check_mbarriers(const cluster_check *check, lint_paths *paths)
+{
+    lint_context *lint = check->lint;
+    path_query query = {.is_hazard = signals_peer, .context = check};
+
+    for (uint32_t i = 0; i < lint->code->instruction_count; i++) {
+        if (ir_spelling(lint->code, i)->operation == ISA_OPERATION_mbarrier_init &&
+            flow_can_run(lint->flow, i))
+            VECTOR_PUSH(lint->memory, &query.causes, i);
+        else if (ir_spelling(lint->code, i)->waits == ISA_COMPLETION_mbarrier)
+            lint_paths_settle_at(paths, i);
+    }
+
+    const path_findings found = lint_find_hazards(paths, &query);
+
+    if (found.count > 0 &&
+        report(check, found.items[0].hazard, "not have initialised its mbarrier yet",
+               "between 'mbarrier.init' and it"))
+        lint_note_at(lint, found.items[0].cause, "it does so here");
+}
+
 static void check_start(const cluster_check *check)
 {
     uint32_t entry = PATH_ENTRY;
+    lint_paths *paths = new_paths(check, start_event);
     const path_query query = {
         .causes = {&entry, 1, 1}, .is_hazard = touches_peer, .context = check};
-    const path_findings found = lint_find_hazards(new_paths(check, start_event), &query);
+    const path_findings found = lint_find_hazards(paths, &query);
 
     if (found.count > 0)
         report(check, found.items[0].hazard, "not have started yet", "before it");
+    else
+        check_mbarriers(check, paths);
 }
 
 static bool is_exit(const void *context, uint32_t instruction)
@@ -179,7 +212,8 @@ static bool is_followed_by_exit(cluster_check *check, lint_paths *paths)
     return lint_find_hazards(paths, &query).count > 0;
 }
 
-static void check_end(cluster_check *check)
+/* Returns whether it reports. */
+static bool check_end(cluster_check *check)
 {
     const ir_function *code = check->lint->code;
     lint_paths *paths = new_paths(check, end_event);
@@ -187,7 +221,7 @@ static void check_end(cluster_check *check)
 
     /* A peer that waits on its mbarrier stays until the signal has come. */
     for (uint32_t i = 0; check->waits_on_mbarrier && i < code->instruction_count; i++) {
-        if (touches_peer(check, i) && has_mbarrier(check, i))
+        if (signals_peer(check, i))
             lint_paths_settle_at(paths, i);
     }
     for (uint32_t i = code->instruction_count; i-- > 0 && searches < MOST_LAST_ACCESSES;) {
@@ -199,24 +233,56 @@ static void check_end(cluster_check *check)
         searches++;
         if (is_followed_by_exit(check, paths) &&
             report(check, i, "have exited by then", "between it and the kernel's end"))
-            return;
+            return true;
+    }
+    return false;
+}
+
+static void check_leavers(const cluster_check *check, lint_cluster cluster)
+{
+    lint_context *lint = check->lint;
+    bool *may_wait = ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count);
+
+    for (uint32_t i = 0; i < lint->code->instruction_count; i++)
+        may_wait[i] = ir_spelling(lint->code, i)->waits == ISA_COMPLETION_mbarrier;
+    for (size_t i = 0; i < check->waits.count; i++)
+        may_wait[check->waits.items[i]] = true;
+    /* The smallest launch that has peers stands for the others. */
+    cluster.size = cluster.size ? cluster.size : 2;
+
+    const lint_leavers found = lint_find_leavers(lint->flow, cluster, check->mappings, may_wait);
+
+    for (size_t i = 0; i < found.count; i++) {
+        const lint_leaver *leaver = &found.items[i];
+        const ir_instruction *instructions = lint->code->instructions;
+
+        lint_report_once(lint, (lint_mistake){instructions[leaver->decider].node, 0},
+                         leaver->access, instructions[leaver->access].node,
+                         "block %u of the cluster touches the shared memory of block %u, which may "
+                         "have exited by then",
+                         leaver->peer_rank, leaver->rank);
+        lint_note_at(lint, leaver->decider, "block %u goes another way here", leaver->rank);
+        lint_note(lint, NO_NODE, "it must stay for a 'barrier.cluster.wait' after the access");
     }
 }
 
 static void check_function(lint_context *lint)
 {
-    if (!lint_is_kernel(lint) || cluster_size(lint) == 1)
+    const lint_cluster cluster = declared_cluster(lint);
+
+    if (!lint_is_kernel(lint) || cluster.size == 1)
         return;
 
     cluster_check check = {
         .lint = lint,
         .mappings = lint_find_peer_accesses(lint->flow),
-        .has_peers = cluster_size(lint) > 1 ||
+        .has_peers = cluster.size > 1 ||
                      function_directive(lint->module, lint->function, ".explicitcluster").id};
 
     survey(&check);
     check_start(&check);
-    check_end(&check);
+    if (!check_end(&check) && check.has_peers)
+        check_leavers(&check, cluster);
 }
 
 #define EXAMPLE(barrier)                                                                           \
@@ -242,9 +308,11 @@ const lint_rule lint_cluster_lifetime = {
     .explanation =
         "The shared memory of a block exists only while that block runs, and the blocks of a "
         "cluster start and end at different times. The rule reports an access through `mapa`, or a "
-        "multicast, when no path to it has a `barrier.cluster.wait`. It also reports the last one "
+        "multicast, when no path to it has a `barrier.cluster.wait`; for a signal to a peer's "
+        "mbarrier, that must come after `mbarrier.init`. It also reports the last one "
         "when no path from it to the kernel's end has `barrier.cluster.arrive` and then "
-        "`barrier.cluster.wait`.\n\n"
+        "`barrier.cluster.wait`, and any whose block returns before that barrier, by a test of its "
+        "rank or of `%ctaid.x` against constants.\n\n"
         "It is silent for a cluster of one block, and where blocks may wait for each other in "
         "another way: on a flag in memory, in another role of the kernel or, at the end, on an "
         "mbarrier that the peer signals.",

@@ -1,5 +1,4 @@
-#include "lint/protocol/paths.h"
-#include "lint/protocol/places.h"
+#include "lint/protocol/stages.h"
 
 enum {
     LONGEST_BATCH = 32
@@ -20,7 +19,6 @@ typedef struct copy_check {
     lint_paths *paths;
     lint_places writes, loads;
     bool *is_reported; /* by instruction */
-    bool has_finding;
 
     /* The copies that a search is about: a batch, or one place that spans all those of a variable.
      */
@@ -33,16 +31,28 @@ static bool is_copy_place(const copy_check *check, const lint_place *place)
     return is_copy(ir_spelling(check->lint->code, lint_place_instruction(place)));
 }
 
-static void report_load(copy_check *check, const path_finding *path, const char *complaint)
+static void explain(copy_check *check, const path_finding *path)
 {
     lint_context *lint = check->lint;
-    const lint_place *load = lint_place_at(&check->loads, path->hazard);
 
-    check->is_reported[path->hazard] = check->has_finding = true;
-    lint_report_at(lint, path->hazard, "%s is read before %s", lint_place_name(lint->flow, load),
-                   complaint);
+    check->is_reported[path->hazard] = true;
+    lint_paths_settle_at(check->paths, path->hazard);
     lint_note_at(lint, path->cause, "this copy is still in flight");
     lint_note_wait(lint, path, "cp.async");
+}
+
+static const lint_place *load_at(const copy_check *check, const path_finding *path)
+{
+    return lint_place_at(&check->loads, path->hazard);
+}
+
+static void report_bytes(copy_check *check, const path_finding *path)
+{
+    lint_report_once(check->lint, lint_mistake_with(check->lint, load_at(check, path)->variable),
+                     path->hazard, check->lint->code->instructions[path->hazard].node,
+                     "%s is read before the 'cp.async' into those bytes has been waited for",
+                     lint_place_name(check->lint->flow, load_at(check, path)));
+    explain(check, path);
 }
 
 /* The wait that such a load needs would serve the later ones too. */
@@ -105,8 +115,18 @@ static void check_variable(copy_check *check, const lint_place *first_copy)
     const path_findings found = lint_find_hazards(check->paths, &query);
 
     for (size_t i = 0; i < found.count; i++) {
-        if (!lint_has_other_role(check->lint->flow, found.items[i].hazard, &writers))
-            report_load(check, &found.items[i], "any 'cp.async' into it has been waited for");
+        const path_finding *path = &found.items[i];
+        const ptx_node load = check->lint->code->instructions[path->hazard].node;
+
+        if (lint_has_other_role(check->lint->flow, path->hazard, &writers))
+            continue;
+        /* The second lacks a wait of its own, on the way round the loop. */
+        lint_report_once(
+            check->lint,
+            i == 0 ? lint_mistake_with(check->lint, span.variable) : (lint_mistake){load, 0},
+            path->hazard, load, "%s is read before any 'cp.async' into it has been waited for",
+            lint_place_name(check->lint->flow, load_at(check, path)));
+        explain(check, path);
     }
     check->copies = NULL;
 }
@@ -147,8 +167,9 @@ static bool ends_batch(const void *context, uint32_t instruction)
 {
     const copy_check *check = context;
 
-    return instruction == lint_place_instruction(&check->copies[check->copy_count - 1]) &&
-           !ir_guard(check->lint->code, instruction);
+    return check->is_reported[instruction] ||
+           (instruction == lint_place_instruction(&check->copies[check->copy_count - 1]) &&
+            !ir_guard(check->lint->code, instruction));
 }
 
 /* A load of the very bytes of a copy is wrong, whatever filled them before. */
@@ -164,7 +185,7 @@ static void check_batch(copy_check *check)
     if (found.count == 0 || lint_may_skip_turns(&check->loads, last, found.items[0].hazard))
         return;
     found.items[0].cause = lint_place_instruction(copy_loaded_by(check, found.items[0].hazard));
-    report_load(check, &found.items[0], "the 'cp.async' into those bytes has been waited for");
+    report_bytes(check, &found.items[0]);
 }
 
 /* Copies with only arithmetic between them complete together, so one search serves them all. */
@@ -184,7 +205,7 @@ static void check_batches(copy_check *check)
 {
     const size_t count = check->writes.all.count;
 
-    for (size_t i = 0; i < count && !check->has_finding; i += check->copy_count) {
+    for (size_t i = 0; i < count; i += check->copy_count) {
         check->copies = &check->writes.all.items[i];
         check->copy_count = 1;
         if (!is_copy_place(check, check->copies))
@@ -193,6 +214,17 @@ static void check_batches(copy_check *check)
                continues_batch(check, &check->copies[check->copy_count]))
             check->copy_count++;
         check_batch(check);
+    }
+}
+
+static void check_stages(copy_check *check)
+{
+    const stage_clashes found = lint_find_stage_clashes(
+        &(stage_query){check->paths, ISA_COMPLETION_copy_group, &check->writes, &check->loads});
+
+    for (size_t i = 0; i < found.count; i++) {
+        report_bytes(check, &found.items[i].path);
+        lint_note_turns(check->lint, &found.items[i]);
     }
 }
 
@@ -223,6 +255,7 @@ static void check_function(lint_context *lint)
     if (lint_is_kernel(lint))
         check_variables(&check);
     check_batches(&check);
+    check_stages(&check);
 }
 
 #define EXAMPLE(wait)                                                                              \
@@ -249,9 +282,10 @@ const lint_rule lint_cp_async_wait = {
         "barrier does not wait for it. The rule reports the first `ld` or `ldmatrix` that is shown "
         "to read the bytes of a copy, when no path from the copy has retired it. In a kernel it "
         "also reports the first load of a variable that nothing can have filled yet, whichever "
-        "bytes it reads.\n\n"
-        "It is silent when `cp.async.mbarrier.arrive` lies between, and where addresses move on "
-        "with each turn of a loop, as the stages of a pipeline do.",
+        "bytes it reads. Where addresses move on with each turn of a loop, as the stages of a ring "
+        "buffer do, the first ten turns are tried.\n\n"
+        "It is silent when `cp.async.mbarrier.arrive` lies between, and for stages that other "
+        "threads fill.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    cp.async.wait_all;\n"),
     .concerns = is_copy,

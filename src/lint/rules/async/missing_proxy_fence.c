@@ -22,6 +22,8 @@ static path_event event_of(const isa_spelling *spelling)
 
 static bool is_generic_write(const isa_spelling *spelling, const isa_operand *description)
 {
+    if (spelling->issues == ISA_COMPLETION_copy_group)
+        return lint_writes_data(spelling, description);
     return lint_writes_data(spelling, description) && !spelling->issues &&
            description->purpose != ISA_PURPOSE_tensor_map &&
            (spelling->work_class == ISA_CLASS_store || spelling->work_class == ISA_CLASS_atomic);
@@ -121,7 +123,8 @@ const lint_rule lint_missing_proxy_fence = {
     .summary = "A bulk copy reads shared memory that was stored without a proxy fence",
     .explanation =
         "`cp.async.bulk` and `cp.reduce.async.bulk`, tensor forms included, read shared memory "
-        "through the async proxy. They see what `st`, `stmatrix`, `atom` or `red` wrote only after "
+        "through the async proxy. They see what `st`, `stmatrix`, `atom`, `red` or `cp.async` "
+        "wrote only after "
         "a `fence.proxy.async` that covers shared memory; barriers and other fences do not do. The "
         "rule reports a copy when such a write to its source reaches it, and no path from that "
         "write has the fence.\n\n"

@@ -153,14 +153,15 @@ static void report(const tensor_check *check, const path_finding *path, const ch
     const isa_spelling *hazard = ir_spelling(lint->code, path->hazard);
     const bool is_freed = hazard->operation == ISA_OPERATION_tensor_memory_free;
 
-    lint_report_at(lint, path->hazard, "tensor memory is %s while a '%s' may still be %s it",
-                   is_freed                     ? "freed"
-                   : uses_tensor_memory(hazard) ? "used"
-                                                : "handed to other threads",
-                   ir_spelling(lint->code, path->cause)->name->text,
-                   check->kind == ISA_COMPLETION_tcgen05_load ? "reading" : "writing");
+    lint_report_alike(lint, path->hazard, "tensor memory is %s while a '%s' may still be %s it",
+                      is_freed                     ? "freed"
+                      : uses_tensor_memory(hazard) ? "used"
+                                                   : "handed to other threads",
+                      ir_spelling(lint->code, path->cause)->name->text,
+                      check->kind == ISA_COMPLETION_tcgen05_load ? "reading" : "writing");
     lint_note_at(lint, path->cause, "this is still in flight");
     lint_note(lint, NO_NODE, "%s must come between", cure);
+    lint_paths_settle_at(check->paths, path->hazard);
 }
 
 static bool may_be_hazard(const void *context, uint32_t instruction)
@@ -172,8 +173,8 @@ static bool may_be_hazard(const void *context, uint32_t instruction)
                                         : is_hazard(check, instruction);
 }
 
-/* One missing wait serves many operations, so this stops at the first. */
-static bool find_first(tensor_check *check, path_finding *out)
+/* `waits` are those that any thread can make, and then tell the others. */
+static void check_operations(tensor_check *check, const index_list *waits, const char *cure)
 {
     const ir_function *code = check->lint->code;
     const path_query query = {.causes = {&check->cause, 1, 1},
@@ -187,17 +188,20 @@ static bool find_first(tensor_check *check, path_finding *out)
             VECTOR_PUSH(check->lint->memory, &all.causes, i);
     }
     if (!lint_may_find_hazards(check->paths, &all))
-        return false;
+        return;
     for (size_t i = 0; i < all.causes.count; i++) {
         check->cause = all.causes.items[i];
 
         const path_findings found = lint_find_hazards(check->paths, &query);
 
-        *out = found.items[0];
-        if (found.count > 0)
-            return true;
+        if (found.count == 0 ||
+            lint_path_event(check->paths, found.items[0].hazard) == PATH_SETTLES)
+            continue;
+        if (waits->count > 0 && (!lint_paths_spend(check->paths, code->instruction_count) ||
+                                 lint_has_other_role(check->lint->flow, check->cause, waits)))
+            return;
+        report(check, &found.items[0], cure);
     }
-    return false;
 }
 
 static void check_transfers(lint_context *lint, isa_completion kind)
@@ -207,13 +211,12 @@ static void check_transfers(lint_context *lint, isa_completion kind)
         .lint = lint,
         .kind = kind,
         .paths = lint_paths_new(lint->flow, PATH_FORWARD, is_load ? load_event : store_event)};
-    path_finding path;
 
     check.hands_over = mark_hand_overs(&check);
     check.needs_no_address =
         !is_load && lint_is_kernel(lint) && lint_settling_instructions(check.paths).count == 0;
-    if (find_first(&check, &path))
-        report(&check, &path, is_load ? "'tcgen05.wait::ld'" : "'tcgen05.wait::st'");
+    check_operations(&check, &(index_list){0},
+                     is_load ? "'tcgen05.wait::ld'" : "'tcgen05.wait::st'");
 }
 
 static bool is_commit_barrier(const isa_spelling *spelling, const isa_operand *description)
@@ -267,12 +270,9 @@ static void check_multiplications(lint_context *lint)
                           .kind = ISA_COMPLETION_tcgen05_commit,
                           .paths = lint_paths_new(lint->flow, PATH_FORWARD, commit_event)};
     const index_list waits = find_commit_waits(&check);
-    path_finding path;
 
     check.needs_no_address = has_no_other_data(lint, &waits);
-    /* Any thread can wait on an mbarrier, and then tell the others. */
-    if (find_first(&check, &path) && !lint_has_other_role(lint->flow, path.cause, &waits))
-        report(&check, &path, "'tcgen05.commit' and then a wait on its mbarrier");
+    check_operations(&check, &waits, "'tcgen05.commit' and then a wait on its mbarrier");
 }
 
 static void check_function(lint_context *lint)

@@ -1,6 +1,14 @@
 #include "analysis/threads/reach.h"
+#include "analysis/threads/splits.h"
+#include "analysis/values/values.h"
+#include "lint/protocol/invalidation.h"
 #include "lint/protocol/paths.h"
 #include "lint/protocol/places.h"
+
+enum {
+    MBARRIER_BYTES = 8,
+    WORK_FACTOR = 32 /* comparing two places is a small step */
+};
 
 static bool is_mbarrier(const isa_spelling *spelling, const isa_operand *description)
 {
@@ -25,7 +33,9 @@ static bool takes_mbarrier(const isa_spelling *spelling)
 
 static path_event warp_event(const isa_spelling *spelling)
 {
-    return lint_may_wait_for_threads(spelling) || isa_has_effect(spelling, ISA_EFFECT_barrier)
+    return lint_may_wait_for_threads(spelling) ||
+                   (isa_has_effect(spelling, ISA_EFFECT_barrier) &&
+                    spelling->operation != ISA_OPERATION_barrier_arrive)
                ? PATH_SETTLES
                : PATH_PASSES;
 }
@@ -44,32 +54,135 @@ typedef struct use_facts {
     uint32_t far_stranger;  /* likewise, with none of them in its warp */
 } use_facts;
 
+/* Some instructions that initialise mbarriers. */
+typedef struct init_group {
+    const lint_place *first;   /* in the text; NULL if there is none */
+    uint32_t earliest, latest; /* in the order of dominators: what dominates both dominates all */
+    flow_thread_set threads;
+} init_group;
+
+typedef VECTOR(init_group) init_groups;
+
 typedef struct init_check {
     lint_context *lint;
     lint_places inits, uses;
-    use_facts *facts; /* by index in `uses` */
+    init_groups fixed, moving; /* one for each constant address, and one for each other `init` */
+    map fixed_by_address;      /* to 1 + an index */
+    use_facts *facts;          /* by index in `uses` */
+    index_list races;          /* the uses that were reported for those */
+    map reported;              /* the keys are the addresses of uses */
 
     bool crosses_warps;     /* the search is about far strangers */
     const lint_place *init; /* that it starts at; NULL for the entry */
 } init_check;
 
+static uint64_t address_key(const lint_place *place)
+{
+    return map_pair(place->variable_key, (uint32_t)place->bounds.lowest);
+}
+
+static bool is_fixed(const lint_place *place)
+{
+    return place->variable && place->bounds.lowest == place->bounds.highest &&
+           place->bounds.lowest % MBARRIER_BYTES == 0;
+}
+
+static uint64_t rank_of(const flow_function *flow, uint32_t instruction)
+{
+    return map_pair(flow->dominators.position[flow->code->instructions[instruction].block],
+                    instruction);
+}
+
+static void join(const flow_function *flow, init_group *group, const init_group *more)
+{
+    if (!group->first || rank_of(flow, more->earliest) < rank_of(flow, group->earliest))
+        group->earliest = more->earliest;
+    if (!group->first || rank_of(flow, more->latest) > rank_of(flow, group->latest))
+        group->latest = more->latest;
+    if (!group->first || more->first < group->first)
+        group->first = more->first;
+    thread_set_add_all(&group->threads, &more->threads);
+}
+
+static bool is_for_elected(flow_function *flow, uint32_t decider)
+{
+    return decider != NO_INDEX && ir_guard(flow->code, decider) &&
+           flow_guard_may_split(flow, decider) &&
+           node_kind(flow->module, flow_split_of(flow, decider, IR_WARP_SIZE, NO_INDEX).source) ==
+               PTX_NODE_INSTRUCTION;
+}
+
+/* The lane that `elect` picks is taken to be the first. */
+static flow_thread_set initialisers_at(flow_function *flow, uint32_t init)
+{
+    const uint32_t block = flow->code->instructions[init].block;
+    const flow_threads reach = flow_reach_of(flow, init);
+    flow_thread_set threads = reach.may;
+
+    if (thread_set_is_empty(&reach.sure) &&
+        (is_for_elected(flow, init) ||
+         (graph_degree(&flow->code->predecessors, block) == 1 &&
+          is_for_elected(flow, ir_last_instruction(flow->code, flow->dominators.parent[block]))))) {
+        for (size_t warp = 0; warp < FLOW_MOST_WARPS; warp++)
+            threads.warps[warp] &= -threads.warps[warp];
+    }
+    return threads;
+}
+
+static void group_inits(init_check *check)
+{
+    flow_function *flow = check->lint->flow;
+
+    FOR_EACH_PLACE(init, &check->inits)
+    {
+        const uint32_t at = lint_place_instruction(init);
+        const init_group alone = {init, at, at, initialisers_at(flow, at)};
+
+        if (!is_fixed(init)) {
+            VECTOR_PUSH(flow->memory, &check->moving, alone);
+            continue;
+        }
+
+        uint32_t *number = map_slot(flow->memory, &check->fixed_by_address, address_key(init));
+
+        if (!*number) {
+            VECTOR_PUSH(flow->memory, &check->fixed, alone);
+            *number = (uint32_t)check->fixed.count;
+        }
+        join(flow, &check->fixed.items[*number - 1], &alone);
+    }
+}
+
+static void join_those_that_meet(const flow_function *flow, init_group *group,
+                                 const init_groups *among, const lint_place *use)
+{
+    for (size_t i = 0; i < among->count; i++) {
+        if (lint_may_meet(among->items[i].first, use))
+            join(flow, group, &among->items[i]);
+    }
+}
+
+static init_group inits_of(const init_check *check, const lint_place *use)
+{
+    const uint32_t number = is_fixed(use) ? map_get(&check->fixed_by_address, address_key(use)) : 0;
+    init_group group = number ? check->fixed.items[number - 1] : (init_group){0};
+
+    if (!is_fixed(use))
+        join_those_that_meet(check->lint->flow, &group, &check->fixed, use);
+    join_those_that_meet(check->lint->flow, &group, &check->moving, use);
+    return group;
+}
+
 static void find_strangers(const flow_thread_set *users, const flow_thread_set *initialisers,
                            use_facts *facts)
 {
-    for (uint32_t leader = 0; leader < IR_MAX_THREADS; leader += IR_WARP_SIZE) {
-        uint32_t stranger = NO_INDEX;
-        bool has_initialiser = false;
+    for (uint32_t warp = FLOW_MOST_WARPS; warp-- > 0;) {
+        const uint32_t strangers = users->warps[warp] & ~initialisers->warps[warp];
 
-        for (uint32_t thread = leader + IR_WARP_SIZE; thread-- > leader;) {
-            if (thread_set_has(initialisers, thread))
-                has_initialiser = true;
-            else if (thread_set_has(users, thread))
-                stranger = thread;
-        }
-        if (facts->stranger == NO_INDEX)
-            facts->stranger = stranger;
-        if (facts->far_stranger == NO_INDEX && !has_initialiser)
-            facts->far_stranger = stranger;
+        if (strangers)
+            facts->stranger = warp * IR_WARP_SIZE + flow_trailing_zeros(strangers);
+        if (strangers && !initialisers->warps[warp])
+            facts->far_stranger = facts->stranger;
     }
 }
 
@@ -77,27 +190,51 @@ static use_facts study_use(const init_check *check, const lint_place *use)
 {
     flow_function *flow = check->lint->flow;
     const uint32_t user = lint_place_instruction(use);
-    use_facts facts = {
-        .comes_first = !ir_guard(flow->code, user), .stranger = NO_INDEX, .far_stranger = NO_INDEX};
-    flow_thread_set initialisers = {0};
-
-    FOR_EACH_PLACE(init, &check->inits)
-    {
-        if (!lint_may_meet(init, use))
-            continue;
-        facts.init = facts.init ? facts.init : init;
-        facts.comes_first &= flow_instruction_dominates(flow, user, lint_place_instruction(init));
-
-        const flow_threads threads = flow_reach_of(flow, lint_place_instruction(init));
-
-        thread_set_add_all(&initialisers, &threads.may);
-    }
-
+    const init_group inits = inits_of(check, use);
     const flow_threads threads = flow_reach_of(flow, user);
     const flow_thread_set users = flow_witnesses(flow, &threads, IR_WARP_SIZE + 1);
+    use_facts facts = {.init = inits.first,
+                       .comes_first = inits.first && !ir_guard(flow->code, user) &&
+                                      flow_instruction_dominates(flow, user, inits.earliest) &&
+                                      flow_instruction_dominates(flow, user, inits.latest),
+                       .stranger = NO_INDEX,
+                       .far_stranger = NO_INDEX};
 
-    find_strangers(&users, &initialisers, &facts);
+    find_strangers(&users, &inits.threads, &facts);
     return facts;
+}
+
+/* False if that would take too long. */
+static bool study_uses(init_check *check)
+{
+    size_t work = 0;
+
+    group_inits(check);
+    check->facts = ARENA_ARRAY(check->lint->memory, use_facts, check->uses.all.count);
+    for (size_t i = 0; i < check->uses.all.count; i++) {
+        const lint_place *use = &check->uses.all.items[i];
+
+        /* Nothing is said of a use whose variable is not known. */
+        if (!use->variable)
+            continue;
+        work += check->moving.count + (is_fixed(use) ? 0 : check->fixed.count);
+        if (work > WORK_FACTOR * flow_work_limit(check->lint->flow))
+            return false;
+        check->facts[i] = study_use(check, use);
+    }
+    return true;
+}
+
+/* Each mbarrier is reported at its first wrong use. */
+static bool is_reported(const init_check *check, const lint_place *use)
+{
+    return map_get(&check->reported, address_key(use));
+}
+
+static const char *name_to_report(init_check *check, const lint_place *use)
+{
+    *map_slot(check->lint->memory, &check->reported, address_key(use)) = true;
+    return lint_place_name(check->lint->flow, use);
 }
 
 static const use_facts *facts_of(const init_check *check, const lint_place *use)
@@ -116,11 +253,12 @@ static bool is_used_by_stranger(const void *context, uint32_t instruction)
     const init_check *check = context;
     const lint_place *use = lint_place_at(&check->uses, instruction);
 
-    return use && use->variable && stranger_at(check, use) != NO_INDEX &&
+    return use && use->variable && !is_reported(check, use) &&
+           stranger_at(check, use) != NO_INDEX &&
            (!check->init || lint_meets_latest(check->lint->flow, check->init, use));
 }
 
-static bool report_race_from(init_check *check, lint_paths *paths, const lint_place *init)
+static void check_race_from(init_check *check, lint_paths *paths, const lint_place *init)
 {
     lint_context *lint = check->lint;
     uint32_t start = init ? lint_place_instruction(init) : PATH_ENTRY;
@@ -132,33 +270,37 @@ static bool report_race_from(init_check *check, lint_paths *paths, const lint_pl
     const path_findings found = lint_find_hazards(paths, &query);
 
     if (found.count == 0)
-        return false;
+        return;
 
     const lint_place *use = lint_place_at(&check->uses, found.items[0].hazard);
 
     init = init ? init : facts_of(check, use)->init;
-    lint_report_at(lint, found.items[0].hazard,
-                   "thread %u may use the mbarrier in %s before another thread has initialised it",
-                   stranger_at(check, use), lint_place_name(lint->flow, use));
+    lint_report_alike(
+        lint, found.items[0].hazard,
+        "thread %u may use the mbarrier in %s before another thread has initialised it",
+        stranger_at(check, use), name_to_report(check, use));
     lint_note_at(lint, lint_place_instruction(init), "only some threads run this 'mbarrier.init'");
     lint_note(lint, NO_NODE, "a barrier such as 'bar.sync' must come between");
-    return true;
+    lint_paths_settle_at(paths, found.items[0].hazard);
+    VECTOR_PUSH(lint->memory, &check->races, found.items[0].hazard);
 }
 
-static bool report_race(init_check *check, bool crosses_warps)
+static void check_races(init_check *check, bool crosses_warps)
 {
     lint_paths *paths =
         lint_paths_new(check->lint->flow, PATH_FORWARD, crosses_warps ? block_event : warp_event);
+    const path_query from_all = {.causes = lint_instructions_of(&check->inits),
+                                 .is_hazard = is_used_by_stranger,
+                                 .context = check};
 
+    for (size_t i = 0; i < check->races.count; i++)
+        lint_paths_settle_at(paths, check->races.items[i]);
     check->crosses_warps = crosses_warps;
-    if (report_race_from(check, paths, NULL))
-        return true;
+    check_race_from(check, paths, NULL);
+    if (!lint_may_find_hazards(paths, &from_all))
+        return;
     FOR_EACH_PLACE(init, &check->inits)
-    {
-        if (report_race_from(check, paths, init))
-            return true;
-    }
-    return false;
+    check_race_from(check, paths, init);
 }
 
 static bool waits_on_mbarrier(const init_check *check)
@@ -172,8 +314,7 @@ static bool waits_on_mbarrier(const init_check *check)
     return false;
 }
 
-/* Reports the first use that no thread can have initialised, and returns whether there is one. */
-static bool report_missing_init(const init_check *check)
+static void check_missing_inits(init_check *check)
 {
     lint_context *lint = check->lint;
 
@@ -181,18 +322,16 @@ static bool report_missing_init(const init_check *check)
     {
         const use_facts *facts = facts_of(check, use);
 
-        if (!use->variable || (facts->init && !facts->comes_first))
+        if (!use->variable || (facts->init && !facts->comes_first) || is_reported(check, use))
             continue;
-        lint_report_at(lint, lint_place_instruction(use),
-                       facts->init ? "the mbarrier in %s is used before it is initialised"
-                                   : "no 'mbarrier.init' initialises this mbarrier in %s",
-                       lint_place_name(lint->flow, use));
+        lint_report_alike(lint, lint_place_instruction(use),
+                          facts->init ? "the mbarrier in %s is used before it is initialised"
+                                      : "no 'mbarrier.init' initialises this mbarrier in %s",
+                          name_to_report(check, use));
         if (facts->init)
             lint_note_at(lint, lint_place_instruction(facts->init),
                          "this 'mbarrier.init' comes later");
-        return true;
     }
-    return false;
 }
 
 static bool has_opaque_instruction(const ir_function *code)
@@ -206,6 +345,7 @@ static bool has_opaque_instruction(const ir_function *code)
 
 static void check_function(lint_context *lint)
 {
+    lint_check_invalidations(lint);
     if (!lint_is_kernel(lint) || has_opaque_instruction(lint->code))
         return;
 
@@ -216,16 +356,15 @@ static void check_function(lint_context *lint)
     /* Nothing can then depend on what an mbarrier holds. */
     if (check.inits.all.count == 0 && !waits_on_mbarrier(&check))
         return;
-    if (check.inits.all.count * check.uses.all.count > flow_work_limit(lint->flow)) {
-        lint->flow->shortfall = "it has too many mbarriers";
+    if (!study_uses(&check)) {
+        lint->flow->shortfall = "it has too many mbarriers whose addresses are not constant";
         return;
     }
-    check.facts = ARENA_ARRAY(lint->memory, use_facts, check.uses.all.count);
-    for (size_t i = 0; i < check.uses.all.count; i++)
-        check.facts[i] = study_use(&check, &check.uses.all.items[i]);
+    check_missing_inits(&check);
+    check_races(&check, false);
     /* Without a bound the block may be one warp, for which a warp's barrier does. */
-    if (!report_missing_init(&check) && !report_race(&check, false) && lint->flow->launch.threads)
-        report_race(&check, true);
+    if (lint->flow->launch.threads)
+        check_races(&check, true);
 }
 
 #define EXAMPLE(barrier)                                                                           \
@@ -245,13 +384,14 @@ const lint_rule lint_uninit_mbarrier = {
     .name = "uninit-mbarrier",
     .group = LINT_CORRECTNESS,
     .is_default = true,
-    .summary = "An mbarrier is used before it is initialised",
+    .summary = "An mbarrier is used before it is initialised, or after it is invalidated",
     .explanation =
         "An mbarrier is undefined until `mbarrier.init`, and other threads can rely on that only "
         "after a barrier. The rule reports the first use in a kernel, by an arrival, a wait or a "
         "copy, of an mbarrier that nothing initialises, or only later code. It also reports a use "
         "by a thread that did not initialise it, when no path to the use has a barrier after the "
-        "initialisation. `bar.warp.sync` does within one warp.\n\n"
+        "initialisation. `bar.warp.sync` does within one warp. A use after `mbarrier.inval` is "
+        "reported when no path between them has an `mbarrier.init`.\n\n"
         "It is silent in a kernel that neither initialises an mbarrier nor waits on one, when the "
         "variable or the threads are not known, and when a strong load, an "
         "atomic or a wait on another mbarrier lies between, which may be the barrier.",

@@ -170,17 +170,23 @@ static void check(lint_context *lint)
     }
 }
 
-#define EXAMPLE(early_result)                                                                      \
-    ".visible .func (.param .f32 result) inverse(.param .f32 x)\n"                                 \
+#define EXAMPLE(write)                                                                             \
+    ".func (.reg .b32 %result) share(.reg .b32 %parts)\n"                                          \
     "{\n"                                                                                          \
-    "    .reg .pred %nonzero;\n"                                                                   \
-    "    .reg .f32 %x;\n"                                                                          \
-    "    ld.param.f32 %x, [x];\n"                                                                  \
-    "    setp.neu.f32 %nonzero, %x, 0.0;\n"                                                        \
-    "    @%nonzero bra divide;\n" early_result "    ret;\n"                                        \
+    "    .reg .pred %some;\n"                                                                      \
+    "    setp.ne.u32 %some, %parts, 0;\n"                                                          \
+    "    @%some bra divide;\n" write "    ret;\n"                                                  \
     "divide:\n"                                                                                    \
-    "    rcp.rn.f32 %x, %x;\n"                                                                     \
-    "    st.param.f32 [result], %x;\n"                                                             \
+    "    div.u32 %result, 100, %parts;\n"                                                          \
+    "    ret;\n"                                                                                   \
+    "}\n"                                                                                          \
+    ".entry k(.param .u64 out)\n"                                                                  \
+    "{\n"                                                                                          \
+    "    .reg .b64 %out;\n"                                                                        \
+    "    .reg .b32 %value;\n"                                                                      \
+    "    ld.param.u64 %out, [out];\n"                                                              \
+    "    call (%value), share, (0);\n"                                                             \
+    "    st.global.u32 [%out], %value;\n"                                                          \
     "    ret;\n"                                                                                   \
     "}\n"
 
@@ -197,6 +203,6 @@ const lint_rule lint_missing_return_value = {
         "C++ returns an empty struct. A closing brace right after a call with no "
         "result is taken to mean that the callee never returns.",
     .bad_example = EXAMPLE(""),
-    .good_example = EXAMPLE("    st.param.f32 [result], %x;\n"),
+    .good_example = EXAMPLE("    mov.u32 %result, 0;\n"),
     .check_function = check,
 };

@@ -35,6 +35,23 @@ static void report(lint_context *lint, uint32_t instruction, ptx_node operand,
         lint_note(lint, NO_NODE, "convert it with 'cvta.to%s'", isa_space_name(expected));
 }
 
+static bool writes_constant(const flow_access *access)
+{
+    return access->address.form == FLOW_GENERIC && access->address.space == ISA_SPACE_CONST &&
+           (access->role == ISA_ROLE_STORE || access->role == ISA_ROLE_UPDATE);
+}
+
+static void report_constant(lint_context *lint, const flow_access *access)
+{
+    const ir_instruction *at = &lint->code->instructions[access->instruction];
+
+    lint_report_once(lint, (lint_mistake){access->address.origin, ISA_SPACE_CONST},
+                     access->instruction, access->operand->node,
+                     "'%s' writes to constant memory, which a kernel can only read",
+                     at->form->spelling->text);
+    lint_note_origin(lint, &access->address, at->node);
+}
+
 static void check_conversion(lint_context *lint, uint32_t instruction, bool tests_spaces)
 {
     const ir_instruction *at = &lint->flow->code->instructions[instruction];
@@ -69,16 +86,18 @@ static void check(lint_context *lint)
     const flow_accesses *accesses = flow_accesses_of(flow);
     bool tests_spaces = false;
 
+    /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
+    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
+        tests_spaces |= ir_spelling(flow->code, i)->operation == ISA_OPERATION_test_space;
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
 
         if (flow_is_wrong_space(flow, &access->address, access->space))
             report(lint, access->instruction, access->operand->node, &access->address,
                    access->space);
+        else if (writes_constant(access) && !tests_spaces)
+            report_constant(lint, access);
     }
-    /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
-        tests_spaces |= ir_spelling(flow->code, i)->operation == ISA_OPERATION_test_space;
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (lint_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
             flow_can_run(flow, i))
@@ -97,7 +116,8 @@ const lint_rule lint_address_space_mismatch = {
         "accepts either in any instruction, which then touches other memory or faults. An access "
         "or `cvta` is reported when its address comes, through `mov`, `cvt`, `add` and `mad`, from "
         "a variable, a `.ptr` parameter or a `cvta` of another space than it expects. So is "
-        "`cvta.param` on a parameter of a `.func`.\n\n"
+        "`cvta.param` on a parameter of a `.func`, and a write through the generic address of "
+        "constant memory.\n\n"
         "Nothing is said when the origin is unknown or differs between paths. Global and generic "
         "addresses pass for each other, the generic address of a kernel's parameter is a global "
         "one too, a variable may be named directly in a generic access, and "

@@ -51,8 +51,15 @@ static bool names_all_its_variables(const lint_context *lint)
  * These are the two whose sizes have the fewest factors of 2. */
 typedef struct neighbours {
     const symbol_entry *oddest[2];
+    uint32_t dynamic_alignment; /* the greatest of the module's `.extern .shared` arrays */
     bool is_known;
 } neighbours;
+
+static bool is_dynamic(const symbol_entry *variable)
+{
+    return variable->declared->space == ISA_SPACE_SHARED &&
+           variable->declared->linkage == PTX_LINKAGE_EXTERN && variable->declared->size == 0;
+}
 
 static void add_neighbour(neighbours *found, const symbol_entry *symbol)
 {
@@ -81,6 +88,8 @@ static const neighbours *neighbours_in_module(lint_context *lint)
 
         if (symbol->use_count > 0)
             add_neighbour(found, symbol);
+        if (is_dynamic(symbol) && symbol->declared->alignment > found->dynamic_alignment)
+            found->dynamic_alignment = symbol->declared->alignment;
     }
     found->is_known = true;
     return found;
@@ -89,7 +98,8 @@ static const neighbours *neighbours_in_module(lint_context *lint)
 typedef struct inspection {
     lint_context *lint;
     bool is_done;
-    map tested; /* the variables whose addresses' bits the function looks at */
+    bool is_complete; /* the function names all its shared variables */
+    map tested;       /* the variables whose addresses' bits the function looks at */
     neighbours beside;
     map needs;           /* from a variable that may slip to the greatest alignment that it needs */
     index_list slipping; /* the accesses of those */
@@ -103,7 +113,8 @@ static void inspect(inspection *seen)
         return;
     seen->is_done = true;
     seen->tested = find_inspected(lint);
-    if (!names_all_its_variables(lint)) {
+    seen->is_complete = names_all_its_variables(lint);
+    if (!seen->is_complete) {
         seen->beside = *neighbours_in_module(lint);
         return;
     }
@@ -113,13 +124,24 @@ static void inspect(inspection *seen)
     }
 }
 
+/* Dynamic shared memory follows the static variables, at a multiple of 16 or of what any of its
+ * names asks for. */
+static uint32_t dynamic_alignment(lint_context *lint)
+{
+    const uint32_t asked = neighbours_in_module(lint)->dynamic_alignment;
+
+    return asked > 16 ? asked : 16;
+}
+
 static const symbol_entry *own_variable(inspection *seen, const flow_access *access)
 {
     const symbol_entry *variable = flow_variable_of(seen->lint->flow, &access->address);
 
-    if (!variable || variable->declared->linkage == PTX_LINKAGE_EXTERN)
+    if (!variable || (variable->declared->linkage == PTX_LINKAGE_EXTERN && !is_dynamic(variable)))
         return NULL;
     inspect(seen);
+    if (is_dynamic(variable) && !seen->is_complete)
+        return NULL;
     return map_get(&seen->tested, access->address.base) ? NULL : variable;
 }
 
@@ -129,6 +151,8 @@ static bool is_held_in_place(inspection *seen, const flow_access *access)
     const symbol_entry *variable = own_variable(seen, access);
     const symbol_entry *other = seen->beside.oddest[seen->beside.oddest[0] == variable];
 
+    if (variable && is_dynamic(variable) && access->alignment <= dynamic_alignment(seen->lint))
+        return true;
     return variable && variable->declared->space == ISA_SPACE_SHARED &&
            (!other || other->declared->size % access->alignment == 0);
 }
@@ -242,8 +266,8 @@ static void check_access(inspection *seen, const flow_access *access, uint32_t i
 }
 
 /* Reports a number of bytes or of elements whose known low bits are no multiple of `grain`. */
-static void check_count(lint_context *lint, uint32_t instruction, const ir_operand *count, uint32_t grain,
-                        const char *noun, const char *unit)
+static void check_count(lint_context *lint, uint32_t instruction, const ir_operand *count,
+                        uint32_t grain, const char *noun, const char *unit)
 {
     const flow_value value = flow_operand_value(lint->flow, instruction, count);
     const uint64_t mask = flow_low_bits(flow_fewer(flow_trailing_zeros(grain), value.known));
@@ -251,12 +275,14 @@ static void check_count(lint_context *lint, uint32_t instruction, const ir_opera
 
     if (grain == 0 || value.form != FLOW_NUMBER || (value.bits & mask) == 0)
         return;
-    lint_report_once(lint, (lint_mistake){lint->function->declared->node, value.bits}, instruction, count->node,
-                     "'%s' needs a %s that is a multiple of %" PRIu32 " %s, but this one is %" PRIu64
-                     " past a multiple of %" PRIu64,
-                     ir_spelling(lint->code, instruction)->text, noun, grain, unit, value.bits & mask, mask + 1);
+    lint_report_once(
+        lint, (lint_mistake){lint->function->declared->node, value.bits}, instruction, count->node,
+        "'%s' needs a %s that is a multiple of %" PRIu32 " %s, but this one is %" PRIu64
+        " past a multiple of %" PRIu64,
+        ir_spelling(lint->code, instruction)->text, noun, grain, unit, value.bits & mask, mask + 1);
     if (flow_is_write(all, flow_definition_read(lint->flow, count)))
-        lint_note_at(lint, all->items[flow_definition_read(lint->flow, count)].instruction, "it comes from here");
+        lint_note_at(lint, all->items[flow_definition_read(lint->flow, count)].instruction,
+                     "it comes from here");
 }
 
 /* Each row of a matrix must be aligned too, and so must the end of a bulk copy. */
@@ -264,15 +290,21 @@ static void check_stride_and_size(lint_context *lint, const flow_access *access)
 {
     const uint32_t at = access->instruction;
     const isa_access *how = &flow_description_of(lint->flow, access)->access;
-    const ir_operand *stride = how->rows ? ir_operand_for(lint->code, at, ISA_PURPOSE_row_stride) : NULL;
-    const ir_operand *size = how->size_operand ? ir_operand_named(lint->code, at, how->size_operand) : NULL;
+    const ir_operand *stride =
+        how->rows ? ir_operand_for(lint->code, at, ISA_PURPOSE_row_stride) : NULL;
+    const ir_operand *size =
+        how->size_operand ? ir_operand_named(lint->code, at, how->size_operand) : NULL;
 
     if (stride)
-        check_count(lint, at, stride, isa_stride_grain(how) * 8 / isa_type_bits(ir_spelling(lint->code, at)->types[0]),
+        check_count(lint, at, stride,
+                    isa_stride_grain(how) * 8 /
+                        isa_type_bits(ir_spelling(lint->code, at)->types[0]),
                     "stride", "elements");
     if (size)
         check_count(lint, at, size,
-                    (uint32_t)ir_signature(lint->code, at)->operands[size - ir_operands(lint->code, at)].multiple,
+                    (uint32_t)ir_signature(lint->code, at)
+                        ->operands[size - ir_operands(lint->code, at)]
+                        .multiple,
                     "size", "bytes");
 }
 
@@ -307,9 +339,11 @@ const lint_rule lint_misaligned_access = {
         "`.ptr .align` parameter is reported when the low bits of its address are wrong, in all "
         "threads or in one. It is also reported when the variable is declared with less alignment "
         "than the access needs, as it then works only while the variables before it happen to "
-        "leave it in the right place. The stride of a `wmma` matrix and the size of a bulk copy have their low bits checked too.\n\n"
+        "leave it in the right place. The stride of a `wmma` matrix and the size of a bulk copy "
+        "have their low bits checked too.\n\n"
         "Nothing is said when the low bits are unknown, or when out-of-bounds reports the access. "
-        "An `.extern` variable or a `.ptr` parameter may be better aligned than it is declared, "
+        "Dynamic shared memory has an alignment of at least 16. Another `.extern` variable or a "
+        "`.ptr` parameter may be better aligned than it is declared, "
         "and so may a variable whose address the function tests with `and`, `or` or `rem`. So is a "
         "shared variable when no other has a size that could push it off.",
     .bad_example = ".shared .align 16 .b8 tile[64];\n"

@@ -32,11 +32,14 @@ static void report(lint_context *lint, const flow_access *access, const flow_ove
     const uint64_t extent = flow_extent_of(lint->flow, access);
     flow_shape shape;
 
-    lint_report_once(
-        lint, lint_mistake_with(lint, variable), access->instruction, access->operand->node,
-        "'%s' %s %s%" PRIu64 " byte%s at offset %" PRId64 " of '%s', which has %" PRIu64 " byte%s%s",
-        at->form->spelling->text, access->role == ISA_ROLE_LOAD ? "reads" : "writes", access->size ? "" : "across at least ", extent, plural(extent), overrun->offset, name, variable->declared->size,
-        plural(variable->declared->size), describe_threads(lint, access, overrun));
+    lint_report_once(lint, lint_mistake_with(lint, variable), access->instruction,
+                     access->operand->node,
+                     "'%s' %s %s%" PRIu64 " byte%s at offset %" PRId64
+                     " of '%s', which has %" PRIu64 " byte%s%s",
+                     at->form->spelling->text, access->role == ISA_ROLE_LOAD ? "reads" : "writes",
+                     access->size ? "" : "across at least ", extent, plural(extent),
+                     overrun->offset, name, variable->declared->size,
+                     plural(variable->declared->size), describe_threads(lint, access, overrun));
     lint_note_origin(lint, &access->address, at->node);
     lint_note(lint, variable->declared->node, "'%s' is declared here", name);
     if (overrun->turn > 0)
@@ -74,7 +77,8 @@ const lint_rule lint_out_of_bounds = {
         "of known size plus a constant or a known function of the thread's index. The index goes "
         "as far as `.reqntid` or `.maxntid` and the tests on the way let it. Without either "
         "directive, the first thread to get there must be outside. `%warpid` goes up to the last "
-        "warp of the multiprocessor. A matrix of `wmma` spans all its rows, if its stride is a constant, and a tensor copy has at least 16 bytes.\n\n"
+        "warp of the multiprocessor. A matrix of `wmma` spans all its rows, if its stride is a "
+        "constant, and a tensor copy has at least 16 bytes.\n\n"
         "Nothing is said of unsized arrays, of `.extern .shared` variables, of an offset that "
         "depends on parameters or loaded data, or of an address that is only computed. A load "
         "may take in the padding after an aligned variable, if it does not use it.",

@@ -54,6 +54,7 @@ static void check(lint_context *lint)
 
         if (!is_generic_access(instruction->form->spelling) ||
             (i > 0 && access[-1].instruction == access->instruction) ||
+            (address->sources & FLOW_FROM_PEER) ||
             !(flow_is_address(address) || address->form == FLOW_ARGUMENT) ||
             flow_is_wrong_space(flow, address, ISA_SPACE_GENERIC) ||
             !has_one_origin(flow, &baseless, access))

@@ -81,7 +81,7 @@ static bool locate(flow_function *flow, candidate *out)
     uint64_t offset = access->address.bits;
 
     out->key[KEY_REGISTER] = NO_INDEX;
-    if (access->address.known < FLOW_ALL_BITS) {
+    if (access->address.known < FLOW_ALL_BITS || (access->address.sources & FLOW_FROM_PEER)) {
         const ir_operand *base = ir_base(access->operand);
 
         if (base->kind != IR_REGISTER)

@@ -121,6 +121,15 @@ static void check(lint_context *lint)
     }
 }
 
+#define EXAMPLE(mask)                                                                              \
+    ".entry shift() .reqntid 32\n"                                                                 \
+    "{\n"                                                                                          \
+    "    .reg .b32 %r;\n"                                                                          \
+    "    mov.u32 %r, %laneid;\n"                                                                   \
+    "    shfl.sync.down.b32 %r, %r, 1, 31, " mask ";\n"                                            \
+    "    ret;\n"                                                                                   \
+    "}\n"
+
 const lint_rule lint_bad_warp_operand = {
     .name = "bad-warp-operand",
     .group = LINT_CORRECTNESS,
@@ -134,20 +143,8 @@ const lint_rule lint_bad_warp_operand = {
         "of the thread is also reported when it leaves out a lane that is shown to execute the "
         "instruction, by `.reqntid` and the tests on the way.\n\n"
         "Nothing is said of run-time operands, or of the clamps of `shfl.up` and `shfl.idx`.",
-    .bad_example = ".entry shift()\n"
-                   "{\n"
-                   "    .reg .b32 %r;\n"
-                   "    mov.u32 %r, %laneid;\n"
-                   "    shfl.sync.down.b32 %r, %r, 1, 32, 0xffffffff;\n"
-                   "    ret;\n"
-                   "}\n",
-    .good_example = ".entry shift()\n"
-                    "{\n"
-                    "    .reg .b32 %r;\n"
-                    "    mov.u32 %r, %laneid;\n"
-                    "    shfl.sync.down.b32 %r, %r, 1, 31, 0xffffffff;\n"
-                    "    ret;\n"
-                    "}\n",
+    .bad_example = EXAMPLE("0xffff"),
+    .good_example = EXAMPLE("0xffffffff"),
     .concerns = concerns,
     .follows_calls = true,
     .check_function = check,

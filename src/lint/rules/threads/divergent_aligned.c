@@ -72,6 +72,17 @@ static void check(lint_context *lint)
     check_block_size(lint);
 }
 
+#define EXAMPLE(threads)                                                                           \
+    ".entry transpose()\n"                                                                         \
+    "{\n"                                                                                          \
+    "    .reg .b32 %r;\n"                                                                          \
+    "    .reg .pred %first;\n"                                                                     \
+    "    mov.u32 %r, %tid.x;\n"                                                                    \
+    "    setp.lt.u32 %first, %r, " threads ";\n"                                                   \
+    "    @%first movmatrix.sync.aligned.m8n8.trans.b16 %r, %r;\n"                                  \
+    "    ret;\n"                                                                                   \
+    "}\n"
+
 const lint_rule lint_divergent_aligned = {
     .name = "divergent-aligned",
     .group = LINT_CORRECTNESS,
@@ -89,24 +100,8 @@ const lint_rule lint_divergent_aligned = {
         "Nothing is said when the tests on the way leave whole groups, of comparisons with "
         "run-time values, or of threads that end in a trap. A barrier does not miss threads that "
         "only exit.",
-    .bad_example = ".entry meet()\n"
-                   "{\n"
-                   "    .reg .b32 %r;\n"
-                   "    .reg .pred %first;\n"
-                   "    mov.u32 %r, %tid.x;\n"
-                   "    setp.lt.u32 %first, %r, 48;\n"
-                   "    @%first bar.sync 1, 64;\n"
-                   "    ret;\n"
-                   "}\n",
-    .good_example = ".entry meet()\n"
-                    "{\n"
-                    "    .reg .b32 %r;\n"
-                    "    .reg .pred %first;\n"
-                    "    mov.u32 %r, %tid.x;\n"
-                    "    setp.lt.u32 %first, %r, 64;\n"
-                    "    @%first bar.sync 1, 64;\n"
-                    "    ret;\n"
-                    "}\n",
+    .bad_example = EXAMPLE("48"),
+    .good_example = EXAMPLE("64"),
     .concerns = concerns,
     .follows_calls = true,
     .check_function = check,
