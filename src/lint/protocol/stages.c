@@ -27,7 +27,8 @@ typedef struct replay {
     uint32_t loop, turn;
     flow_trial *trial;
     VECTOR(flight) flights;
-    map mbarriers; /* the keys are those that the copies have had */
+    bool is_steady; /* a group of a later turn than the first has landed, so the rest are alike */
+    map mbarriers;  /* the keys are those that the copies have had */
 } replay;
 
 /* Once the budget is spent, replays find nothing. */
@@ -101,6 +102,7 @@ static void pass_event(replay *run, uint32_t instruction, path_event event)
         } else if (event == PATH_WAITS
                        ? each->commits > lint_groups_left_by(run->query->paths, instruction)
                        : !is_selective || each->mbarrier == mbarrier) {
+            run->is_steady |= event == PATH_WAITS && each->turn > 0;
             continue;
         } else {
             each->path.wait = instruction;
@@ -202,11 +204,12 @@ static bool replay_loop(replay *run, uint32_t loop, stage_clash *out)
     run->loop = loop;
     run->trial = flow_witness_trial(run->flow);
     run->flights.count = 0;
+    run->is_steady = false;
     map_clear(&run->mbarriers);
 
     const index_list steps = list_steps(run);
 
-    for (run->turn = 0; run->trial && run->turn < MOST_TURNS; run->turn++) {
+    for (run->turn = 0; run->trial && !run->is_steady && run->turn < MOST_TURNS; run->turn++) {
         if (thread_set_is_empty(&flow_trial_reach_block(run->trial, header)->threads.sure))
             break;
         if (replay_turn(run, &steps, out))

@@ -290,8 +290,8 @@ const lint_rule lint_bulk_copy_wait = {
         "destination, when no path from the copy has the wait. A wait on another mbarrier does "
         "only if some thread waits on the copy's own.\n\n"
         "The addresses must show that the two meet; a tensor copy counts with its first 16 bytes. "
-        "Where they move on with each turn of a loop, as the stages of a ring buffer do, the first "
-        "ten turns are tried, and a wait on the mbarrier of another stage does not count. It is "
+        "Where they move on with each turn of a loop, as the stages of a ring buffer do, up to ten "
+        "turns are tried, and a wait on the mbarrier of another stage does not count. It is "
         "silent for stages that one role of the kernel copies and another uses.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    cp.async.bulk.wait_group.read 0;\n"),

@@ -35,6 +35,24 @@ static void report(lint_context *lint, uint32_t instruction, ptx_node operand,
         lint_note(lint, NO_NODE, "convert it with 'cvta.to%s'", isa_space_name(expected));
 }
 
+typedef enum answer {
+    NOT_ASKED,
+    NO,
+    YES
+} answer;
+
+/* Code that asks `isspacep` has a way for each space, and most never run. */
+static bool tests_spaces(const lint_context *lint, answer *known)
+{
+    for (uint32_t i = 0; *known == NOT_ASKED && i < lint->code->instruction_count; i++) {
+        if (ir_spelling(lint->code, i)->operation == ISA_OPERATION_test_space)
+            *known = YES;
+    }
+    if (*known == NOT_ASKED)
+        *known = NO;
+    return *known == YES;
+}
+
 static bool writes_constant(const flow_access *access)
 {
     return access->address.form == FLOW_GENERIC && access->address.space == ISA_SPACE_CONST &&
@@ -52,7 +70,7 @@ static void report_constant(lint_context *lint, const flow_access *access)
     lint_note_origin(lint, &access->address, at->node);
 }
 
-static void check_conversion(lint_context *lint, uint32_t instruction, bool tests_spaces)
+static void check_conversion(lint_context *lint, uint32_t instruction, answer *tests)
 {
     const ir_instruction *at = &lint->flow->code->instructions[instruction];
     const ir_operand *from = &ir_operands(lint->code, instruction)[1];
@@ -65,9 +83,10 @@ static void check_conversion(lint_context *lint, uint32_t instruction, bool test
 
     if (flow_is_wrong_space(lint->flow, &address, expected)) {
         report(lint, instruction, operand, &address, expected);
-    } else if (is_to_raw && !tests_spaces && flow_is_address(&address) &&
-               address.space != ISA_SPACE_GENERIC && address.space != space &&
-               !(address.space == ISA_SPACE_PARAM && space == ISA_SPACE_GLOBAL)) {
+    } else if (is_to_raw && flow_is_address(&address) && address.space != ISA_SPACE_GENERIC &&
+               address.space != space &&
+               !(address.space == ISA_SPACE_PARAM && space == ISA_SPACE_GLOBAL) &&
+               !tests_spaces(lint, tests)) {
         lint_report(lint, operand, "'%s' is given the address of something in %s memory",
                     at->form->spelling->text, isa_space_name(address.space));
         lint_note_origin(lint, &address, at->node);
@@ -84,24 +103,21 @@ static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
     const flow_accesses *accesses = flow_accesses_of(flow);
-    bool tests_spaces = false;
+    answer tests = NOT_ASKED;
 
-    /* Code that asks `isspacep` has a conversion for each answer, and most never run. */
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++)
-        tests_spaces |= ir_spelling(flow->code, i)->operation == ISA_OPERATION_test_space;
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
 
         if (flow_is_wrong_space(flow, &access->address, access->space))
             report(lint, access->instruction, access->operand->node, &access->address,
                    access->space);
-        else if (writes_constant(access) && !tests_spaces)
+        else if (writes_constant(access) && !tests_spaces(lint, &tests))
             report_constant(lint, access);
     }
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (lint_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
             flow_can_run(flow, i))
-            check_conversion(lint, i, tests_spaces);
+            check_conversion(lint, i, &tests);
     }
 }
 
