@@ -15,6 +15,7 @@ const char test_suite_name[] = "run_uninitialized";
 #define GAP "ld.shared.u32 %r1, [tile+8];"
 #define OUT "st.u32 [%mine], %r1;"
 #define HALF "st.shared.u16 [tile+8], 7;" GAP
+#define WORD "mov.u32 %r2, tile; mad.lo.u32 %r2, %thread, 4, %r2;"
 #define ROWS "mov.u32 %r2, tile; mad.lo.u32 %r2, %thread, 16, %r2; setp.lt.u32 %p1, %thread, 15;"
 #define PRODUCT                                                                                    \
     ROWS                                                                                           \
@@ -33,6 +34,12 @@ static const verdict verdicts[] = {
      GAP "mad.wide.u32 %rd1, %r1, 4, %data; ld.u32 %r2, [%rd1];"},
     {"left by an earlier block", "reaches global", 2, 1,
      "setp.eq.u32 %p1, %index, 0; @%p1 st.shared.u32 [tile+8], 1;" GAP OUT},
+    {"runs of words", NULL, 2, 96, WORD "st.shared.u32 [%r2], 1; ld.shared.u32 %r1, [%r2];" OUT},
+    {"the end of a later warp's run", "offset 316 of", 1, 96,
+     WORD
+     "setp.ne.u32 %p1, %thread, 79; @%p1 st.shared.u32 [%r2], 1; ld.shared.u32 %r1, [%r2];" OUT},
+    {"just past runs", "offset 384 of", 1, 96,
+     WORD "st.shared.u32 [%r2], 1; bar.sync 0; ld.shared.u32 %r1, [%r2+4];" OUT},
     {"overwritten", NULL, 1, 32, GAP "mov.u32 %r1, 4;" OUT},
     {"not chosen", NULL, 1, 32, GAP "setp.gt.u32 %p1, %thread, 99; selp.u32 %r1, %r1, 0, %p1;" OUT},
     {"choosing", "reaches global", 1, 32,

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "exec/checks/once.h"
-#include "exec/instructions/lanewise.h"
 #include "exec/machine/barrier.h"
 #include "exec/machine/meeting.h"
 #include "exec/machine/strands.h"
@@ -58,15 +57,6 @@ static exec_site site_of(const exec_warp *warp, const exec_strand *strand)
 }
 
 /* Member masks. */
-
-static bool all_name_all(const exec_word *members)
-{
-    uint32_t common = EXEC_ALL_LANES;
-
-    FOR_ALL_LANES(lane)
-        common &= members[lane];
-    return common == EXEC_ALL_LANES;
-}
 
 static void check_own_lanes(exec_warp *warp, const exec_sync *sync)
 {
@@ -240,7 +230,7 @@ static void synchronize(exec_warp *warp, const exec_sync *sync)
     case EXEC_SYNC_REACH:
         if (!sync->members) {
             check_barrier_number(warp, sync);
-        } else if (!all_name_all(sync->members)) {
+        } else {
             check_own_lanes(warp, sync);
             check_masks_agree(warp, sync);
         }

@@ -4,40 +4,51 @@
 #include <immintrin.h>
 #endif
 
-EXEC_INLINE void blend(void *to, const void *from, exec_cell cell, exec_lanes lanes)
+NOT_INLINED static void blend(void *to, const void *from, exec_cell cell, exec_lanes lanes)
 {
-    if (cell == EXEC_WORD) {
-        FOR_ALL_LANES(lane) {
-            const uint32_t taken = -exec_load_pred(&lanes, lane);
-
-            exec_store_u32(
-                to, lane, (exec_load_u32(from, lane) & taken) | (exec_load_u32(to, lane) & ~taken));
-        }
-        return;
-    }
-    FOR_ALL_LANES(lane) {
-        const uint64_t taken = -(uint64_t)exec_load_pred(&lanes, lane);
-
-        exec_store_u64(to, lane,
-                       (exec_load_u64(from, lane) & taken) | (exec_load_u64(to, lane) & ~taken));
-    }
+    FOR_EACH_LANE(lane, lanes)
+        exec_write_cell(to, 0, cell, lane, exec_read_cell(from, 0, cell, lane));
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2")))
-#endif
-static void
-blend_avx2(void *to, const void *from, exec_cell cell, exec_lanes lanes)
+/* Takes the words whose sign bit is set in `signs`. */
+__attribute__((target("avx2"))) static void take_avx2(float *to, const float *from, __m256i signs)
 {
-    blend(to, from, cell, lanes);
+    _mm256_storeu_ps(to, _mm256_blendv_ps(_mm256_loadu_ps(to), _mm256_loadu_ps(from),
+                                          _mm256_castsi256_ps(signs)));
 }
 
-void exec_blend(const exec_warp *warp, void *to, const void *from, exec_cell cell, exec_lanes lanes)
+__attribute__((target("avx2"))) static void blend_avx2(void *to, const void *from, exec_cell cell,
+                                                       exec_lanes lanes)
 {
-    if (warp->launch->device->has_avx2)
+    const __m256i bits = _mm256_set1_epi32((int)lanes);
+    float *mine = to;
+    const float *theirs = from;
+
+    if (cell == EXEC_WORD) {
+        const __m256i first = _mm256_sllv_epi32(bits, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+
+        for (int i = 0; i < 4; i++)
+            take_avx2(mine + 8 * i, theirs + 8 * i, _mm256_slli_epi32(first, 24 - 8 * i));
+    } else {
+        const __m256i first = _mm256_sllv_epi32(bits, _mm256_set_epi32(0, 0, 1, 1, 2, 2, 3, 3));
+
+        for (int i = 0; i < 8; i++)
+            take_avx2(mine + 8 * i, theirs + 8 * i, _mm256_slli_epi32(first, 28 - 4 * i));
+    }
+}
+#endif
+
+void exec_blend(const exec_warp *warp EXEC_UNUSED, void *to, const void *from, exec_cell cell,
+                exec_lanes lanes)
+{
+#ifdef __x86_64__
+    if (warp->launch->device->has_avx2) {
         blend_avx2(to, from, cell, lanes);
-    else
-        blend(to, from, cell, lanes);
+        return;
+    }
+#endif
+    blend(to, from, cell, lanes);
 }
 
 #ifdef __x86_64__

@@ -6,8 +6,11 @@
 #include "exec/machine/report.h"
 #include "exec/machine/strands.h"
 
+/* Every exit asks, and x86-64's baseline has no instruction for it. */
 static uint32_t count_of(exec_lanes lanes)
 {
+    if (lanes == 0 || lanes == EXEC_ALL_LANES)
+        return lanes & EXEC_LANES;
     return (uint32_t)__builtin_popcount(lanes);
 }
 

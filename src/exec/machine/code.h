@@ -8,6 +8,7 @@
 
 enum {
     EXEC_LANES = 32,
+    EXEC_GROUP = 8, /* lanes whose words one of the host's vectors holds */
     EXEC_HOT_SLOTS = 6
 };
 

@@ -41,5 +41,6 @@ void exec_exit(exec_warp *warp, exec_lanes lanes)
     block->live_warps--;
     block->cluster->live_blocks -= block->live_warps == 0;
     exec_review_barriers(warp);
-    retry_warpgroup(warp);
+    if (block->cluster->async_count > 0) /* else none waits for a product */
+        retry_warpgroup(warp);
 }

@@ -112,6 +112,15 @@ static void announce(exec_warp *warp, const exec_meeting *meeting)
                                        .meeting = meeting});
 }
 
+static bool all_name_all(const exec_word *members)
+{
+    exec_lanes common = EXEC_ALL_LANES;
+
+    for (unsigned lane = 0; lane < EXEC_LANES; lane++)
+        common &= members[lane];
+    return common == EXEC_ALL_LANES;
+}
+
 bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
 {
     const exec_op *op = warp->op;
@@ -120,9 +129,12 @@ bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
     meeting->members = members_at(op, warp->registers);
     meeting->party_count = 1;
     meeting->parties[0] = (struct exec_party){op, warp->frame, warp->registers, lanes};
-    exec_notify_sync(
-        warp, (exec_sync){
-                  .kind = EXEC_SYNC_REACH, .op = op, .lanes = lanes, .members = meeting->members});
+    meeting->is_whole = lanes == EXEC_ALL_LANES && all_name_all(meeting->members);
+    if (!meeting->is_whole)
+        exec_notify_sync(warp, (exec_sync){.kind = EXEC_SYNC_REACH,
+                                           .op = op,
+                                           .lanes = lanes,
+                                           .members = meeting->members});
 
     if (named_by(meeting->members, lanes) & warp->live & ~lanes) {
         const uint64_t kind = (uintptr_t)exec_spelling(op);
@@ -144,6 +156,7 @@ void exec_meet_as_they_are(exec_warp *warp, exec_lanes lanes, exec_meeting *meet
 {
     meeting->lanes = lanes;
     meeting->members = meeting->gathered_members;
+    meeting->is_whole = lanes == EXEC_ALL_LANES;
     meeting->party_count = 1;
     meeting->parties[0] = (struct exec_party){warp->op, warp->frame, warp->registers, lanes};
     for (unsigned lane = 0; lane < EXEC_LANES; lane++)

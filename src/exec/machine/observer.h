@@ -29,12 +29,14 @@ typedef struct exec_touch {
     uint64_t bytes; /* for each lane */
     exec_lanes lanes;
     const uint64_t *offsets; /* in the region, by lane */
+    bool has_runs; /* all lanes take part, and in each group their bytes follow each other */
 } exec_touch;
 
 typedef enum exec_sync_kind {
-    EXEC_SYNC_REACH,   /* `lanes` come to a collective with `members`, and may yet have to wait */
-    EXEC_SYNC_MEET,    /* `lanes` do a collective together, perhaps from several ops */
-    EXEC_SYNC_ARRIVE,  /* the warp's `lanes` count as arrived at `barrier` */
+    EXEC_SYNC_REACH,  /* `lanes` come to a barrier, or with `members` to a meeting that is not whole
+                       */
+    EXEC_SYNC_MEET,   /* `lanes` do a collective together, perhaps from several ops */
+    EXEC_SYNC_ARRIVE, /* the warp's `lanes` count as arrived at `barrier` */
     EXEC_SYNC_RELEASE, /* `barrier` is complete; the block still lists the warps that arrived */
     EXEC_SYNC_RESUME,  /* then, for each warp that waited, its `lanes` go on */
     EXEC_SYNC_CLUSTER_ARRIVE,

@@ -149,6 +149,7 @@ typedef struct exec_shortcut {
     uint64_t size;   /* 0 if there is none */
     uint8_t *bytes;  /* NULL if it is shared; then: */
     uint32_t offset; /* in a block's shared memory */
+    const exec_region *region;
 } exec_shortcut;
 
 struct exec_worker {

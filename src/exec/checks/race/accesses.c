@@ -91,14 +91,22 @@ static race_reach reach_of(const exec_warp *warp, const race_op *op, const exec_
     }
 }
 
-static bool are_evenly_spaced(exec_lanes lanes, const uint64_t *offsets)
+/* Whether all lanes take part, with one step from each to the next. */
+static bool is_even(const exec_touch *touch)
 {
-    if (lanes != EXEC_ALL_LANES)
+    const uint64_t *offsets = touch->offsets;
+
+    if (touch->lanes != EXEC_ALL_LANES)
         return false;
 
     const uint64_t step = offsets[1] - offsets[0];
     uint64_t expected = offsets[0], differences = 0;
 
+    if (touch->has_runs) {
+        for (size_t lane = EXEC_GROUP; lane < EXEC_LANES; lane += EXEC_GROUP)
+            differences |= offsets[lane] ^ (expected + lane * step);
+        return differences == 0;
+    }
     FOR_ALL_LANES(lane) {
         differences |= offsets[lane] ^ expected;
         expected += step;
@@ -108,19 +116,19 @@ static bool are_evenly_spaced(exec_lanes lanes, const uint64_t *offsets)
 
 /* Gives the record the first of `lanes`, and those after it that go on by even steps in its line.
  */
-static void take_run(race_record *record, exec_lanes lanes, const uint64_t *offsets, bool is_even)
+static void take_run(race_record *record, exec_lanes lanes, const uint64_t *offsets, bool are_even)
 {
     const unsigned first = exec_first_lane(lanes);
     const unsigned room = (unsigned)(RACE_LINE - record->start - record->size);
     unsigned most = (unsigned)__builtin_ctzll(~(uint64_t)(lanes >> first));
     const uint64_t step = most > 1 ? offsets[first + 1] - offsets[first] : 0;
 
-    if (step != 0)
-        most = step < record->size || step > room
-                   ? 1
-                   : (unsigned)exec_min(most, room / (unsigned)step + 1);
+    if (step != 0 && (step < record->size || step > room))
+        most = 1;
+    else if (step != 0 && (most - 1) * step > room)
+        most = room / (unsigned)step + 1;
 
-    unsigned count = is_even ? most : 1;
+    unsigned count = are_even ? most : 1;
 
     while (count < most && offsets[first + count] - offsets[first + count - 1] == step)
         count++;
@@ -129,13 +137,13 @@ static void take_run(race_record *record, exec_lanes lanes, const uint64_t *offs
     record->end = (uint8_t)(record->start + record->size + (count - 1) * record->step);
 }
 
-static void visit_lanes(race_access *access, exec_lanes lanes, const uint64_t *offsets,
-                        uint64_t bytes)
+void race_visit_lanes(race_access *access, const exec_touch *touch)
 {
+    const uint64_t *offsets = touch->offsets, bytes = touch->bytes;
+    const bool are_even = is_even(touch);
     race_record *record = &access->record;
-    const bool is_even = are_evenly_spaced(lanes, offsets);
 
-    for (; lanes; lanes &= ~record->lanes) {
+    for (exec_lanes lanes = touch->lanes; lanes; lanes &= ~record->lanes) {
         const unsigned first = exec_first_lane(lanes);
         const uint64_t at = race_origin(access) + offsets[first];
 
@@ -146,10 +154,16 @@ static void visit_lanes(race_access *access, exec_lanes lanes, const uint64_t *o
             access->line = at / RACE_LINE;
             record->start = (uint8_t)(at % RACE_LINE);
             record->size = (uint8_t)bytes;
-            take_run(record, lanes, offsets, is_even);
+            take_run(record, lanes, offsets, are_even);
             race_visit(access);
         }
     }
+}
+
+static race_record record_of(const race_warp *self, uint32_t op)
+{
+    return (race_record){
+        .warp = race_grid_warp(self), .time = self->time, .op = op & ((1U << RACE_OP_BITS) - 1)};
 }
 
 /* They cannot race with what is there, so any warp of the block will do. */
@@ -163,29 +177,30 @@ static void visit_postponed(exec_warp *warp, race_block *block)
 
         FOR_ALL_LANES(lane)
             offsets[lane] = read->offsets[lane];
-        visit_lanes(&access, read->record.lanes, offsets, read->record.size);
+        access.record.direction = EXEC_READ;
+        race_visit_lanes(
+            &access, &(exec_touch){.bytes = read->bytes, .lanes = read->lanes, .offsets = offsets});
     }
     block->postponed.count = 0;
 }
 
-static bool postpone(const race_access *access, const exec_touch *touch)
+static bool postpone(exec_warp *warp, const exec_touch *touch, race_reach reach)
 {
-    race_block *block = race_of_block(access->owner);
+    race_block *block = race_of_block(touch->place.block);
 
-    if (touch->direction != EXEC_READ || access->record.reach != RACE_WEAK ||
-        touch->bytes > RACE_LINE || block->used_lines.count > 0 ||
-        block->postponed.count == MAX_POSTPONED) {
-        visit_postponed(access->warp, block);
+    if (touch->direction != EXEC_READ || reach != RACE_WEAK || touch->bytes > RACE_LINE ||
+        block->used_lines.count > 0 || block->postponed.count == MAX_POSTPONED) {
+        visit_postponed(warp, block);
         return false;
     }
-    VECTOR_RESERVE(access->warp->worker->memory, &block->postponed, 1);
+    VECTOR_RESERVE(warp->worker->memory, &block->postponed, 1);
 
     race_postponed *read = &block->postponed.items[block->postponed.count++];
 
-    read->record = access->record;
-    read->record.lanes = touch->lanes;
-    read->record.size = (uint8_t)touch->bytes;
-    read->region = access->region;
+    read->record = record_of(race_of_warp(warp), touch->op->number);
+    read->lanes = touch->lanes;
+    read->bytes = (uint32_t)touch->bytes;
+    read->region = touch->place.region;
     FOR_ALL_LANES(lane)
         read->offsets[lane] = (uint32_t)touch->offsets[lane];
     return true;
@@ -194,19 +209,20 @@ static bool postpone(const race_access *access, const exec_touch *touch)
 void race_touch(exec_warp *warp, const exec_touch *touch)
 {
     const race_warp *self = race_of_warp(warp);
-    const bool is_store = exec_spelling(touch->op)->operation == ISA_OPERATION_store;
-    race_access access = {
-        .warp = warp,
-        .record = {.warp = race_grid_warp(self),
-                   .time = self->time,
-                   .op = touch->op->number & ((1U << RACE_OP_BITS) - 1),
-                   .reach = reach_of(warp, &self->launch->ops[touch->op->number], touch) & 3U,
-                   .direction = touch->direction & 3U},
-        .region = touch->place.region,
-        .owner = touch->place.block,
-        .store = is_store ? touch : NULL};
+    const race_reach reach = reach_of(warp, &self->launch->ops[touch->op->number], touch);
 
-    if (touch->bytes > 0 &&
-        !(access.owner && self->launch->has_plain_blocks && postpone(&access, touch)))
-        visit_lanes(&access, touch->lanes, touch->offsets, touch->bytes);
+    if (touch->bytes == 0 ||
+        (touch->place.block && self->launch->has_plain_blocks && postpone(warp, touch, reach)))
+        return;
+
+    const bool is_store = exec_spelling(touch->op)->operation == ISA_OPERATION_store;
+    race_access access = {.warp = warp,
+                          .record = record_of(self, touch->op->number),
+                          .region = touch->place.region,
+                          .owner = touch->place.block,
+                          .store = is_store ? touch : NULL};
+
+    access.record.reach = reach & 3U;
+    access.record.direction = touch->direction & 3U;
+    race_visit_lanes(&access, touch);
 }

@@ -7,6 +7,9 @@
 /* Compares the access with its line's history, and adds it. */
 void race_visit(const race_access *access);
 
+/* The same for each lane of `touch`, of which only the sizes, lanes and offsets count. */
+void race_visit_lanes(race_access *access, const exec_touch *touch);
+
 void race_touch(exec_warp *warp, const exec_touch *touch);
 
 #endif

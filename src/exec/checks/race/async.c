@@ -75,38 +75,44 @@ static uint32_t time_of(const exec_async *async)
 
 /* Bytes of one line that an operation's transfers touch. A swizzle brings them out of order. */
 typedef struct batch {
-    race_access access;
-    uint8_t is_touched[RACE_LINE + 1];
-    unsigned start, end;
+    race_access *access;
+    race_bytes bytes;
 } batch;
+
+/* The first byte from `at` on that is in the set, or with `flip` all ones, that is not. */
+static unsigned next_byte(race_bytes bytes, unsigned at, uint64_t flip)
+{
+    for (; at < RACE_LINE; at = (at | 63) + 1) {
+        const uint64_t rest = (bytes.halves[at / 64] ^ flip) >> at % 64;
+
+        if (rest)
+            return at + (unsigned)__builtin_ctzll(rest);
+    }
+    return RACE_LINE;
+}
 
 static void flush(batch *it)
 {
-    race_record *record = &it->access.record;
+    race_record *record = &it->access->record;
 
-    for (unsigned at = it->start; at < it->end;) {
-        const uint8_t *gap = memchr(it->is_touched + at, 0, sizeof it->is_touched - at);
-
+    for (unsigned at = 0; (at = next_byte(it->bytes, at, 0)) < RACE_LINE; at = record->end) {
         record->start = (uint8_t)at;
-        record->end = (uint8_t)(gap - it->is_touched);
+        record->end = (uint8_t)next_byte(it->bytes, at, UINT64_MAX);
         record->size = (uint8_t)(record->end - at);
-        race_visit(&it->access);
-        for (at = record->end; at < it->end && !it->is_touched[at];)
-            at++;
+        race_visit(it->access);
     }
-    memset(it->is_touched, 0, sizeof it->is_touched);
-    it->start = RACE_LINE;
-    it->end = 0;
+    it->bytes = (race_bytes){0};
 }
 
 static void add(batch *it, exec_spot spot, uint64_t bytes, exec_lanes lanes)
 {
-    race_access *access = &it->access;
+    race_access *access = it->access;
     uint64_t at = (spot.block ? spot.region->offset : 0) + spot.offset;
 
     for (const uint64_t end = at + bytes; at < end;) {
         const unsigned start = at % RACE_LINE,
                        size = (unsigned)exec_min(end - at, RACE_LINE - start);
+        const race_bytes added = race_byte_range(start, start + size);
 
         if (at / RACE_LINE != access->line || spot.region != access->region ||
             spot.block != access->owner || lanes != access->record.lanes)
@@ -115,34 +121,73 @@ static void add(batch *it, exec_spot spot, uint64_t bytes, exec_lanes lanes)
         access->region = spot.region;
         access->owner = spot.block;
         access->record.lanes = lanes;
-        memset(it->is_touched + start, 1, size);
-        it->start = (unsigned)exec_min(it->start, start);
-        it->end = (unsigned)exec_max(it->end, start + size);
+        it->bytes.halves[0] |= added.halves[0];
+        it->bytes.halves[1] |= added.halves[1];
         at += size;
     }
+}
+
+/* No region if the check need not look. */
+static exec_spot side_of(const exec_transfer *transfer, exec_direction direction)
+{
+    const exec_spot spot = direction == EXEC_READ ? transfer->from : transfer->to;
+
+    return spot.region && !spot.region->is_read_only ? spot : (exec_spot){0};
+}
+
+static void visit_by_line(race_access *access, const exec_async *async)
+{
+    batch it = {.access = access};
+
+    for (size_t i = 0; i < async->transfers.count; i++) {
+        const exec_transfer *transfer = &async->transfers.items[i];
+        const exec_spot spot = side_of(transfer, access->record.direction);
+
+        if (spot.region)
+            add(&it, spot, transfer->bytes, exec_lane_bit(transfer->lane));
+    }
+    flush(&it);
+}
+
+/* Lanes that each copy a few bytes share records, as those of a load or a store do. */
+static void visit_by_lane(race_access *access, const exec_async *async)
+{
+    uint64_t offsets[EXEC_LANES];
+    exec_touch touch = {.offsets = offsets};
+
+    for (size_t i = 0; i < async->transfers.count; i++) {
+        const exec_transfer *transfer = &async->transfers.items[i];
+        const exec_spot spot = side_of(transfer, access->record.direction);
+
+        if (!spot.region)
+            continue;
+        if (spot.region != access->region || spot.block != access->owner ||
+            transfer->bytes != touch.bytes || (touch.lanes & exec_lane_bit(transfer->lane))) {
+            race_visit_lanes(access, &touch);
+            access->region = spot.region;
+            access->owner = spot.block;
+            touch.bytes = transfer->bytes;
+            touch.lanes = 0;
+        }
+        offsets[transfer->lane] = spot.offset;
+        touch.lanes |= exec_lane_bit(transfer->lane);
+    }
+    race_visit_lanes(access, &touch);
 }
 
 static void visit_side(const exec_async *async, exec_direction direction)
 {
     const uint32_t channel = channel_of(async, direction);
-    batch it = {.access = {.warp = async->warp,
-                           .record = {.warp = race_grid_warp(race_of_warp(async->warp)),
-                                      .time = time_of(async),
-                                      .op = async->op->number & ((1U << RACE_OP_BITS) - 1),
-                                      .channel = channel & (RACE_CHANNELS - 1),
-                                      .reach = direction == EXEC_UPDATE ? RACE_EVERYONE : RACE_WEAK,
-                                      .direction = direction & 3U},
-                           .is_in_async_proxy = async->proxy == ISA_PROXY_async},
-                .start = RACE_LINE};
+    race_access access = {.warp = async->warp,
+                          .record = {.warp = race_grid_warp(race_of_warp(async->warp)),
+                                     .time = time_of(async),
+                                     .op = async->op->number & ((1U << RACE_OP_BITS) - 1),
+                                     .channel = channel & (RACE_CHANNELS - 1),
+                                     .reach = direction == EXEC_UPDATE ? RACE_EVERYONE : RACE_WEAK,
+                                     .direction = direction & 3U},
+                          .is_in_async_proxy = async->proxy == ISA_PROXY_async};
 
-    for (size_t i = 0; i < async->transfers.count; i++) {
-        const exec_transfer *transfer = &async->transfers.items[i];
-        const exec_spot spot = direction == EXEC_READ ? transfer->from : transfer->to;
-
-        if (spot.region && !spot.region->is_read_only)
-            add(&it, spot, transfer->bytes, exec_lane_bit(transfer->lane));
-    }
-    flush(&it);
+    (channel == RACE_COPIES ? visit_by_lane : visit_by_line)(&access, async);
 }
 
 /* Adds to a view that the operation's accesses in one direction are over. Only copies of the kind

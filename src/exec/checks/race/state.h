@@ -90,7 +90,9 @@ typedef struct race_cluster {
 
 /* A read of shared memory that is in no line yet. */
 typedef struct race_postponed {
-    race_record record; /* with all its lanes */
+    race_record record; /* with only its warp, time and op */
+    exec_lanes lanes;
+    uint32_t bytes;
     const exec_region *region;
     uint32_t offsets[EXEC_LANES];
 } race_postponed;

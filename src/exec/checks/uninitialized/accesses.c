@@ -89,7 +89,8 @@ static void update_lane(exec_warp *warp, const exec_touch *touch, const gap_cell
     }
     written.bits = written.bits ? UINT64_MAX : 0;
     written.origin.may_be_padding = false;
-    for (uint64_t at = 0; at < touch->bytes; at += 8)
+    /* Other workers may be looking at the same bytes, so it writes only what changes. */
+    for (uint64_t at = 0; (old.bits || written.bits) && at < touch->bytes; at += 8)
         gap_store(warp, cells, lane, touch->offsets[lane] + at,
                   (unsigned)exec_min(8, touch->bytes - at), written);
 }
@@ -113,9 +114,12 @@ static void write_cells(exec_warp *warp, const exec_touch *touch, const gap_cell
 {
     const bool is_store = exec_spelling(touch->op)->operation == ISA_OPERATION_store;
     const exec_lanes giving = lanes_giving_gaps(warp, touch);
+    const bool is_strong = exec_spelling(touch->op)->ordering > ISA_ORDERING_weak;
 
     if (!gap_has_none(cells))
-        gap_fill_cells(cells, touch, is_store ? touch->lanes & ~giving : touch->lanes);
+        gap_fill_cells(cells, touch,
+                       (is_strong ? gap_lanes_in(cells, touch) : touch->lanes) &
+                           ~(is_store ? giving : 0));
     FOR_EACH_LANE(lane, giving) {
         if (is_store) {
             store_lane(warp, touch, cells, lane);

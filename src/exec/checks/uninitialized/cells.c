@@ -2,6 +2,8 @@
 
 #include "exec/instructions/binding.h"
 
+#define FIRST_OF_GROUPS UINT32_C(0x01010101)
+
 gap_cells gap_cells_of(const exec_warp *warp, const exec_place *place)
 {
     const exec_region *region = place->region;
@@ -54,8 +56,19 @@ EXEC_INLINE exec_lanes lanes_in(const gap_cells *cells, const exec_touch *touch,
     return found;
 }
 
+static bool has_gap_in_runs(const gap_cells *cells, const exec_touch *touch)
+{
+    bool found = false;
+
+    for (size_t lane = 0; lane < EXEC_LANES; lane += EXEC_GROUP)
+        found |= has_gap(cells->written + touch->offsets[lane], EXEC_GROUP * touch->bytes);
+    return found;
+}
+
 exec_lanes gap_lanes_in(const gap_cells *cells, const exec_touch *touch)
 {
+    if (touch->has_runs && !has_gap_in_runs(cells, touch))
+        return 0;
     switch (touch->bytes) {
     case 1:
         return lanes_in(cells, touch, 1);
@@ -99,6 +112,10 @@ EXEC_INLINE void fill_lanes(const gap_cells *cells, const uint64_t *offsets, exe
 
 void gap_fill_cells(const gap_cells *cells, const exec_touch *touch, exec_lanes lanes)
 {
+    if (touch->has_runs && lanes == EXEC_ALL_LANES && touch->bytes == EXEC_WORD) {
+        fill_lanes(cells, touch->offsets, FIRST_OF_GROUPS, (uint64_t)EXEC_GROUP * EXEC_WORD);
+        return;
+    }
     switch (touch->bytes) {
     case 4:
         fill_lanes(cells, touch->offsets, lanes, 4);

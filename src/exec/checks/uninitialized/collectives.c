@@ -80,20 +80,11 @@ static void combine(exec_warp *warp, const exec_meeting *meeting, const struct e
     }
 }
 
-static bool is_whole(const exec_meeting *meeting)
-{
-    uint32_t common = meeting->lanes;
-
-    FOR_ALL_LANES(lane)
-        common &= meeting->members[lane];
-    return common == EXEC_ALL_LANES;
-}
-
 void gap_exchange(exec_warp *warp, const exec_meeting *meeting)
 {
     const bool is_shuffle = exec_spelling(warp->op)->opcode == ISA_OP_shfl;
 
-    if (!warp->is_watched && (!is_shuffle || is_whole(meeting)))
+    if (!warp->is_watched && (!is_shuffle || meeting->is_whole))
         return;
 
     gap values[EXEC_LANES];

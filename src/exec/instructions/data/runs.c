@@ -91,13 +91,42 @@ EXEC_INLINE void broadcast(void *values, const uint8_t *memory, const uint64_t *
     }
 }
 
+EXEC_INLINE uint8_t *bytes_of(const exec_warp *warp, const exec_shortcut *known)
+{
+    return known->bytes ? known->bytes : warp->block->shared + known->offset;
+}
+
+EXEC_INLINE void tell_observers(exec_warp *warp, const void *bases, exec_lanes lanes, bool has_runs,
+                                shape it)
+{
+    const exec_shortcut *known = &warp->worker->shortcuts[warp->op->number];
+    const uint64_t start = known->start;
+    uint64_t offsets[EXEC_LANES];
+
+    if (!warp->launch->observes_accesses)
+        return;
+    FOR_ALL_LANES(lane)
+        offsets[lane] = base_of(bases, lane, it) - start;
+
+    const exec_touch touch = {.op = warp->op,
+                              .place = {known->region, known->region->start, bytes_of(warp, known),
+                                        .block = known->bytes ? NULL : warp->block},
+                              .direction = it.is_store ? EXEC_WRITE : EXEC_READ,
+                              .bytes = it.value,
+                              .lanes = lanes,
+                              .offsets = offsets,
+                              .has_runs = has_runs};
+
+    EXEC_NOTIFY(warp->launch, on_access, warp, &touch);
+}
+
 /* The op's slots are the address and the value, in the order of its operands. */
-EXEC_INLINE bool try_shortcut(const exec_warp *warp, const exec_op *op, exec_lanes lanes, shape it)
+EXEC_INLINE bool try_shortcut(exec_warp *warp, const exec_op *op, exec_lanes lanes, shape it)
 {
     const exec_shortcut *known = &warp->worker->shortcuts[op->number];
     const void *bases = exec_words(warp, op->slots[!it.is_store]);
     uint8_t *values = warp->registers + op->slots[it.is_store];
-    uint8_t *memory = known->bytes ? known->bytes : warp->block->shared + known->offset;
+    uint8_t *memory = bytes_of(warp, known);
     uint64_t starts[GROUPS];
 
     if (known->size == 0)
@@ -108,12 +137,15 @@ EXEC_INLINE bool try_shortcut(const exec_warp *warp, const exec_op *op, exec_lan
 
         if ((lanes & (lanes - 1)) || start % it.value || !exec_fits(start, it.value, known->size))
             return false;
+        tell_observers(warp, bases, lanes, false, it);
         move(values + lane * it.value, memory + start, it.value, it);
     } else if (has_step(bases, it, it.value) &&
                find_starts(known, bases, it, (uint64_t)EXEC_GROUP * it.value, starts)) {
+        tell_observers(warp, bases, lanes, true, it);
         move_runs(values, memory, starts, it);
     } else if (!it.is_store && has_step(bases, it, 0) &&
                find_starts(known, bases, it, it.value, starts)) {
+        tell_observers(warp, bases, lanes, false, it);
         broadcast(values, memory, starts, it);
     } else {
         return false;

@@ -64,7 +64,8 @@ static void remember(const exec_warp *warp, const exec_transfer_plan *how, const
         .start = place->start - exec_window(how->access.space) - how->address->offset,
         .size = lasts ? region->size : 0,
         .bytes = region->bytes,
-        .offset = region->offset};
+        .offset = region->offset,
+        .region = region};
 }
 
 /* False if the access needs the general way, as it does to report a fault. */
@@ -92,8 +93,7 @@ EXEC_INLINE bool find_footprint(exec_warp *warp, const exec_transfer_plan *how, 
         return false;
     if (warp->launch->observes_accesses)
         tell_observers(warp, how, &place, lanes, origin, offsets);
-    else
-        remember(warp, how, &place);
+    remember(warp, how, &place);
     found->bytes = place.bytes + origin;
     if (place.lane_stride) {
         FOR_ALL_LANES(lane)

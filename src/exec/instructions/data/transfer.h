@@ -10,10 +10,6 @@
 #include "exec/instructions/lanewise.h"
 #include "exec/machine/access.h"
 
-enum {
-    EXEC_GROUP = 8 /* lanes whose words one of the host's vectors holds */
-};
-
 typedef uint32_t exec_group __attribute__((vector_size(EXEC_GROUP * 4), may_alias, aligned(4)));
 
 /* The `data` of a load or a store. */

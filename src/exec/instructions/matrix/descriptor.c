@@ -58,14 +58,17 @@ static inline const uint8_t *read_chunk(reader *it, uint32_t row, uint32_t chunk
     return exec_spot_bytes(spot);
 }
 
+/* It takes the chunks that lie together one after the other, so that they make few transfers. */
 static void read_along_k(reader *it, unsigned first_line, matrix_factor *factor)
 {
-    uint32_t *to = factor->words;
+    const unsigned chunks = factor->line_words / CHUNK_WORDS, of_atom = it->width / CHUNK;
 
-    for (unsigned line = 0; line < factor->lines; line++) {
-        for (unsigned chunk = 0; chunk < factor->line_words / CHUNK_WORDS;
-             chunk++, to += CHUNK_WORDS)
-            memcpy(to, read_chunk(it, first_line + line, chunk), CHUNK);
+    for (unsigned first = 0; first < chunks; first += of_atom) {
+        for (size_t line = 0; line < factor->lines; line++) {
+            for (size_t chunk = first; chunk < exec_min(first + of_atom, chunks); chunk++)
+                memcpy(&factor->words[line * factor->line_words + chunk * CHUNK_WORDS],
+                       read_chunk(it, first_line + (uint32_t)line, (uint32_t)chunk), CHUNK);
+        }
     }
 }
 

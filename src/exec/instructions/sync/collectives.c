@@ -242,34 +242,39 @@ EXEC_INLINE void follow(exec_warp *warp, const exec_op *op, exec_lanes lanes,
     exec_close(warp, op->slots[SHUFFLE_RESULT], lanes, EXEC_WORD);
 }
 
-static bool needs_meeting(const exec_warp *warp, exec_lanes lanes)
+/* Whether just the running lanes do the shuffle, now. Else this has done all that can be done. */
+NOT_INLINED static bool is_left_to_lanes(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 {
-    return lanes != EXEC_ALL_LANES || warp->launch->observer_count > 0;
+    exec_meeting meeting;
+
+    if (meet(warp, op, lanes, &meeting) && meeting.lanes == lanes)
+        return true;
+    shuffle_across(&meeting, op->mode);
+    return false;
+}
+
+EXEC_INLINE bool goes_alone(exec_warp *warp, const exec_op *op, exec_lanes lanes)
+{
+    return (lanes == EXEC_ALL_LANES && warp->launch->observer_count == 0) ||
+           is_left_to_lanes(warp, op, lanes);
 }
 
 /* `mode` is the isa_operation. */
 VECTOR_ROUTINE(shuffle)
 {
-    const exec_word *b = exec_words(warp, op->slots[SHUFFLE_DISTANCE]),
-                    *c = exec_words(warp, op->slots[SHUFFLE_CLAMP]);
-    exec_meeting meeting;
     shuffle_pattern pattern;
 
-    if (needs_meeting(warp, lanes) &&
-        (!meet(warp, op, lanes, &meeting) || meeting.lanes != lanes)) {
-        shuffle_across(&meeting, op->mode);
+    if (!goes_alone(warp, op, lanes))
         return;
-    }
-    pattern.in_range = find_sources_by(op->mode, b, c, pattern.sources);
+    pattern.in_range = find_sources_by(op->mode, exec_words(warp, op->slots[SHUFFLE_DISTANCE]),
+                                       exec_words(warp, op->slots[SHUFFLE_CLAMP]), pattern.sources);
     follow(warp, op, lanes, &pattern);
 }
 
 ROUTINE(shuffle_by_constants)
 {
-    if (needs_meeting(warp, lanes))
-        exec_choose(&shuffle, warp->launch->device->has_avx2)(warp, op, lanes);
-    else
-        follow(warp, op, EXEC_ALL_LANES, op->data);
+    if (goes_alone(warp, op, lanes))
+        follow(warp, op, lanes, op->data);
 }
 
 static void prepare_shuffle(const exec_preparation *with, exec_op *op)
