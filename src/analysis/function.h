@@ -39,6 +39,7 @@ typedef struct flow_function {
     const struct flow_definitions *definitions;
     const struct flow_values *values;
     const struct flow_accesses *accesses;
+    struct flow_bounds *bounds;
     struct flow_splits *splits;
     struct flow_outline *outline;
     struct flow_trials *trials;

@@ -1,5 +1,7 @@
 #include "ir/call.h"
 
+#include <string.h>
+
 typedef struct cursor {
     const ir_operand *next, *end;
 } cursor;
@@ -31,4 +33,18 @@ ir_call ir_call_of(const ir_function *code, uint32_t instruction)
     }
     call.stray = operands.next < operands.end ? operands.next : NULL;
     return call;
+}
+
+/* PTX Writer's Guide to Interoperability, "System Calls" */
+bool ir_is_system_call(const ir_function *code, uint32_t instruction)
+{
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    const ir_call call = ir_call_of(code, instruction);
+    const symbol_entry *callee = ir_direct_callee(code, &call);
+
+    for (size_t i = 0; callee && !callee->declared->definition.id && i < COUNT_OF(names); i++) {
+        if (strcmp(symbol_name(code->program->symbols, callee), names[i]) == 0)
+            return true;
+    }
+    return false;
 }

@@ -22,4 +22,7 @@ static inline const symbol_entry *ir_direct_callee(const ir_function *code, cons
     return call->callee && call->callee->kind == IR_FUNCTION ? ir_symbol(code, call->callee) : NULL;
 }
 
+/* Whether a call is of `vprintf`, `malloc`, `free` or `__assertfail`, which the driver provides. */
+bool ir_is_system_call(const ir_function *code, uint32_t instruction);
+
 #endif

@@ -1,29 +1,12 @@
 #include "lint/order.h"
 
-#include <string.h>
-
 #include "ir/call.h"
-
-/* PTX Writer's Guide to Interoperability, "System Calls" */
-static bool is_system_call(const ptx_symbols *table, const symbol_entry *callee)
-{
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
-
-    for (size_t i = 0; callee && !callee->declared->definition.id && i < COUNT_OF(names); i++) {
-        if (strcmp(symbol_name(table, callee), names[i]) == 0)
-            return true;
-    }
-    return false;
-}
 
 bool lint_is_opaque(const ir_function *code, uint32_t instruction)
 {
-    if (!ir_has_effect(code, instruction, ISA_EFFECT_calls))
-        return !ir_signature(code, instruction);
-
-    const ir_call call = ir_call_of(code, instruction);
-
-    return !is_system_call(code->program->symbols, ir_direct_callee(code, &call));
+    return ir_has_effect(code, instruction, ISA_EFFECT_calls)
+               ? !ir_is_system_call(code, instruction)
+               : !ir_signature(code, instruction);
 }
 
 /* The blocks that one or more `edges` lead to from the block of a marked instruction. */

@@ -78,6 +78,55 @@ ld.param.u32 s, [n]; setp.eq.u32 p, s, 0;'
     reports error:uninit-read
 }
 
+# doubling DEPTH BODY: functions f0 to fDEPTH, each of which calls the one before it twice.
+doubling() {
+    local level
+    printf '.func f0() { %s }\n' "$2"
+    for ((level = 1; level <= $1; level++)); do
+        printf '.func f%s() { call f%s; call f%s; }\n' $level $((level - 1)) $((level - 1))
+    done
+}
+
+# overrun_after NAME CALLEE: a kernel that calls that, and then stores past its array in another.
+overrun_after() {
+    printf '%s\n' ".func put_$1(.reg .b32 at) { st.shared.u8 [at+64], 0; }" \
+        ".entry $1() { .shared .b8 tile[64]; .reg .b32 at; mov.u32 at, tile;" \
+        "call $2; call put_$1, (at); }"
+}
+
+test_the_calls_of_each_kernel_are_followed_whatever_came_before() {
+    local kernel
+    {
+        printf %s "$HEADER"
+        doubling 11 'bar.sync 0;'
+        for kernel in k{1..20}; do overrun_after "$kernel" f11; done
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    [[ $(grep -c 'writes 1 byte at offset 64' out) == 20 ]] || fail "$(cat out)"
+}
+
+test_calls_without_effects_cost_nothing() {
+    { printf %s "$HEADER" && doubling 60 '.reg .b32 r; mov.u32 r, 1;' && overrun_after k f60; } >a.ptx
+    run 0 ptx-lint a.ptx
+    reports warning:out-of-bounds
+}
+
+test_a_kernel_whose_calls_lead_too_far_is_named() {
+    { printf %s "$HEADER" && doubling 60 'bar.sync 0;' && overrun_after k f60; } >a.ptx
+    run 1 ptx-lint --deny=correctness a.ptx
+    has out "'k' was not fully checked: its calls lead to too much code"
+}
+
+test_an_address_of_too_many_steps_is_named() {
+    {
+        printf '%s' "$HEADER" '.entry k() { .shared .b8 tile[64]; .reg .b32 at, t; mov.u32 t, %tid.x;'
+        seq -f 'xor.b32 t, t, %g;' 200
+        echo 'mov.u32 at, tile; add.u32 at, at, t; st.shared.u8 [at], 0; }'
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    has out "'k' was not fully checked"
+}
+
 test_many_copies_in_flight_stay_within_the_work_bounds() {
     {
         printf '%s' "$HEADER" '.extern .shared .align 16 .b8 s[];

@@ -2,115 +2,149 @@
 
 #include "ir/call_graph.h"
 #include "ir/decode.h"
-#include "ir/launch.h"
 
 enum {
-    LARGEST_CALLEE = 4096, /* in statements */
-    FIRST_BUDGET = 12288,
-    SMALL_FUNCTION = 768,
-    COPY_SIZES = 4 /* 1, 2, 4 and 8 bytes */
+    KERNEL_BUDGET = 1 << 19, /* instructions */
+    BUDGET_PER_NODE = 32,    /* of the module */
+    COPY_SIZES = 5           /* a predicate, and 1, 2, 4 and 8 bytes */
 };
 
 struct flow_callees {
     arena *memory;
     ir_program *program;
-    map numbers; /* from a function's id to 1 + an index in `bodies` */
-    VECTOR(const ir_function *) bodies;
+    map numbers; /* from a function's id to 1 + an index in `summaries` */
+    VECTOR(flow_summary *) summaries;
     size_t budget;
     uint16_t *threads; /* by symbol; NULL until asked for */
     const ir_form *branch, *copies[2][COPY_SIZES];
 };
 
+/* A function whose callees are being summarised. */
+typedef struct visit {
+    uint32_t number;
+    uint32_t next;   /* in its callees */
+    uint32_t lowest; /* of the numbers of the unfinished functions that it leads to */
+} visit;
+
+/* Tarjan's search for strongly connected components, which finishes callees before callers. */
+typedef struct search {
+    flow_callees *callees;
+    VECTOR(visit) path;
+    index_list unfinished;
+} search;
+
 flow_callees *flow_callees_new(arena *memory, ir_program *program)
 {
     flow_callees *callees = ARENA_NEW(memory, flow_callees);
 
-    *callees = (flow_callees){.memory = memory, .program = program, .budget = FIRST_BUDGET};
+    *callees = (flow_callees){.memory = memory,
+                              .program = program,
+                              .budget = 2 * (size_t)KERNEL_BUDGET +
+                                        BUDGET_PER_NODE * (size_t)program->symbols->node_limit};
     return callees;
 }
 
-bool flow_can_be_copied(const ir_function *code)
-{
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        const ir_instruction *at = &code->instructions[i];
-
-        if (!at->form->signature || at->is_malformed)
-            return false;
-        if (!ir_has_effect(code, i, ISA_EFFECT_branches))
-            continue;
-
-        const symbol_entry *target = ir_symbol(code, &ir_operands(code, i)[at->operand_count - 1]);
-
-        if (!target || target->declared->kind != PTX_SYMBOL_LABEL ||
-            target->declared->function != symbol_id(code->program->symbols, code->symbol) ||
-            ir_place_of_label(code, target) > code->instruction_count)
-            return false;
-    }
-    return true;
-}
-
-static bool is_huge(const ptx_module *module, ptx_node function)
-{
-    const ptx_node body = node_last_child(module, function);
-    size_t count = 0;
-
-    for (ptx_node node = body; node.id && count <= LARGEST_CALLEE; count++)
-        node = walk_statements(module, body, node);
-    return count > LARGEST_CALLEE;
-}
-
-static const ir_function *decode_callee(flow_callees *callees, const symbol_entry *function)
+static flow_summary *summarise(flow_callees *callees, const symbol_entry *function)
 {
     ir_program *program = callees->program;
     const ptx_node definition = function->declared->definition;
 
     if (function->declared->kind != PTX_SYMBOL_FUNCTION || !definition.id ||
-        !ir_has_body(program->module, definition) || ir_never_returns(program, function) ||
-        is_huge(program->module, definition))
+        !ir_has_body(program->module, definition) || ir_never_returns(program, function))
         return NULL;
-
-    const ir_function *code = ir_decode(callees->memory, program, definition);
-
-    return flow_can_be_copied(code) ? code : NULL;
+    return flow_summarise(callees->memory,
+                          flow_function_new(ir_decode(callees->memory, program, definition)));
 }
 
-const ir_function *flow_callee_body(flow_callees *callees, const symbol_entry *function)
+static flow_summary *summary_numbered(const flow_callees *callees, uint32_t number)
 {
+    return callees->summaries.items[number - 1];
+}
+
+/* The function's number. If it is new, its visit starts. */
+static uint32_t discover(search *find, const symbol_entry *function)
+{
+    flow_callees *callees = find->callees;
     const ptx_symbols *symbols = callees->program->symbols;
 
     function = ir_without_alias(symbols, function);
 
     uint32_t *number = map_slot(callees->memory, &callees->numbers, symbol_id(symbols, function));
 
-    if (!callees->budget)
-        return NULL;
-    if (!*number) {
-        const ir_function *body = decode_callee(callees, function);
+    if (*number)
+        return *number;
 
-        VECTOR_PUSH(callees->memory, &callees->bodies, body);
-        *number = (uint32_t)callees->bodies.count;
+    flow_summary *summary = summarise(callees, function);
+
+    VECTOR_PUSH(callees->memory, &callees->summaries, summary);
+    *number = (uint32_t)callees->summaries.count;
+    if (summary) {
+        VECTOR_PUSH(callees->memory, &find->path, (visit){*number, 0, *number});
+        VECTOR_PUSH(callees->memory, &find->unfinished, *number);
     }
-    return callees->bodies.items[*number - 1];
+    return *number;
 }
 
-bool flow_start_copy(flow_callees *callees, const ir_function *code)
+static void add_callee(search *find, uint32_t number, uint32_t lowest)
 {
-    const bool is_kernel = code->symbol->declared->kind == PTX_SYMBOL_KERNEL;
+    visit *at = &VECTOR_LAST(&find->path);
+    flow_summary *caller = summary_numbered(find->callees, at->number);
+    const flow_summary *callee = summary_numbered(find->callees, number);
 
-    if (code->instruction_count <= SMALL_FUNCTION) {
-        callees->budget += is_kernel ? SMALL_FUNCTION : 0;
-        return true;
-    }
-    return is_kernel && code->instruction_count <= callees->budget &&
-           flow_spend_copies(callees, code->instruction_count);
+    caller->has_effects |= !callee || !callee->cycle || callee->has_effects;
+    if (callee && !callee->cycle && lowest < at->lowest)
+        at->lowest = lowest;
 }
 
-bool flow_spend_copies(flow_callees *callees, uint32_t instructions)
+static void finish_cycle(search *find, uint32_t first)
 {
-    const bool has_enough = instructions <= callees->budget;
+    while (find->unfinished.count && VECTOR_LAST(&find->unfinished) >= first)
+        summary_numbered(find->callees, VECTOR_POP(&find->unfinished))->cycle = first;
+}
 
-    callees->budget = has_enough ? callees->budget - instructions : 0;
-    return has_enough;
+static void advance(search *find)
+{
+    const size_t depth = find->path.count;
+    visit *at = &VECTOR_LAST(&find->path);
+    const index_list *called = &summary_numbered(find->callees, at->number)->callees;
+
+    if (at->next < called->count) {
+        const uint32_t number =
+            discover(find, symbol_at(find->callees->program->symbols, called->items[at->next++]));
+
+        if (find->path.count == depth)
+            add_callee(find, number, number);
+        return;
+    }
+
+    const visit done = VECTOR_POP(&find->path);
+
+    if (done.lowest == done.number)
+        finish_cycle(find, done.number);
+    if (find->path.count)
+        add_callee(find, done.number, done.lowest);
+}
+
+const flow_summary *flow_summary_of(flow_callees *callees, const symbol_entry *function)
+{
+    search find = {.callees = callees};
+    const uint32_t number = discover(&find, function);
+
+    while (find.path.count)
+        advance(&find);
+    arena_release(find.path.items);
+    arena_release(find.unfinished.items);
+    return summary_numbered(callees, number);
+}
+
+size_t flow_call_budget(const flow_callees *callees)
+{
+    return callees->budget < KERNEL_BUDGET ? callees->budget : KERNEL_BUDGET;
+}
+
+void flow_spend_on_calls(flow_callees *callees, size_t instructions)
+{
+    callees->budget -= instructions < callees->budget ? instructions : callees->budget;
 }
 
 static int compare_by_threads(const void *left, const void *right)
@@ -175,9 +209,9 @@ const ir_form *flow_branch_form(flow_callees *callees)
 const ir_form *flow_copy_form(flow_callees *callees, unsigned bytes, bool is_signed)
 {
     static const char *const names[2][COPY_SIZES] = {
-        {"cvt.u8.u8", "cvt.u16.u16", "cvt.u32.u32", "cvt.u64.u64"},
-        {"cvt.s8.s8", "cvt.s16.s16", "cvt.s32.s32", "cvt.s64.s64"}};
-    const int size = __builtin_ctz(bytes);
+        {"mov.pred", "cvt.u8.u8", "cvt.u16.u16", "cvt.u32.u32", "cvt.u64.u64"},
+        {"mov.pred", "cvt.s8.s8", "cvt.s16.s16", "cvt.s32.s32", "cvt.s64.s64"}};
+    const int size = __builtin_ffs((int)bytes);
     const ir_form **form = &callees->copies[is_signed][size];
 
     if (!*form)

@@ -1,7 +1,7 @@
 #include "analysis/calls/whole.h"
 
-#include "analysis/calls/slots.h"
-#include "analysis/calls/splice.h"
+#include "analysis/calls/residue.h"
+#include "analysis/calls/walk.h"
 #include "ir/call.h"
 
 static bool calls_into_module(const ir_function *code)
@@ -19,48 +19,49 @@ static bool calls_into_module(const ir_function *code)
     return false;
 }
 
+static bool names(const ir_function *code, ir_operand_kind kind, isa_space space)
+{
+    for (uint32_t i = 0; i < code->operand_count; i++) {
+        const ir_operand *operand = &code->operands[i];
+
+        if (operand->kind == kind &&
+            (kind == IR_SPECIAL || ir_symbol(code, operand)->declared->space == space))
+            return true;
+    }
+    return false;
+}
+
 /* Most functions of a debug build work on their arguments alone, and show nothing until a kernel
  * gives them some. Those that may are the ones that name a special register or shared memory. */
 static bool may_gain(const flow_function *flow)
 {
     const ir_function *code = flow->code;
-    bool has_stack = false, stands_alone = flow_is_kernel(flow);
+    const bool has_stack = names(code, IR_VARIABLE, ISA_SPACE_LOCAL);
 
-    for (uint32_t i = 0; i < code->operand_count; i++) {
-        const ir_operand *operand = &code->operands[i];
-
-        stands_alone |= operand->kind == IR_SPECIAL;
-        if (operand->kind != IR_VARIABLE)
-            continue;
-        has_stack |= ir_symbol(code, operand)->declared->space == ISA_SPACE_LOCAL;
-        stands_alone |= ir_symbol(code, operand)->declared->space == ISA_SPACE_SHARED;
-    }
-    return (has_stack && stands_alone) || (flow_is_kernel(flow) && calls_into_module(code));
+    if (flow_is_kernel(flow))
+        return has_stack || calls_into_module(code);
+    return has_stack && (names(code, IR_SPECIAL, ISA_SPACE_GENERIC) ||
+                         names(code, IR_VARIABLE, ISA_SPACE_SHARED));
 }
 
 flow_function *flow_whole_of(flow_function *flow, flow_callees *callees)
 {
-    const ir_function *code = flow->code;
-
-    if (!may_gain(flow) || !flow_start_copy(callees, code) || !flow_can_be_copied(code))
+    if (!may_gain(flow))
         return flow;
 
-    flow_draft draft = {.memory = arena_child(flow->memory)};
+    arena *scratch = arena_child(flow->memory);
+    const flow_summary *summary = flow_summarise(scratch, flow);
+    const char *shortfall = NULL;
+    flow_trace *trace = summary ? flow_walk(scratch, callees, summary, &shortfall) : NULL;
+    const flow_residue residue =
+        trace ? flow_residue_of(flow->memory, callees, trace) : (flow_residue){0};
 
-    flow_splice(&draft, callees, code);
-    if (!flow_promote_slots(&draft, callees, code) && draft.frames.count == 1) {
-        arena_free(draft.memory);
-        return flow;
-    }
+    arena_free(scratch);
 
-    ir_function *copy = ARENA_NEW(draft.memory, ir_function);
+    flow_function *whole = residue.code ? flow_function_new(residue.code) : flow;
 
-    *copy = draft_view(&draft, code);
-    copy->branches_to_indexes = true;
-
-    flow_function *whole = flow_function_new(copy);
-
-    whole->frames = draft.frames.items;
-    whole->frame_of = draft.frame_of.items;
+    whole->frames = residue.frames;
+    whole->frame_of = residue.frame_of;
+    whole->shortfall = shortfall;
     return whole;
 }

@@ -6,8 +6,8 @@
 #include "analysis/function.h"
 
 /* A copy in which callees stand in the place of a kernel's calls, and registers in that of stack
- * slots and of the calls' parameters. Each instruction keeps its node. If there is nothing to
- * replace, this is `flow` itself. */
+ * slots and of the calls' parameters. It lacks what never runs or has no effect. Each instruction
+ * keeps its node. If there is nothing to replace, this is `flow` itself. */
 flow_function *flow_whole_of(flow_function *flow, flow_callees *callees);
 
 #endif

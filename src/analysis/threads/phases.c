@@ -2,6 +2,7 @@
 
 #include "analysis/loops.h"
 #include "analysis/threads/outline.h"
+#include "ir/call.h"
 
 enum {
     ORDERS_WARP = 1 << 0,
@@ -9,21 +10,26 @@ enum {
 };
 
 /* Not only barriers: threads also wait on mbarriers, in callees, and by reading a flag. */
-static unsigned ordered_by(const ir_function *code, uint32_t instruction)
+NOT_INLINED static unsigned ordered_by_other(const ir_function *code, uint32_t instruction)
 {
     const isa_spelling *spelling = ir_spelling(code, instruction);
     const bool is_within_warp = spelling->participants == ISA_PARTICIPANTS_member_mask;
 
-    if (code->instructions[instruction].form->is_arithmetic)
-        return 0;
     if (!ir_signature(code, instruction) ||
         (isa_has_effect(spelling, ISA_EFFECT_barrier) && !is_within_warp) ||
-        isa_has_effect(spelling, ISA_EFFECT_calls) ||
+        (isa_has_effect(spelling, ISA_EFFECT_calls) && !ir_is_system_call(code, instruction)) ||
         ir_operand_for(code, instruction, ISA_PURPOSE_mbarrier) ||
         (spelling->ordering > ISA_ORDERING_weak && !is_within_warp &&
          isa_has_effect(spelling, ISA_EFFECT_reads_memory | ISA_EFFECT_fence)))
         return ORDERS_BLOCK | ORDERS_WARP;
     return spelling->participants != ISA_PARTICIPANTS_NONE ? ORDERS_WARP : 0;
+}
+
+static unsigned ordered_by(const ir_function *code, uint32_t instruction)
+{
+    return code->instructions[instruction].form->is_arithmetic
+               ? 0
+               : ordered_by_other(code, instruction);
 }
 
 static void advance(flow_phase *phase, unsigned ordered, uint32_t *count)

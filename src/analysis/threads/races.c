@@ -10,6 +10,7 @@ enum {
     WORD = 4,
     TABLE_WORDS = 2048, /* words further apart share an entry, and the later one takes it */
     WIDEST_ACCESS = 32,
+    REPLAYS_OF_EACH = 16,       /* access, on average: one, and up to two for each loop around it */
     LARGEST_SCREENED = 256,     /* accesses of a group that are compared in pairs */
     SMALL_BLOCK = 64,           /* tried where no array tells the size */
     FIRST_WITHOUT_LOCKSTEP = 70 /* sm_70 */
@@ -318,15 +319,24 @@ static uint32_t ends_of(uint32_t lanes)
                         : lanes;
 }
 
+static bool spend(finder *find, size_t work)
+{
+    if (find->work < work) {
+        find->flow->shortfall = "too many of its loops share their accesses to shared memory";
+        return false;
+    }
+    find->work -= work;
+    return true;
+}
+
 /* Returns whether it found a race. */
 static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
 {
     const flow_access *access = item->access;
     const flow_numbers offsets = flow_offsets_in(trial, access);
 
-    if (offsets.certainty != FLOW_EXACT || find->work < find->races.shape.threads)
+    if (offsets.certainty != FLOW_EXACT || !spend(find, find->races.shape.threads))
         return false;
-    find->work -= find->races.shape.threads;
     VECTOR_PUSH(find->scratch, &find->replays,
                 (replay){access, warp_phase, trial != find->trial, offsets,
                          flow_reach_of_access(trial, access)});
@@ -481,9 +491,8 @@ static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
             start ? group_from(find, &find->candidates.items[start - 1]) : (group){0};
         const size_t size = (size_t)((tail.end - tail.first) + (head.end - head.first));
 
-        if (find->work < size)
+        if (!spend(find, size))
             return;
-        find->work -= size;
         if (((any_of(tail, writes) && any_of(head, reads)) ||
              (any_of(tail, reads) && any_of(head, writes))) &&
             search_turns(find, loop, latch, tail, head)) {
@@ -525,8 +534,7 @@ static void search(finder *find)
 flow_races flow_find_races(flow_function *flow)
 {
     const flow_accesses *accesses = flow_accesses_of(flow);
-    finder find = {
-        .flow = flow, .scratch = arena_child(flow->memory), .work = 8 * flow_work_limit(flow)};
+    finder find = {.flow = flow, .scratch = arena_child(flow->memory)};
     bool has_read = false, has_write = false;
 
     for (const flow_access *access = accesses->items; access < accesses->items + accesses->count;
@@ -539,6 +547,7 @@ flow_races flow_find_races(flow_function *flow)
             find.scratch, &find.candidates,
             (candidate){access, .position = flow->dominators.position[block_of(flow, access)]});
     }
+    find.work = flow_work_limit(flow) + find.candidates.count * REPLAYS_OF_EACH * IR_MAX_THREADS;
     if (has_read && has_write)
         search(&find);
     arena_free(find.scratch);

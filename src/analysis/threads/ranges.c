@@ -2,12 +2,6 @@
 
 #include "analysis/loops.h"
 
-enum {
-    /* In instructions. A larger function is searched only for overruns by threads, in first turns.
-     */
-    LARGEST_FOR_TURNS = 2048
-};
-
 flow_numbers flow_offsets_in(flow_trial *trial, const flow_access *access)
 {
     if (!access->address.base)
@@ -142,14 +136,15 @@ static flow_overrun overrun_in_turns(flow_function *flow, flow_trial *trial,
     const uint32_t loop =
         flow_loops_of(flow)->innermost[flow->code->instructions[access->instruction].block];
 
-    for (uint32_t turn = 0;; turn++) {
+    for (;;) {
         flow_overrun found = overrun_in(flow, trial, access);
 
-        found.turn = turn;
+        found.turn = flow_trial_turn(trial);
         if (found.kind != FLOW_NO_OVERRUN || loop == NO_INDEX ||
             !(access->address.sources & FLOW_FROM_PATH) ||
             flow_offsets_in(trial, access).certainty != FLOW_EXACT ||
-            flow_trial_advance(&trial, loop) != FLOW_LOOP_GOES_ON)
+            (flow_trial_advance(&trial, loop) != FLOW_LOOP_GOES_ON &&
+             !flow_trial_skip(&trial, loop)))
             return found;
     }
 }
@@ -187,8 +182,7 @@ flow_overrun flow_find_overrun(flow_function *flow, const flow_access *access)
         return none;
     if (address->sources & FLOW_FROM_WARP_SLOT)
         return overrun_by_warp_slot(flow, access);
-    if (flow->code->instruction_count > LARGEST_FOR_TURNS)
-        return flow_is_from_thread(address) ? overrun_in(flow, flow_witness_trial(flow), access)
-                                            : none;
+    if (flow_starts_below(flow, access, starts))
+        return none;
     return overrun_in_turns(flow, flow_witness_trial(flow), access);
 }

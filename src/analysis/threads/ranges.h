@@ -2,12 +2,9 @@
 #ifndef PTX_ANALYSIS_THREADS_RANGES_H
 #define PTX_ANALYSIS_THREADS_RANGES_H
 
+#include "analysis/threads/bounds.h"
 #include "analysis/threads/reach.h"
 #include "analysis/values/accesses.h"
-
-typedef struct flow_range {
-    int64_t lowest, highest;
-} flow_range;
 
 /* Where the access can start, counted from its base, in any thread, turn and launch. False if that
  * is not known, or no thread makes it. */

@@ -14,10 +14,8 @@ flow_threads flow_reach_of(flow_function *flow, uint32_t instruction)
 
 flow_trial *flow_witness_trial(flow_function *flow)
 {
-    flow_shape shape;
+    const flow_shape shape = flow_witness_shape(flow);
 
-    if (!flow_declared_shape(flow, &shape))
-        shape = flow_largest_shape(flow, flow_sources_used(flow));
     return flow_trial_of(flow, &shape, FLOW_FIRST_TURN);
 }
 

@@ -10,8 +10,7 @@ flow_trial *flow_widest_trial(flow_function *flow);
 /* Of that trial. A guard counts. */
 flow_threads flow_reach_of(flow_function *flow, uint32_t instruction);
 
-/* The trial of first turns in which to look for a fault: in the kernel's flow_declared_shape(), or
- * else in the largest block. */
+/* The trial of first turns in the flow_witness_shape(). */
 flow_trial *flow_witness_trial(flow_function *flow);
 
 /* Those of its `sure` threads that a launch must have. Without a declared shape that is only the

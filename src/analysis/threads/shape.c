@@ -87,6 +87,14 @@ bool flow_declared_shape(flow_function *flow, flow_shape *out)
     return true;
 }
 
+flow_shape flow_witness_shape(flow_function *flow)
+{
+    flow_shape shape;
+
+    return flow_declared_shape(flow, &shape) ? shape
+                                             : flow_largest_shape(flow, flow_sources_used(flow));
+}
+
 uint32_t flow_coordinate(const flow_shape *shape, uint32_t thread, unsigned axis)
 {
     for (unsigned lower = 0; lower < axis; lower++)

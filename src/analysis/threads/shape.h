@@ -23,6 +23,9 @@ flow_shape flow_largest_shape(const flow_function *flow, unsigned sources);
  * which spans each axis that the kernel reads. False if there is none. */
 bool flow_declared_shape(flow_function *flow, flow_shape *out);
 
+/* The block in which to look for a fault: that one, or else the largest. */
+flow_shape flow_witness_shape(flow_function *flow);
+
 /* Whether that is how threads fall into warps in every launch. */
 static inline bool flow_knows_warps(const flow_function *flow, unsigned sources)
 {

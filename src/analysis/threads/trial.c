@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/loops.h"
+#include "analysis/threads/bounds.h"
 #include "analysis/threads/outline.h"
 #include "analysis/values/transfer.h"
 #include "analysis/values/values.h"
@@ -13,7 +14,7 @@
 enum {
     DEEPEST_QUESTION = 160,
     MOST_INPUTS = 6,  /* of a merge, or edges into a block */
-    BUDGET = 1 << 19, /* of all the trials of a function, in words of memory */
+    BUDGET = 1 << 23, /* of all the trials of a function, in words of memory */
     MOST_TURNS = 64,
     WHOLE_WARP_CLAMP = 31,
     /* What a trial can know better than the analysis of values. */
@@ -31,6 +32,8 @@ struct flow_trial {
     flow_trial *earlier;
     uint32_t loop;
     uint32_t turns_before;
+    /* `earlier` is then the first turn. Only counters have values, and no thread has left. */
+    bool skips_turns;
 
     /* Each map leads from a definition or a block to 1 + an index in `answers`. */
     map numbers, truths, reaches;
@@ -55,6 +58,8 @@ typedef struct ways_in {
 
 static const flow_numbers erratic = {.certainty = FLOW_ERRATIC};
 
+static const char too_many_values[] = "too many values differ among its threads";
+
 static flow_numbers exactly(uint64_t bits)
 {
     return (flow_numbers){.certainty = FLOW_EXACT, .common = bits};
@@ -72,8 +77,14 @@ static void *start_answer(flow_trial *trial, size_t size)
 {
     const size_t cost = size / sizeof(uint64_t) + MOST_INPUTS;
 
-    if (trial->flow->trials->depth >= DEEPEST_QUESTION || *trial->context.budget < cost)
+    if (trial->flow->trials->depth >= DEEPEST_QUESTION) {
+        trial->flow->shortfall = "a value is computed from the thread's index in too many steps";
         return NULL;
+    }
+    if (*trial->context.budget < cost + (size_t)DEEPEST_QUESTION * trial->context.threads) {
+        trial->flow->shortfall = too_many_values;
+        return NULL;
+    }
     *trial->context.budget -= cost;
     trial->flow->trials->depth++;
     return arena_array(trial->context.memory, 1, size);
@@ -128,6 +139,11 @@ static bool is_left_by_loop(const flow_trial *trial, uint32_t definition, uint32
                flow->loops, flow->loops->innermost[block_of_definition(flow, definition)], block);
 }
 
+static bool is_skipped_to(const flow_trial *trial, uint32_t block)
+{
+    return trial->skips_turns && trial->flow->loops->items[trial->loop].header == block;
+}
+
 /* `merge` is NO_INDEX where only the edges matter. False if they are too many or tangled, and for a
  * loop's counter in any turn. */
 static bool find_ways_in(flow_trial *trial, uint32_t block, uint32_t merge, ways_in *out)
@@ -138,7 +154,7 @@ static bool find_ways_in(flow_trial *trial, uint32_t block, uint32_t merge, ways
     const bool comes_round = trial->earlier && flow->loops->items[trial->loop].header == block;
 
     *out = (ways_in){.trial = comes_round ? trial->earlier : trial};
-    if (graph_degree(predecessors, block) > MOST_INPUTS)
+    if (graph_degree(predecessors, block) > MOST_INPUTS || is_skipped_to(trial, block))
         return false;
     FOR_EACH_TARGET(from, predecessors, block) {
         const bool goes_back = flow_dominates(&flow->dominators, block, *from);
@@ -243,6 +259,10 @@ static void reach_leader(flow_trial *trial, uint32_t block, flow_reach *out)
 
     if (block == IR_ENTRY) {
         out->threads = (flow_threads){trial->context.all, trial->context.all};
+        return;
+    }
+    if (is_skipped_to(trial, block)) {
+        *out = *flow_trial_reach_block(trial->earlier, block);
         return;
     }
     if (!find_ways_in(trial, block, NO_INDEX, &ways)) {
@@ -351,6 +371,21 @@ static flow_numbers broadcast(flow_trial *trial, const flow_definition *write)
     return each_broadcast(&trial->context, &value, &lane);
 }
 
+/* Whether it takes low bits of an address that are the same in all threads, as to assert that they
+ * are 0. */
+static bool tests_alignment(flow_function *flow, uint32_t instruction,
+                            const ir_operation *operation)
+{
+    if (operation->op != ISA_OPERATION_and)
+        return false;
+
+    const ir_operand *sources = ir_operands(flow->code, instruction) + 1;
+    const flow_value address = flow_operand_value(flow, instruction, &sources[0]);
+    const flow_value mask = flow_operand_value(flow, instruction, &sources[1]);
+
+    return address.base && flow_is_constant(&mask) && mask.bits <= flow_low_bits(address.known);
+}
+
 static flow_numbers numbers_of_write(flow_trial *trial, uint32_t definition)
 {
     flow_function *flow = trial->flow;
@@ -368,6 +403,8 @@ static flow_numbers numbers_of_write(flow_trial *trial, uint32_t definition)
                            : without_trying(value);
     if (!operation.op)
         return erratic;
+    if (tests_alignment(flow, write->instruction, &operation))
+        return (flow_numbers){.certainty = FLOW_SHARED};
     if (operation.op == ISA_OPERATION_copy &&
         (value->base ||
          (value->form == FLOW_NUMBER && !flow_operand_value(flow, write->instruction, input).base &&
@@ -417,8 +454,22 @@ static choices *find_choices(flow_trial *trial, uint32_t merge)
     return found;
 }
 
+static flow_numbers numbers_of_counter(flow_trial *trial, uint32_t merge, uint32_t header)
+{
+    const flow_counter counter = flow_counter_at(trial->flow, merge);
+    flow_numbers numbers = counter.step ? numbers_at(trial->earlier, merge, header) : erratic;
+
+    numbers.common += (uint64_t)counter.step * trial->turns_before;
+    return numbers;
+}
+
 static flow_numbers numbers_of_merge(flow_trial *trial, uint32_t merge)
 {
+    const uint32_t block = trial->flow->definitions->items[merge].block;
+
+    if (is_skipped_to(trial, block))
+        return numbers_of_counter(trial, merge, block);
+
     const flow_value *value = flow_value_of(trial->flow, merge);
     choices *found = value->form == FLOW_NUMBER || value->base ? find_choices(trial, merge) : NULL;
     flow_numbers inputs[MOST_INPUTS];
@@ -612,8 +663,10 @@ flow_trial *flow_trial_next_turn(flow_trial *earlier, uint32_t loop)
     if (*number)
         return all->later_turns.items[*number - 1];
     /* Long loops leave half of the budget to other questions. */
-    if (all->budget < (earlier->earlier ? BUDGET / 2 : sizeof *earlier))
+    if (all->budget < (earlier->earlier ? BUDGET / 2 : sizeof *earlier)) {
+        flow->shortfall = too_many_values;
         return NULL;
+    }
     all->budget -= sizeof *earlier / 2;
 
     flow_trial *trial = new_trial(flow, &earlier->shape, earlier->turn);
@@ -626,11 +679,10 @@ flow_trial *flow_trial_next_turn(flow_trial *earlier, uint32_t loop)
     return trial;
 }
 
-flow_loop_fate flow_trial_advance(flow_trial **trial, uint32_t loop)
+static flow_loop_fate advance(flow_trial **trial, uint32_t loop)
 {
     const uint32_t header = (*trial)->flow->loops->items[loop].header;
-    flow_trial *next =
-        (*trial)->turns_before + 1 < MOST_TURNS ? flow_trial_next_turn(*trial, loop) : NULL;
+    flow_trial *next = flow_trial_next_turn(*trial, loop);
 
     if (!next)
         return FLOW_LOOP_UNDECIDED;
@@ -644,6 +696,53 @@ flow_loop_fate flow_trial_advance(flow_trial **trial, uint32_t loop)
         return FLOW_LOOP_UNDECIDED;
     *trial = next;
     return FLOW_LOOP_GOES_ON;
+}
+
+flow_loop_fate flow_trial_advance(flow_trial **trial, uint32_t loop)
+{
+    /* The header of a loop may run once more than the rest. */
+    return (*trial)->turns_before + 1 < MOST_TURNS || (*trial)->earlier->skips_turns
+               ? advance(trial, loop)
+               : FLOW_LOOP_UNDECIDED;
+}
+
+bool flow_trial_skip(flow_trial **trial, uint32_t loop)
+{
+    flow_function *flow = (*trial)->flow;
+    const uint32_t last =
+        (*trial)->turns_before + 1 == MOST_TURNS && !(*trial)->earlier->skips_turns
+            ? flow_last_turn(flow, loop)
+            : 0;
+
+    if (last + 1 < MOST_TURNS)
+        return false;
+
+    /* It stands for the turn before the last, whose test then decides who takes that. No loop has
+     * the number NO_INDEX. */
+    uint32_t *number = map_slot(flow->memory, &(*trial)->next_turns, NO_INDEX);
+
+    if (!*number) {
+        flow_trial *skipping = new_trial(flow, &(*trial)->shape, (*trial)->turn);
+
+        skipping->earlier = trial_for(*trial, IR_ENTRY);
+        skipping->loop = loop;
+        skipping->turns_before = last - 1;
+        skipping->skips_turns = true;
+        VECTOR_PUSH(flow->memory, &flow->trials->later_turns, skipping);
+        *number = (uint32_t)flow->trials->later_turns.count;
+    }
+
+    flow_trial *next = flow->trials->later_turns.items[*number - 1];
+
+    if (advance(&next, loop) != FLOW_LOOP_GOES_ON)
+        return false;
+    *trial = next;
+    return true;
+}
+
+uint32_t flow_trial_turn(const flow_trial *trial)
+{
+    return trial->turns_before;
 }
 
 const flow_shape *flow_trial_shape(const flow_trial *trial)

@@ -39,6 +39,12 @@ typedef enum flow_loop_fate {
  * The 64th turn is the last that is tried. */
 flow_loop_fate flow_trial_advance(flow_trial **trial, uint32_t loop);
 
+/* From the 64th turn, moves `*trial` on to the last, if a counter tells which that is. */
+bool flow_trial_skip(flow_trial **trial, uint32_t loop);
+
+/* Of its loop, from 0. */
+uint32_t flow_trial_turn(const flow_trial *trial);
+
 const flow_shape *flow_trial_shape(const flow_trial *trial);
 
 /* The threads that execute an instruction, or that enter a block. */
