@@ -170,4 +170,21 @@ END
 END
 }
 
+test_cuda_gdb_shows_no_wrong_values_in_a_recursion() {
+    need cuda-gdb nvcc
+    echo '__device__ int down(int *p, int n) { return n ? down(p, n - 1) + n : p[n + 9]; }
+        extern "C" __global__ void k(int *p) { *p = down(p, 2); }' >down.cu
+    nvcc -G -ptx down.cu
+    run 1 ptx-run --core=core down.ptx k zeros:s32:1
+    converse cuda-gdb 'target cudacore core' <<'END'
+> print n
+= 0
+> up
+> print n
+<optimized out>
+> frame 3
+k<<<(1,1,1),(1,1,1)>>> (p=0x
+END
+}
+
 run_tests

@@ -1,7 +1,7 @@
 /* Writing a core dump. Its sections are the tables of cudacoredump.h, whose names stand beside
  * their rows here. A table names its parent in `sh_link`, and the parent's row in `sh_info`. */
 #include "dwarf/cuda.h"
-#include "elf/core/core.h"
+#include "elf/core/recursion.h"
 
 typedef enum table_type {
     GLOBAL_MEMORY = 2,
@@ -157,8 +157,10 @@ static void add_module(dump *file, row_id device)
     PUT_FIELDS(file, 8, MODULE_ID);
     const row_id module = add_table(file, MODULES, context, sizeof(uint64_t));
 
-    add_memory(file, IMAGE, module, 0, core->nonrelocated, core->image.size);
-    add_memory(file, RELOCATED_IMAGE, module, 0, core->image.bytes, core->image.size);
+    add_memory(file, IMAGE, module, 0,
+               core_hide_outer_calls(file->memory, core, core->nonrelocated), core->image.size);
+    add_memory(file, RELOCATED_IMAGE, module, 0,
+               core_hide_outer_calls(file->memory, core, core->relocated), core->image.size);
     for (size_t index = 0; index < core->segments.count; index++) {
         const global_segment *each = &core->segments.items[index];
         add_memory(file, GLOBAL_MEMORY, (row_id){0}, each->address, each->bytes, each->size);
