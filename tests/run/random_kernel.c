@@ -61,11 +61,11 @@ static const char *const tame[] = {
 
     INDEX(4, "$a") "$g ld.$w $r, [%rd8+$o];",
     INDEX(4, "$a") "$g st.u32 [%rd8+$o], $r;",
-    INDEX(8, "$a") "$g ld.u64 $d, [%rd8+$o];",
+    INDEX(8, "$A") "$g ld.u64 $d, [%rd8+$o];",
     INDEX(8, "$a") "$g st.u64 [%rd8+$o], $d;",
-    INDEX(16, "$a") "$g ld.v4.u32 {%r1, %r2, %r3, %r4}, [%rd8];",
+    INDEX(16, "$A") "$g ld.v4.u32 {%r1, %r2, %r3, %r4}, [%rd8];",
     INDEX(16, "$a") "$g st.v4.u32 [%rd8], {$r, $r, $r, $r};",
-    INDEX(2, "$a") "$g st.u16 [%rd8], $r;",
+    INDEX(2, "$A") "$g st.u16 [%rd8], $r;",
     SHARED_INDEX(4) "$g ld.shared.$w $r, [%r10+$o];",
     SHARED_INDEX(4) "$g st.shared.u32 [%r10+$o], $r;",
     SHARED_INDEX(8) "$g ld.shared.u64 $d, [%r10];",
@@ -115,6 +115,8 @@ static const char *const wild[] = {
     "$g st.u64 [%data+$x], $d;",
     "$g st.shared.u32 [$r+$x], 0;",
     "$g ld.local.u32 $r, [$r];",
+    /* Stale bytes beside written ones pass for padding, and so give no finding. */
+    "$g st.u16 [%rd10+$o], $r; $g ld.u64 $d, [%rd10+$o]; ld.v2.u32 {%r1, %r2}, [%rd10];",
     "$g ld.const.u32 $r, [$d];",
     "$g ld.param.u32 $r, [$d];",
     "$g atom.exch.b32 $r, [%rd10+$x], 1;",
