@@ -440,4 +440,14 @@ test_ptxas_gives_the_recorded_verdicts() {
     done < <(awk -v every="${EVERY:-20}" 'NR % every == 0' "$ROOT/tests/conformance/modules.tsv")
 }
 
+test_a_call_must_fit_each_of_its_targets() {
+    printf '%s' "$HEADER" '.func a(.reg .u32 x) { ret; } .func b(.reg .b32 x) { ret; }
+.func c(.reg .b64 x) { ret; }
+.entry k() { .reg .b32 r; .reg .b64 f; all: .calltargets a, b, c; call f, (r), all; }' >a.ptx
+    run 1 ptx-lint --disable=all a.ptx
+    has out "argument 1 of 'c'"
+    sed -i 's/b, c;/b;/' a.ptx
+    run 0 ptx-lint --disable=all a.ptx
+}
+
 run_tests

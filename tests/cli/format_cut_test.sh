@@ -118,7 +118,7 @@ test_a_wrong_name_lists_the_near_ones_and_changes_nothing() {
     run 1 ptxfmt -i --only=wante in.ptx
     same - err <<'END'
 in.ptx: error: no kernel or function is named 'wante'
-in.ptx: note: did you mean '_Z6wantedv'?
+in.ptx: note: did you mean 'wanted()'?
 END
     same before.ptx in.ptx
     run 1 ptxfmt --only=laef in.ptx

@@ -133,6 +133,8 @@ test_only_keeps_what_the_chosen_kernels_need() {
     lacks out unused
     run 1 ptx-link --only=thre a.ptx b.ptx
     has err "did you mean 'three'?"
+    run 1 ptx-link --only=on a.ptx b.ptx
+    has err "did you mean 'one()'?"
 }
 
 test_lines_keep_their_files_and_inlined_names() {

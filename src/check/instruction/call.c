@@ -204,9 +204,10 @@ static void check_indirect(call *site)
     if (facts->kind == PTX_SYMBOL_CALL_PROTOTYPE)
         check_against(site, prototype);
     else if (facts->kind == PTX_SYMBOL_CALL_TARGETS) {
-        if (check_against(site, first_call_target(checker, facts->node)))
-            check_against(site, symbol_at(checker->symbols,
-                                          map_get(&checker->state->odd_callees, facts->node.id)));
+        const symbol_entry *callee = first_call_target(checker, facts->node);
+
+        for (uint32_t index = 0; callee && check_against(site, callee); index++)
+            callee = odd_call_target(checker, facts->node, index);
     } else if (first_in_table(checker, facts))
         check_against(site, first_in_table(checker, facts));
     else

@@ -26,7 +26,7 @@ typedef struct module_state {
     map excused_statements; /* the nodes of those that a syntax error has put out of place */
     map distrusted;         /* the first declarations of symbols that an error has been about */
     map defined;            /* the functions whose body has been reached */
-    map odd_callees;        /* a `.calltargets` to its first function that is unlike the others */
+    map odd_callees;        /* for odd_call_target() */
     VECTOR(const symbol_entry *) undefined_functions;
 
     map signature_index; /* a symbol to 1 + an index in `signatures` */
@@ -185,6 +185,9 @@ void check_pragma(check_context *checker, ptx_node pragma, pragma_place place);
 
 void check_call_targets(check_context *checker, ptx_node list);
 void check_branch_targets(check_context *checker, ptx_node list);
+
+/* The later functions of a `.calltargets` that each bring a new signature; then NULL. */
+const symbol_entry *odd_call_target(const check_context *checker, ptx_node list, uint32_t index);
 
 /* The first function of a `.calltargets`; NULL if that is not one. */
 const symbol_entry *first_call_target(const check_context *checker, ptx_node list);

@@ -1,6 +1,10 @@
 /* `.calltargets` and `.branchtargets`. */
 #include "check/module/signature.h"
 
+enum {
+    MOST_SIGNATURES = 64 /* of one list, besides that of its first function */
+};
+
 typedef struct target_list {
     check_context *checker;
     ptx_node node;
@@ -23,21 +27,32 @@ const symbol_entry *first_call_target(const check_context *checker, ptx_node lis
     return is_callable(symbol) ? symbol : NULL;
 }
 
-/* Each call is then checked against two of the functions, however many there are. */
+const symbol_entry *odd_call_target(const check_context *checker, ptx_node list, uint32_t index)
+{
+    return symbol_at(checker->symbols,
+                     map_get(&checker->state->odd_callees, map_pair(list.id, index)));
+}
+
+static bool are_alike(check_context *checker, const symbol_entry *one, const symbol_entry *other)
+{
+    const signature a = *signature_of(checker, one), b = *signature_of(checker, other);
+
+    return a.results.hash == b.results.hash && a.parameters.hash == b.parameters.hash;
+}
+
+/* Each call is then checked against one function of each signature, however many there are. */
 static void note_odd_callee(const target_list *list, const symbol_entry *callee)
 {
     check_context *checker = list->checker;
-    const symbol_entry *first = first_call_target(checker, list->node);
-    map *odd_callees = &checker->state->odd_callees;
+    const symbol_entry *known = first_call_target(checker, list->node);
 
-    if (!first || first == callee || map_get(odd_callees, list->node.id))
-        return;
-
-    const signature *own = signature_of(checker, callee), *usual = signature_of(checker, first);
-
-    if (own->results.hash != usual->results.hash || own->parameters.hash != usual->parameters.hash)
-        *map_slot(checker->memory, odd_callees, list->node.id) =
-            symbol_id(checker->symbols, callee);
+    for (uint32_t index = 0; known && index < MOST_SIGNATURES && !are_alike(checker, known, callee);
+         index++) {
+        known = odd_call_target(checker, list->node, index);
+        if (!known)
+            *map_slot(checker->memory, &checker->state->odd_callees,
+                      map_pair(list->node.id, index)) = symbol_id(checker->symbols, callee);
+    }
 }
 
 static bool check_listed(const target_list *list, ptx_node node, const symbol_entry *symbol)

@@ -4,6 +4,7 @@
 #include "tools/common/demangle.h"
 #include "tools/common/options.h"
 #include "tools/common/replace.h"
+#include "tools/common/report/wording.h"
 #include "tools/ptx-link/inputs.h"
 
 enum {
@@ -102,7 +103,7 @@ static exit_status link_modules(request *asked)
     exit_status status = EXIT_FAULT;
 
     if (errors && ptx_diagnostics_count(errors) > 0)
-        cli_show_diagnostics(stderr, name, errors);
+        show_readable_diagnostics(stderr, name, errors);
     else
         status = result == PTX_OK ? require_valid(linked, name) : cli_status(stderr, name, result);
     if (status == EXIT_CLEAN)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/common/demangle.h"
+#include "tools/common/report/wording.h"
 
 enum {
     MAX_LISTED = 10
@@ -73,6 +74,6 @@ exit_status cut_down(const input *file, bool strip_debug, const char *only, FILE
     }
     if (ptx_diagnostics_count(ptx_edit_errors(file->module)) == 0)
         return cli_status(errors, file->name, status);
-    cli_show_diagnostics(errors, file->name, ptx_edit_errors(file->module));
+    show_readable_diagnostics(errors, file->name, ptx_edit_errors(file->module));
     return EXIT_FAULT;
 }

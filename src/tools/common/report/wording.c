@@ -65,6 +65,19 @@ char *with_readable_names(const char *message)
     return text_stream_close(&readable);
 }
 
+void show_readable_diagnostics(FILE *stream, const char *path, const ptx_diagnostics *list)
+{
+    text_stream rendered;
+
+    cli_show_diagnostics(text_stream_open(&rendered), path, list);
+
+    char *text = text_stream_close(&rendered), *readable = with_readable_names(text);
+
+    fputs(readable, stream);
+    free(readable);
+    free(text);
+}
+
 static bool is_name_character(char byte)
 {
     return isalnum((unsigned char)byte) || byte == '_';

@@ -2,10 +2,14 @@
 #ifndef TOOLS_WORDING_H
 #define TOOLS_WORDING_H
 
+#include "tools/common/cli.h"
 #include "tools/common/hash.h"
 
 /* The message with the names that it quotes demangled. To free(). */
 char *with_readable_names(const char *message);
+
+/* cli_show_diagnostics(), with such names. */
+void show_readable_diagnostics(FILE *stream, const char *path, const ptx_diagnostics *list);
 
 /* A finding's rule and the names that it quotes. It leaves out what another compilation or another
  * release may change: the numbers of registers and labels, template arguments, and the words. */
