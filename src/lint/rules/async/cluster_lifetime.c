@@ -309,13 +309,12 @@ const lint_rule lint_cluster_lifetime = {
         "The shared memory of a block exists only while that block runs, and the blocks of a "
         "cluster start and end at different times. The rule reports an access through `mapa`, or a "
         "multicast, when no path to it has a `barrier.cluster.wait`; for a signal to a peer's "
-        "mbarrier, that must come after `mbarrier.init`. It also reports the last one "
-        "when no path from it to the kernel's end has `barrier.cluster.arrive` and then "
-        "`barrier.cluster.wait`, and any whose block returns before that barrier, by a test of its "
-        "rank or of `%ctaid.x` against constants.\n\n"
-        "It is silent for a cluster of one block, and where blocks may wait for each other in "
-        "another way: on a flag in memory, in another role of the kernel or, at the end, on an "
-        "mbarrier that the peer signals.",
+        "mbarrier, that must come after `mbarrier.init`. It also reports the last one when no path "
+        "from it to the kernel's end has `barrier.cluster.arrive` and then `barrier.cluster.wait`. "
+        "So it does when the peer returns before that barrier, by a test of its rank or of "
+        "`%ctaid.x` against constants.\n\nIt is silent for a cluster of one block, and where "
+        "blocks may wait for each other in another way: on a flag in memory, in another role of "
+        "the kernel or, at the end, on an mbarrier that the peer signals.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    barrier.cluster.arrive;\n    barrier.cluster.wait;\n"),
     .concerns = may_reach_peer,
