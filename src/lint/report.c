@@ -64,16 +64,20 @@ static bool remember(lint_run *run, uint64_t key)
     return (*map_slot(run->memory, &run->said, key))++ == 0;
 }
 
-/* A callee is checked alone and at each call, and its own faults show every time. Only where calls
- * lead to different messages are they different faults, of the callers. */
-static bool is_news(lint_run *run, ptx_node node, uint32_t frame, const char *message)
+/* A callee is checked alone and at each call. What it does wrong alone is said once. Anything else
+ * may be the fault of each call, as with `atomicAdd()` in a debug build. */
+static bool is_news(const lint_context *lint, ptx_node node, uint32_t frame)
 {
+    lint_run *run = lint->run;
     const uint64_t place = hash_at(run, node), alone = hash_mix(place, 0);
     const bool is_first = remember(run, place);
+    uint64_t calls = place;
 
     if (frame == FLOW_OWN_FRAME)
         return remember(run, alone) && is_first;
-    return remember(run, hash_words(place, message)) && !map_get(&run->said, alone);
+    for (; frame != FLOW_OWN_FRAME; frame = lint->flow->frames[frame].caller)
+        calls = hash_mix(calls, lint->flow->frames[frame].call.id);
+    return remember(run, calls) && !map_get(&run->said, alone);
 }
 
 static void add_finding(lint_context *lint, ptx_node node, const char *message)
@@ -134,6 +138,7 @@ void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruc
                       const char *format, ...)
 {
     lint_run *run = lint->run;
+    const uint32_t frame = frame_of(lint->flow, instruction);
     va_list arguments;
 
     lint_end_report(lint);
@@ -142,14 +147,17 @@ void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruc
     va_start(arguments, format);
     const char *message = arena_vformat(lint->memory, format, arguments);
     va_end(arguments);
-    if (!is_news(run, node, frame_of(lint->flow, instruction), message))
+    if (!is_news(lint, node, frame))
         return;
     if (!comes_from_source_line(lint, instruction)) {
         uint32_t *first = map_slot(run->memory, &run->mistakes,
                                    hash_mix(hash_at(run, mistake.culprit), mistake.variant));
 
         if (*first) {
-            add_place(lint, run->list->entries.items[*first - 1], node);
+            ptx_diagnostic *finding = run->list->entries.items[*first - 1];
+            const bool is_other_call = finding->node.id == node.id && frame != FLOW_OWN_FRAME;
+
+            add_place(lint, finding, is_other_call ? lint->flow->frames[frame].call : node);
             return;
         }
         *first = (uint32_t)run->list->entries.count + 1;

@@ -11,7 +11,7 @@ typedef struct lint_run {
     const lint_rule *const *rules; /* by index */
     lint_mask enabled, denied;
     lint_suppressions suppressions;
-    map said;     /* the keys are hashes of a rule, a node and perhaps a message */
+    map said;     /* the keys are hashes of a rule, a node and perhaps calls */
     map mistakes; /* from a hash of a rule and a lint_mistake to 1 + an index in `list` */
     void *states[LINT_RULE_COUNT];
     struct dwarf_data *dwarf; /* checked when a rule first asks */

@@ -150,14 +150,14 @@ test_a_comment_on_the_culprit_covers_every_place() {
     run 0 ptx-lint --disable=all --deny=out-of-bounds k.ptx
 }
 
-test_each_call_that_leads_to_another_overrun_is_a_fault() {
+test_each_call_that_leads_to_an_overrun_is_a_fault() {
     module >k.ptx <<'EOF'
 .func clear(.reg .b32 at) {
 .loc 1 1 1
 st.shared.u32 [at], 0; ret; }
 .visible .entry k() {
 .shared .align 4 .b8 tile[128]; .reg .b32 a, b;
-mov.u32 a, tile+128; mov.u32 b, tile+256;
+mov.u32 a, tile+128; mov.u32 b, tile+128;
 .loc 1 5 1
 call clear, (a);
 .loc 1 6 1

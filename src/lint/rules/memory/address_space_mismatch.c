@@ -87,13 +87,15 @@ static void check_conversion(lint_context *lint, uint32_t instruction, answer *t
                address.space != space &&
                !(address.space == ISA_SPACE_PARAM && space == ISA_SPACE_GLOBAL) &&
                !tests_spaces(lint, tests)) {
-        lint_report(lint, operand, "'%s' is given the address of something in %s memory",
-                    at->form->spelling->text, isa_space_name(address.space));
+        lint_report_once(lint, (lint_mistake){at->node, 0}, instruction, operand,
+                         "'%s' is given the address of something in %s memory",
+                         at->form->spelling->text, isa_space_name(address.space));
         lint_note_origin(lint, &address, at->node);
     } else if (expected == ISA_SPACE_PARAM && variable &&
                !symbol_is_kernel_parameter(lint->symbols, variable)) {
-        lint_report(lint, operand, "'%s' is for the parameters of kernels, and '%s' is not one",
-                    at->form->spelling->text, symbol_name(lint->symbols, variable));
+        lint_report_once(lint, (lint_mistake){at->node, 0}, instruction, operand,
+                         "'%s' is for the parameters of kernels, and '%s' is not one",
+                         at->form->spelling->text, symbol_name(lint->symbols, variable));
         lint_note_origin(lint, &address, at->node);
         lint_note(lint, NO_NODE, "the address of a function's parameter needs 'cvta.local'");
     }

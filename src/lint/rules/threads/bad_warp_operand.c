@@ -26,7 +26,6 @@ static void note_write(lint_context *lint, uint32_t instruction, const ir_operan
     flow_function *flow = lint->flow;
     const uint32_t definition = flow_definition_read(flow, operand);
 
-    lint_note_calls(lint, instruction);
     if (flow_is_write(flow->definitions, definition))
         lint_note(lint,
                   lint->code->instructions[flow->definitions->items[definition].instruction].node,
@@ -47,10 +46,10 @@ static void check_clamp(lint_context *lint, uint32_t instruction)
 
     if (!operand || clamp % IR_WARP_SIZE != 0)
         return;
-    lint_report(lint, operand->node,
-                "the low five bits of the clamp, %" PRIu32
-                ", are 0, so '%s' can read only from the first lane",
-                clamp, spelling->text);
+    lint_report_once(lint, (lint_mistake){operand->node, 0}, instruction, operand->node,
+                     "the low five bits of the clamp, %" PRIu32
+                     ", are 0, so '%s' can read only from the first lane",
+                     clamp, spelling->text);
     note_write(lint, instruction, operand);
     lint_note(lint, NO_NODE, "those bits hold the highest lane, which is 31 for a whole warp");
 }
@@ -90,8 +89,8 @@ static void check_mask(lint_context *lint, uint32_t instruction)
     if (!operand || (flow_is_constant(&value) ? mask == UINT32_MAX : !flow_is_from_thread(&value)))
         return;
     if (flow_is_constant(&value) && mask == 0) {
-        lint_report(lint, operand->node,
-                    "the member mask of '%s' is 0, which leaves out every lane", opcode);
+        lint_report_once(lint, (lint_mistake){operand->node, 0}, instruction, operand->node,
+                         "the member mask of '%s' is 0, which leaves out every lane", opcode);
         note_write(lint, instruction, operand);
         return;
     }
@@ -100,9 +99,9 @@ static void check_mask(lint_context *lint, uint32_t instruction)
 
     if (thread == NO_INDEX)
         return;
-    lint_report(lint, operand->node,
-                "the member mask 0x%08" PRIx32 " leaves out lane %u, which executes this '%s'",
-                mask, thread % IR_WARP_SIZE, opcode);
+    lint_report_once(lint, (lint_mistake){operand->node, 0}, instruction, operand->node,
+                     "the member mask 0x%08" PRIx32 " leaves out lane %u, which executes this '%s'",
+                     mask, thread % IR_WARP_SIZE, opcode);
     note_write(lint, instruction, operand);
     if (lint->flow->launch.is_exact)
         lint_note(lint, lint->flow->launch.directive,
