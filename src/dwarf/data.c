@@ -1,7 +1,7 @@
 #include "dwarf/data.h"
 
+#include "ast/literal.h"
 #include "resolve/constant.h"
-#include "resolve/literal.h"
 
 enum {
     /* As in an image, so that `label+N` and a constant length mean the same. */
@@ -14,10 +14,11 @@ typedef struct assembler {
     buffer bytes[DEBUG_SECTION_COUNT];
 } assembler;
 
-typedef void statement_fn(void *context, dwarf_section section, ptx_node statement);
+/* Is for `first` and its later siblings. */
+typedef void statements_fn(void *context, dwarf_section section, ptx_node first);
 
 /* Visits the statements of the known sections, whether in braces or in `@@DWARF` lines. */
-static inline void visit_statements(const ptx_module *module, statement_fn *visit, void *context)
+static void visit_statements(const ptx_module *module, statements_fn *visit, void *context)
 {
     dwarf_section section = DEBUG_NONE;
 
@@ -34,8 +35,7 @@ static inline void visit_statements(const ptx_module *module, statement_fn *visi
             section = dwarf_section_named(node_text(module, node_first_child(module, statement)));
             continue;
         }
-        for (; section != DEBUG_NONE && statement.id;
-             statement = node_next_sibling(module, statement))
+        if (section != DEBUG_NONE)
             visit(context, section, statement);
     }
 }
@@ -60,7 +60,7 @@ static bool has_name(const ptx_module *module, ptx_node operand)
 static uint64_t constant_of(const dwarf_data *data, ptx_node operand)
 {
     return node_kind(data->module, operand) == PTX_NODE_INTEGER
-               ? literal_integer(data->module, operand)
+               ? node_integer(data->module, operand).value
                : constant_evaluate(data->input.memory, data->module, operand).bits;
 }
 
@@ -81,21 +81,24 @@ NOT_INLINED static void assemble_data(dwarf_data *data, dwarf_section section, b
         arena_fail(data->input.memory, PTX_ERROR_LIMIT);
 }
 
-static inline void assemble_statement(void *context, dwarf_section section, ptx_node statement)
+static void assemble_statements(void *context, dwarf_section section, ptx_node statement)
 {
     assembler *state = context;
     dwarf_data *data = state->data;
     const ptx_module *module = data->module;
-    const ptx_node_kind kind = node_kind(module, statement);
     buffer *out = &state->bytes[section];
 
-    if (kind == PTX_NODE_BYTES)
-        buffer_append_padded(out, node_text(module, statement), node_text_length(module, statement),
-                             SHORT_ATOM);
-    else if (kind == PTX_NODE_LABEL)
-        data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
-    else if (kind == PTX_NODE_DATA)
-        assemble_data(data, section, out, statement);
+    for (; statement.id; statement = node_next_sibling(module, statement)) {
+        const ptx_node_kind kind = node_kind(module, statement);
+
+        if (kind == PTX_NODE_BYTES)
+            buffer_append_padded(out, node_text(module, statement),
+                                 node_text_length(module, statement), SHORT_ATOM);
+        else if (kind == PTX_NODE_LABEL)
+            data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
+        else if (kind == PTX_NODE_DATA)
+            assemble_data(data, section, out, statement);
+    }
 }
 
 /* A function starts with one slot for its prologue, and one more parts it from the next. */
@@ -126,7 +129,7 @@ static void number_code(dwarf_data *data)
 
 static uint64_t value_of(const dwarf_data *data, ptx_node name)
 {
-    const symbol_entry *symbol = symbol_of(data->symbols, name);
+    const symbol_entry *symbol = name.id ? symbol_of(data->symbols, name) : NULL;
 
     if (!symbol)
         return 0;
@@ -138,10 +141,10 @@ reference_parts dwarf_reference_parts(const dwarf_data *data, ptx_node operand)
 {
     const ptx_module *module = data->module;
     const ptx_node left = node_first_child(module, operand);
-    const ptx_node right = node_last_child(module, operand);
 
     if (!left.id)
         return (reference_parts){.name = operand};
+    const ptx_node right = node_last_child(module, operand);
     if (node_kind(module, right) == PTX_NODE_NAME)
         return (reference_parts){.name = left, .minus = right};
     const uint64_t addend = constant_of(data, right);
@@ -180,7 +183,7 @@ dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
                          .has_dwarf_lines = has_dwarf_lines};
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++)
         state.bytes[section].memory = memory;
-    visit_statements(module, assemble_statement, &state);
+    visit_statements(module, assemble_statements, &state);
     if (state.bytes[DEBUG_INFO].length > 0)
         number_code(data);
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
@@ -248,16 +251,19 @@ static void add_origin(tracer *state, ptx_node node, size_t size)
     state->offset += size;
 }
 
-static void trace_statement(void *context, dwarf_section section, ptx_node statement)
+static void trace_statements(void *context, dwarf_section section, ptx_node statement)
 {
     tracer *state = context;
     const ptx_module *module = state->data->module;
 
-    if (section == state->section && node_kind(module, statement) == PTX_NODE_BYTES) {
-        add_origin(state, statement, node_text_length(module, statement));
-    } else if (section == state->section && node_kind(module, statement) == PTX_NODE_DATA) {
-        FOR_EACH_CHILD(operand, module, statement)
-            add_origin(state, operand, datum_size(module, statement));
+    for (; section == state->section && statement.id;
+         statement = node_next_sibling(module, statement)) {
+        if (node_kind(module, statement) == PTX_NODE_BYTES) {
+            add_origin(state, statement, node_text_length(module, statement));
+        } else if (node_kind(module, statement) == PTX_NODE_DATA) {
+            FOR_EACH_CHILD(operand, module, statement)
+                add_origin(state, operand, datum_size(module, statement));
+        }
     }
 }
 
@@ -266,7 +272,7 @@ ptx_node dwarf_origin_of(dwarf_data *data, byte_place place)
     const reference_list *origins = &data->origins[place.section];
 
     if (origins->count == 0)
-        visit_statements(data->module, trace_statement, &(tracer){data, place.section, 0});
+        visit_statements(data->module, trace_statements, &(tracer){data, place.section, 0});
     const size_t count = count_before(origins, (uint64_t)place.offset + 1);
     return count > 0 ? origins->items[count - 1].operand : NO_NODE;
 }

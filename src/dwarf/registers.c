@@ -1,9 +1,9 @@
 #include "dwarf/registers.h"
 
-static bool is_name_character(char byte)
+static bool is_name_character(uint8_t byte)
 {
-    return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') ||
-           (byte >= 'A' && byte <= 'Z') || byte == '_' || byte == '$' || byte == '%' || byte == '.';
+    return (uint8_t)(byte - '0') <= 9 || (uint8_t)((byte | 0x20) - 'a') <= 'z' - 'a' ||
+           byte == '%' || byte == '_' || byte == '$' || byte == '.';
 }
 
 const char *read_register_name(cursor operand, register_spelling *storage)
@@ -14,13 +14,13 @@ const char *read_register_name(cursor operand, register_spelling *storage)
 
     for (unsigned byte = LEB_MORE; byte & LEB_MORE || pending != 0;) {
         if (byte & LEB_MORE) {
-            byte = (unsigned)read_integer(&operand, 1);
+            byte = operand.at < operand.end ? operand.bytes[operand.at++] : 0;
             pending |= (byte & LEB_MASK) << bit_count;
             bit_count += LEB_BITS;
         }
         if (bit_count < 8 && byte & LEB_MORE)
             continue;
-        if (start == storage->text || !is_name_character((char)pending))
+        if (start == storage->text || !is_name_character((uint8_t)pending))
             return NULL;
         *--start = (char)pending;
         pending >>= 8;

@@ -107,6 +107,8 @@ void resolve_data_names(resolver *pass)
 
         if (symbol)
             symbol_add_uses(&pass->table->symbols.items[symbol], uses[name]);
+        else if (atom_text(&pass->module->atoms, name)[0] != '.')
+            pass->table->has_unbound_data_names = true;
     }
     for (size_t i = 0; i < count; i++)
         pass->table->bindings[names[i].node.id] = pass->data_symbols[names[i].text];

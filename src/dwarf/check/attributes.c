@@ -1,7 +1,6 @@
 #include "dwarf/check/attributes.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "dwarf/check/locations.h"
 #include "dwarf/check/ranges.h"
@@ -29,9 +28,24 @@ static bool is_no_type(uint32_t tag)
     return false;
 }
 
-static int compare_offsets(const void *offset, const void *die)
+static void note_die(checker *state)
 {
-    return COMPARE(*(const uint32_t *)offset, ((const seen_die *)die)->offset);
+    const die_head *die = &state->dies.die;
+
+    while (state->first_seen.count <= die->offset / SEEN_STRIDE)
+        VECTOR_PUSH(state->input->memory, &state->first_seen, (uint32_t)state->seen.count);
+    VECTOR_PUSH(state->input->memory, &state->seen, (seen_die){die->offset, die->tag});
+}
+
+/* NULL if no DIE starts at the offset. */
+static const seen_die *die_at(const checker *state, uint32_t offset)
+{
+    if (offset > VECTOR_LAST(&state->seen).offset)
+        return NULL;
+    const seen_die *die = &state->seen.items[state->first_seen.items[offset / SEEN_STRIDE]];
+    while (die->offset < offset)
+        die++;
+    return die->offset == offset ? die : NULL;
 }
 
 void check_references(checker *state)
@@ -39,8 +53,7 @@ void check_references(checker *state)
     for (size_t index = 0; index < state->references.count; index++) {
         const seen_reference *each = &state->references.items[index];
         const byte_place where = place_in(DEBUG_INFO, each->place);
-        const seen_die *target = bsearch(&each->target, state->seen.items, state->seen.count,
-                                         sizeof(seen_die), compare_offsets);
+        const seen_die *target = die_at(state, each->target);
 
         if (!target && (!state->dies.is_broken || each->target < VECTOR_LAST(&state->seen).offset))
             input_fault(state->input, FAULT_VALUE, where, "%s points to 0x%x, where no DIE starts",
@@ -105,11 +118,14 @@ static const data_function *check_code(checker *state)
     const bool starts_anew = die->depth == 0 || die->tag == DW_TAG_subprogram;
     const data_function *owner = starts_anew ? NULL : state->scopes.items[die->depth - 1].owner;
     const data_function *found = NULL;
-    list_reader list = list_open_code(&state->dies);
 
-    /* A unit's range runs over all its functions, in an order that only the loader knows. */
-    for (list_entry range; list_next(&list, &range);)
-        found = die->depth > 0 ? check_range(state, &range, owner) : NULL;
+    if (die->has_code) {
+        list_reader list = list_open_code(&state->dies);
+
+        /* A unit's range runs over all its functions, in an order that only the loader knows. */
+        for (list_entry range; list_next(&list, &range);)
+            found = die->depth > 0 ? check_range(state, &range, owner) : NULL;
+    }
     return die->tag == DW_TAG_subprogram ? found : owner;
 }
 
@@ -120,7 +136,7 @@ void check_die(checker *state)
 
     state->scopes.count = dies->die.depth;
     VECTOR_PUSH(state->input->memory, &state->scopes, (open_scope){.owner = owner});
-    VECTOR_PUSH(state->input->memory, &state->seen, (seen_die){dies->die.offset, dies->die.tag});
+    note_die(state);
     for (size_t index = 0; index < dies->attributes.count; index++) {
         const attribute *value = &dies->attributes.items[index];
         if (value->class == VALUE_REFERENCE)

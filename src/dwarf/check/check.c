@@ -41,6 +41,8 @@ static void check_dies(dwarf_data *data)
         keep_first_value_fault(&data->input, earlier_faults);
     else
         check_data_suits_ptxas(&state);
+    arena_release(state.seen.items);
+    arena_release(state.references.items);
 }
 
 void check_dwarf(dwarf_data *data)

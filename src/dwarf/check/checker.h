@@ -6,6 +6,10 @@
 #include "dwarf/read/dies.h"
 #include "dwarf/register_index.h"
 
+enum {
+    SEEN_STRIDE = 64
+};
+
 typedef struct seen_die {
     uint32_t offset, tag;
 } seen_die;
@@ -29,6 +33,7 @@ typedef struct checker {
     register_index registers;
     VECTOR(open_scope) scopes; /* by depth */
     VECTOR(seen_die) seen;
+    VECTOR(uint32_t) first_seen; /* the index of the first at or after each SEEN_STRIDE bytes */
     VECTOR(seen_reference) references;
 } checker;
 

@@ -5,7 +5,8 @@
 #include "dwarf/read/operations.h"
 #include "dwarf/registers.h"
 
-static void check_register(checker *state, const encoded_operand *operand,
+/* Returns whether it is one of PTX, which has a name for its number. */
+static bool check_register(checker *state, const encoded_operand *operand,
                            const data_function *owner)
 {
     const byte_place where = operand->number.place;
@@ -13,7 +14,7 @@ static void check_register(checker *state, const encoded_operand *operand,
     const char *name = read_register_name(operand->bytes, &storage);
 
     if (!name)
-        return;
+        return false;
     if (strlen(name) > DEBUGGER_NAME_LENGTH)
         input_fault(state->input, FAULT_VALUE, where,
                     "the location is register %s, but cuda-gdb holds only %d characters of a name",
@@ -26,6 +27,7 @@ static void check_register(checker *state, const encoded_operand *operand,
         input_fault(state->input, FAULT_VALUE, where,
                     "the location is register %s, which '%s' does not declare", name,
                     function_name(state, owner));
+    return true;
 }
 
 static const symbol_entry *symbol_in(const checker *state, const encoded_operand *address)
@@ -37,17 +39,12 @@ static const symbol_entry *symbol_in(const checker *state, const encoded_operand
                : NULL;
 }
 
-/* The class that the first operation of a location calls for; ADDRESS_NONE if it does not say. */
-static address_class class_of_start(const checker *state, const encoded_operation *operation)
+/* The class of the variable whose address the operation gives; else ADDRESS_NONE. */
+static address_class class_of_address(const checker *state, const encoded_operation *operation)
 {
-    const encoded_operand *operand = &operation->operands[0];
-    register_spelling storage;
-
-    if (operation->opcode == DW_OP_regx)
-        return read_register_name(operand->bytes, &storage) ? ADDRESS_REGISTER : ADDRESS_NONE;
     if (operation->opcode != DW_OP_addr && operation->opcode != DW_OP_addrx)
         return ADDRESS_NONE;
-    const symbol_entry *variable = symbol_in(state, operand);
+    const symbol_entry *variable = symbol_in(state, &operation->operands[0]);
     return variable ? dwarf_class_of(variable) : ADDRESS_NONE;
 }
 
@@ -65,10 +62,10 @@ static address_class check_expression(checker *state, dwarf_section section, cur
     address_class class = ADDRESS_NONE;
 
     for (encoded_operation next; operation_next(&state->dies, section, &bytes, &next);) {
-        if (next.shape && next.shape->operands[0] == OPERAND_REGISTER)
-            check_register(state, &next.operands[0], owner);
+        const bool names_register = next.shape && next.shape->operands[0] == OPERAND_REGISTER &&
+                                    check_register(state, &next.operands[0], owner);
         if (next.place.offset == start)
-            class = class_of_start(state, &next);
+            class = names_register && next.opcode == DW_OP_regx ? ADDRESS_REGISTER : class_of_address(state, &next);
         else if (!only_adds_offset(next.opcode))
             class = ADDRESS_NONE;
     }

@@ -35,6 +35,9 @@ static uint32_t function_of(const dwarf_data *data, ptx_node name)
 
 static void check_reference(dwarf_data *data, byte_place where, ptx_node operand)
 {
+    if (symbol_of(data->symbols, operand))
+        return;
+
     const reference_parts parts = dwarf_reference_parts(data, operand);
 
     if (!check_is_defined(data, where, parts.name) || !parts.minus.id ||

@@ -31,6 +31,7 @@ static bool read_layouts(abbreviation_tables *tables, dwarf_input *input, cursor
                     (attribute_layout){(uint16_t)name, (uint16_t)form, form_place.offset,
                                        form == DW_FORM_implicit_const ? read_sleb(in) : 0});
         VECTOR_LAST(&tables->all).count++;
+        VECTOR_LAST(&tables->all).has_code |= name == DW_AT_low_pc || name == DW_AT_ranges;
     }
 }
 
@@ -46,7 +47,7 @@ static bool read_abbreviation(abbreviation_tables *tables, dwarf_input *input, c
         return input_fault(input, FAULT_STRUCTURE, here(in->at - 1),
                            "expected 0 or 1, for whether the DIE has children");
     VECTOR_PUSH(input->memory, &tables->all,
-                (abbreviation){(uint32_t)tag, children, (uint32_t)tables->layouts.count, 0});
+                (abbreviation){(uint32_t)tag, children, .first = (uint32_t)tables->layouts.count});
     return read_layouts(tables, input, in);
 }
 

@@ -182,18 +182,20 @@ static void find_tables(die_reader *reader)
 static bool read_attributes(die_reader *reader, const abbreviation *shape)
 {
     const bool is_root = reader->die.depth == 0;
+    const uint32_t count = shape->count;
 
-    VECTOR_RESERVE(reader->input->memory, &reader->attributes, shape->count);
-    for (uint32_t index = 0; index < shape->count; index++) {
-        if (!read_attribute(reader, &reader->abbreviations.layouts.items[shape->first + index],
-                            &reader->attributes.items[index]))
+    VECTOR_RESERVE(reader->input->memory, &reader->attributes, count);
+    attribute *const values = reader->attributes.items;
+    const attribute_layout *const layouts = reader->abbreviations.layouts.items;
+    for (size_t index = 0, first = shape->first; index < count; index++) {
+        if (!read_attribute(reader, &layouts[first + index], &values[index]))
             return false;
     }
-    reader->attributes.count = shape->count;
+    reader->attributes.count = count;
     if (is_root)
         find_tables(reader);
-    for (uint32_t index = 0; index < shape->count; index++)
-        reader->attributes.items[index].class = follow(reader, &reader->attributes.items[index]);
+    for (uint32_t index = 0; index < count; index++)
+        values[index].class = follow(reader, &values[index]);
     const attribute *base = is_root ? dies_attribute(reader, DW_AT_low_pc, VALUE_ADDRESS) : NULL;
     if (base)
         reader->unit.base_address = base->number;
@@ -232,7 +234,7 @@ static bool read_entry(die_reader *reader)
         return input_fault(input, FAULT_STRUCTURE, here(offset),
                            "a unit starts with %s, not with DW_TAG_compile_unit",
                            tag_name(shape->tag));
-    reader->die = (die_head){offset, shape->tag, depth, shape->has_children};
+    reader->die = (die_head){offset, shape->tag, depth, shape->has_children, shape->has_code};
     if (shape->has_children)
         VECTOR_PUSH(input->memory, &reader->open, reader->die);
     return read_attributes(reader, shape);

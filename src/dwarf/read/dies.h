@@ -31,6 +31,7 @@ typedef struct die_head {
     uint32_t tag;   /* 0 for the entry that ends a list of children */
     uint32_t depth; /* 0 for the root of a unit; of an ending entry, that of the parent */
     bool has_children;
+    bool has_code; /* if not, list_open_code() finds nothing */
 } die_head;
 
 typedef struct die_reader {

@@ -57,7 +57,8 @@ bool operation_next(const die_reader *dies, dwarf_section section, cursor *in,
 {
     if (!cursor_has_more(in))
         return false;
-    *out = (encoded_operation){.place = place_in(section, in->at)};
+    out->place = place_in(section, in->at);
+    out->operands[0] = out->operands[1] = (encoded_operand){0};
     out->opcode = (unsigned)read_integer(in, 1);
     out->shape = operation_shape_of(out->opcode);
     if (!out->shape) {

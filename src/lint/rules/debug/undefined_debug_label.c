@@ -61,6 +61,8 @@ static void check(lint_context *lint)
     const ptx_module *module = lint->module;
     declared_names names = {0};
 
+    if (!lint->symbols->has_unbound_data_names)
+        return;
     FOR_EACH_CHILD(statement, module, module->root) {
         if (node_kind(module, statement) != PTX_NODE_SECTION &&
             node_kind(module, statement) != PTX_NODE_DWARF)
