@@ -116,10 +116,12 @@ static void add_register(editor *edit, void *context)
     ptx_node count = {*known};
     const ptx_node variable = node_parent(module, count);
     uint64_t index = count.id ? node_integer(module, count).value : 0;
+    const char *name = numbered(edit, prefix, index);
 
-    if (!suits_debugger(numbered(edit, prefix, index))) {
+    if (!suits_debugger(name)) {
         prefix = successor_of(edit, builder, prefix);
         index = 0;
+        name = numbered(edit, prefix, index);
     }
     /* Other edits may also have removed or renamed the declaration. */
     if (node_atom(module, variable) != prefix ||
@@ -129,7 +131,7 @@ static void add_register(editor *edit, void *context)
     }
     *latest = prefix;
     edit_set_text(edit, count, arena_format(edit->scratch, "%" PRIu64, index + 1));
-    step->name = kept(module, numbered(edit, prefix, index));
+    step->name = kept(module, name);
 }
 
 const char *ptx_build_register(ptx_builder *builder, const char *type)

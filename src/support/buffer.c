@@ -12,24 +12,42 @@ void buffer_grow(buffer *text, size_t extra)
         vector_grow(text->memory, text->bytes, &text->capacity, text->length + extra + 64, 1);
 }
 
-static size_t PRINTF_LIKE(2, 0)
-    formatted_length(arena *memory, const char *format, va_list arguments)
+/* Most texts are short, so one call both measures and makes them. */
+typedef struct draft {
+    size_t length;
+    char text[256];
+} draft;
+
+static void PRINTF_LIKE(3, 0)
+    make_draft(arena *memory, draft *out, const char *format, va_list arguments)
 {
     va_list copy;
 
     va_copy(copy, arguments);
-    const int length = vsnprintf(NULL, 0, format, copy);
+    const int length = vsnprintf(out->text, sizeof out->text, format, copy);
     va_end(copy);
     if (length < 0)
         arena_fail(memory, PTX_ERROR_LIMIT);
-    return (size_t)length;
+    out->length = (size_t)length;
+}
+
+/* `out` has room for the text and its NUL. */
+static char *PRINTF_LIKE(3, 0)
+    write_out(char *out, const draft *first, const char *format, va_list arguments)
+{
+    if (first->length < sizeof first->text)
+        memcpy(out, first->text, first->length + 1);
+    else
+        vsnprintf(out, first->length + 1, format, arguments);
+    return out;
 }
 
 void buffer_vformat(buffer *text, const char *format, va_list arguments)
 {
-    const size_t length = formatted_length(text->memory, format, arguments);
+    draft first;
 
-    vsnprintf(buffer_extend(text, length), length + 1, format, arguments);
+    make_draft(text->memory, &first, format, arguments);
+    write_out(buffer_extend(text, first.length), &first, format, arguments);
 }
 
 void buffer_format(buffer *text, const char *format, ...)
@@ -43,11 +61,10 @@ void buffer_format(buffer *text, const char *format, ...)
 
 char *arena_vformat(arena *memory, const char *format, va_list arguments)
 {
-    const size_t size = formatted_length(memory, format, arguments) + 1;
-    char *text = ARENA_ARRAY(memory, char, size);
+    draft first;
 
-    vsnprintf(text, size, format, arguments);
-    return text;
+    make_draft(memory, &first, format, arguments);
+    return write_out(ARENA_ARRAY(memory, char, first.length + 1), &first, format, arguments);
 }
 
 char *arena_format(arena *memory, const char *format, ...)

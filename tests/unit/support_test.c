@@ -255,6 +255,20 @@ START_TEST(a_buffer_holds_what_was_added)
 }
 END_TEST
 
+START_TEST(a_formatted_text_of_any_length_is_whole)
+{
+    for (int length = 1; length < 600; length++) {
+        buffer text = {.memory = memory};
+        const char *alone = arena_format(memory, "%*d", length, 7);
+
+        buffer_format(&text, "%*d", length, 7);
+        ck_assert_uint_eq(strspn(alone, " "), length - 1);
+        ck_assert_str_eq(alone + length - 1, "7");
+        ck_assert_str_eq(buffer_text(&text), alone);
+    }
+}
+END_TEST
+
 typedef struct options {
     size_t size, first, second;
 } options;
@@ -355,6 +369,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, atoms_are_dense_and_never_move);
     tcase_add_test(tests, atoms_can_hold_nul_bytes);
     tcase_add_test(tests, a_buffer_holds_what_was_added);
+    tcase_add_test(tests, a_formatted_text_of_any_length_is_whole);
     tcase_add_test(tests, options_from_an_older_program_are_filled_with_zero);
     tcase_add_test(tests, options_from_a_newer_program_pass_unless_it_uses_a_new_one);
     tcase_add_test(tests, the_banded_edit_distance_agrees_with_the_whole_table);

@@ -65,7 +65,8 @@ static address_class check_expression(checker *state, dwarf_section section, cur
         const bool names_register = next.shape && next.shape->operands[0] == OPERAND_REGISTER &&
                                     check_register(state, &next.operands[0], owner);
         if (next.place.offset == start)
-            class = names_register && next.opcode == DW_OP_regx ? ADDRESS_REGISTER : class_of_address(state, &next);
+            class = names_register && next.opcode == DW_OP_regx ? ADDRESS_REGISTER
+                                                                : class_of_address(state, &next);
         else if (!only_adds_offset(next.opcode))
             class = ADDRESS_NONE;
     }

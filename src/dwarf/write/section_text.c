@@ -23,17 +23,29 @@ void put_term(section_text *out, size_t width, const dwarf_model *model, const d
 }
 
 /* There are too many bytes for printf(). */
-static void print_bytes(buffer *text, const char *bytes, size_t count)
+static void print_line(buffer *text, const char *bytes, size_t count)
 {
+    buffer_string(text, "\n\t.b8 ");
+
+    char *const start = buffer_room(text, count * strlen("255,"));
+    char *end = start;
+
     for (size_t index = 0; index < count; index++) {
         const unsigned byte = (uint8_t)bytes[index];
-        buffer_string(text, index % BYTES_PER_LINE == 0 ? "\n\t.b8 " : ",");
         if (byte >= 100)
-            buffer_char(text, (char)('0' + byte / 100));
+            *end++ = (char)('0' + byte / 100);
         if (byte >= 10)
-            buffer_char(text, (char)('0' + byte / 10 % 10));
-        buffer_char(text, (char)('0' + byte % 10));
+            *end++ = (char)('0' + byte / 10 % 10);
+        *end++ = (char)('0' + byte % 10);
+        *end++ = ',';
     }
+    text->length += (size_t)(end - start) - strlen(",");
+}
+
+static void print_bytes(buffer *text, const char *bytes, size_t count)
+{
+    for (size_t at = 0; at < count; at += BYTES_PER_LINE)
+        print_line(text, bytes + at, count - at < BYTES_PER_LINE ? count - at : BYTES_PER_LINE);
 }
 
 static void print_field(buffer *text, const section_mark *field)

@@ -15,9 +15,10 @@ typedef struct open_die {
 typedef struct die_writer {
     encoder shared;
     section_text *info;
-    uint32_t *offsets; /* by the id of a DIE */
-    atom_table shapes; /* the bytes of an abbreviation; the atom is its code */
-    buffer shape;      /* that of the current DIE */
+    uint32_t *offsets;      /* by the id of a DIE */
+    atom_table shapes;      /* the bytes of an abbreviation; the atom is its code */
+    buffer shape;           /* that of the current DIE */
+    VECTOR(unsigned) forms; /* of its attributes */
     VECTOR(open_die) open;
 } die_writer;
 
@@ -79,13 +80,15 @@ static atom abbreviate(die_writer *state, const dwarf_die *die)
     buffer *shape = &state->shape;
     const size_t known = atom_limit(&state->shapes);
 
-    shape->length = 0;
+    shape->length = state->forms.count = 0;
     put_uleb(shape, die->tag);
     put_byte(shape, die->first_child ? DW_CHILDREN_yes : DW_CHILDREN_no);
     FOR_EACH_ATTRIBUTE(value, die)
     {
+        const unsigned form = form_of(state, value);
+        VECTOR_PUSH(state->shared.memory, &state->forms, form);
         put_uleb(shape, value->name);
-        put_uleb(shape, form_of(state, value));
+        put_uleb(shape, form);
     }
     put_integer(shape, 0, 2);
 
@@ -142,8 +145,10 @@ static void open_entry(die_writer *state, const dwarf_die *die)
     state->offsets[die->id] = (uint32_t)state->info->bytes.length;
     put_uleb(&state->info->bytes, abbreviate(state, die));
     VECTOR_PUSH(state->shared.memory, &state->open, (open_die){0});
+
+    const unsigned *form = state->forms.items;
     FOR_EACH_ATTRIBUTE(value, die)
-    put_value(state, value, form_of(state, value));
+    put_value(state, value, *form++);
     if (state->info->bytes.length > UINT32_MAX)
         arena_fail(state->shared.memory, PTX_ERROR_LIMIT);
 }
