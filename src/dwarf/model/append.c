@@ -62,8 +62,7 @@ static void copy_attributes(appender *state, const dwarf_die *original)
     arena *memory = state->model->memory;
     dwarf_attribute **end = &state->copies[original->id]->attributes;
 
-    FOR_EACH_ATTRIBUTE(value, original)
-    {
+    FOR_EACH_ATTRIBUTE(value, original) {
         dwarf_attribute *copy = *end = ARENA_NEW(memory, dwarf_attribute);
         *copy = *value;
         end = &copy->next;
@@ -82,8 +81,7 @@ static void copy_tree(appender *state, const dwarf_unit *original)
 {
     dwarf_unit *unit = dwarf_add_unit(state->model, original->format);
 
-    FOR_EACH_DIE(die, original)
-    {
+    FOR_EACH_DIE(die, original) {
         state->copies[die->id] = dwarf_die_new(state->model, unit, die->tag);
         if (die->parent)
             dwarf_adopt(state->copies[die->parent->id], state->copies[die->id]);
@@ -105,14 +103,13 @@ void dwarf_append(dwarf_model *model, const dwarf_model *from, const dwarf_mappi
     appender state = {model, from, mapping, ARENA_ARRAY(scratch, dwarf_die *, from->die_limit)};
 
     FOR_EACH_UNIT(unit, from)
-    copy_tree(&state, unit);
-    FOR_EACH_UNIT(unit, from)
-    {
+        copy_tree(&state, unit);
+    FOR_EACH_UNIT(unit, from) {
         if (unit->described_type)
             state.copies[unit->root->id]->unit->described_type =
                 state.copies[unit->described_type->id];
         FOR_EACH_DIE(die, unit)
-        copy_attributes(&state, die);
+            copy_attributes(&state, die);
     }
     arena_free(scratch);
 }

@@ -142,8 +142,7 @@ static void keep_what_is_needed(dropper *state)
 /* A `using` stays if what it names does. */
 static void keep_imports(dropper *state, const dwarf_unit *unit)
 {
-    FOR_EACH_DIE(die, unit)
-    {
+    FOR_EACH_DIE(die, unit) {
         const dwarf_attribute *import = dwarf_find_attribute(die, DW_AT_import);
         if (import && import->class == VALUE_REFERENCE && state->is_kept[import->die->id] &&
             die->parent && is_container(die->parent))
@@ -155,8 +154,7 @@ static void sweep(const dropper *state, dwarf_unit *unit)
 {
     size_t count = 0;
 
-    FOR_EACH_DIE(die, unit)
-    {
+    FOR_EACH_DIE(die, unit) {
         dwarf_die *child = die->first_child;
         die->first_child = die->last_child = NULL;
         for (dwarf_die *next; child; child = next) {
@@ -179,10 +177,8 @@ void dwarf_drop(dwarf_model *model, dwarf_stays_fn *stays, void *context)
 
     state.is_gone = ARENA_ARRAY(state.scratch, bool, model->die_limit);
     state.is_kept = ARENA_ARRAY(state.scratch, bool, model->die_limit);
-    FOR_EACH_UNIT(unit, model)
-    {
-        FOR_EACH_DIE(die, unit)
-        {
+    FOR_EACH_UNIT(unit, model) {
+        FOR_EACH_DIE(die, unit) {
             trim_die(&state, die);
             if (die->parent && state.is_gone[die->parent->id])
                 trim_in_gone_code(&state, die);
@@ -192,7 +188,7 @@ void dwarf_drop(dwarf_model *model, dwarf_stays_fn *stays, void *context)
     }
     keep_what_is_needed(&state);
     FOR_EACH_UNIT(unit, model)
-    keep_imports(&state, unit);
+        keep_imports(&state, unit);
     keep_what_is_needed(&state);
 
     model->last_unit = NULL;

@@ -166,5 +166,5 @@ void dwarf_visit_attribute(dwarf_attribute *value, const dwarf_visitor *visitor)
 void dwarf_visit_die(const dwarf_die *die, const dwarf_visitor *visitor)
 {
     FOR_EACH_ATTRIBUTE(value, die)
-    dwarf_visit_attribute(value, visitor);
+        dwarf_visit_attribute(value, visitor);
 }

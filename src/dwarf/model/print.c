@@ -177,8 +177,7 @@ static void print_die(printer *state, const dwarf_die *die)
     if (!die->parent)
         buffer_format(&state->out, " (DWARF %u, addresses of %zu bytes)", die->unit->format.version,
                       die->unit->format.address_size);
-    FOR_EACH_ATTRIBUTE(value, die)
-    {
+    FOR_EACH_ATTRIBUTE(value, die) {
         if (value->name != DW_AT_sibling)
             print_attribute(state, value, depth);
     }
@@ -200,15 +199,12 @@ void dwarf_print(const dwarf_model *model, ptx_write_fn *write, void *context)
                      ARENA_ARRAY(scratch, uint32_t, model->die_limit)};
     uint32_t count = 0;
 
-    FOR_EACH_UNIT(unit, model)
-    {
+    FOR_EACH_UNIT(unit, model) {
         FOR_EACH_DIE(die, unit)
-        state.numbers[die->id] = ++count;
+            state.numbers[die->id] = ++count;
     }
-    FOR_EACH_UNIT(unit, model)
-    {
-        FOR_EACH_DIE(die, unit)
-        {
+    FOR_EACH_UNIT(unit, model) {
+        FOR_EACH_DIE(die, unit) {
             print_die(&state, die);
             if (state.out.length >= FLUSH_SIZE)
                 flush(&state, write, context);

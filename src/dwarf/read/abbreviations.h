@@ -13,7 +13,7 @@ typedef struct attribute_layout {
 typedef struct abbreviation {
     uint32_t tag;
     bool has_children;
-    bool has_code; /* a DW_AT_low_pc or DW_AT_ranges */
+    bool has_code;         /* a DW_AT_low_pc or DW_AT_ranges */
     uint32_t first, count; /* in `layouts` */
 } abbreviation;
 

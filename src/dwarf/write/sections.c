@@ -83,8 +83,7 @@ static atom abbreviate(die_writer *state, const dwarf_die *die)
     shape->length = state->forms.count = 0;
     put_uleb(shape, die->tag);
     put_byte(shape, die->first_child ? DW_CHILDREN_yes : DW_CHILDREN_no);
-    FOR_EACH_ATTRIBUTE(value, die)
-    {
+    FOR_EACH_ATTRIBUTE(value, die) {
         const unsigned form = form_of(state, value);
         VECTOR_PUSH(state->shared.memory, &state->forms, form);
         put_uleb(shape, value->name);
@@ -148,7 +147,7 @@ static void open_entry(die_writer *state, const dwarf_die *die)
 
     const unsigned *form = state->forms.items;
     FOR_EACH_ATTRIBUTE(value, die)
-    put_value(state, value, *form++);
+        put_value(state, value, *form++);
     if (state->info->bytes.length > UINT32_MAX)
         arena_fail(state->shared.memory, PTX_ERROR_LIMIT);
 }
@@ -218,8 +217,7 @@ static void put_unit(die_writer *state, const dwarf_unit *unit)
 
     const size_t length = begin_unit(&state->shared, state->info);
     put_header(state, unit);
-    FOR_EACH_DIE(die, unit)
-    {
+    FOR_EACH_DIE(die, unit) {
         open_entry(state, die);
         for (const dwarf_die *ended = die->first_child ? NULL : die; ended;
              ended = ended->next ? NULL : ended->parent)
@@ -257,7 +255,7 @@ const char *dwarf_write(arena *memory, const dwarf_model *model, unsigned versio
     for (dwarf_section section = DEBUG_NONE; section < DEBUG_SECTION_COUNT; section++)
         sections[section].bytes.memory = scratch;
     FOR_EACH_UNIT(unit, model)
-    put_unit(&state, unit);
+        put_unit(&state, unit);
     if (model->first_unit)
         put_byte(&sections[DEBUG_ABBREV].bytes, 0);
     fill_die_fields(&state);

@@ -65,10 +65,8 @@ void debug_rename_registers(editor *edit, const ptx_symbols *before, const char 
     state.registers = register_index_new(edit->scratch, before);
 
     uint32_t *functions = ARENA_ARRAY(edit->scratch, uint32_t, state.model->die_limit);
-    FOR_EACH_UNIT(unit, state.model)
-    {
-        FOR_EACH_DIE(die, unit)
-        {
+    FOR_EACH_UNIT(unit, state.model) {
+        FOR_EACH_DIE(die, unit) {
             const dwarf_term *code = dwarf_code_of(die);
             state.function = functions[die->id] = !die->parent ? 0
                                                   : code       ? function_of(before, code)

@@ -16,7 +16,7 @@ static dwarf_die *copy_die(copier *state, const dwarf_die *original, dwarf_die *
 
     dwarf_adopt(parent, copy);
     FOR_EACH_ATTRIBUTE(value, original)
-    dwarf_add_attribute(state->model, copy, *value);
+        dwarf_add_attribute(state->model, copy, *value);
     VECTOR_PUSH(state->scratch, &state->pending, copy);
     VECTOR_PUSH(state->scratch, &state->copies, copy);
     *map_slot(state->scratch, &state->numbers, original->id) = (uint32_t)state->copies.count;
@@ -43,7 +43,7 @@ static dwarf_die *own_copy(copier *state, const dwarf_die *type)
 static void copy_foreign_types(copier *state)
 {
     FOR_EACH_DIE(die, state->unit)
-    VECTOR_PUSH(state->scratch, &state->pending, die);
+        VECTOR_PUSH(state->scratch, &state->pending, die);
     while (state->pending.count > 0) {
         dwarf_attribute *type = dwarf_find_attribute(VECTOR_POP(&state->pending), DW_AT_type);
         if (type && type->die->unit != state->unit)
@@ -58,7 +58,7 @@ void copy_types_into_units(dwarf_model *model, arena *scratch)
     VECTOR(dwarf_unit *) units = {0};
 
     FOR_EACH_UNIT(unit, model)
-    VECTOR_PUSH(scratch, &units, unit);
+        VECTOR_PUSH(scratch, &units, unit);
     while (units.count > 0) {
         state.unit = VECTOR_POP(&units);
         map_clear(&state.numbers);

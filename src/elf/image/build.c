@@ -7,6 +7,7 @@
 #include "elf/image/initializers.h"
 #include "elf/image/lines.h"
 #include "elf/image/notes.h"
+#include "elf/image/ptx_text.h"
 #include "elf/image/references.h"
 #include "elf/image/registers.h"
 #include "elf/image/sections.h"
@@ -80,8 +81,9 @@ object build_finished_object(reporter *faults, const ptx_image_options *options)
     build_object(&build, faults, options);
     /* The text is the largest section, so it comes when the symbols have made room for it. */
     arena_free(build.memory);
-    listing_finish(&build.text,
+    write_ptx_text(&build.text,
                    &object_add_section(&build.output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
+    arena_free(build.text.memory);
     object_finish(&build.output, faults);
     return build.output;
 }

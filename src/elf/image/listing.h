@@ -9,7 +9,7 @@
 #include "support/vector.h"
 
 typedef struct listing {
-    arena *memory;
+    arena *memory;            /* its own */
     const ptx_module *parsed; /* the module, or for an edited one what it prints as */
     const char *text;         /* of `parsed` */
     size_t length;
@@ -33,8 +33,12 @@ static inline bool is_unlisted(ptx_node_kind kind)
 /* To be called for each statement of such a kind, in order. */
 void listing_omit(listing *text, ptx_node statement);
 
-/* Writes the contents of .nv_debug_ptx_txt, and frees the listing. */
-void listing_finish(listing *text, buffer *out);
+static inline const char *find_or_end(const char *text, const char *end, char byte)
+{
+    const char *found = memchr(text, byte, (size_t)(end - text));
+
+    return found ? found : end;
+}
 
 /* Walks the statements of the module and of its functions, from the root. `kind` is the node's. */
 static inline ptx_node next_statement(const ptx_module *module, ptx_node node, ptx_node_kind kind)

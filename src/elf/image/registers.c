@@ -1,17 +1,14 @@
 #include "elf/image/registers.h"
 
-#include "dwarf/constants.h"
 #include "dwarf/cuda.h"
-#include "dwarf/registers.h"
-#include "elf/image/sections.h"
+#include "elf/image/named_registers.h"
 #include "elf/limit.h"
 
 enum {
     PIECE_SIZE = 4,
     FRAME_ALIGNMENT = 8,
     REGISTER_LIMIT = 255,
-    PREDICATE_LIMIT = 7,
-    LONGEST_ULEB = 10
+    PREDICATE_LIMIT = 7
 };
 
 typedef enum type_code {
@@ -31,67 +28,15 @@ typedef struct register_shape {
 typedef struct mapper {
     const builder *build;
     buffer *places, *types;
-    bool *is_named_by_dies; /* by symbol id: a debugger will ask for the register */
-    bool has_named;
-    register_shape *shapes; /* by the number of a place */
-    map type_codes;         /* the address of a type's name -> one more than its code */
+    const bool *is_named_by_dies; /* by symbol id; may be NULL */
+    register_shape *shapes;       /* by the number of a place */
+    map type_codes;               /* the address of a type's name -> one more than its code */
     map name_users; /* the address of a name -> the last function that has such a register */
     /* Of the current function: */
     function *owner;
     uint32_t entry_count, next_register, next_predicate;
     uint64_t next_slot, slot_limit;
 } mapper;
-
-/* Marks the registers whose names follow `opcode` in the bytes. */
-static void mark_operands(mapper *state, const function *owner, cursor bytes, uint8_t opcode)
-{
-    const uint8_t *const end = bytes.bytes + bytes.end;
-
-    for (const uint8_t *at = bytes.bytes + bytes.at;
-         at < end && (at = memchr(at, opcode, (size_t)(end - at)));) {
-        const size_t left = (size_t)(end - ++at);
-        register_spelling storage;
-        const char *name = read_register_name(
-            (cursor){at, .end = left < LONGEST_ULEB ? left : LONGEST_ULEB}, &storage);
-
-        if (!name)
-            continue;
-        state->is_named_by_dies[ptx_symbols_find(state->build->symbols, owner->symbol, name).id] =
-            true;
-        state->has_named = true;
-    }
-}
-
-static void mark_names_in(mapper *state, const function *owner, cursor bytes)
-{
-    if (!owner)
-        return;
-    mark_operands(state, owner, bytes, DW_OP_regx);
-    mark_operands(state, owner, bytes, DW_OP_bregx);
-}
-
-/* Finds the registers that a debugger will ask for, so that they get their places first. The bytes
- * are searched for DW_OP_regx, not parsed, and belong to the function whose address came last. A
- * false match is harmless: that register only gets its place sooner. */
-static void mark_named_registers(mapper *state, const char *section_name)
-{
-    const builder *build = state->build;
-    const supplied_section *supplied = find_supplied(build, section_name);
-    const function *owner = NULL;
-
-    if (!supplied)
-        return;
-    const uint8_t *bytes = (const uint8_t *)supplied->output->data.bytes;
-    size_t at = 0;
-    for (size_t index = 0; index < supplied->references.count; index++) {
-        const reference *use = &supplied->references.items[index];
-        const function *named = function_of(build, use->symbol);
-        mark_names_in(state, owner, (cursor){bytes, at, use->offset, false});
-        owner = named ? named : owner;
-        at = use->offset + use->width;
-    }
-    mark_names_in(state, owner, (cursor){bytes, at, supplied->output->data.length, false});
-}
 
 static unsigned type_code_of(mapper *state, ptx_symbol variable)
 {
@@ -193,7 +138,7 @@ ALL_INLINED static void map_registers(mapper *state, bool named_by_dies)
 {
     for (ptx_symbol variable = state->owner->first_register; variable.id != 0;
          variable = state->build->next_registers[variable.id]) {
-        if (state->is_named_by_dies[variable.id] == named_by_dies)
+        if (!state->is_named_by_dies || state->is_named_by_dies[variable.id] == named_by_dies)
             map_register(state, variable);
     }
 }
@@ -213,7 +158,7 @@ static void map_function(mapper *state, function *owner)
                             : MAX_FRAME_OFFSET + 1;
     map_given_registers(state);
     if (!given->code) {
-        if (state->has_named)
+        if (state->is_named_by_dies)
             map_registers(state, true);
         map_registers(state, false);
     }
@@ -236,17 +181,13 @@ void add_register_maps(builder *build)
 {
     mapper state = {
         .build = build,
-        .is_named_by_dies =
-            ARENA_ARRAY(build->memory, bool, (size_t)ptx_symbols_count(build->symbols) + 1),
+        .is_named_by_dies = find_named_registers(build),
         .shapes = ARENA_ARRAY(build->memory, register_shape, build->places.count),
         .places =
             &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
 
     state.types =
         &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
-    mark_named_registers(&state, ".debug_info");
-    mark_named_registers(&state, ".debug_loc");
-    mark_named_registers(&state, ".debug_loclists");
     for (size_t index = 0; index < build->functions.count; index++) {
         function *each = &build->functions.items[index];
         const size_t place_count = begin_function(state.places, each);
