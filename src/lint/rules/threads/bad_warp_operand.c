@@ -21,7 +21,7 @@ static const ir_operand *constant_operand(lint_context *lint, uint32_t instructi
     return flow_is_constant(&value) ? operand : NULL;
 }
 
-static void note_write(lint_context *lint, uint32_t instruction, const ir_operand *operand)
+static void note_write(lint_context *lint, const ir_operand *operand)
 {
     flow_function *flow = lint->flow;
     const uint32_t definition = flow_definition_read(flow, operand);
@@ -50,7 +50,7 @@ static void check_clamp(lint_context *lint, uint32_t instruction)
                      "the low five bits of the clamp, %" PRIu32
                      ", are 0, so '%s' can read only from the first lane",
                      clamp, spelling->text);
-    note_write(lint, instruction, operand);
+    note_write(lint, operand);
     lint_note(lint, NO_NODE, "those bits hold the highest lane, which is 31 for a whole warp");
 }
 
@@ -91,7 +91,7 @@ static void check_mask(lint_context *lint, uint32_t instruction)
     if (flow_is_constant(&value) && mask == 0) {
         lint_report_once(lint, (lint_mistake){operand->node, 0}, instruction, operand->node,
                          "the member mask of '%s' is 0, which leaves out every lane", opcode);
-        note_write(lint, instruction, operand);
+        note_write(lint, operand);
         return;
     }
 
@@ -102,7 +102,7 @@ static void check_mask(lint_context *lint, uint32_t instruction)
     lint_report_once(lint, (lint_mistake){operand->node, 0}, instruction, operand->node,
                      "the member mask 0x%08" PRIx32 " leaves out lane %u, which executes this '%s'",
                      mask, thread % IR_WARP_SIZE, opcode);
-    note_write(lint, instruction, operand);
+    note_write(lint, operand);
     if (lint->flow->launch.is_exact)
         lint_note(lint, lint->flow->launch.directive,
                   "the block has a thread %u, and no test on the way keeps it out", thread);
