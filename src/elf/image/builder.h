@@ -43,7 +43,9 @@ typedef struct place {
     uint64_t offset;
     section *home;     /* NULL if it is in no section */
     uint32_t function; /* the number, from 1, of the function that it is or is in; or 0 */
-    uint32_t elf_symbol;
+    /* Most names in DIEs are labels. To know one here saves two misses of the cache for each. */
+    unsigned is_code_label : 1;
+    unsigned elf_symbol : 31;
 } place;
 
 /* The start of the code that one `.loc` is in force for. */

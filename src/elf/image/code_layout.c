@@ -147,7 +147,8 @@ static void add_label(surveyor *state, ptx_node node)
 
     if (ptx_symbol_kind_of(build->symbols, label) != PTX_SYMBOL_LABEL)
         return;
-    own_place(build, label)->function = (uint32_t)build->functions.count;
+    *own_place(build, label) =
+        (place){.function = (uint32_t)build->functions.count, .is_code_label = true};
     if (given_offset(state, node, state->current->size, &offset))
         own_place(build, label)->offset = offset;
     else

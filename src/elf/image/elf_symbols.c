@@ -56,7 +56,8 @@ static void add_symbol(builder *build, ptx_symbol symbol)
     };
 
     where->elf_symbol = object_add_symbol(&build->output, ptx_symbol_name(build->symbols, symbol),
-                                          where->home, entry);
+                                          where->home, entry) &
+                        INT32_MAX;
     if (code && code->symbol.id == symbol.id)
         code->elf_symbol = where->elf_symbol;
 }
@@ -84,10 +85,9 @@ bool address_of_symbol(const builder *build, ptx_symbol target, uint32_t *elf_sy
                        uint64_t *offset)
 {
     const place *where = place_of(build, target);
-    const function *owner = function_of(build, target);
 
-    if (owner && ptx_symbol_kind_of(build->symbols, target) == PTX_SYMBOL_LABEL) {
-        *elf_symbol = owner->elf_symbol;
+    if (where->is_code_label) {
+        *elf_symbol = function_of(build, target)->elf_symbol;
         *offset = where->offset;
         return true;
     }

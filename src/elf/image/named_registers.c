@@ -12,6 +12,7 @@ enum {
 
 typedef struct searcher {
     const builder *build;
+    arena *memory;
     const function *owner; /* of the current bytes, or NULL */
     bool *is_named;
 } searcher;
@@ -25,8 +26,7 @@ static void mark(searcher *state, cursor operand)
     if (!name)
         return;
     if (!state->is_named)
-        state->is_named =
-            ARENA_ARRAY(state->build->memory, bool, (size_t)ptx_symbols_count(symbols) + 1);
+        state->is_named = ARENA_ARRAY(state->memory, bool, (size_t)ptx_symbols_count(symbols) + 1);
     state->is_named[ptx_symbols_find(symbols, state->owner->symbol, name).id] = true;
 }
 
@@ -66,9 +66,9 @@ static void search_section(searcher *state, const char *name)
     search_bytes(state, &supplied->output->data, at, supplied->output->data.length);
 }
 
-const bool *find_named_registers(const builder *build)
+const bool *find_named_registers(const builder *build, arena *memory)
 {
-    searcher state = {.build = build};
+    searcher state = {.build = build, .memory = memory};
 
     search_section(&state, ".debug_info");
     search_section(&state, ".debug_loc");

@@ -5,6 +5,6 @@
 #include "elf/image/builder.h"
 
 /* By symbol id, whether the DIEs or location lists name it. NULL if they name none. */
-const bool *find_named_registers(const builder *build);
+const bool *find_named_registers(const builder *build, arena *memory);
 
 #endif

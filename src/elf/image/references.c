@@ -86,7 +86,8 @@ static bool look_up(const builder *build, const reference *use, meaning *found)
 {
     *found = (meaning){.symbol = use->symbol};
     if (use->symbol.id == 0 ||
-        ptx_symbol_kind_of(build->symbols, use->symbol) == PTX_SYMBOL_SECTION) {
+        (!function_of(build, use->symbol) &&
+         ptx_symbol_kind_of(build->symbols, use->symbol) == PTX_SYMBOL_SECTION)) {
         const char *name = ptx_node_text(build->module, use->name);
         if (use->symbol.id == 0 && name[0] != '.') {
             report(build->faults, PTX_ERROR, use->name, "'%s' is not defined", name);
@@ -96,10 +97,9 @@ static bool look_up(const builder *build, const reference *use, meaning *found)
         if (found->symbol.id == 0)
             return true;
     }
-    const function *owner = function_of(build, found->symbol);
-    const bool is_label = ptx_symbol_kind_of(build->symbols, found->symbol) == PTX_SYMBOL_LABEL;
-    found->home = owner && is_label ? owner->text : place_of(build, found->symbol)->home;
-    found->offset = place_of(build, found->symbol)->offset;
+    const place *where = place_of(build, found->symbol);
+    found->home = where->is_code_label ? function_of(build, found->symbol)->text : where->home;
+    found->offset = where->offset;
     return true;
 }
 
@@ -181,7 +181,9 @@ static void resolve(const builder *build, section *target, const reference *use,
 
     if (!read_reference(build, use, &found, &rest))
         return;
-    const ptx_space space = ptx_symbol_space(build->symbols, found.symbol);
+    const ptx_space space = place_of(build, found.symbol)->is_code_label
+                                ? PTX_SPACE_NONE
+                                : ptx_symbol_space(build->symbols, found.symbol);
     const function *owner = function_of(build, found.symbol);
     const bool is_bank_offset =
         space == PTX_SPACE_CONST && found.home && strcmp(target->name, ".debug_info") != 0;

@@ -27,6 +27,7 @@ typedef struct register_shape {
 
 typedef struct mapper {
     const builder *build;
+    arena *memory;
     buffer *places, *types;
     const bool *is_named_by_dies; /* by symbol id; may be NULL */
     register_shape *shapes;       /* by the number of a place */
@@ -45,7 +46,7 @@ static unsigned type_code_of(mapper *state, ptx_symbol variable)
                                         ".f16", ".f16x2", ".f32", ".f64", ".pred"};
     const char *type = ptx_symbol_type(state->build->symbols, variable);
     const unsigned length = ptx_symbol_vector_length(state->build->symbols, variable);
-    uint32_t *known = map_slot(state->build->memory, &state->type_codes, (uintptr_t)type);
+    uint32_t *known = map_slot(state->memory, &state->type_codes, (uintptr_t)type);
 
     if (*known == 0) {
         *known = TYPE_B32 + 1;
@@ -101,37 +102,61 @@ static void map_given_registers(mapper *state)
     }
 }
 
+typedef enum room {
+    ROOM_NONE,
+    ROOM_PREDICATE,
+    ROOM_REGISTERS,
+    ROOM_FRAME
+} room;
+
+static room room_for(const mapper *state, register_shape shape)
+{
+    if (shape.type == TYPE_PREDICATE && shape.pieces == 1 &&
+        state->next_predicate < PREDICATE_LIMIT)
+        return ROOM_PREDICATE;
+    if (!state->build->options->keeps_registers_in_frames &&
+        shape.pieces <= REGISTER_LIMIT - state->next_register)
+        return ROOM_REGISTERS;
+    return state->next_slot < state->slot_limit &&
+                   shape.pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE
+               ? ROOM_FRAME
+               : ROOM_NONE;
+}
+
+/* The map goes by name, so registers of one name in several blocks share a place. */
+static bool take_name(mapper *state, const char *name)
+{
+    uint32_t *last_user = map_slot(state->memory, &state->name_users, (uintptr_t)name);
+    const bool is_free = *last_user != state->owner->symbol.id;
+
+    *last_user = state->owner->symbol.id;
+    return is_free;
+}
+
 /* Leaves out a register for which there is no more room. */
 static void map_register(mapper *state, ptx_symbol variable)
 {
-    const ptx_symbols *symbols = state->build->symbols;
     const register_shape shape = shape_of(state, variable);
-    const uint64_t pieces = shape.pieces;
-    register_piece entry = {ptx_symbol_name(symbols, variable), .end = state->owner->size};
-    uint32_t step = 1;
+    const room found = room_for(state, shape);
+    register_piece entry = {ptx_symbol_name(state->build->symbols, variable),
+                            .end = state->owner->size};
 
-    /* The map goes by name, so registers of one name in several blocks share a place. */
-    uint32_t *last_user = map_slot(state->build->memory, &state->name_users, (uintptr_t)entry.name);
-    if (*last_user == state->owner->symbol.id)
+    if (found == ROOM_NONE || !take_name(state, entry.name))
         return;
-    *last_user = state->owner->symbol.id;
-    if (shape.type == TYPE_PREDICATE && pieces == 1 && state->next_predicate < PREDICATE_LIMIT) {
+    if (found == ROOM_PREDICATE) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
-    } else if (!state->build->options->keeps_registers_in_frames &&
-               pieces <= REGISTER_LIMIT - state->next_register) {
+    } else if (found == ROOM_REGISTERS) {
         entry.location = machine_register(CLASS_REGISTER, state->next_register);
-        state->next_register += (uint32_t)pieces;
-    } else if (state->next_slot < state->slot_limit &&
-               pieces <= (state->slot_limit - state->next_slot) / PIECE_SIZE) {
-        entry.location = frame_slot((uint32_t)state->next_slot);
-        state->next_slot += pieces * PIECE_SIZE;
-        step = PIECE_SIZE;
+        state->next_register += shape.pieces;
     } else {
-        return;
+        entry.location = frame_slot((uint32_t)state->next_slot);
+        state->next_slot += (uint64_t)shape.pieces * PIECE_SIZE;
     }
-    const size_t name_size = strlen(entry.name) + 1;
-    for (; entry.piece < pieces; entry.piece++, entry.location += step)
+    for (const size_t name_size = strlen(entry.name) + 1; entry.piece < shape.pieces;
+         entry.piece++) {
         put_entry(state, &entry, name_size, shape.type);
+        entry.location += found == ROOM_FRAME ? PIECE_SIZE : 1;
+    }
 }
 
 ALL_INLINED static void map_registers(mapper *state, bool named_by_dies)
@@ -179,10 +204,12 @@ static size_t begin_function(buffer *out, const function *owner)
 
 void add_register_maps(builder *build)
 {
+    arena *scratch = arena_child(build->memory);
     mapper state = {
         .build = build,
-        .is_named_by_dies = find_named_registers(build),
-        .shapes = ARENA_ARRAY(build->memory, register_shape, build->places.count),
+        .memory = scratch,
+        .is_named_by_dies = find_named_registers(build, scratch),
+        .shapes = ARENA_ARRAY(scratch, register_shape, build->places.count),
         .places =
             &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
 
@@ -197,4 +224,5 @@ void add_register_maps(builder *build)
         store_integer(state.types->bytes + type_count, state.entry_count, 4);
         require_image_size(build->faults, each->node, state.places->length);
     }
+    arena_free(scratch);
 }

@@ -160,6 +160,8 @@ static void survey_symbols(builder *build)
 
     build->next_registers = ARENA_ARRAY(build->memory, ptx_symbol, (size_t)count + 1);
     for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
+        if (place_of(build, symbol)->is_code_label)
+            continue;
         const ptx_symbol range = ptx_symbol_range(build->symbols, symbol, NULL);
         if (range.id != 0 && build->place_numbers[range.id] != 0) {
             build->place_numbers[symbol.id] = build->place_numbers[range.id];
