@@ -105,6 +105,20 @@ test_the_calls_of_each_kernel_are_followed_whatever_came_before() {
     [[ $(grep -c 'writes 1 byte at offset 64' out) == 20 ]] || fail "$(cat out)"
 }
 
+test_kernels_that_misuse_one_callee_each_get_a_finding() {
+    local kernel
+    {
+        printf '%s' "$HEADER" '.func meet() { bar.sync 0; }'
+        for kernel in one other; do
+            echo ".entry $kernel(.param .u64 out) { .reg .b32 t; .reg .b64 d; .reg .pred p;"
+            echo 'mov.u32 t, %tid.x; setp.lt.u32 p, t, 32; @p call meet;'
+            echo 'ld.param.u64 d, [out]; st.global.u32 [d], t; }'
+        done
+    } >a.ptx
+    run 0 ptx-lint a.ptx
+    [[ $(grep -c "'meet' is called here" out) == 2 ]] || fail "$(cat out)"
+}
+
 test_calls_without_effects_cost_nothing() {
     { printf %s "$HEADER" && doubling 60 '.reg .b32 r; mov.u32 r, 1;' && overrun_after k f60; } >a.ptx
     run 0 ptx-lint a.ptx

@@ -35,6 +35,8 @@ typedef struct replay {
 static bool spend(replay *run, size_t steps)
 {
     run->budget -= steps < run->budget ? steps : run->budget;
+    if (run->budget == 0)
+        run->flow->shortfall = "too many copies are in flight in its loops";
     return run->budget > 0;
 }
 
