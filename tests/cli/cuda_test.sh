@@ -60,7 +60,7 @@ test_a_long_wait_for_the_host_is_explained_and_no_fault() {
     # The line that is waited for releases the kernel.
     # shellcheck disable=SC2094
     ptx-run "$BUILD/tests/cuda_careless" wait <said 2>&1 | tee err >said
-    has err "'wait' waits for the host: at <module 1>:"
+    has err "'wait' waits for the host: at k.cu:7, "
     has err 'thread (0,0,0) of block (0,0,0) polls the pinned allocation'
 }
 

@@ -12,10 +12,12 @@ cuda_status cudaMallocHost(void *out, size_t size);
 cuda_status cuDeviceGetLuid(void);
 cuda_status cuStreamWriteValue32_v2(void);
 
-static const char kernels[] = HEADER
-    ".visible .entry step() {}\n"
-    ".visible .entry wait(.param .u64 flag) { .reg .b64 a; .reg .b32 v; .reg .pred p;\n"
-    "ld.param.u64 a, [flag]; again: ld.volatile.u32 v, [a]; setp.eq.u32 p, v, 0; @p bra again; }";
+static const char kernels[] =
+    HEADER ".visible .entry step() {}\n"
+           ".visible .entry wait(.param .u64 flag) { .reg .b64 a; .reg .b32 v; .reg .pred p;\n"
+           ".loc 1 7 1\n ld.param.u64 a, [flag]; .loc 2 3 1, function_name name, inlined_at 1 7 1\n"
+           "again: ld.volatile.u32 v, [a]; setp.eq.u32 p, v, 0; @p bra again; }\n"
+           ".file 1 \"k.cu\"\n.file 2 \"atomic.h\"\n.section .debug_str { name: .b8 102, 0 }";
 
 /* A fat binary's magic number, version and sizes, with no entries. */
 static const uint32_t empty_binary[] = {0xba55ed50, 0x100001, 0, 0};

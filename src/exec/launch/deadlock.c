@@ -129,6 +129,9 @@ const char *exec_describe_host_wait(exec_cluster *const *clusters, size_t count,
     const ptx_run_frame *line = at->stack;
     buffer text = {.memory = first->warp->worker->memory};
 
+    /* The innermost line is often in a toolkit's header. */
+    for (const ptx_run_frame *outer = line; outer; outer = outer->caller)
+        line = outer->source_file ? outer : line;
     buffer_format(&text, "at %s:%" PRIu32 ", thread " DIM3 " of block " DIM3 " polls ",
                   line->source_file ? line->source_file : at->path,
                   (line->source_file ? line->source_position : line->position).line,
