@@ -12,13 +12,13 @@ typedef struct lint_context {
     const ptx_module *module;
     const ptx_symbols *symbols;
     ir_program *program;
-    flow_callees *callees;
     arena *memory; /* freed when the rules are done with the function, or with the module */
 
     /* The function being checked, in which the checker found no error. Not for check_module. */
     const symbol_entry *function;
     const ir_function *code;
     flow_function *flow;
+    flow_callees *callees;
 
     struct lint_run *run; /* belongs to the framework */
 } lint_context;

@@ -11,6 +11,7 @@ typedef struct lint_job {
     check_context checker;
     lint_run run;
     lint_context lint;
+    arena *callee_memory; /* freed before the rules about the whole module run */
     lint_mask for_functions, following_calls;
     VECTOR(lint_mask) concerned; /* by form, the rules that it concerns; 0 until asked */
 } lint_job;
@@ -111,10 +112,11 @@ static void start_rules(lint_job *job)
         .denied = job->levels.denied,
         .suppressions = lint_read_suppressions(checker->memory, job->module, checker->diagnostics)};
     run->enabled = job->levels.enabled & ~run->suppressions.in_file;
+    job->callee_memory = arena_child(run->memory);
     job->lint = (lint_context){.module = job->module,
                                .symbols = checker->program->symbols,
                                .program = checker->program,
-                               .callees = flow_callees_new(run->memory, checker->program),
+                               .callees = flow_callees_new(job->callee_memory, checker->program),
                                .memory = run->memory,
                                .run = run};
     for (size_t index = 0; index < LINT_RULE_COUNT; index++) {
@@ -139,6 +141,8 @@ static void lint_module(arena *memory, void *context)
     if (job->levels.enabled && job->module->syntax_errors->entries.count == 0)
         start_rules(job);
     check_run(checker);
+    arena_free(job->callee_memory);
+    job->lint.callees = NULL;
     if (job->run.enabled) {
         run_rules(&job->lint, job->run.enabled & ~job->for_functions);
         diagnostics_sort(checker->diagnostics);

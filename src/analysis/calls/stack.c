@@ -10,6 +10,7 @@ enum {
 
 typedef struct object {
     uint32_t symbol;
+    uint32_t frame; /* that declares it */
     uint32_t size;
     uint32_t first_byte; /* in `owners` */
     uint32_t first_variable, variable_count;
@@ -40,9 +41,10 @@ typedef struct slot {
 } slot;
 
 struct flow_stack {
+    arena *memory;
     flow_trace *trace;
     flow_doubts *doubts;
-    map names; /* from a frame and a symbol to 1 + an index in `objects` */
+    map names; /* from a symbol to 1 + an index in `objects`, in its function's latest frame */
     VECTOR(object) objects;
     VECTOR(variable) variables;
     VECTOR(slot) slots;  /* the first stands for none */
@@ -52,10 +54,11 @@ struct flow_stack {
 
 flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts)
 {
-    flow_stack *stack = ARENA_NEW(trace->memory, flow_stack);
+    arena *memory = arena_child(trace->memory);
+    flow_stack *stack = ARENA_NEW(memory, flow_stack);
 
-    *stack = (flow_stack){.trace = trace, .doubts = doubts};
-    VECTOR_PUSH(trace->memory, &stack->slots, (slot){0});
+    *stack = (flow_stack){.memory = memory, .trace = trace, .doubts = doubts};
+    VECTOR_PUSH(memory, &stack->slots, (slot){0});
     return stack;
 }
 
@@ -64,12 +67,12 @@ size_t stack_size(const flow_stack *stack)
     return stack->owners.count;
 }
 
-static uint32_t add_object(flow_stack *stack, uint32_t symbol, uint32_t size,
+static uint32_t add_object(flow_stack *stack, uint32_t symbol, uint32_t frame, uint32_t size,
                            const index_list *starts)
 {
-    arena *memory = stack->trace->memory;
+    arena *memory = stack->memory;
     const uint32_t number = (uint32_t)stack->objects.count;
-    object made = {symbol, size, (uint32_t)stack->owners.count,
+    object made = {symbol, frame, size, (uint32_t)stack->owners.count,
                    .first_variable = (uint32_t)stack->variables.count};
 
     do {
@@ -94,12 +97,15 @@ flow_fact stack_address_of(flow_stack *stack, uint32_t frame, const flow_summary
     if (!declared->function || declared->size == 0 || declared->size > LARGEST_OBJECT)
         return (flow_fact){0};
 
-    uint32_t *number = map_slot(stack->trace->memory, &stack->names, map_pair(frame, symbol));
+    uint32_t *number = map_slot(stack->memory, &stack->names, symbol);
 
+    if (*number && declared->kind == PTX_SYMBOL_VARIABLE &&
+        stack->objects.items[*number - 1].frame != frame)
+        *number = 0;
     if (!*number && (declared->kind != PTX_SYMBOL_VARIABLE || stack_size(stack) > LARGEST_STACK))
         return (flow_fact){0};
     if (!*number)
-        *number = add_object(stack, symbol, (uint32_t)declared->size,
+        *number = add_object(stack, symbol, frame, (uint32_t)declared->size,
                              is_depot ? &function->variable_starts : NULL);
     return (flow_fact){.kind = is_depot ? FACT_DEPOT : FACT_PLACE,
                        .variable = stack->objects.items[*number - 1].first_variable,
@@ -109,10 +115,10 @@ flow_fact stack_address_of(flow_stack *stack, uint32_t frame, const flow_summary
                                                   : GREATEST_ALIGNMENT)};
 }
 
-void stack_bind(flow_stack *stack, uint32_t frame, uint32_t parameter, const flow_fact *argument)
+void stack_bind(flow_stack *stack, uint32_t parameter, const flow_fact *argument)
 {
-    *map_slot(stack->trace->memory, &stack->names, map_pair(frame, parameter)) =
-        stack->variables.items[argument->variable].object + 1;
+    *map_slot(stack->memory, &stack->names, parameter) =
+        argument->kind == FACT_PLACE ? stack->variables.items[argument->variable].object + 1 : 0;
 }
 
 static const object *object_of(const flow_stack *stack, uint32_t variable_index)
@@ -243,7 +249,7 @@ static slot *add_slot(flow_stack *stack, const flow_fact *place, uint32_t bytes)
     }
     if (owner->is_indexed && place->offset == owner->run_end)
         owner->run_end += bytes;
-    VECTOR_PUSH(trace->memory, &stack->slots,
+    VECTOR_PUSH(stack->memory, &stack->slots,
                 (slot){trace_add_cell(trace, cell), index, owner->latest_slot, place->offset,
                        .bytes = (uint8_t)bytes});
     owner->latest_slot = number;
@@ -395,4 +401,5 @@ void stack_finish(flow_stack *stack)
                          (owner->changed_at && is_indexed(stack, at));
         cell->is_live &= !cell->is_lost;
     }
+    arena_free(stack->memory);
 }

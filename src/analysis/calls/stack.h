@@ -28,7 +28,7 @@ flow_fact stack_address_of(flow_stack *stack, uint32_t frame, const flow_summary
                            uint32_t symbol);
 
 /* Makes a callee's parameter another name for its caller's argument. */
-void stack_bind(flow_stack *stack, uint32_t frame, uint32_t parameter, const flow_fact *argument);
+void stack_bind(flow_stack *stack, uint32_t parameter, const flow_fact *argument);
 
 /* Turns an offset from the depot into a place in one of its variables. */
 void stack_choose_variable(const flow_stack *stack, flow_fact *address);
@@ -51,7 +51,7 @@ void stack_write_anywhere(flow_stack *stack);
 /* Takes in the trace's `escaping`. */
 void stack_note_escapes(flow_stack *stack);
 
-/* Marks the cells of the slots that cannot be registers as lost. */
+/* Marks the cells of the slots that cannot be registers as lost, and frees the stack. */
 void stack_finish(flow_stack *stack);
 
 #endif

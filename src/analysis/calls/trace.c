@@ -20,8 +20,8 @@ flow_trace trace_start(arena *memory, size_t size)
 
     /* Room for a compiler's output, which spares copying the arrays as they grow. */
     VECTOR_RESERVE(memory, &trace.cells, size + size / 4);
-    VECTOR_RESERVE(memory, &trace.steps, size + size / 4);
-    VECTOR_RESERVE(memory, &trace.names, size);
+    VECTOR_RESERVE(memory, &trace.steps, size - size / 4);
+    VECTOR_RESERVE(memory, &trace.names, size / 2);
     trace_add_cell(&trace, (flow_cell){.is_volatile = true, .is_live = true});
     trace_add_cell(&trace, (flow_cell){0});
     add_literal(&trace, 0);
@@ -58,12 +58,10 @@ void trace_leak(flow_trace *trace, uint32_t cell, bool for_good)
     flow_cell *at = &trace->cells.items[cell];
 
     trace_let_go(trace, &at->fact);
-    while (at->earlier_addresses) {
-        const graph_edge address = trace->addresses.items[at->earlier_addresses - 1];
-
-        VECTOR_PUSH(trace->memory, &trace->escaping, address.from);
-        at->earlier_addresses = address.to;
-    }
+    for (uint32_t next = at->had_addresses ? map_get(&trace->first_addresses, cell) : 0; next;
+         next = trace->addresses.items[next - 1].to)
+        VECTOR_PUSH(trace->memory, &trace->escaping, trace->addresses.items[next - 1].from);
+    at->had_addresses = false;
     at->leaks |= for_good;
 }
 
@@ -85,9 +83,12 @@ void trace_write(flow_trace *trace, uint32_t cell, flow_fact fact, bool is_parti
 
     if (fact_is_on_stack(&at->fact) &&
         (!fact_is_on_stack(&fact) || pointee(&fact) != pointee(&at->fact))) {
+        uint32_t *first = map_slot(trace->memory, &trace->first_addresses, cell);
+
         VECTOR_PUSH(trace->memory, &trace->addresses,
-                    (graph_edge){pointee(&at->fact), at->earlier_addresses});
-        at->earlier_addresses = (uint32_t)trace->addresses.count;
+                    (graph_edge){pointee(&at->fact), at->had_addresses ? *first : 0});
+        *first = (uint32_t)trace->addresses.count;
+        at->had_addresses = true;
     }
     if (at->leaks)
         trace_let_go(trace, &fact);

@@ -21,15 +21,15 @@ typedef struct flow_cell {
     flow_fact fact;
     uint32_t region; /* of the latest write; ROUTE_ANYWHERE if that may have left the old value */
     uint32_t time;   /* of that write: how many steps there were after it */
-    uint32_t earlier_addresses; /* 1 + an index in the trace's `addresses`, or 0 */
-    uint32_t symbol;            /* of a register whose declaration suits it, or 0 */
-    uint8_t width;              /* in bits; 0 for a literal */
+    uint32_t symbol; /* of a register whose declaration suits it, or 0 */
+    uint8_t width;   /* in bits; 0 for a literal */
     bool is_written_once : 1;
-    bool is_volatile : 1; /* all steps that name it stay, and name it */
-    bool is_literal : 1;  /* it stands for the constant in its fact */
-    bool lacks_step : 1;  /* its only write so far has none: it never runs, or has a holder */
-    bool leaks : 1;       /* a read that the walk did not follow may see any write of it */
-    bool is_lost : 1;     /* a slot that is also written in ways that have no step */
+    bool is_volatile : 1;   /* all steps that name it stay, and name it */
+    bool is_literal : 1;    /* it stands for the constant in its fact */
+    bool lacks_step : 1;    /* its only write so far has none: it never runs, or has a holder */
+    bool leaks : 1;         /* a read that the walk did not follow may see any write of it */
+    bool is_lost : 1;       /* a slot that is also written in ways that have no step */
+    bool had_addresses : 1; /* other than its latest, which have not leaked */
     bool is_live : 1;
 } flow_cell;
 
@@ -78,6 +78,7 @@ typedef struct flow_trace {
     flow_step next; /* the instruction, frame and guard of the steps that are added */
 
     edge_list addresses; /* lists of variables that cells have pointed to: from one to the next */
+    map first_addresses; /* from a cell to 1 + the index in `addresses` where its list starts */
     index_list escaping; /* variables whose addresses the walk has lost sight of */
 } flow_trace;
 

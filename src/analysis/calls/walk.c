@@ -91,7 +91,7 @@ static bool can_bind_all(const flow_instance *caller, const ir_operand *actuals,
 }
 
 static void bind_variables(const flow_instance *caller, const ir_operand *actuals,
-                           const flow_instance *callee, const flow_formals *formals)
+                           const flow_formals *formals)
 {
     for (size_t i = 0; i < formals->count; i++) {
         const ir_operand *actual = &ir_parts(actuals)[i];
@@ -102,9 +102,8 @@ static void bind_variables(const flow_instance *caller, const ir_operand *actual
         const flow_fact place =
             stack_address_of(caller->stack, caller->frame, caller->function, actual->symbol);
 
-        if (place.kind == FACT_PLACE)
-            stack_bind(caller->stack, callee->frame,
-                       symbol_id(callee->code->program->symbols, formals->items[i].symbol), &place);
+        stack_bind(caller->stack,
+                   symbol_id(caller->code->program->symbols, formals->items[i].symbol), &place);
     }
 }
 
@@ -201,8 +200,8 @@ static bool enter_call(walker *walk, const flow_instance *caller, uint32_t instr
                        (flow_frame){function->code->symbol,
                                     caller->code->instructions[instruction].node, caller->frame});
 
-    bind_variables(caller, call->arguments, &callee, &function->parameters);
-    bind_variables(caller, call->results, &callee, &function->results);
+    bind_variables(caller, call->arguments, &function->parameters);
+    bind_variables(caller, call->results, &function->results);
     pass_registers(caller, call->arguments, &callee, &function->parameters);
     walk->depth++;
 
