@@ -338,12 +338,14 @@ END_TEST
 
 START_TEST(a_vast_file_index_costs_nothing)
 {
-    const cubin image =
-        pair_of_text(SM_80 KERNEL(".loc 2000000000 4 0\nret;\n") ".file 2000000000 \"a.cu\"\n")
-            .loaded;
+    const cubin image = pair_of_text(SM_80 KERNEL(".loc 2000000000 4 0\nret;\n.loc 4000000000 5 "
+                                                  "0\nret;\n") ".file 2000000000 \"a.cu\"\n.file "
+                                                               "4000000000 \"b.cu\"\n")
+                            .loaded;
 
     ck_assert_uint_lt(image.size, 8192);
     ck_assert_str_eq(frames_at(lookup_of(&image), "k", SLOT), "k a.cu:4:0");
+    ck_assert_str_eq(frames_at(lookup_of(&image), "k", 2 * SLOT), "k b.cu:5:0");
 }
 END_TEST
 

@@ -48,6 +48,18 @@ typedef struct place {
     unsigned elf_symbol : 31;
 } place;
 
+/* The numbers of a `.loc` or its `inlined_at`, read while the node is in the cache. */
+typedef struct written_position {
+    ptx_node node;
+    uint32_t line, column; /* 0 if too large */
+    unsigned file : 31;    /* VAST_FILE_INDEX if only the node has room for it */
+    unsigned has_more_fields : 1;
+} written_position;
+
+enum {
+    VAST_FILE_INDEX = INT32_MAX
+};
+
 /* The start of the code that one `.loc` is in force for. */
 typedef struct loc_run {
     uint32_t offset;
@@ -88,12 +100,15 @@ typedef struct builder {
     VECTOR(function) functions;
     buffer ptx_rows; /* the PTX line of each instruction, encoded */
     VECTOR(loc_run) runs;
-    VECTOR(ptx_node) locs, files, aliases, section_statements;
+    VECTOR(written_position) locs;
+    VECTOR(ptx_node) files, aliases, section_statements;
     VECTOR(supplied_section) supplied;
     map supplied_numbers;  /* the address of a name -> index + 1 */
     map claimed_names;     /* the address of a name -> a bit each for a function and a data label */
     VECTOR(line_row) rows; /* from `.loc` */
 } builder;
+
+written_position read_position(const ptx_module *module, ptx_node node);
 
 /* Reports a function, or a label in a section, whose name another one has. */
 bool claim_name(builder *build, ptx_node node);

@@ -166,7 +166,7 @@ static void survey(surveyor *state, ptx_node node, ptx_node_kind kind)
     } else if (kind == PTX_NODE_LABEL && state->current) {
         add_label(state, node);
     } else if (kind == PTX_NODE_LOC && state->current) {
-        VECTOR_PUSH(build->memory, &build->locs, node);
+        VECTOR_PUSH(build->memory, &build->locs, read_position(build->module, node));
         state->current->locs.count++;
     } else if (kind == PTX_NODE_FILE) {
         VECTOR_PUSH(build->memory, &build->files, node);

@@ -4,9 +4,8 @@
 
 /* A `.loc`, or the position in an `inlined_at`. */
 typedef struct loc {
-    line_row row;      /* without its offset and `call` */
-    bool names_a_line; /* if not, its code stays with the row before */
-    bool may_be_inlined;
+    line_row row;        /* without its offset and `call` */
+    bool names_a_line;   /* if not, its code stays with the row before */
     uint32_t caller;     /* if inlined, the number of the call's loc, from 1 */
     uint32_t row_number; /* of the last row made from it, or 0 */
 } loc;
@@ -21,26 +20,17 @@ typedef struct row_maker {
     VECTOR(uint32_t) chain; /* the calls that wait for a row, innermost first */
 } row_maker;
 
-static uint32_t small_integer(const ptx_module *module, ptx_node node)
-{
-    const uint64_t value = ptx_node_integer(module, node);
-
-    return value <= UINT32_MAX ? (uint32_t)value : 0;
-}
-
-/* `node` is a `.loc` or its `inlined_at`. Code from an undeclared file gets line 0. */
-static loc position_of(const row_maker *state, ptx_node node)
+/* Code from an undeclared file gets line 0. */
+static loc loc_of(const row_maker *state, written_position given)
 {
     const ptx_module *module = state->build->module;
-    const ptx_node file = ptx_node_first_child(module, node);
-    const ptx_node line = ptx_node_next_sibling(module, file);
-    const ptx_node column = ptx_node_next_sibling(module, line);
-    const line_row row = {.file = map_get(&state->files->numbers, ptx_node_integer(module, file)),
-                          .line = small_integer(module, line),
-                          .column = small_integer(module, column)};
+    const uint64_t index = given.file != VAST_FILE_INDEX
+                               ? given.file
+                               : ptx_node_integer(module, ptx_node_first_child(module, given.node));
+    const line_row row = {
+        .file = map_get(&state->files->numbers, index), .line = given.line, .column = given.column};
 
-    return (loc){row.file != 0 ? row : (line_row){.file = 1}, .names_a_line = row.line != 0,
-                 .may_be_inlined = ptx_node_next_sibling(module, column).id != 0};
+    return (loc){row.file != 0 ? row : (line_row){.file = 1}, .names_a_line = row.line != 0};
 }
 
 static void link_to_call(row_maker *state, uint32_t number, ptx_node node)
@@ -53,7 +43,7 @@ static void link_to_call(row_maker *state, uint32_t number, ptx_node node)
         return;
     uint32_t caller = map_get(&state->numbers, ptx_symbols_inlined_at(build->symbols, node).id);
     if (caller == 0) {
-        VECTOR_PUSH(build->memory, &state->locs, position_of(state, call));
+        VECTOR_PUSH(build->memory, &state->locs, loc_of(state, read_position(build->module, call)));
         caller = (uint32_t)state->locs.count;
     }
     state->locs.items[number - 1].caller = caller;
@@ -63,18 +53,19 @@ static void link_to_call(row_maker *state, uint32_t number, ptx_node node)
 static void read_locs(row_maker *state)
 {
     builder *build = state->build;
-    const ptx_node *nodes = build->locs.items + state->owner->locs.first;
+    const written_position *given = build->locs.items + state->owner->locs.first;
     bool has_inlining = false;
 
     state->locs.count = 0;
     map_clear(&state->numbers);
     for (uint32_t index = 0; index < state->owner->locs.count; index++) {
-        VECTOR_PUSH(build->memory, &state->locs, position_of(state, nodes[index]));
-        has_inlining |= VECTOR_LAST(&state->locs).may_be_inlined;
+        VECTOR_PUSH(build->memory, &state->locs, loc_of(state, given[index]));
+        has_inlining |= given[index].has_more_fields;
     }
     for (uint32_t index = 0; has_inlining && index < state->owner->locs.count; index++) {
-        link_to_call(state, index + 1, nodes[index]);
-        *map_slot(build->memory, &state->numbers, nodes[index].id) = index + 1;
+        if (given[index].has_more_fields)
+            link_to_call(state, index + 1, given[index].node);
+        *map_slot(build->memory, &state->numbers, given[index].node.id) = index + 1;
     }
 }
 
