@@ -130,7 +130,7 @@ const char *exec_describe_host_wait(exec_cluster *const *clusters, size_t count,
     buffer text = {.memory = first->warp->worker->memory};
 
     /* The innermost line is often in a toolkit's header. */
-    for (const ptx_run_frame *outer = line; outer; outer = outer->caller)
+    for (const ptx_run_frame *outer = line->caller; outer; outer = outer->caller)
         line = outer->source_file ? outer : line;
     buffer_format(&text, "at %s:%" PRIu32 ", thread " DIM3 " of block " DIM3 " polls ",
                   line->source_file ? line->source_file : at->path,
