@@ -4,9 +4,12 @@
 #include "analysis/definitions.h"
 
 typedef struct register_state {
-    uint32_t current;    /* its definition, during the walk */
-    uint32_t writer;     /* an instruction that writes it, or NO_INDEX */
-    uint32_t written_in; /* the latest block, in source order, that wrote all of it */
+    uint32_t current; /* its definition, during the walk */
+    uint32_t writer;  /* an instruction that writes it, or NO_INDEX */
+    union {
+        uint32_t written_in;  /* before the walk: the latest block that wrote all of it */
+        uint32_t restored_at; /* during it: when `current` ends; one shadow serves for that */
+    };
     bool has_several_writers;
     bool needs_merges;
     bool is_untracked;
@@ -32,11 +35,13 @@ typedef struct builder {
     VECTOR(merge) merges;
     digraph merges_by_block;
     VECTOR(shadowed) shadows;
-    VECTOR(flow_definition) definitions;
+    flow_definition *definitions;
+    uint32_t definition_count, definition_limit;
     uint32_t *by_operand;
     map of_updates;
     edge_list block_inputs; /* from an index in `merges`, which may not have its definition yet */
-    edge_list inputs, readers;
+    edge_list inputs;
+    uint32_t *reader_counts; /* by definition */
 } builder;
 
 static void start_registers(builder *build)
@@ -70,6 +75,7 @@ static void find_writers(builder *build)
 
             state->has_several_writers |= state->writer != NO_INDEX;
             state->writer = i;
+            build->definition_limit += 1U + operand->is_partial;
             VECTOR_PUSH(build->scratch, &build->writes,
                         (graph_edge){i, (uint32_t)(operand - code->operands)});
         }
@@ -169,6 +175,7 @@ static void place_merges(builder *build)
                                               flow_frontier_limit(flow), &place.frontiers);
 
     for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
+        build->registers[reg].restored_at = 0;
         if (!build->registers[reg].needs_merges)
             continue;
         if (has_frontiers && place.work <= limit) {
@@ -184,9 +191,8 @@ static void place_merges(builder *build)
 
 static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t operand)
 {
-    VECTOR_PUSH(build->flow->memory, &build->definitions,
-                (flow_definition){instruction, {operand}});
-    return (uint32_t)build->definitions.count - 1;
+    build->definitions[build->definition_count] = (flow_definition){instruction, {operand}};
+    return build->definition_count++;
 }
 
 static uint32_t current_definition(const builder *build, uint32_t reg)
@@ -197,11 +203,12 @@ static uint32_t current_definition(const builder *build, uint32_t reg)
 static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_t definition)
 {
     register_state *state = &build->registers[reg];
+    const uint32_t until = build->flow->dominators.end[block];
 
     /* Without merges, a definition reaches every read that follows it in the walk. */
-    if (state->needs_merges)
-        VECTOR_PUSH(build->walking, &build->shadows,
-                    (shadowed){reg, state->current, build->flow->dominators.end[block]});
+    if (state->needs_merges && state->restored_at != until)
+        VECTOR_PUSH(build->walking, &build->shadows, (shadowed){reg, state->current, until});
+    state->restored_at = until;
     state->current = definition;
 }
 
@@ -237,7 +244,7 @@ static void walk_instruction(builder *build, uint32_t instruction)
         const uint32_t definition = current_definition(build, operand->reg);
 
         build->by_operand[operand - flow->code->operands] = definition;
-        VECTOR_PUSH(build->scratch, &build->readers, (graph_edge){definition, instruction});
+        build->reader_counts[definition]++;
     }
     FOR_EACH_REGISTER(operand, flow->code, instruction) {
         if (operand->is_written)
@@ -272,31 +279,50 @@ static void walk_block(builder *build, uint32_t block)
     }
 }
 
+/* The walk has counted them. Going through it backward leaves each run in the walk's order. */
+static digraph list_readers(const builder *build)
+{
+    const flow_function *flow = build->flow;
+    const ir_function *code = flow->code;
+    uint32_t *starts = build->reader_counts;
+    uint32_t *readers = graph_start_filling(flow->memory, starts, build->definition_count);
+
+    for (uint32_t position = flow->dominators.count; position-- > 0;) {
+        const ir_block *block = &code->blocks[flow->dominators.order[position]];
+
+        for (uint32_t i = block->end; i-- > block->first;) {
+            FOR_EACH_REGISTER(operand, code, i) {
+                if (operand->is_read)
+                    readers[--starts[build->by_operand[operand - code->operands]]] = i;
+            }
+        }
+    }
+    return (digraph){build->definition_count, starts, readers};
+}
+
 const flow_definitions *flow_definitions_of(flow_function *flow)
 {
     if (flow->definitions)
         return flow->definitions;
 
     flow_definitions *result = ARENA_NEW(flow->memory, flow_definitions);
-    builder build = {.flow = flow,
-                     .scratch = arena_child(flow->memory),
-                     .by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count)};
+    builder build = {.flow = flow, .scratch = arena_child(flow->memory)};
 
     build.walking = arena_child(build.scratch);
     build.registers = ARENA_ARRAY(build.walking, register_state, flow->code->register_count);
     start_registers(&build);
     find_writers(&build);
     place_merges(&build);
-    VECTOR_RESERVE(build.scratch, &build.readers, flow->code->operand_count);
-    VECTOR_RESERVE(flow->memory, &build.definitions,
-                   flow->code->instruction_count + build.merges.count + FLOW_FIRST_DEFINITION);
-    while (build.definitions.count < FLOW_FIRST_DEFINITION)
+    build.definition_limit += (uint32_t)build.merges.count + FLOW_FIRST_DEFINITION;
+    build.definitions = ARENA_ARRAY(flow->memory, flow_definition, build.definition_limit);
+    build.reader_counts = ARENA_ARRAY(flow->memory, uint32_t, (size_t)build.definition_limit + 1);
+    build.by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count);
+    while (build.definition_count < FLOW_FIRST_DEFINITION)
         add_definition(&build, NO_INDEX, NO_INDEX);
     for (uint32_t i = 0; i < flow->dominators.count; i++)
         walk_block(&build, flow->dominators.order[i]);
     /* The most memory is in use while the graphs are made. */
     arena_free(build.walking);
-    result->readers = graph_new(flow->memory, (uint32_t)build.definitions.count, &build.readers);
     for (size_t i = 0; i < build.block_inputs.count; i++) {
         graph_edge *input = &build.block_inputs.items[i];
 
@@ -305,12 +331,14 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
     for (size_t i = 0; i < build.inputs.count; i++)
         VECTOR_PUSH(build.scratch, &build.block_inputs, build.inputs.items[i]);
 
-    result->items = build.definitions.items;
-    result->count = (uint32_t)build.definitions.count;
+    arena_release(build.merges.items);
+    result->items = build.definitions;
+    result->count = build.definition_count;
     result->by_operand = build.by_operand;
     result->of_updates = build.of_updates;
     result->inputs = graph_new(flow->memory, result->count, &build.block_inputs);
     arena_free(build.scratch);
+    result->readers = list_readers(&build);
     result->merges = graph_reversed(flow->memory, &result->inputs);
     return flow->definitions = result;
 }

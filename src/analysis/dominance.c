@@ -2,14 +2,23 @@
  * depth-first search. */
 #include "analysis/dominance.h"
 
+#include <string.h>
+
 typedef struct visit {
     uint32_t vertex;
     uint32_t parent; /* in the search */
-    uint32_t edges_taken;
-    uint32_t semidominator, dominator;
-    uint32_t ancestor, least;     /* in the forest of finished vertices */
-    uint32_t bucket, bucket_next; /* the vertices that it semidominates */
-    uint32_t size;                /* of its subtree of dominators */
+    uint32_t semidominator;
+    uint32_t ancestor, least; /* in the forest of finished vertices */
+    /* The members of each union are in use one after another. */
+    union {
+        uint32_t edges_taken;
+        uint32_t bucket; /* the first of the vertices that it semidominates */
+        uint32_t size;   /* of its subtree of dominators */
+    };
+    union {
+        uint32_t bucket_next;
+        uint32_t dominator;
+    };
 } visit;
 
 typedef struct search {
@@ -29,9 +38,7 @@ static uint32_t discover(search *state, uint32_t vertex, uint32_t parent)
                                     .parent = parent,
                                     .semidominator = number,
                                     .ancestor = NO_INDEX,
-                                    .least = number,
-                                    .bucket = NO_INDEX,
-                                    .size = 1};
+                                    .least = number};
     return number;
 }
 
@@ -46,6 +53,7 @@ static void search_from(search *state, const digraph *graph, uint32_t root)
 
         if (left == 0) {
             state->postorder[finished++] = number;
+            at->bucket = NO_INDEX;
             number = at->parent;
             continue;
         }
@@ -99,9 +107,10 @@ static void find_dominators(search *state, const digraph *predecessors)
         visits[at->semidominator].bucket = number;
         at->ancestor = at->parent;
 
-        for (uint32_t i = visits[at->parent].bucket; i != NO_INDEX; i = visits[i].bucket_next) {
+        for (uint32_t i = visits[at->parent].bucket, next; i != NO_INDEX; i = next) {
             const uint32_t least = least_above(state, i);
 
+            next = visits[i].bucket_next;
             visits[i].dominator =
                 visits[least].semidominator < visits[i].semidominator ? least : at->parent;
         }
@@ -124,6 +133,8 @@ static flow_dominators lay_out(arena *memory, search *state, uint32_t vertex_cou
     uint32_t *position = no_index_array(memory, vertex_count);
     uint32_t *end = no_index_array(memory, vertex_count);
 
+    for (uint32_t number = 0; number < state->count; number++)
+        visits[number].size = 1;
     for (uint32_t number = state->count - 1; number > 0; number--)
         visits[visits[number].dominator].size += visits[number].size;
     for (uint32_t i = state->count; i-- > 0;) {
@@ -146,14 +157,15 @@ flow_dominators flow_dominators_new(arena *memory, const digraph *successors,
                                     const digraph *predecessors, uint32_t root)
 {
     const uint32_t count = successors->count;
-    arena *scratch = arena_child(memory);
+    arena *scratch = arena_child(memory), *searching = arena_child(scratch);
     search state = {.visits = ARENA_ARRAY(scratch, visit, count),
-                    .numbers = no_index_array(scratch, count),
+                    .numbers = no_index_array(searching, count),
                     .postorder = ARENA_ARRAY(scratch, uint32_t, count),
-                    .path = ARENA_ARRAY(scratch, uint32_t, count)};
+                    .path = ARENA_ARRAY(searching, uint32_t, count)};
 
     search_from(&state, successors, root);
     find_dominators(&state, predecessors);
+    arena_free(searching);
 
     const flow_dominators tree = lay_out(memory, &state, count);
 
@@ -161,29 +173,46 @@ flow_dominators flow_dominators_new(arena *memory, const digraph *successors,
     return tree;
 }
 
-bool flow_frontiers(arena *memory, const flow_dominators *tree, const digraph *predecessors,
-                    size_t limit, digraph *out)
+/* Without `members` it counts them into `starts`, and stops past `limit`; then it fills them in. */
+static bool visit_frontiers(const flow_dominators *tree, const digraph *predecessors, size_t limit,
+                            uint32_t *latest_join, uint32_t *starts, uint32_t *members)
 {
-    uint32_t *latest_join = no_index_array(memory, predecessors->count);
-    edge_list members = {0};
+    size_t count = 0;
 
-    for (uint32_t i = 0; i < tree->count; i++) {
+    memset(latest_join, 0xff, predecessors->count * sizeof *latest_join);
+    for (uint32_t i = tree->count; i-- > 0 && count <= limit;) {
         const uint32_t join = tree->order[i];
 
         FOR_EACH_TARGET(from, predecessors, join) {
             if (!flow_is_reached(tree, *from))
                 continue;
             for (uint32_t at = *from; at != tree->parent[join] && latest_join[at] != join;
-                 at = tree->parent[at]) {
+                 at = tree->parent[at], count++) {
                 latest_join[at] = join;
-                VECTOR_PUSH(memory, &members, (graph_edge){at, join});
+                if (members)
+                    members[--starts[at]] = join;
+                else
+                    starts[at]++;
             }
         }
-        if (members.count > limit) {
-            arena_release(members.items);
-            return false;
-        }
     }
-    *out = graph_new(memory, predecessors->count, &members);
-    return true;
+    return count <= limit;
+}
+
+bool flow_frontiers(arena *memory, const flow_dominators *tree, const digraph *predecessors,
+                    size_t limit, digraph *out)
+{
+    const uint32_t count = predecessors->count;
+    uint32_t *latest_join = arena_resize(memory, NULL, count, sizeof *latest_join);
+    uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)count + 1);
+    const bool fits = visit_frontiers(tree, predecessors, limit, latest_join, starts, NULL);
+
+    if (fits) {
+        uint32_t *members = graph_start_filling(memory, starts, count);
+
+        visit_frontiers(tree, predecessors, limit, latest_join, starts, members);
+        *out = (digraph){count, starts, members};
+    }
+    arena_release(latest_join);
+    return fits;
 }

@@ -90,6 +90,8 @@ const flow_loops *flow_loops_of(flow_function *flow)
             loop->depth = find.loops.items[loop->parent].depth + 1;
         }
     }
+    arena_release(find.pending.items);
+    VECTOR_TRIM(flow->memory, &find.loops);
     rank_loops(find.loops.items, (uint32_t)find.loops.count);
     *result = (flow_loops){find.loops.items, (uint32_t)find.loops.count, find.innermost};
     return flow->loops = result;

@@ -36,6 +36,19 @@ ptx_module *module_create(arena *memory, const char *text, size_t length)
     return module;
 }
 
+void node_set_long_span(ptx_module *module, ptx_node node, ptx_span span)
+{
+    node_data *data = node_edit(module, node);
+
+    if (data->length == LONG_SPAN) {
+        module->long_spans.items[data->start] = span;
+        return;
+    }
+    VECTOR_PUSH(module->memory, &module->long_spans, span);
+    data->start = (uint32_t)module->long_spans.count - 1;
+    data->length = LONG_SPAN;
+}
+
 static node_links *widen(ptx_module *module, ptx_node node)
 {
     node_data *data = node_edit(module, node);

@@ -16,28 +16,29 @@ static inline node_data *node_edit(ptx_module *module, ptx_node node)
     return &module->nodes.items[node.id];
 }
 
+/* The rare half of node_set_span(). */
+void node_set_long_span(ptx_module *module, ptx_node node, ptx_span span);
+
 static inline void node_set_span(ptx_module *module, ptx_node node, ptx_span span)
 {
     node_data *data = node_edit(module, node);
-    const uint32_t length = span.end - span.start;
 
+    if (RARELY(span.end - span.start >= LONG_SPAN)) {
+        node_set_long_span(module, node, span);
+        return;
+    }
     data->start = span.start;
-    data->length = (length < LONG_SPAN ? length : LONG_SPAN) & LONG_SPAN;
-    if (RARELY(length >= LONG_SPAN))
-        *map_slot(module->memory, &module->span_ends, node.id) = span.end;
+    data->length = (span.end - span.start) & LONG_SPAN;
 }
 
 static inline ptx_node node_create(ptx_module *module, ptx_node_kind kind, atom text, ptx_span span)
 {
     const ptx_node node = {(uint32_t)module->nodes.count};
-    const uint32_t length = span.end - span.start;
 
     if (RARELY(module->nodes.count == module->nodes.capacity))
         module_reserve_nodes(module, 1);
-    module->nodes.items[module->nodes.count++] = (node_data){
-        .kind = (uint8_t)kind, .length = length & LONG_SPAN, .start = span.start, .text = text};
-    if (RARELY(length >= LONG_SPAN))
-        node_set_span(module, node, span);
+    module->nodes.items[module->nodes.count++] = (node_data){.kind = (uint8_t)kind, .text = text};
+    node_set_span(module, node, span);
     return node;
 }
 

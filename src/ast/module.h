@@ -64,7 +64,8 @@ enum node_flag {
 enum {
     FIELD_MASK = (1 << 5) - 1,
     FLAG_MASK = (1 << 7) - 1,
-    LONG_SPAN = (1 << 11) - 1 /* stands for that length or more */
+    LONG_SPAN =
+        (1 << 11) - 1 /* for that length or more: `start` is then an index in `long_spans` */
 };
 _Static_assert((int)PTX_FIELD_BASE <= FIELD_MASK, "node_data.field is too narrow");
 
@@ -110,7 +111,7 @@ struct ptx_module {
     VECTOR(node_data) nodes; /* by id; the first is zeroed, and stands for no node */
     VECTOR(node_links) wide_links;
     VECTOR(ptx_node) usual_parents; /* by group; once set, they never change */
-    map span_ends;                  /* of the nodes whose length is LONG_SPAN */
+    VECTOR(ptx_span) long_spans;
     ptx_node root;
     ptx_diagnostics *syntax_errors, *edit_errors;
     uint64_t revision;

@@ -47,8 +47,8 @@ static inline ptx_span node_span(const ptx_module *module, ptx_node node)
 {
     const node_data *data = node_at(module, node);
 
-    return (ptx_span){data->start, data->length < LONG_SPAN ? data->start + data->length
-                                                            : map_get(&module->span_ends, node.id)};
+    return RARELY(data->length == LONG_SPAN) ? module->long_spans.items[data->start]
+                                             : (ptx_span){data->start, data->start + data->length};
 }
 
 static inline atom node_atom(const ptx_module *module, ptx_node node)

@@ -219,7 +219,7 @@ ALL_INLINED ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, 
 {
     const ptx_module *module = to->module;
     const char *const text = module->input.pieces.items[0].text;
-    const ptx_span bare = bare_text(to, node_at(module, node)->start);
+    const ptx_span bare = bare_text(to, node_span(module, node).start);
     const size_t inner = indent_at(depth), outer = indent_at(depth - 1);
     int64_t line_start = INT64_MIN; /* in the source, after the line that was printed last */
 

@@ -58,10 +58,20 @@ static uint64_t hash_words(uint64_t hash, const char *text)
     return hash;
 }
 
+/* The values of `said`. */
+enum {
+    SAID = 1 << 0,
+    SAID_ALONE = 1 << 1 /* of a function by itself, not at a call */
+};
+
 /* Whether the key is new. */
 static bool remember(lint_run *run, uint64_t key)
 {
-    return (*map_slot(run->memory, &run->said, key))++ == 0;
+    uint32_t *said = map_slot(run->memory, &run->said, key);
+    const bool is_new = *said == 0;
+
+    *said |= SAID;
+    return is_new;
 }
 
 /* A callee is checked alone and at each call. What it does wrong alone is said once. Anything else
@@ -69,15 +79,26 @@ static bool remember(lint_run *run, uint64_t key)
 static bool is_news(const lint_context *lint, ptx_node node, uint32_t frame)
 {
     lint_run *run = lint->run;
-    const uint64_t place = hash_at(run, node), alone = hash_mix(place, 0);
-    const bool is_first = remember(run, place);
-    uint64_t calls = place;
+    uint64_t calls = hash_at(run, node);
+    uint32_t *said = map_slot(run->memory, &run->said, calls);
+    const uint32_t before = *said;
 
+    *said |= frame == FLOW_OWN_FRAME ? SAID_ALONE : SAID;
     if (frame == FLOW_OWN_FRAME)
-        return remember(run, alone) && is_first;
+        return before == 0;
     for (; frame != FLOW_OWN_FRAME; frame = lint->flow->frames[frame].caller)
         calls = hash_mix(calls, lint->flow->frames[frame].call.id);
-    return remember(run, calls) && !map_get(&run->said, alone);
+    return !(before & SAID_ALONE) && remember(run, calls);
+}
+
+/* It lasts until the next one is made. */
+PRINTF_LIKE(2, 0)
+static const char *make_message(lint_run *run, const char *format, va_list arguments)
+{
+    run->message.memory = run->memory;
+    run->message.length = 0;
+    buffer_vformat(&run->message, format, arguments);
+    return buffer_text(&run->message);
 }
 
 static void add_finding(lint_context *lint, ptx_node node, const char *message)
@@ -128,7 +149,7 @@ void lint_report(lint_context *lint, ptx_node node, const char *format, ...)
     if (is_suppressed(lint, node))
         return;
     va_start(arguments, format);
-    const char *message = arena_vformat(lint->memory, format, arguments);
+    const char *message = make_message(run, format, arguments);
     va_end(arguments);
     if (!run->rules[run->rule]->follows_calls || remember(run, hash_at(run, node)))
         add_finding(lint, node, message);
@@ -145,7 +166,7 @@ void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruc
     if (is_suppressed(lint, node) || is_suppressed(lint, mistake.culprit))
         return;
     va_start(arguments, format);
-    const char *message = arena_vformat(lint->memory, format, arguments);
+    const char *message = make_message(run, format, arguments);
     va_end(arguments);
     if (!is_news(lint, node, frame))
         return;
@@ -189,7 +210,7 @@ void lint_note(lint_context *lint, ptx_node node, const char *format, ...)
     if (!run->latest)
         return;
     va_start(arguments, format);
-    const char *message = arena_vformat(lint->memory, format, arguments);
+    const char *message = make_message(run, format, arguments);
     va_end(arguments);
     (void)report_note(run->list, run->latest, lint->module, node, "%s", message);
 }

@@ -4,6 +4,7 @@
 
 #include "lint/lint.h"
 #include "lint/suppression.h"
+#include "support/buffer.h"
 
 typedef struct lint_run {
     arena *memory;
@@ -13,6 +14,7 @@ typedef struct lint_run {
     lint_suppressions suppressions;
     map said;     /* the keys are hashes of a rule, a node and perhaps calls */
     map mistakes; /* from a hash of a rule and a lint_mistake to 1 + an index in `list` */
+    buffer message;
     void *states[LINT_RULE_COUNT];
     struct dwarf_data *dwarf; /* checked when a rule first asks */
 

@@ -2,12 +2,11 @@
 
 #include <string.h>
 
-/* Turns the degree of each vertex into the end of its run. Filling the runs backward then leaves
- * their starts. */
-static void accumulate(uint32_t *degrees, uint32_t count)
+uint32_t *graph_start_filling(arena *memory, uint32_t *degrees, uint32_t count)
 {
     for (uint32_t vertex = 1; vertex <= count; vertex++)
         degrees[vertex] += degrees[vertex - 1];
+    return ARENA_ARRAY(memory, uint32_t, (size_t)degrees[count] + 1);
 }
 
 digraph graph_new(arena *memory, uint32_t count, edge_list *edges)
@@ -16,11 +15,12 @@ digraph graph_new(arena *memory, uint32_t count, edge_list *edges)
         arena_fail(memory, PTX_ERROR_LIMIT);
 
     uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)count + 1);
-    uint32_t *targets = ARENA_ARRAY(memory, uint32_t, edges->count + 1);
 
     for (size_t i = 0; i < edges->count; i++)
         starts[edges->items[i].from]++;
-    accumulate(starts, count);
+
+    uint32_t *targets = graph_start_filling(memory, starts, count);
+
     for (size_t i = edges->count; i-- > 0;)
         targets[--starts[edges->items[i].from]] = edges->items[i].to;
     arena_release(edges->items);
@@ -32,11 +32,12 @@ digraph graph_reversed(arena *memory, const digraph *graph)
 {
     const uint32_t edge_count = graph->starts[graph->count];
     uint32_t *starts = ARENA_ARRAY(memory, uint32_t, (size_t)graph->count + 1);
-    uint32_t *targets = ARENA_ARRAY(memory, uint32_t, (size_t)edge_count + 1);
 
     for (uint32_t i = 0; i < edge_count; i++)
         starts[graph->targets[i]]++;
-    accumulate(starts, graph->count);
+
+    uint32_t *targets = graph_start_filling(memory, starts, graph->count);
+
     for (uint32_t vertex = graph->count; vertex-- > 0;) {
         FOR_EACH_TARGET(target, graph, vertex)
             targets[--starts[*target]] = vertex;

@@ -26,6 +26,11 @@ digraph graph_new(arena *memory, uint32_t count, edge_list *edges);
 
 digraph graph_reversed(arena *memory, const digraph *graph);
 
+/* For a graph that is made with no list of edges. Turns the degrees of `count` vertices, and a
+ * final 0, into the ends of their runs, and returns room for the targets. Filling each run from its
+ * end, by `targets[--degrees[from]] = to`, leaves the graph's `starts`. */
+uint32_t *graph_start_filling(arena *memory, uint32_t *degrees, uint32_t count);
+
 /* Marks all that a marked vertex leads to. */
 void graph_flood(arena *memory, const digraph *graph, bool *marks);
 

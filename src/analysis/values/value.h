@@ -46,8 +46,9 @@ typedef struct flow_value {
 } flow_value;
 
 typedef struct flow_values {
-    flow_value *items; /* by definition */
-    bool *runs;        /* by block */
+    VECTOR(flow_value) items; /* many definitions share one that tells only its sources */
+    uint32_t *item_of;        /* by definition */
+    bool *runs;               /* by block */
 } flow_values;
 
 /* These two read `flow->values` as they stand, for the solver. Others use analysis/values/values.h.
@@ -55,7 +56,7 @@ typedef struct flow_values {
 
 static inline const flow_value *flow_value_so_far(const flow_function *flow, uint32_t definition)
 {
-    return &flow->values->items[definition];
+    return &flow->values->items.items[flow->values->item_of[definition]];
 }
 
 flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,

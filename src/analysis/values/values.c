@@ -5,11 +5,16 @@
 
 #include "analysis/values/transfer.h"
 
+enum {
+    UNSET = 0, /* the item of a definition that no value has reached yet */
+    VAGUE_ITEMS = 64
+};
+
 typedef struct solver {
     flow_function *flow;
     const flow_definitions *definitions;
-    flow_value *values;
-    bool *is_set; /* FLOW_UNDEFINED never is, so merges ignore it */
+    flow_values *values;
+    uint32_t vague_items[VAGUE_ITEMS]; /* the latest ones, by a hash of what they say */
     bool *is_pending;
     index_list pending;
 } solver;
@@ -20,17 +25,42 @@ static bool are_equal(const flow_value *a, const flow_value *b)
            a->known == b->known && a->sources == b->sources;
 }
 
+/* Whether it says nothing but its sources, and perhaps that it is no address. */
+static bool is_vague(const flow_value *value)
+{
+    return value->form <= FLOW_NUMBER && value->known == 0 && !value->base && !value->origin.id &&
+           value->space == ISA_SPACE_GENERIC;
+}
+
+static inline void store(solver *solve, uint32_t definition, const flow_value *value)
+{
+    flow_values *all = solve->values;
+    uint32_t *item = &all->item_of[definition];
+    uint32_t *shared = &solve->vague_items[(value->sources * 2U + value->form) % (VAGUE_ITEMS - 1)];
+
+    if (is_vague(value) && *shared != UNSET && are_equal(&all->items.items[*shared], value)) {
+        *item = *shared;
+    } else if (*item != UNSET && !is_vague(&all->items.items[*item]) && !is_vague(value)) {
+        all->items.items[*item] = *value;
+    } else {
+        *item = (uint32_t)all->items.count;
+        VECTOR_PUSH(solve->flow->memory, &all->items, *value);
+        *shared = is_vague(value) ? *item : *shared;
+    }
+}
+
 /* Returns whether the definition's value changed. */
 static bool admit(solver *solve, uint32_t definition, const flow_value *value)
 {
-    const flow_value old = solve->values[definition];
-    const bool was_set = solve->is_set[definition];
+    const flow_value old = *flow_value_so_far(solve->flow, definition);
+    const bool was_set = solve->values->item_of[definition] != UNSET;
+    flow_value both = was_set ? flow_meet(&old, value) : *value;
 
-    solve->values[definition] = was_set ? flow_meet(&old, value) : *value;
     if (was_set && !flow_is_write(solve->definitions, definition))
-        solve->values[definition].sources |= FLOW_FROM_PATH;
-    solve->is_set[definition] = true;
-    return !was_set || !are_equal(&old, &solve->values[definition]);
+        both.sources |= FLOW_FROM_PATH;
+    if (!was_set || !is_vague(&old) || !are_equal(&old, &both))
+        store(solve, definition, &both);
+    return !was_set || !are_equal(&old, &both);
 }
 
 static void update(solver *solve, uint32_t definition, const flow_value *value)
@@ -45,20 +75,22 @@ static void sweep(solver *solve)
 {
     const flow_definitions *all = solve->definitions;
 
-    solve->values[FLOW_UNTRACKED].sources = solve->values[FLOW_UNDEFINED].sources = FLOW_FROM_DATA;
-    solve->is_set[FLOW_UNTRACKED] = true;
+    store(solve, FLOW_UNTRACKED, &(flow_value){.sources = FLOW_FROM_DATA});
+    solve->values->item_of[FLOW_UNDEFINED] = solve->values->item_of[FLOW_UNTRACKED];
     for (uint32_t definition = 0; definition < all->count; definition++) {
         if (flow_is_write(all, definition)) {
-            solve->values[definition] = flow_transfer(solve->flow, &all->items[definition]);
-            solve->is_set[definition] = true;
+            const flow_value value = flow_transfer(solve->flow, &all->items[definition]);
+
+            store(solve, definition, &value);
         }
-        if (!solve->is_set[definition])
+        /* Merges ignore what is undefined. */
+        if (solve->values->item_of[definition] == UNSET || definition == FLOW_UNDEFINED)
             continue;
         FOR_EACH_TARGET(merge, &all->merges, definition) {
             if (*merge > definition)
-                admit(solve, *merge, &solve->values[definition]);
+                admit(solve, *merge, flow_value_so_far(solve->flow, definition));
             else
-                update(solve, *merge, &solve->values[definition]);
+                update(solve, *merge, flow_value_so_far(solve->flow, definition));
         }
     }
 }
@@ -89,7 +121,7 @@ static void settle(solver *solve)
 
         solve->is_pending[definition] = false;
         FOR_EACH_TARGET(merge, &all->merges, definition)
-            update(solve, *merge, &solve->values[definition]);
+            update(solve, *merge, flow_value_so_far(solve->flow, definition));
         FOR_EACH_TARGET(reader, &all->readers, definition)
             revisit(solve, *reader);
     }
@@ -140,24 +172,28 @@ static const flow_values *values_of(flow_function *flow)
     arena *scratch = arena_child(flow->memory);
     solver solve = {.flow = flow,
                     .definitions = all,
-                    .values = ARENA_ARRAY(flow->memory, flow_value, all->count),
-                    .is_set = ARENA_ARRAY(scratch, bool, all->count),
+                    .values = result,
                     .is_pending = ARENA_ARRAY(scratch, bool, all->count)};
 
+    *result = (flow_values){.item_of = ARENA_ARRAY(flow->memory, uint32_t, all->count),
+                            .runs = ARENA_ARRAY(flow->memory, bool, flow->code->block_count)};
+    VECTOR_RESERVE(flow->memory, &result->items, all->count < 4096 ? all->count : 4096);
+    VECTOR_PUSH(flow->memory, &result->items, (flow_value){0});
     /* The transfer function reads the values while they are being found. */
-    *result = (flow_values){solve.values, ARENA_ARRAY(flow->memory, bool, flow->code->block_count)};
     flow->values = result;
     sweep(&solve);
     settle(&solve);
     arena_release(solve.pending.items);
     arena_free(scratch);
+    VECTOR_TRIM(flow->memory, &result->items);
     find_running_blocks(flow, result->runs);
     return result;
 }
 
 const flow_value *flow_value_of(flow_function *flow, uint32_t definition)
 {
-    return &values_of(flow)->items[definition];
+    values_of(flow);
+    return flow_value_so_far(flow, definition);
 }
 
 flow_value flow_operand_value(flow_function *flow, uint32_t instruction, const ir_operand *operand)
