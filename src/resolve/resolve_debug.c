@@ -129,10 +129,20 @@ static uint32_t *position_slot(resolver *pass, ptx_node node)
     return map_slot(pass->scopes.memory, &pass->positions, map_pair(*number, column));
 }
 
+static void note_file_use(resolver *pass, ptx_node file)
+{
+    const ptx_module *module = pass->module;
+
+    if (node_atom(module, file) != node_atom(module, node_first_child(module, pass->loc)) &&
+        (*map_slot(pass->scopes.memory, &pass->used_files, literal_integer(module, file)))++ == 0)
+        VECTOR_PUSH(pass->table->memory, &pass->table->first_file_uses, file);
+}
+
 void resolve_loc(resolver *pass, ptx_node loc)
 {
     const ptx_node last = node_last_child(pass->module, loc);
 
+    note_file_use(pass, node_first_child(pass->module, loc));
     if (node_kind(pass->module, last) == PTX_NODE_INLINED_AT) {
         for (size_t i = 0; i < pass->new_locs.count; i++)
             *position_slot(pass, pass->new_locs.items[i]) = pass->new_locs.items[i].id;

@@ -20,6 +20,7 @@ typedef struct resolver {
 
     VECTOR(ptx_node) new_locs;    /* those that `positions` does not have yet */
     map lines, positions;         /* a file and line to a number; that and a column to a LOC */
+    map used_files;               /* the indexes in `.loc`s so far */
     uint32_t *data_symbols;       /* by atom, what a name means in a section; NULL at first */
     VECTOR(data_name) data_names; /* resolved last, as they see all of the module */
 } resolver;

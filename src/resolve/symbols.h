@@ -87,7 +87,8 @@ struct ptx_symbols {
     map range_targets; /* a NAME_RANGE and an index to a symbol */
     map file_numbers;  /* the index of a `.file` to its place in `files`, from 1 */
     VECTOR(source_file) files;
-    bool has_unbound_data_names; /* in debug data, other than those of sections */
+    VECTOR(ptx_node) first_file_uses; /* for each index that a `.loc` has, the first of them */
+    bool has_unbound_data_names;      /* in debug data, other than those of sections */
 
     /* Only after resolve_uses(): */
     ptx_node *uses;

@@ -7,7 +7,8 @@
 
 enum {
     UNSET = 0, /* the item of a definition that no value has reached yet */
-    VAGUE_ITEMS = 64
+    VAGUE_ITEMS = 64,
+    FEW_ITEMS = 8192
 };
 
 typedef struct solver {
@@ -162,6 +163,26 @@ static void find_running_blocks(flow_function *flow, bool *runs)
     arena_release(pending.items);
 }
 
+/* A value that turns vague leaves its item behind, as every constant that a loop changes does. */
+static void drop_unused_items(solver *solve, arena *scratch)
+{
+    flow_values *all = solve->values;
+    uint32_t *moved_to = ARENA_ARRAY(scratch, uint32_t, all->items.count), kept = 0;
+
+    for (uint32_t definition = 0; definition < solve->definitions->count; definition++)
+        moved_to[all->item_of[definition]] = 1;
+    for (size_t item = 0; item < all->items.count; item++) {
+        if (moved_to[item]) {
+            all->items.items[kept] = all->items.items[item];
+            moved_to[item] = kept++;
+        }
+    }
+    for (uint32_t definition = 0; definition < solve->definitions->count; definition++)
+        all->item_of[definition] = moved_to[all->item_of[definition]];
+    all->items.count = kept;
+    VECTOR_TRIM(solve->flow->memory, &all->items);
+}
+
 static const flow_values *values_of(flow_function *flow)
 {
     if (flow->values)
@@ -177,15 +198,16 @@ static const flow_values *values_of(flow_function *flow)
 
     *result = (flow_values){.item_of = ARENA_ARRAY(flow->memory, uint32_t, all->count),
                             .runs = ARENA_ARRAY(flow->memory, bool, flow->code->block_count)};
-    VECTOR_RESERVE(flow->memory, &result->items, all->count < 4096 ? all->count : 4096);
+    VECTOR_RESERVE(flow->memory, &result->items, all->count < FEW_ITEMS ? all->count : FEW_ITEMS);
     VECTOR_PUSH(flow->memory, &result->items, (flow_value){0});
     /* The transfer function reads the values while they are being found. */
     flow->values = result;
     sweep(&solve);
     settle(&solve);
     arena_release(solve.pending.items);
+    if (result->items.count > FEW_ITEMS)
+        drop_unused_items(&solve, scratch);
     arena_free(scratch);
-    VECTOR_TRIM(flow->memory, &result->items);
     find_running_blocks(flow, result->runs);
     return result;
 }

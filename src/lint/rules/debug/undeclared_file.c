@@ -3,32 +3,17 @@
 #include "lint/lint.h"
 #include "resolve/literal.h"
 
-static void check_file(lint_context *lint, ptx_node file)
-{
-    const uint64_t index = literal_integer(lint->module, file);
-    map *reported = lint_module_state(lint, sizeof *reported);
-
-    if (!ptx_symbols_file(lint->symbols, index).id &&
-        (*map_slot(lint_module_memory(lint), reported, index))++ == 0)
-        lint_report(lint, file, "no '.file' declares file %" PRIu64 ", so its lines have no source",
-                    index);
-}
-
 static void check(lint_context *lint)
 {
-    const ptx_module *module = lint->module;
-    const ptx_node body = node_last_child(module, lint->function->declared->definition);
-    atom latest = ATOM_EMPTY;
+    const ptx_symbols *symbols = lint->symbols;
 
-    for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
-        if (node_kind(module, node) != PTX_NODE_LOC)
-            continue;
+    for (size_t i = 0; i < symbols->first_file_uses.count; i++) {
+        const ptx_node file = symbols->first_file_uses.items[i];
+        const uint64_t index = literal_integer(lint->module, file);
 
-        const ptx_node file = node_first_child(module, node);
-
-        if (node_atom(module, file) != latest)
-            check_file(lint, file);
-        latest = node_atom(module, file);
+        if (!ptx_symbols_file(symbols, index).id)
+            lint_report(lint, file,
+                        "no '.file' declares file %" PRIu64 ", so its lines have no source", index);
     }
 }
 
@@ -53,5 +38,5 @@ const lint_rule lint_undeclared_file = {
                     "    .loc 2 14 5\n"
                     "    ret;\n"
                     "}\n",
-    .check_function = check,
+    .check_module = check,
 };
