@@ -33,6 +33,7 @@ static int read_all(int descriptor, size_t most, input *file)
         return errno;
     if (status.st_size > (off_t)most)
         return EFBIG;
+    expect_input((size_t)status.st_size);
     for (size_t capacity = (size_t)status.st_size + FIRST_CAPACITY;; capacity += capacity / 2) {
         char *grown = reallocate_large(file->text, capacity + 1);
         if (!grown)

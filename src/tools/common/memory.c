@@ -8,6 +8,7 @@
 enum {
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     SMALLEST_MAPPED_BLOCK = 512 * 1024,
+    MOST_MAPPED_BLOCKS = 65536,           /* glibc's default */
     LARGEST_HEAP_BLOCK = 30 * 1024 * 1024 /* glibc maps those of 32 MiB, whatever it is told */
 };
 
@@ -23,26 +24,49 @@ void *reallocate_large(void *block, size_t size)
     return resized;
 }
 
-void keep_freed_memory(size_t expected)
-{
 #ifdef __GLIBC__
+void expect_input(size_t length)
+{
+    /* The text and the side tables fit. The tree, which starts at twice the text, just does not: in
+     * a mapping of its own it can grow without a copy. */
+    const size_t wanted = length * 3 - length / 16;
+    const size_t size = wanted < LARGEST_HEAP_BLOCK ? wanted : LARGEST_HEAP_BLOCK;
+
+    if (size < 2 * (size_t)HUGE_PAGE_SIZE)
+        return;
+    /* The heap keeps the advice that this block got, and malloc() maps a large block only when the
+     * heap has no room. */
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
+    mallopt(M_MMAP_MAX, 0);
+    free(reallocate_large(NULL, size));
+    mallopt(M_MMAP_MAX, MOST_MAPPED_BLOCKS);
+}
+
+void keep_freed_memory(void)
+{
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK + HUGE_PAGE_SIZE);
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
-    /* The heap keeps the advice that this block got, so small blocks lie in huge pages too. */
-    if (expected >= 2 * (size_t)HUGE_PAGE_SIZE)
-        free(reallocate_large(NULL, expected < LARGEST_HEAP_BLOCK ? expected : LARGEST_HEAP_BLOCK));
-#else
-    (void)expected;
-#endif
 }
 
 void return_freed_memory(void)
 {
-#ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, SMALLEST_MAPPED_BLOCK);
     mallopt(M_TRIM_THRESHOLD, HUGE_PAGE_SIZE);
-#endif
 }
+#else
+void expect_input(size_t length)
+{
+    (void)length;
+}
+
+void keep_freed_memory(void)
+{
+}
+
+void return_freed_memory(void)
+{
+}
+#endif
 
 static void *reallocate(void *context, void *block, size_t size)
 {

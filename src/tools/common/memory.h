@@ -8,9 +8,13 @@
  * faults would take a fifth of its time. Release the block with free(). */
 void *reallocate_large(void *block, size_t size);
 
+/* Before a text of that length is read: lays the heap in huge pages, so that small blocks and the
+ * edges of large ones cost no page faults either. */
+void expect_input(size_t length);
+
 /* From now on large blocks come from the heap and stay in it when freed, so that later ones reuse
- * their pages. The tool is about to need some `expected` bytes, or 0 if that is not known. */
-void keep_freed_memory(size_t expected);
+ * their pages. */
+void keep_freed_memory(void);
 
 /* From now on large blocks go back to the system when freed. By default they come from the heap
  * once one has been freed, and the holes that they leave there add to the peak. */

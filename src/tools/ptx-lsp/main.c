@@ -30,6 +30,6 @@ int main(int argc, char **argv)
     if (isatty(STDIN_FILENO))
         cli_error(stderr, "waiting for an editor; see 'man ptx-lsp' for how to set one up");
     signal(SIGPIPE, SIG_IGN);
-    keep_freed_memory(0);
+    keep_freed_memory();
     return cli_finish(serve(STDIN_FILENO, stdout));
 }
