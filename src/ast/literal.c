@@ -17,6 +17,9 @@ integer_literal node_integer(const ptx_module *module, ptx_node node)
         base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : 8;
         digit += base == 8 ? 1 : 2;
     }
+    /* Nearly all are decimals that are too short to overflow. */
+    for (; base == 10 && is_digit(*digit) && literal.value <= UINT32_MAX; digit++)
+        literal.value = literal.value * 10 + (unsigned)(*digit - '0');
     for (; *digit != '\0' && *digit != 'U'; digit++) {
         const unsigned value =
             (unsigned)(*digit <= '9' ? *digit - '0' : (*digit | 0x20) - 'a' + 10);

@@ -41,6 +41,7 @@ struct flow_trial {
     VECTOR(const void *) answers;
     flow_truth unknown_truth;
     flow_reach unknown_reach;
+    const flow_reach *latest_reach;
 };
 
 typedef struct flow_trials {
@@ -283,6 +284,23 @@ static void reach_leader(flow_trial *trial, uint32_t block, flow_reach *out)
     }
 }
 
+/* Blocks that follow each other mostly have the same threads, and a set of those is large. */
+static const flow_reach *keep_reach(flow_trial *trial, const flow_reach *reach)
+{
+    const flow_reach *latest = trial->latest_reach;
+    const size_t cost = sizeof *reach / sizeof(uint64_t);
+
+    if (latest && latest->condition == reach->condition &&
+        latest->has_open_guard == reach->has_open_guard && latest->asks_size == reach->asks_size &&
+        memcmp(&latest->threads, &reach->threads, sizeof reach->threads) == 0)
+        return latest;
+    flow_reach *kept = ARENA_NEW(trial->context.memory, flow_reach);
+
+    *trial->context.budget -= cost < *trial->context.budget ? cost : *trial->context.budget;
+    *kept = *reach;
+    return trial->latest_reach = kept;
+}
+
 const flow_reach *flow_trial_reach_block(flow_trial *trial, uint32_t block)
 {
     if (!flow_block_is_reachable(trial->flow, block))
@@ -291,13 +309,13 @@ const flow_reach *flow_trial_reach_block(flow_trial *trial, uint32_t block)
     trial = trial_for(trial, block);
 
     const flow_reach *known = recall(trial, &trial->reaches, block);
-    flow_reach *reach = known ? NULL : start_answer(trial, sizeof *reach);
+    flow_reach found = {0};
 
-    if (!reach)
+    if (known || !start_answer(trial, 0))
         return known ? known : &trial->unknown_reach;
-    reach_leader(trial, block, reach);
-    end_answer(trial, &trial->reaches, block, reach);
-    return reach;
+    reach_leader(trial, block, &found);
+    end_answer(trial, &trial->reaches, block, keep_reach(trial, &found));
+    return trial->latest_reach;
 }
 
 static flow_numbers read_special(flow_trial *trial, const ir_operand *special,
