@@ -322,8 +322,13 @@ static inline bool read_data(reader *in, node_data *data)
     return next != ',' && next != '+' && next != '-' && next != ':' && with_child(in, data, value);
 }
 
-/* At `.b8 `, for numbers with only commas between them. Half the lines of a debug build have one.
- */
+static inline bool starts_bytes(const reader *in)
+{
+    return in->p->text_end - in->at > strlen(".b8 255\n") &&
+           memcmp(in->text + in->at, ".b8 ", strlen(".b8 ")) == 0;
+}
+
+/* For numbers with only commas between them. */
 static inline bool read_bytes(reader *in, node_data *line)
 {
     parser *p = in->p;
@@ -343,20 +348,18 @@ static inline bool read_bytes(reader *in, node_data *line)
     move_past(in, at);
     if (in->at == at || next_character(in) == ',')
         return false;
-    atom *single = &p->single_bytes[(uint8_t)values[0]];
-
-    if (RARELY(!*single))
-        *single = atom_intern(&p->module->atoms, values, 1);
     line->kind = PTX_NODE_BYTES;
-    line->text = count == 1 ? *single : atom_intern(&p->module->atoms, values, count);
+    line->text = count < SHORT_ATOM ? atom_intern_short(&p->module->atoms, values, count)
+                                    : atom_intern(&p->module->atoms, values, count);
+    if (count == 1)
+        p->single_bytes[(uint8_t)values[0]] = line->text;
     line->length = (at - line->start) & LONG_SPAN;
     return true;
 }
 
 static inline bool read_in_section(reader *in, node_data *statement)
 {
-    if (in->p->text_end - in->at > strlen(".b8 ") &&
-        memcmp(in->text + in->at, ".b8 ", strlen(".b8 ")) == 0)
+    if (starts_bytes(in))
         return read_bytes(in, statement);
     const word first = take_word(in);
 
@@ -372,30 +375,59 @@ typedef struct run {
     uint32_t group_end; /* before this id, that parent is the usual one and no statement is wide */
 } run;
 
-static inline void add_statement(ptx_module *module, run *all, ptx_node statement)
+static inline void add_in_group(ptx_module *module, run *all, ptx_node statement)
 {
-    child_list *list = &all->statements;
     node_data *data = node_edit(module, statement);
-
-    if (RARELY(statement.id >= all->group_end)) {
-        children_add(module, list, PTX_FIELD_STATEMENT, statement);
-        if (!data->is_wide && (int8_t)(data->links >> 8 * LINK_PARENT) == TO_USUAL_PARENT)
-            all->group_end = (statement.id / NODES_IN_GROUP + 1) * NODES_IN_GROUP;
-        return;
-    }
-    const ptrdiff_t distance = statement.id - list->last.id;
+    const ptrdiff_t distance = statement.id - all->statements.last.id;
 
     data->links |= link_to(LINK_PARENT, TO_USUAL_PARENT) | link_to(LINK_PREVIOUS, -distance);
     data[-distance].links |= link_to(LINK_NEXT, distance);
-    list->last = statement;
+    all->statements.last = statement;
 }
 
-static inline void take_run(parser *p, run *all, bool (*read_statement)(reader *, node_data *))
+static inline void add_statement(ptx_module *module, run *all, ptx_node statement)
+{
+    const node_data *data = node_at(module, statement);
+
+    if (!RARELY(statement.id >= all->group_end)) {
+        add_in_group(module, all, statement);
+        return;
+    }
+    children_add(module, &all->statements, PTX_FIELD_STATEMENT, statement);
+    if (!data->is_wide && (int8_t)(data->links >> 8 * LINK_PARENT) == TO_USUAL_PARENT)
+        all->group_end = (statement.id / NODES_IN_GROUP + 1) * NODES_IN_GROUP;
+}
+
+/* Half the lines of a debug build are `.b8 N`, with a number that has come before. There is room
+ * for the rest of a group. */
+static inline void take_single_bytes(reader *in, ptx_module *module, run *all)
+{
+    ptx_node line = {(uint32_t)module->nodes.count};
+
+    for (; line.id < all->group_end && starts_bytes(in); line.id++) {
+        const uint32_t start = in->at, digits = start + (uint32_t)strlen(".b8 ");
+        const byte_word byte = byte_at(in->text + digits);
+        const atom text = in->p->single_bytes[(uint8_t)byte.value];
+
+        if (!byte.length || !text || memcmp(in->text + digits + byte.length, "\n.", 2) != 0)
+            break;
+        in->end = digits + byte.length;
+        in->at = in->end + 1;
+        in->next = node_edit(module, line);
+        put(in, PTX_NODE_BYTES, PTX_FIELD_STATEMENT, text, start);
+        add_in_group(module, all, line);
+    }
+    module->nodes.count = line.id;
+}
+
+static inline void take_run(parser *p, run *all, bool is_section)
 {
     ptx_module *module = p->module;
     reader in = {.p = p, .text = p->input.text};
 
     for (move_past(&in, p->lookahead.span.end);;) {
+        if (is_section)
+            take_single_bytes(&in, module, all);
         next_character(&in);
         if (RARELY(module->nodes.capacity - module->nodes.count < MOST_NODES))
             module_reserve_nodes(module, MOST_NODES);
@@ -407,7 +439,8 @@ static inline void take_run(parser *p, run *all, bool (*read_statement)(reader *
         *data = (node_data){.field = PTX_FIELD_STATEMENT, .start = start};
         in.next = data + 1;
         in.limit = data + MOST_NODES - MOST_NODES_OF_ITEM;
-        if (RARELY(!read_statement(&in, data) || in.end - start >= LONG_SPAN)) {
+        if (RARELY(!(is_section ? read_in_section : read_in_body)(&in, data) ||
+                   in.end - start >= LONG_SPAN)) {
             p->input.offset = p->lookahead.span.end = previous_end;
             return;
         }
@@ -422,9 +455,10 @@ ALL_INLINED ptx_node take_plain_statements(parser *p, ptx_node list)
         return list;
     run all = {.statements = children_open(p->module, list)};
 
+    /* A copy of the loop for each. */
     if (parser_in_section(p))
-        take_run(p, &all, read_in_section);
+        take_run(p, &all, true);
     else
-        take_run(p, &all, read_in_body);
+        take_run(p, &all, false);
     return children_close(p->module, &all.statements);
 }
