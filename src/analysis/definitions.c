@@ -185,7 +185,9 @@ static void place_merges(builder *build)
             build->flow->shortfall = "too many registers are written on too many paths";
         }
     }
+    arena_release(place.pending.items);
     arena_free(scratch);
+    VECTOR_TRIM(build->scratch, &build->merges);
     build->merges_by_block = graph_new(build->walking, flow->code->block_count, &place.placed);
 }
 
@@ -206,7 +208,7 @@ static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_
     const uint32_t until = build->flow->dominators.end[block];
 
     /* Without merges, a definition reaches every read that follows it in the walk. */
-    if (state->needs_merges && state->restored_at != until)
+    if (state->needs_merges && state->restored_at != until && until < build->flow->dominators.count)
         VECTOR_PUSH(build->walking, &build->shadows, (shadowed){reg, state->current, until});
     state->restored_at = until;
     state->current = definition;
