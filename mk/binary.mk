@@ -2,7 +2,7 @@
 
 BINARY_LIBS := -llz4 -lzstd
 
-# libptx-elf.a is one object. Taking its parts one by one, these tools carry only the reader.
+# libptx-elf.a is one object. Taking its parts one by one, a tool carries only what it uses.
 $(BUILD)/obj/elf-parts.a: $$(ELF_OBJECTS) $(BUILD)/sources.stamp
 	$(call step,AR) rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
 

@@ -16,9 +16,9 @@ $(BUILD)/lib/libptx-elf.a: $(ELF_OBJECTS)
 # libiberty comes only as an archive, and its names must not become exports.
 $(BUILD)/lib/libptx-elf.so.$(VERSION): private AREA_LIBS += -Wl,--exclude-libs,libiberty.a
 
-TOOL_ARCHIVES_ptx-elf := $(BUILD)/lib/libptx-elf.a
+TOOL_ARCHIVES_ptx-elf := $(BUILD)/obj/elf-parts.a
 $(BUILD)/obj/src/tools/ptx-elf/%.o: private AREA_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags jansson)
-$(BUILD)/bin/ptx-elf: private AREA_LIBS += $(ELF_LIBS) $(shell $(PKG_CONFIG) --libs jansson)
+$(BUILD)/bin/ptx-elf: private AREA_LIBS += -Wl,--as-needed $(ELF_LIBS) $(shell $(PKG_CONFIG) --libs jansson)
 
 # The tests of images use the library's internals. tests/elf holds what the Check programs share, and
 # two programs that tests/cli/elf_nvidia_test.sh runs.
@@ -37,6 +37,8 @@ $(ELF_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/e
 $(ELF_TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/elf/%.o $(BUILD)/obj/tests/elf/program.o \
         $(ELF_OBJECTS) $(BUILD)/lib/libptx.a
 	$(call step,LINK) $(LINK)
+
+$(BUILD)/tests/elf_libdwarf_test: private AREA_LIBS += -ldwarf
 
 test-cli-elf_nvidia: $(ELF_TEST_PROGRAMS)
 
