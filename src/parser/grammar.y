@@ -426,7 +426,7 @@ section
     : SECTION section_name "{"           { open_brace(p, @3);
                                            p->input.packs_bytes = true;
                                            $$ = ADD(NODE(SECTION, @$), NAME, $2); }
-    | section BYTE_LIST                  { $$ = SHORTCUT(ADD($1, STATEMENT, make_bytes(p, @2))); }
+    | section BYTE_LIST                  { $$ = take_plain_data(p, ADD($1, STATEMENT, make_bytes(p, @2))); }
     | section data                       { $$ = ADD($1, STATEMENT, SPAN(pack_data(p, $2), @2)); }
     | section label                      { $$ = ADD($1, STATEMENT, SPAN($2, @2)); }
     | section broken                     { $$ = ADD($1, STATEMENT, $2); }

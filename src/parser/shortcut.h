@@ -8,8 +8,9 @@
 
 #include "parser/parser.h"
 
-/* Adds the plain statements that come next to a block or a section, and returns `list`. The grammar
- * must have read no token past the last statement. */
-ptx_node take_plain_statements(parser *p, ptx_node list);
+/* Each adds the plain statements that come next to its node, and returns that. The grammar must
+ * have read no token past the last statement. */
+ptx_node take_plain_statements(parser *p, ptx_node block);
+ptx_node take_plain_data(parser *p, ptx_node section);
 
 #endif

@@ -1,0 +1,164 @@
+/* What the shortcuts in bodies and in sections share: taking words, and making nodes in place. */
+#ifndef PTX_PARSER_SHORTCUT_READER_H
+#define PTX_PARSER_SHORTCUT_READER_H
+
+#include "parser/words.h"
+
+enum {
+    /* A longer statement is left to the grammar. So every link between the nodes of one fits in a
+     * byte, and they can be written in place, parents first. */
+    MOST_NODES = INT8_MAX,
+    MOST_NODES_OF_ITEM = 6 /* that any function here makes between two tests of that limit */
+};
+
+typedef struct reader {
+    parser *p;
+    const char *text; /* the module's, so an offset is an index */
+    uint32_t at;      /* past the white space after the last token */
+    uint32_t end;     /* of that token */
+    node_data *next;  /* room for the next node, past those that the module counts */
+    const node_data *limit;
+} reader;
+
+static inline void move_past(reader *in, uint32_t end)
+{
+    in->at = in->end = end;
+    while (is_space(in->text[in->at]))
+        in->at++;
+}
+
+static inline bool take_if(reader *in, char punctuation)
+{
+    if (in->text[in->at] != punctuation)
+        return false;
+    move_past(in, in->at + 1);
+    return true;
+}
+
+static inline word take_word(reader *in)
+{
+    const word taken = word_at(in->p, in->at);
+
+    move_past(in, in->at + taken.length);
+    return taken;
+}
+
+static inline uint32_t past_comments(parser *p, uint32_t offset)
+{
+    p->input.offset = offset;
+    return parser_scan(p).span.start;
+}
+
+/* Passes comments, which are read only between statements, and returns what follows them. */
+static inline char next_character(reader *in)
+{
+    if (RARELY(in->text[in->at] == '/' || in->text[in->at] == '#'))
+        in->at = past_comments(in->p, in->at);
+    return in->text[in->at];
+}
+
+/* Making nodes */
+
+static inline uint32_t link_to(link_kind link, ptrdiff_t distance)
+{
+    return (uint32_t)(uint8_t)distance << 8 * link;
+}
+
+/* From `start` to the end of the last token. */
+static inline node_data *put(reader *in, ptx_node_kind kind, ptx_field field, atom text,
+                             uint32_t start)
+{
+    *in->next = (node_data){.kind = (uint8_t)kind,
+                            .field = field & FIELD_MASK,
+                            .length = (in->end - start) & LONG_SPAN,
+                            .start = start,
+                            .text = text};
+    return in->next++;
+}
+
+static inline node_data *put_word(reader *in, ptx_node_kind kind, ptx_field field, word last)
+{
+    return put(in, kind, field, last.text, in->end - last.length);
+}
+
+/* A node whose children come next. */
+typedef struct family {
+    node_data *parent, *last;
+} family;
+
+static inline family family_of(node_data *parent)
+{
+    return (family){parent, parent + 1};
+}
+
+/* Returns false if there is no child, or no room for another. */
+static inline bool adopt(const reader *in, family *all, node_data *child)
+{
+    if (!child)
+        return false;
+    child->links |=
+        link_to(LINK_PARENT, all->parent - child) | link_to(LINK_PREVIOUS, all->last - child);
+    all->last->links |= link_to(LINK_NEXT, child - all->last);
+    all->last = child;
+    return in->next < in->limit;
+}
+
+/* After at least one child. The parent ends with the last token. */
+static inline node_data *finish(const reader *in, family all)
+{
+    all.parent->length = (in->end - all.parent->start) & LONG_SPAN;
+    all.parent->links |= link_to(LINK_FIRST_CHILD, 1);
+    all.parent[1].links |= link_to(LINK_PREVIOUS, all.last - (all.parent + 1));
+    return all.parent;
+}
+
+static inline node_data *with_child(const reader *in, node_data *parent, node_data *child)
+{
+    family all = family_of(parent);
+
+    return adopt(in, &all, child) ? finish(in, all) : NULL;
+}
+
+/* Each of these returns NULL if it finds anything else. */
+
+static inline node_data *read_only(reader *in, token_kind wanted, ptx_node_kind kind,
+                                   ptx_field field)
+{
+    const word next = take_word(in);
+
+    return next.kind == wanted ? put_word(in, kind, field, next) : NULL;
+}
+
+static inline node_data *read_integer(reader *in, ptx_field field)
+{
+    return read_only(in, TOKEN_INTEGER, PTX_NODE_INTEGER, field);
+}
+
+/* The name that was just read, or `name+1`. */
+static inline node_data *read_sum(reader *in, ptx_field field, word name)
+{
+    if (in->text[in->at] != '+')
+        return put_word(in, PTX_NODE_NAME, field, name);
+    family sides = family_of(put(in, PTX_NODE_BINARY, field, ATOM_PLUS, in->end - name.length));
+
+    adopt(in, &sides, put_word(in, PTX_NODE_NAME, PTX_FIELD_LEFT, name));
+    take_if(in, '+');
+    return adopt(in, &sides, read_integer(in, PTX_FIELD_RIGHT)) ? finish(in, sides) : NULL;
+}
+
+/* After its `:`. A prototype or a list of targets starts in the same way. */
+static inline bool read_label(reader *in, node_data *label)
+{
+    const token_set labelled =
+        TOKEN_BIT(CALL_PROTOTYPE) | TOKEN_BIT(CALL_TARGETS) | TOKEN_BIT(BRANCH_TARGETS);
+
+    label->kind = PTX_NODE_LABEL;
+    label->length = (in->end - label->start) & LONG_SPAN;
+    if (next_character(in) != '.')
+        return true;
+    const token_kind next = word_at(in->p, in->at).kind;
+
+    return next != TOKEN_BAD_CHARACTER && !token_in(next, labelled);
+}
+
+#endif
