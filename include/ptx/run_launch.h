@@ -36,11 +36,11 @@ typedef enum ptx_run_refusal {
     PTX_RUN_TOO_MANY_BLOCKS = 8 /* to run at once, in a cooperative launch */
 } ptx_run_refusal;
 
-/* Runs the kernel to its end. Findings that do not stop it still give PTX_OK. Fails with
- * PTX_ERROR_ARGUMENT if the launch is refused, or PTX_ERROR_LIMIT if a function is too large. It
- * can also fail midway, leaving memory as the kernel did: with PTX_ERROR_FAULT after a fatal
- * finding, PTX_ERROR_WRITE if a callback returns false, or PTX_ERROR_MEMORY. ptx_run_device_error()
- * says why, and the device stays usable. */
+/* Runs the kernel, and those that it launches, to the end. Findings that do not stop it still give
+ * PTX_OK. Fails with PTX_ERROR_ARGUMENT if the launch is refused, or PTX_ERROR_LIMIT if a function
+ * is too large. It can also fail midway, leaving memory as the kernel did: with PTX_ERROR_FAULT
+ * after a fatal finding, PTX_ERROR_WRITE if a callback returns false, or PTX_ERROR_MEMORY.
+ * ptx_run_device_error() says why, and the device stays usable. */
 PTX_API ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options);
 
 /* Whether that launch would be refused, without running it. A refusal sets

@@ -1,4 +1,7 @@
 /* ptx_run_launch() */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "exec/compile/compile.h"
 #include "exec/launch/observers.h"
 #include "exec/launch/refusal.h"
@@ -116,7 +119,8 @@ static void run(arena *memory, void *context)
     arena_require(memory, launch->status);
 }
 
-static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                                exec_children *children, uint64_t earlier_work)
 {
     ptx_run_device *device = kernel->info.module->device;
     ptx_status status = exec_compile(kernel);
@@ -126,6 +130,8 @@ static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_opt
                                 .program = kernel->program,
                                 .id = ++device->launch_count,
                                 .start_time = device->time,
+                                .earlier_work = earlier_work,
+                                .children = children,
                                 .lock = PTHREAD_MUTEX_INITIALIZER},
                      .options = options};
 
@@ -142,6 +148,38 @@ static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_opt
     return status;
 }
 
+/* The thread that asked for it is gone, so a refusal stops all. */
+static ptx_status launch_child(const exec_child *child, exec_children *children,
+                               uint64_t earlier_work)
+{
+    ptx_run_device *device = child->kernel->info.module->device;
+    ptx_run_launch_options known;
+    char message[sizeof device->error + 64];
+
+    if (exec_read_launch(child->kernel, &child->options, &known) == PTX_RUN_ACCEPTED)
+        return launch_kernel(child->kernel, &known, children, earlier_work);
+    snprintf(message, sizeof message, "a launch from a kernel is refused: %s", device->error);
+    return exec_add_finding(
+               device,
+               &(ptx_run_finding){.kind = PTX_RUN_TRAP, .is_fatal = true, .message = message})
+               ? PTX_ERROR_FAULT
+               : PTX_ERROR_MEMORY;
+}
+
+static ptx_status launch_family(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+{
+    const ptx_run_device *device = kernel->info.module->device;
+    const uint64_t start_time = device->time;
+    exec_children children = {0};
+    ptx_status status = launch_kernel(kernel, options, &children, 0);
+
+    for (exec_child *child; (child = exec_take_child(&children)); free(child)) {
+        if (status == PTX_OK)
+            status = launch_child(child, &children, device->time - start_time);
+    }
+    return status;
+}
+
 ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
 {
     ptx_run_device *device = kernel->info.module->device;
@@ -150,5 +188,5 @@ ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *
     exec_lock(device);
     if (exec_read_launch(kernel, options, &known) != PTX_RUN_ACCEPTED)
         return exec_unlock(device, PTX_ERROR_ARGUMENT);
-    return exec_unlock(device, launch_kernel(kernel, &known));
+    return exec_unlock(device, launch_family(kernel, &known));
 }

@@ -60,6 +60,7 @@ void exec_run_grid(exec_launch *launch)
     thread *threads = ARENA_ARRAY(launch->memory, thread, count);
     exec_pool pool = {.launch = launch,
                       .batch = batch_size(launch),
+                      .work = launch->earlier_work,
                       .standstill = {.live_workers = count, .epoch = 1}};
 
     for (uint32_t i = 0; i < count; i++) {
@@ -78,5 +79,5 @@ void exec_run_grid(exec_launch *launch)
     EXEC_NOTIFY(launch, on_launch_end, launch);
     for (uint32_t i = 0; i < started; i++)
         arena_free(threads[i].worker.memory);
-    launch->device->time += pool.work;
+    launch->device->time += pool.work - launch->earlier_work;
 }

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "exec/machine/children.h"
 #include "exec/machine/code.h"
 #include "support/buffer.h"
 
@@ -168,6 +169,7 @@ struct exec_worker {
     uint64_t work;                                          /* not yet added to the launch's */
     uint64_t random;
     uint64_t time_skipped; /* cycles that all its warps' clocks have jumped ahead */
+    map last_errors;       /* by thread of the grid: what cudaGetLastError() gives it */
 
     /* While it looks whether its threads get anywhere: */
     bool is_probing, has_progressed;
@@ -198,6 +200,8 @@ struct exec_launch {
     uint64_t id;
     uint64_t grid_workspace; /* the address that `grid.sync()` finds in %envreg1 and %envreg2 */
     uint64_t start_time;
+    uint64_t earlier_work;             /* of the grids that the same call of the host has run */
+    exec_children *children;           /* which that call has yet to run */
     const exec_thread_ids *thread_ids; /* by warp */
     uint32_t worker_count;             /* an observer may lower it in on_launch() */
 

@@ -52,7 +52,9 @@ static void reach(loader *load, uint32_t kernel, uint32_t id)
     id = symbol_id(load->symbols, symbol);
     /* To name another kernel is not to run it. */
     if (load->reached_by[id] == kernel ||
-        (symbol->declared->kind == PTX_SYMBOL_KERNEL && id != kernel))
+        (symbol->declared->kind == PTX_SYMBOL_KERNEL && id != kernel) ||
+        (symbol->declared->kind == PTX_SYMBOL_FUNCTION &&
+         exec_in_device_runtime(symbol_name(load->symbols, symbol))))
         return;
     load->reached_by[id] = kernel;
     VECTOR_PUSH(load->scratch, &load->reached, id);

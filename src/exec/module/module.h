@@ -3,6 +3,7 @@
 #define PTX_EXEC_MODULE_MODULE_H
 
 #include <ptx/run_module.h>
+#include <string.h>
 
 #include "exec/device/device.h"
 #include "ir/program.h"
@@ -50,6 +51,16 @@ static inline uint64_t exec_function_address(const ptx_run_module *module, uint3
 {
     return EXEC_CODE_START + ((uint64_t)module->number << EXEC_MODULE_CODE_BITS) +
            (uint64_t)map_get(&module->function_slots, symbol) * EXEC_INSTRUCTION_BYTES;
+}
+
+/* The toolkit's headers turn a kernel's call of cudaNAME into one of __cudaCDP2NAME. Returns NAME
+ * for such a function, and NULL for any other. The executor stands in for all of them, as the ones
+ * that nvcc links in need a private interface of NVIDIA's driver. */
+static inline const char *exec_in_device_runtime(const char *name)
+{
+    static const char prefix[] = "__cudaCDP2";
+
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 /* The symbol id of the function or kernel that starts there; else 0. */

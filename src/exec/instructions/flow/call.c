@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "exec/instructions/flow/system.h"
+#include "exec/instructions/flow/device_runtime.h"
 #include "exec/machine/exit.h"
 #include "exec/machine/frames.h"
 #include "exec/machine/observer.h"
@@ -80,10 +80,15 @@ static void call_system(exec_warp *warp, const exec_call *call, const char *name
     exec_system_fn *function = exec_system_call_named(name);
 
     if (!function)
+        function = exec_runtime_call_named(name);
+    if (!function && exec_in_device_runtime(name))
+        exec_fault(warp, exec_first_lane(lanes), PTX_RUN_UNSUPPORTED,
+                   "cuda%s is not supported in a kernel", exec_in_device_runtime(name));
+    if (!function)
         exec_fault(warp, exec_first_lane(lanes), PTX_RUN_UNSUPPORTED,
                    "the function '%s' is not defined in this module", name);
     FOR_EACH_LANE(lane, lanes) {
-        uint64_t arguments[EXEC_MAX_SYSTEM_ARGUMENTS] = {0};
+        exec_argument arguments[EXEC_MAX_SYSTEM_ARGUMENTS] = {0};
 
         for (size_t i = 0; i < exec_min(call->arguments.count, COUNT_OF(arguments)); i++)
             exec_read_carrier(warp->frame, &call->arguments.items[i], lane, &arguments[i],

@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
-#include "exec/device/wording.h"
+#include "exec/instructions/flow/heap.h"
 #include "exec/instructions/flow/printf.h"
 #include "exec/machine/report.h"
-#include "exec/machine/strands.h"
 
 static const char *string_at(exec_warp *warp, unsigned lane, uint64_t address, arena *memory)
 {
@@ -16,17 +15,18 @@ static const char *string_at(exec_warp *warp, unsigned lane, uint64_t address, a
 }
 
 /* int vprintf(const char *format, void *arguments) */
-static uint64_t print(exec_warp *warp, unsigned lane, const uint64_t *arguments)
+static uint64_t print(exec_warp *warp, unsigned lane, const exec_argument *arguments)
 {
     exec_launch *launch = warp->launch;
     const ptx_run_device_options *options = &launch->device->options;
 
-    if (!arguments[0])
+    if (!arguments[0].number)
         return UINT64_MAX;
 
     buffer text = {.memory = arena_child(warp->worker->memory)};
-    const unsigned count = exec_format(warp, lane, string_at(warp, lane, arguments[0], text.memory),
-                                       arguments[1], &text);
+    const unsigned count =
+        exec_format(warp, lane, string_at(warp, lane, arguments[0].number, text.memory),
+                    arguments[1].number, &text);
 
     pthread_mutex_lock(&launch->lock);
 
@@ -41,51 +41,15 @@ static uint64_t print(exec_warp *warp, unsigned lane, const uint64_t *arguments)
 }
 
 /* void *malloc(size_t size) */
-static uint64_t allocate(exec_warp *warp, unsigned lane EXEC_UNUSED, const uint64_t *arguments)
+static uint64_t allocate(exec_warp *warp, unsigned lane EXEC_UNUSED, const exec_argument *arguments)
 {
-    ptx_run_device *device = warp->launch->device;
-    const exec_allocation_request request = {.kind = PTX_RUN_MEMORY_HEAP,
-                                             .size = arguments[0],
-                                             .starts_unwritten =
-                                                 exec_checks(device, PTX_RUN_UNINITIALIZED)};
-    const exec_allocation *allocation = NULL;
-
-    pthread_mutex_lock(&warp->launch->lock);
-    if (request.size > 0 &&
-        exec_fits(device->allocations.heap_used, request.size, device->limits.heap))
-        allocation = exec_allocate(&device->allocations, &request);
-    pthread_mutex_unlock(&warp->launch->lock);
-    if (!allocation)
-        return 0;
-    exec_progress(warp);
-    return allocation->region.start;
+    return exec_heap_allocate(warp, arguments[0].number, warp->launch->device->limits.heap);
 }
 
 /* void free(void *block) */
-static uint64_t release(exec_warp *warp, unsigned lane, const uint64_t *arguments)
+static uint64_t release(exec_warp *warp, unsigned lane, const exec_argument *arguments)
 {
-    exec_allocations *table = &warp->launch->device->allocations;
-    const uint64_t address = arguments[0];
-
-    if (!address)
-        return 0;
-    pthread_mutex_lock(&warp->launch->lock);
-
-    exec_allocation *nearest = exec_nearest_allocation(table, address);
-    const bool is_valid = nearest && nearest->region.kind == PTX_RUN_MEMORY_HEAP &&
-                          nearest->region.start == address && !nearest->region.is_freed;
-
-    if (is_valid)
-        exec_release(table, nearest);
-    pthread_mutex_unlock(&warp->launch->lock);
-    if (!is_valid) {
-        buffer text = {.memory = warp->worker->memory};
-
-        exec_word_position(&text, address, 0, nearest ? &nearest->region : NULL);
-        exec_fault(warp, lane, PTX_RUN_OUT_OF_BOUNDS,
-                   "free() of what is no live block from malloc(): %s", buffer_text(&text));
-    }
-    exec_progress(warp);
+    exec_heap_free(warp, lane, arguments[0].number);
     return 0;
 }
 
@@ -100,18 +64,18 @@ static bool has_source_line(const ptx_run_finding *finding)
 
 /* void __assertfail(const char *condition, const char *file, unsigned line, const char *function,
  *                   size_t character_size) */
-static uint64_t fail_assertion(exec_warp *warp, unsigned lane, const uint64_t *arguments)
+static uint64_t fail_assertion(exec_warp *warp, unsigned lane, const exec_argument *arguments)
 {
     arena *memory = warp->worker->memory;
     ptx_run_finding *finding =
         exec_finding_at(warp, exec_here(warp, lane), PTX_RUN_TRAP, "assertion '%s' failed",
-                        string_at(warp, lane, arguments[0], memory));
+                        string_at(warp, lane, arguments[0].number, memory));
 
     finding->is_assertion = true;
-    if (arguments[1] && arguments[3] && !has_source_line(finding))
+    if (arguments[1].number && arguments[3].number && !has_source_line(finding))
         exec_note(warp, finding, (exec_site){0}, "it is at %s:%" PRIu32 ", in %s",
-                  string_at(warp, lane, arguments[1], memory), (uint32_t)arguments[2],
-                  string_at(warp, lane, arguments[3], memory));
+                  string_at(warp, lane, arguments[1].number, memory), (uint32_t)arguments[2].number,
+                  string_at(warp, lane, arguments[3].number, memory));
     exec_stop(warp, finding);
 }
 
