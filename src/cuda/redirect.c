@@ -1,9 +1,12 @@
 /* An auditing library for the dynamic loader: see rtld-audit(7). A program's own run path comes
  * before LD_LIBRARY_PATH, so this sends the loader to the stand-ins that lie beside it. Unlike
- * LD_PRELOAD, it loads them only into the processes that ask for CUDA. */
+ * LD_PRELOAD, it loads them only into the processes that ask for CUDA. It also has NVRTC keep
+ * the PTX in the cubins that it makes. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -40,3 +43,73 @@ EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     memcpy(&unchanged, &name, sizeof name);
     return unchanged;
 }
+
+enum {
+    MAX_OPTIONS = 1024
+};
+
+typedef int compile_fn(void *program, int count, const char *const *options);
+
+static _Atomic uintptr_t real_compile;
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool asks_for_a_cubin(const char *option)
+{
+    return starts_with(option, "sm_") ||
+           ((starts_with(option, "-arch") || starts_with(option, "--gpu-architecture")) &&
+            strstr(option, "sm_"));
+}
+
+static bool keeps_ptx(const char *option)
+{
+    return strcmp(option, "-lineinfo") == 0 || strcmp(option, "--generate-line-info") == 0 ||
+           strcmp(option, "-G") == 0 || strcmp(option, "--device-debug") == 0;
+}
+
+/* nvrtcCompileProgram(). A cubin holds its PTX only if it has line information. */
+static int compile_with_lines(void *program, int count, const char *const *options)
+{
+    compile_fn *compile = (compile_fn *)real_compile; /* NOLINT(performance-no-int-to-ptr) */
+    const char *more[MAX_OPTIONS + 1];
+    bool is_cubin = false, has_ptx = false;
+
+    for (int i = 0; options && count <= MAX_OPTIONS && i < count; i++) {
+        more[i] = options[i];
+        is_cubin |= options[i] && asks_for_a_cubin(options[i]);
+        has_ptx |= options[i] && keeps_ptx(options[i]);
+    }
+    if (!is_cubin || has_ptx)
+        return compile(program, count, options);
+    more[count] = "-lineinfo";
+    return compile(program, count + 1, more);
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter,readability-inconsistent-*): from <link.h>. */
+
+EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie)
+{
+    (void)space;
+    (void)cookie;
+    return LA_FLG_BINDFROM | (strstr(map->l_name, "libnvrtc") ? LA_FLG_BINDTO : 0);
+}
+
+/* Of several releases of NVRTC in one process, only the first is served. */
+EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *user,
+                                uintptr_t *definer, unsigned *flags, const char *name)
+{
+    (void)index;
+    (void)user;
+    (void)definer;
+    (void)flags;
+    if (strcmp(name, "nvrtcCompileProgram") != 0 ||
+        (real_compile && real_compile != symbol->st_value))
+        return symbol->st_value;
+    real_compile = symbol->st_value;
+    return (uintptr_t)compile_with_lines;
+}
+
+/* NOLINTEND(readability-non-const-parameter,readability-inconsistent-*) */

@@ -78,6 +78,24 @@ test_the_stand_ins_come_before_a_run_path() {
     run 0 ptx-run sh -c ./needy
 }
 
+test_nvrtc_is_asked_to_keep_the_ptx_of_a_cubin() {
+    cat >nvrtc.c <<'EOF'
+#include <stdio.h>
+int nvrtcCompileProgram(void *program, int count, char **options) {
+    for (int i = 0; i < count; i++) printf("%s;", options[i]);
+    return puts("") < 0;
+}
+EOF
+    echo 'int nvrtcCompileProgram(void *, int, char **);
+        int main(int n, char **words) { return nvrtcCompileProgram(0, n - 1, words + 1); }' >client.c
+    ${CC:-cc} -shared -fPIC nvrtc.c -o libnvrtc.so.13
+    ${CC:-cc} client.c ./libnvrtc.so.13 -o client
+    run 0 ptx-run sh -c './client -Dx --gpu-architecture=sm_90; ./client -arch sm_80
+        ./client -arch=compute_90 -Dsm_90; ./client -G -arch=sm_90'
+    same out <(printf '%s\n' '-Dx;--gpu-architecture=sm_90;-lineinfo;' '-arch;sm_80;-lineinfo;' \
+        '-arch=compute_90;-Dsm_90;' '-G;-arch=sm_90;')
+}
+
 test_they_refuse_to_work_without_the_tool() {
     needy "$BUILD/lib/ptx-run/libcuda.so.1"
     run 100 env LD_LIBRARY_PATH="$BUILD/lib/ptx-run" ./needy
