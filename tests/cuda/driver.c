@@ -1,5 +1,6 @@
 /* The stand-in driver, as a program sees it. tests/cli/cuda_test.sh runs this under ptx-run. */
 #include <string.h>
+#include <unistd.h>
 
 #include "cuda/api/driver.h"
 #include "kernels.h"
@@ -94,6 +95,88 @@ START_TEST(large_shared_memory_must_be_asked_for)
                   INVALID_VALUE);
     OK(cuFuncSetAttribute(step, FUNCTION_MAX_DYNAMIC_SHARED_SIZE_BYTES, 65536));
     OK(cuLaunchKernel(step, 1, 1, 1, 1, 1, 1, 65536, NULL, arguments, NULL));
+}
+END_TEST
+
+/* It sets the condition to whether the word is below 100. */
+static const char deciding_kernel[] =
+    ".version 8.0\n.target sm_80\n.address_size 64\n"
+    ".extern .func cudaGraphSetConditional(.param .b64 handle, .param .b32 value);\n"
+    ".entry decide(.param .u64 handle, .param .u64 p) { .reg .b64 a; .reg .b32 v;\n"
+    "  ld.param.u64 a, [p]; ld.u32 v, [a]; set.lt.u32.u32 v, v, 100;\n"
+    "  ld.param.u64 a, [handle]; call cudaGraphSetConditional, (a, v); }";
+
+static cuda_node *add_kernel(cuda_graph *graph, cuda_node *after, cuda_function *kernel,
+                             void *first)
+{
+    const cuda_kernel_call call = {kernel, {1, 1, 1}, {1, 1, 1}, 0, (void *[]){first, &word}, NULL};
+    cuda_node *node;
+
+    OK(cuGraphAddKernelNode(&node, graph, &after, after != NULL, &call));
+    return node;
+}
+
+static cuda_graph *add_conditional(cuda_conditional *wanted, uint32_t default_value)
+{
+    cuda_graph *graph;
+    cuda_node *node;
+
+    OK(cuGraphCreate(&graph, 0));
+    OK(cuGraphConditionalHandleCreate(&wanted->handle, graph, context, default_value, 1));
+
+    cuda_node_parameters given = {NODE_CONDITIONAL, .conditional = *wanted};
+
+    OK(cuGraphAddNode(&node, graph, NULL, 0, &given));
+    *wanted = given.conditional;
+    assert_status(cuGraphAddNode(&node, graph, NULL, 0, &given), INVALID_VALUE);
+    return graph;
+}
+
+START_TEST(a_conditional_node_picks_its_body)
+{
+    /* Body i adds i + 1 to the word. */
+    static const struct {
+        cuda_conditional node;
+        uint32_t value, added;
+    } cases[] = {
+        {{0, CONDITIONAL_IF, 1, NULL}, 7, 1},     {{0, CONDITIONAL_IF, 1, NULL}, 0, 0},
+        {{0, CONDITIONAL_IF, 2, NULL}, 0, 2},     {{0, CONDITIONAL_WHILE, 1, NULL}, 0, 0},
+        {{0, CONDITIONAL_SWITCH, 3, NULL}, 2, 3}, {{0, CONDITIONAL_SWITCH, 3, NULL}, 3, 0}};
+
+    start();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cuda_conditional node = cases[i].node;
+        cuda_graph *graph = add_conditional(&node, cases[i].value), *executable;
+
+        for (uint32_t factor = 1; factor <= node.count; factor++)
+            add_kernel(node.bodies[factor - 1], NULL, step, &factor);
+        OK(cuGraphInstantiateWithFlags(&executable, graph, 0));
+        OK(cuMemsetD32_v2(word, 1, 1));
+        OK(cuGraphLaunch(executable, NULL));
+        ck_assert_uint_eq(value_at(word), 1 + cases[i].added);
+    }
+}
+END_TEST
+
+START_TEST(a_kernel_ends_a_loop_and_each_launch_starts_it_again)
+{
+    cuda_conditional loop = {.type = CONDITIONAL_WHILE, .count = 1};
+    cuda_function *decide;
+    cuda_graph *executable;
+
+    start();
+    OK(cuModuleLoadData(&module, deciding_kernel));
+    OK(cuModuleGetFunction(&decide, module, "decide"));
+
+    cuda_graph *graph = add_conditional(&loop, 1), *body = loop.bodies[0];
+
+    add_kernel(body, add_kernel(body, NULL, step, &(uint32_t){2}), decide, &loop.handle);
+    OK(cuGraphInstantiateWithFlags(&executable, graph, 0));
+    OK(cuGraphDestroy(graph));
+    OK(cuGraphLaunch(executable, NULL));
+    ck_assert_uint_eq(value_at(word), 127);
+    OK(cuGraphLaunch(executable, NULL));
+    ck_assert_uint_eq(value_at(word), 255);
 }
 END_TEST
 
@@ -208,6 +291,30 @@ START_TEST(virtual_memory_can_be_mapped_twice_side_by_side)
     OK(launch(2, range, NULL));
     assert_status(cuCtxSynchronize(), ILLEGAL_ADDRESS);
     OK(cuMemAddressFree(range, 2 * size));
+}
+END_TEST
+
+START_TEST(virtual_memory_can_be_shared_by_a_file_descriptor)
+{
+    const size_t size = 2 << 20;
+    const cuda_physical_properties properties = {1, 1, .location.type = LOCATION_DEVICE};
+    void *first, *second;
+    cuda_address range;
+    int file;
+
+    start();
+    OK(cuMemCreate(&first, size, &properties, 0));
+    OK(cuMemExportToShareableHandle(&file, first, 1, 0));
+    OK(cuMemImportFromShareableHandle(&second, pointer_to((cuda_address)file), 1));
+    close(file);
+    assert_status(cuMemImportFromShareableHandle(&second, pointer_to((cuda_address)file), 1),
+                  INVALID_VALUE);
+    OK(cuMemAddressReserve(&range, 2 * size, 0, 0, 0));
+    OK(cuMemMap(range, size, 0, first, 0));
+    OK(cuMemMap(range + size, size, 0, second, 0));
+    OK(cuMemSetAccess(range, 2 * size, &(cuda_access){properties.location, 3}, 1));
+    OK(launch(2, range, NULL));
+    ck_assert_uint_eq(value_at(range + size), 1);
 }
 END_TEST
 
@@ -428,6 +535,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, linked_modules_share_their_names);
     tcase_add_test(tests, kernels_reach_only_registered_memory_of_the_host);
     tcase_add_test(tests, virtual_memory_can_be_mapped_twice_side_by_side);
+    tcase_add_test(tests, virtual_memory_can_be_shared_by_a_file_descriptor);
     tcase_add_test(tests, a_surface_is_a_view_of_an_array);
     tcase_add_test(tests, a_pool_counts_what_is_in_use);
     tcase_add_test(tests, advice_is_remembered_for_its_pages);
@@ -436,5 +544,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_a_relaxed_capture_allows_an_allocation);
     tcase_add_test(tests, a_graph_runs_in_the_order_of_its_edges);
     tcase_add_test(tests, memory_of_a_graph_lasts_as_long_as_the_graph);
+    tcase_add_test(tests, a_conditional_node_picks_its_body);
+    tcase_add_test(tests, a_kernel_ends_a_loop_and_each_launch_starts_it_again);
     tcase_add_test(tests, a_name_means_the_function_of_its_release);
 }

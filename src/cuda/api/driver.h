@@ -309,6 +309,8 @@ cuda_status cuGraphAddEmptyNode(cuda_node **out, cuda_graph *graph, cuda_node *c
                                 size_t count);
 cuda_status cuGraphAddMemAllocNode(cuda_node **out, cuda_graph *graph, cuda_node *const *after,
                                    size_t count, cuda_graph_allocation *request);
+cuda_status cuGraphConditionalHandleCreate(cuda_address *out, cuda_graph *graph,
+                                           cuda_context *context, unsigned value, unsigned flags);
 cuda_status cuGraphKernelNodeSetAttribute(cuda_node *node, unsigned id,
                                           const cuda_launch_value *value);
 cuda_status cuDeviceGraphMemTrim(int device);
@@ -418,6 +420,8 @@ cuda_status cuMemGetAllocationGranularity(size_t *out, const cuda_physical_prope
 cuda_status cuMemCreate(void **out, size_t size, const cuda_physical_properties *properties,
                         uint64_t flags);
 cuda_status cuMemRelease(void *handle);
+cuda_status cuMemExportToShareableHandle(int *out, void *handle, unsigned type, uint64_t flags);
+cuda_status cuMemImportFromShareableHandle(void **out, void *file, unsigned type);
 cuda_status cuMemGetAllocationPropertiesFromHandle(cuda_physical_properties *out, void *handle);
 cuda_status cuMemMap(cuda_address address, size_t size, size_t offset, void *handle,
                      uint64_t flags);

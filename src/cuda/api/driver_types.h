@@ -276,6 +276,17 @@ typedef struct cuda_graph_allocation {
     cuda_address address;
 } cuda_graph_allocation;
 
+typedef struct cuda_conditional {
+    cuda_address handle; /* kernels write its value there */
+    enum {
+        CONDITIONAL_IF,
+        CONDITIONAL_WHILE,
+        CONDITIONAL_SWITCH
+    } type;
+    unsigned count;
+    cuda_graph **bodies;
+} cuda_conditional;
+
 typedef enum cuda_node_type {
     NODE_KERNEL,
     NODE_MEMCPY,
@@ -286,7 +297,8 @@ typedef enum cuda_node_type {
     NODE_WAIT_EVENT,
     NODE_EVENT_RECORD,
     NODE_MEM_ALLOC = 10,
-    NODE_MEM_FREE
+    NODE_MEM_FREE,
+    NODE_CONDITIONAL = 13
 } cuda_node_type;
 
 typedef struct cuda_node_parameters {
@@ -305,6 +317,7 @@ typedef struct cuda_node_parameters {
         cuda_event *event;
         cuda_graph_allocation allocation;
         cuda_address freed;
+        cuda_conditional conditional;
     };
 } cuda_node_parameters;
 

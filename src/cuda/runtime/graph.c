@@ -69,6 +69,15 @@ static cuda_status get_copy(cuda_node *node, cudart_copy *out)
     return describe_copy(&copy, out);
 }
 
+static cuda_status create_condition(cuda_address *out, cuda_graph *graph, unsigned value,
+                                    unsigned flags)
+{
+    cuda_context *context;
+
+    TRY(cuCtxGetCurrent(&context));
+    return cuGraphConditionalHandleCreate(out, graph, context, value, flags);
+}
+
 /* clang-format off */
 #define NODE_CALLS(type, variant, parameters, planned)                                             \
     CALL(cudaGraphAdd##type##Node##variant,                                                        \
@@ -93,13 +102,16 @@ NODE_CALLS(Memcpy, FromSymbol,
            (void *to, const void *key, size_t size, size_t offset, cudart_direction direction),
            copy_node(plan_from_symbol(to, key, size, offset, direction)))
 
-/* The driver writes the address of an allocation into the caller's own parameters. */
+/* The driver writes an allocation's address, or a node's bodies, into the caller's parameters. */
 CALL(cudaGraphAddNode,
      (cuda_node **out, cuda_graph *graph, cuda_node *const *after, const cuda_edge_data *data,
       size_t count, cudart_node_parameters *given),
-     given && given->common.type == NODE_MEM_ALLOC
+     given && (given->common.type == NODE_MEM_ALLOC || given->common.type == NODE_CONDITIONAL)
          ? cuGraphAddNode_v2(out, graph, after, data, count, &given->common)
          : add(out, graph, after, count, any_node(given)))
+CALL(cudaGraphConditionalHandleCreate,
+     (cuda_address *out, cuda_graph *graph, unsigned value, unsigned flags),
+     create_condition(out, graph, value, flags))
 CALL(cudaGraphNodeSetParams, (cuda_node *node, const cudart_node_parameters *given),
      set(node, any_node(given)))
 CALL(cudaGraphExecNodeSetParams,

@@ -5,7 +5,8 @@
 
 enum {
     GRAPH_MEMORY_USED_MOST = 1,
-    GRAPH_MEMORY_RESERVED_MOST = 3
+    GRAPH_MEMORY_RESERVED_MOST = 3,
+    CONDITION_HAS_DEFAULT = 1
 };
 
 static cuda_pool *graph_pool;
@@ -39,11 +40,15 @@ static cuda_status work_from(const cuda_node_parameters *given, work *out)
     case NODE_MEM_FREE:
         out->memory = given->freed;
         return STATUS_OK;
+    case NODE_CONDITIONAL:
+        out->conditional = given->conditional;
+        out->conditional.bodies = NULL;
+        return STATUS_OK;
     case NODE_MEM_ALLOC: /* only adding the node gives it memory */
     case NODE_EMPTY:
         return STATUS_OK;
     }
-    return ptx_cuda_unsupported("a graph node for a condition, a semaphore or a batch");
+    return ptx_cuda_unsupported("a graph node for a semaphore or a batch");
 }
 
 static cuda_status reserve(cuda_graph_allocation *request, work *asked)
@@ -59,6 +64,39 @@ static cuda_status reserve(cuda_graph_allocation *request, work *asked)
     return STATUS_OK;
 }
 
+cuda_status cuGraphConditionalHandleCreate(cuda_address *out, cuda_graph *graph,
+                                           cuda_context *context, unsigned value, unsigned flags)
+{
+    ENTER(NEEDS_SOUND_CONTEXT);
+
+    allocation *condition;
+
+    REQUIRE(out && object_is(graph, OBJECT_GRAPH) && flags <= CONDITION_HAS_DEFAULT);
+    REQUIRE_OR(object_is(context, OBJECT_CONTEXT), INVALID_CONTEXT);
+    TRY(allocation_new(PTX_RUN_MEMORY_DEVICE, sizeof value, &condition));
+    condition->is_condition = true;
+    condition->has_default = flags == CONDITION_HAS_DEFAULT;
+    condition->default_value = value;
+    *out = condition->address;
+    return status_from(ptx_run_write(driver.device, *out, &value, sizeof value));
+}
+
+/* A handle serves one node, and ends with the last copy of that. */
+static cuda_status add_conditional(cuda_node **out, cuda_graph *graph, cuda_node *const *after,
+                                   size_t count, const work *asked)
+{
+    static const unsigned most_bodies[] = {
+        [CONDITIONAL_IF] = 2, [CONDITIONAL_WHILE] = 1, [CONDITIONAL_SWITCH] = UINT32_MAX};
+    const cuda_conditional *node = &asked->conditional;
+    allocation *condition = allocation_at(node->handle);
+
+    REQUIRE(condition && condition->is_condition && !condition->is_freed);
+    REQUIRE(node->type < COUNT_OF(most_bodies) && node->count - 1 < most_bodies[node->type]);
+    TRY(graph_add(out, graph, after, count, asked));
+    allocation_free(condition);
+    return STATUS_OK;
+}
+
 cuda_status cuGraphAddNode(cuda_node **out, cuda_graph *graph, cuda_node *const *after,
                            size_t count, cuda_node_parameters *given)
 {
@@ -71,7 +109,11 @@ cuda_status cuGraphAddNode(cuda_node **out, cuda_graph *graph, cuda_node *const 
     TRY(work_from(given, &asked));
     if (given->type == NODE_MEM_ALLOC)
         TRY(reserve(&given->allocation, &asked));
-    return graph_add(out, graph, after, count, &asked);
+    if (given->type != NODE_CONDITIONAL)
+        return graph_add(out, graph, after, count, &asked);
+    TRY(add_conditional(out, graph, after, count, &asked));
+    given->conditional.bodies = (*out)->job.conditional.bodies;
+    return STATUS_OK;
 }
 
 cuda_status cuGraphAddNode_v2(cuda_node **out, cuda_graph *graph, cuda_node *const *after,
@@ -89,6 +131,8 @@ cuda_status cuGraphNodeSetParams(cuda_node *node, cuda_node_parameters *given)
 
     REQUIRE(object_is(node, OBJECT_NODE));
     TRY(work_from(given, &asked));
+    if (asked.type == NODE_CONDITIONAL)
+        return ptx_cuda_unsupported("changing a conditional node");
     if (asked.type == NODE_KERNEL && node->job.type == NODE_KERNEL) {
         asked.launch.cluster = node->job.launch.cluster;
         asked.launch.cooperative = node->job.launch.cooperative;

@@ -28,6 +28,9 @@ typedef struct allocation {
     /* A graph's memory keeps its address from launch to launch, so it stays while nodes name it. */
     size_t holders;
     bool is_freed;
+    /* It may be the value of a conditional node, which each launch may reset to a default. */
+    bool is_condition, has_default;
+    uint32_t default_value;
 } allocation;
 
 /* It belongs to the current context. */

@@ -1,7 +1,9 @@
 /* Virtual memory management, on the host's own: a reservation is a range of the host's addresses,
  * and physical memory is a file that has no name. Each run of neighbouring mappings that the device
  * may reach is handed to it as one piece, so that an access may cross from one to the next. */
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cuda/driver/core/state.h"
@@ -9,6 +11,7 @@
 enum {
     GRANULARITY = 2 << 20,
     ALLOCATION_PINNED = 1,
+    HANDLE_FILE_DESCRIPTOR = 1,
     ACCESS_READ = 1,
     ACCESS_READ_WRITE = 3,
     UNUSED_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
@@ -149,10 +152,25 @@ cuda_status cuMemGetAllocationGranularity(size_t *out, const cuda_physical_prope
 /* Its mappings keep the pages. */
 static void release_physical(void *self)
 {
-    const physical *gone = self;
+    close(((const physical *)self)->file);
+}
 
-    if (gone->file >= 0)
-        close(gone->file);
+/* Takes the file, which is negative if it could not be had. */
+static cuda_status adopt_file(void **out, int file, size_t size,
+                              const cuda_physical_properties *properties)
+{
+    REQUIRE_OR(file >= 0, OUT_OF_MEMORY);
+
+    physical *made = object_new(OBJECT_PHYSICAL, sizeof *made, NULL, release_physical);
+
+    if (!made) {
+        close(file);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    *made = (physical){made->base, file, size, *properties};
+    made->properties.compression = 0;
+    *out = made;
+    return STATUS_OK;
 }
 
 cuda_status cuMemCreate(void **out, size_t size, const cuda_physical_properties *properties,
@@ -162,21 +180,46 @@ cuda_status cuMemCreate(void **out, size_t size, const cuda_physical_properties 
     REQUIRE(out && properties && size > 0 && is_granular(size) && flags == 0);
     REQUIRE(properties->allocation_type == ALLOCATION_PINNED);
     REQUIRE_OR(size <= driver.limits->memory, OUT_OF_MEMORY);
-    if (properties->handle_types || properties->location.type != LOCATION_DEVICE)
-        return ptx_cuda_unsupported("cuMemCreate() for the host or for other processes");
+    if (properties->handle_types > HANDLE_FILE_DESCRIPTOR ||
+        properties->location.type != LOCATION_DEVICE)
+        return ptx_cuda_unsupported(
+            "cuMemCreate() for the host, or for a fabric or Windows handle");
     REQUIRE_DEVICE(properties->location.id);
 
-    physical *made = object_new(OBJECT_PHYSICAL, sizeof *made, NULL, release_physical);
+    const int file = memfd_create("ptx-run", MFD_CLOEXEC);
 
-    REQUIRE_OR(made, OUT_OF_MEMORY);
-    *made = (physical){made->base, memfd_create("ptx-run", MFD_CLOEXEC), size, *properties};
-    made->properties.compression = 0;
-    if (made->file < 0 || ftruncate(made->file, (off_t)size) != 0) {
-        object_delete(made);
+    if (file >= 0 && ftruncate(file, (off_t)size) != 0) {
+        close(file);
         return STATUS_OUT_OF_MEMORY;
     }
-    *out = made;
-    return STATUS_OK;
+    return adopt_file(out, file, size, properties);
+}
+
+cuda_status cuMemExportToShareableHandle(int *out, void *handle, unsigned type, uint64_t flags)
+{
+    ENTER(NEEDS_INIT);
+
+    const physical *memory = handle;
+
+    REQUIRE(out && object_is(handle, OBJECT_PHYSICAL) && flags == 0);
+    REQUIRE(type == HANDLE_FILE_DESCRIPTOR && memory->properties.handle_types == type);
+    *out = dup(memory->file);
+    return *out >= 0 ? STATUS_OK : STATUS_OPERATING_SYSTEM;
+}
+
+/* `file` is the descriptor itself, which stays the program's. */
+cuda_status cuMemImportFromShareableHandle(void **out, void *file, unsigned type)
+{
+    ENTER(NEEDS_INIT);
+
+    const cuda_physical_properties properties = {ALLOCATION_PINNED, type,
+                                                 .location.type = LOCATION_DEVICE};
+    const int given = (int)address_of(file);
+    struct stat facts;
+
+    REQUIRE(out && type == HANDLE_FILE_DESCRIPTOR && fstat(given, &facts) == 0);
+    REQUIRE(facts.st_nlink == 0 && facts.st_size > 0 && is_granular((uint64_t)facts.st_size));
+    return adopt_file(out, fcntl(given, F_DUPFD_CLOEXEC, 0), (size_t)facts.st_size, &properties);
 }
 
 cuda_status cuMemRelease(void *handle)

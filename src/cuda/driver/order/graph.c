@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cuda/driver/memory/allocation.h"
+
 bool node_list_has(const node_list *list, const cuda_node *node)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -49,6 +51,11 @@ static void drop_work(work *job)
 {
     if (job->type == NODE_GRAPH)
         object_destroy(job->graph, OBJECT_GRAPH);
+    if (job->type == NODE_CONDITIONAL && job->conditional.bodies) {
+        for (unsigned i = 0; i < job->conditional.count; i++)
+            object_destroy(job->conditional.bodies[i], OBJECT_GRAPH);
+        free(job->conditional.bodies);
+    }
     work_free(job);
 }
 
@@ -119,9 +126,27 @@ static cuda_status put_in_order(cuda_graph *graph)
 
 /* NOLINTBEGIN(misc-no-recursion): graphs nest as deeply as the program nested them. */
 
+/* A new node has no bodies yet, and gets empty ones. */
+static cuda_status own_bodies(work *job)
+{
+    cuda_graph *const *given = job->conditional.bodies;
+    cuda_graph **bodies = job->conditional.bodies =
+        calloc(job->conditional.count, sizeof(cuda_graph *));
+    cuda_status status = bodies ? STATUS_OK : STATUS_OUT_OF_MEMORY;
+
+    for (unsigned i = 0; status == STATUS_OK && i < job->conditional.count; i++)
+        status = given ? graph_clone(&bodies[i], given[i], OBJECT_GRAPH)
+                       : graph_new(&bodies[i], OBJECT_GRAPH);
+    if (status != STATUS_OK)
+        drop_work(job);
+    return status;
+}
+
 static cuda_status own_work(const work *asked, work *out)
 {
     TRY(work_copy(asked, out));
+    if (asked->type == NODE_CONDITIONAL)
+        return own_bodies(out);
     return asked->type == NODE_GRAPH ? graph_clone(&out->graph, asked->graph, OBJECT_GRAPH)
                                      : STATUS_OK;
 }
@@ -183,17 +208,63 @@ cuda_status graph_clone(cuda_graph **out, const cuda_graph *graph, object_kind k
     return status;
 }
 
-cuda_status graph_perform(const work *job)
+static cuda_status reset_conditions(const cuda_graph *graph)
 {
-    if (job->type != NODE_GRAPH)
-        return work_perform(job);
-    for (size_t i = 0; i < job->graph->order.count && current_context->fault == STATUS_OK; i++) {
-        const cuda_node *node = job->graph->order.items[i];
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const work *job = &graph->nodes.items[i]->job;
+
+        if (job->type == NODE_GRAPH)
+            TRY(reset_conditions(job->graph));
+        if (job->type != NODE_CONDITIONAL)
+            continue;
+
+        const allocation *condition = allocation_at(job->conditional.handle);
+
+        REQUIRE(condition);
+        if (condition->has_default)
+            TRY(status_from(ptx_run_write(driver.device, condition->address,
+                                          &condition->default_value, sizeof(uint32_t))));
+        for (unsigned j = 0; j < job->conditional.count; j++)
+            TRY(reset_conditions(job->conditional.bodies[j]));
+    }
+    return STATUS_OK;
+}
+
+static cuda_status perform_nodes(const cuda_graph *graph)
+{
+    for (size_t i = 0; i < graph->order.count && current_context->fault == STATUS_OK; i++) {
+        const cuda_node *node = graph->order.items[i];
 
         if (!node->is_disabled)
             TRY(graph_perform(&node->job));
     }
     return STATUS_OK;
+}
+
+static cuda_status perform_conditional(const cuda_conditional *node)
+{
+    uint32_t value;
+
+    do {
+        TRY(status_from(ptx_run_read(driver.device, &value, node->handle, sizeof value)));
+
+        const uint32_t body = node->type == CONDITIONAL_SWITCH ? value : value == 0;
+
+        if (body < node->count)
+            TRY(perform_nodes(node->bodies[body]));
+    } while (node->type == CONDITIONAL_WHILE && value && current_context->fault == STATUS_OK);
+    return STATUS_OK;
+}
+
+cuda_status graph_perform(const work *job)
+{
+    if (job->type == NODE_CONDITIONAL)
+        return perform_conditional(&job->conditional);
+    if (job->type != NODE_GRAPH)
+        return work_perform(job);
+    if (job->graph->base.kind == OBJECT_EXECUTABLE)
+        TRY(reset_conditions(job->graph));
+    return perform_nodes(job->graph);
 }
 
 /* NOLINTEND(misc-no-recursion) */

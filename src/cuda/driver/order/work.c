@@ -25,6 +25,10 @@ cuda_status work_copy(const work *asked, work *out)
         REQUIRE(allocation_at(asked->memory));
         allocation_at(asked->memory)->holders++;
         break;
+    case NODE_CONDITIONAL:
+        REQUIRE(allocation_at(asked->conditional.handle));
+        allocation_at(asked->conditional.handle)->holders++;
+        break;
     case NODE_GRAPH:
     case NODE_EMPTY:
         break;
@@ -57,6 +61,7 @@ cuda_status work_perform(const work *job)
         allocation_at(job->memory)->is_freed = job->type == NODE_MEM_FREE;
         break;
     case NODE_WAIT_EVENT: /* all earlier work is done */
+    case NODE_CONDITIONAL:
     case NODE_GRAPH:
     case NODE_EMPTY:
         break;
@@ -70,4 +75,6 @@ void work_free(work *job)
         invocation_free(&job->launch);
     if ((job->type == NODE_MEM_ALLOC || job->type == NODE_MEM_FREE) && allocation_at(job->memory))
         allocation_let_go(allocation_at(job->memory));
+    if (job->type == NODE_CONDITIONAL && allocation_at(job->conditional.handle))
+        allocation_let_go(allocation_at(job->conditional.handle));
 }

@@ -28,7 +28,8 @@ typedef struct work {
         cuda_copy copy;
         cuda_fill fill;
         cuda_host_call host;
-        cuda_graph *graph; /* that is graph.h's to look after */
+        cuda_graph *graph;            /* that is graph.h's to look after */
+        cuda_conditional conditional; /* and so are its bodies */
         cuda_event *event;
         cuda_address memory; /* which is allocated or freed */
     };
