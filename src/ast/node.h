@@ -12,15 +12,6 @@ static inline const node_data *node_at(const ptx_module *module, ptx_node node)
     return &module->nodes.items[node.id];
 }
 
-/* For a loop over many statements: the nodes after one were nearly always made after it. */
-static inline void node_prefetch_after(const ptx_module *module, ptx_node node)
-{
-    const size_t ahead = node.id + 128;
-
-    if (ahead < module->nodes.capacity)
-        __builtin_prefetch(&module->nodes.items[ahead]);
-}
-
 /* A node from a user of the API, or NO_NODE if the module has no such id. */
 static inline ptx_node node_checked(const ptx_module *module, ptx_node node)
 {

@@ -229,7 +229,6 @@ ALL_INLINED ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, 
         const uint32_t end = data.start + data.length;
         uint32_t gap_start = data.start, newlines = 0;
 
-        node_prefetch_after(module, node);
         /* It must be unedited, be one line to the printer, and end its line in the source. */
         if (data.flags != 0 || data.length == LONG_SPAN || !next.id || end >= bare.end ||
             kind_in(data.kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) ||

@@ -120,7 +120,6 @@ static instruction_list decode_body(ir_decoder *decoder, ptx_node body)
     for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
         const ptx_node_kind kind = node_kind(module, node);
 
-        node_prefetch_after(module, node);
         if (kind == PTX_NODE_INSTRUCTION)
             VECTOR_PUSH(decoder->memory, &list, decode_instruction(decoder, node));
         else if (kind == PTX_NODE_LABEL)

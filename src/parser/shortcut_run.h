@@ -49,7 +49,6 @@ static inline bool take_statement(reader *in, run *all, statement_reader *read_s
     const uint32_t previous_end = in->end, start = in->at;
     node_data *data = node_edit(module, statement);
 
-    node_prefetch_after(module, statement);
     *data = (node_data){.field = PTX_FIELD_STATEMENT, .start = start};
     in->next = data + 1;
     in->limit = data + MOST_NODES - MOST_NODES_OF_ITEM;

@@ -292,24 +292,6 @@ static void resolve_statement(resolver *pass, ptx_node statement)
     }
 }
 
-/* The tables by atom are read at random, and in a large module they do not fit in the cache. The
- * nodes that were made next tell which entries will be needed. */
-static void prefetch_names(resolver *pass, ptx_node statement)
-{
-    const uint32_t distance = 32;
-    ptx_node node = {pass->next_to_prefetch};
-
-    if (node.id - statement.id > distance)
-        node = statement;
-    for (; node.id < statement.id + distance && node.id < pass->table->node_limit; node.id++) {
-        const atom name = node_atom(pass->module, node);
-
-        __builtin_prefetch(&pass->scopes.names[name]);
-        __builtin_prefetch(atom_entry_of(&pass->module->atoms, name));
-    }
-    pass->next_to_prefetch = node.id;
-}
-
 /* The parameters are in the scope of the outermost block. */
 static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
 {
@@ -317,8 +299,6 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
     pass->function = pass->table->bindings[function.id];
     for (tour at = {body, false}; at.node.id; at = tour_step(pass->module, body, at)) {
         if (node_kind(pass->module, at.node) != PTX_NODE_BLOCK) {
-            node_prefetch_after(pass->module, at.node);
-            prefetch_names(pass, at.node);
             resolve_statement(pass, at.node);
             at.leaving = true;
         } else if (at.leaving) {

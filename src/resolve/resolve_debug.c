@@ -42,7 +42,6 @@ void resolve_section(resolver *pass, ptx_node section)
 {
     declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
     FOR_EACH_CHILD(statement, pass->module, section) {
-        node_prefetch_after(pass->module, statement);
         if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
             declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
         else if (node_kind(pass->module, statement) == PTX_NODE_DATA)

@@ -16,7 +16,6 @@ typedef struct resolver {
     uint32_t function; /* whose body this is */
     ptx_node loc;      /* the latest in it */
     size_t range_budget;
-    uint32_t next_to_prefetch; /* a node's id */
 
     VECTOR(ptx_node) new_locs;    /* those that `positions` does not have yet */
     map lines, positions;         /* a file and line to a number; that and a column to a LOC */

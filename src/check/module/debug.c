@@ -263,7 +263,6 @@ void check_section(check_context *checker, ptx_node section)
         !check_section_name(checker, name))
         return;
     FOR_EACH_CHILD(statement, module, section) {
-        node_prefetch_after(module, statement);
         if (node_kind(module, statement) == PTX_NODE_DATA) {
             check_data(checker, statement, name);
         } else if (node_kind(module, statement) == PTX_NODE_LABEL && takes_labels) {
