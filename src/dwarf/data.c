@@ -12,6 +12,7 @@ enum {
 typedef struct assembler {
     dwarf_data *data;
     buffer bytes[DEBUG_SECTION_COUNT];
+    bool *is_in_code; /* by symbol id */
 } assembler;
 
 /* Is for `first` and its later siblings. */
@@ -64,19 +65,31 @@ static uint64_t constant_of(const dwarf_data *data, ptx_node operand)
                : constant_evaluate(data->input.memory, data->module, operand).bits;
 }
 
-NOT_INLINED static void assemble_data(dwarf_data *data, dwarf_section section, buffer *out,
-                                      ptx_node statement)
+/* Returns its value, or 0 if that has to wait for store_references(). */
+static uint64_t add_reference(assembler *state, dwarf_section section, ptx_node operand)
 {
+    dwarf_data *data = state->data;
+    const uint32_t symbol =
+        node_kind(data->module, operand) == PTX_NODE_NAME ? data->symbols->bindings[operand.id] : 0;
+
+    VECTOR_PUSH(data->input.memory, &data->references[section],
+                (data_reference){(uint32_t)state->bytes[section].length, operand,
+                                 state->is_in_code[symbol]});
+    return state->is_in_code[symbol] ? (uint64_t)data->positions[symbol] * INSTRUCTION_SIZE : 0;
+}
+
+NOT_INLINED static void assemble_data(assembler *state, dwarf_section section, ptx_node statement)
+{
+    const dwarf_data *data = state->data;
     const ptx_module *module = data->module;
     const size_t size = datum_size(module, statement);
+    buffer *out = &state->bytes[section];
 
-    FOR_EACH_CHILD(operand, module, statement) {
-        const bool is_reference = has_name(module, operand);
-        if (is_reference)
-            VECTOR_PUSH(data->input.memory, &data->references[section],
-                        (data_reference){(uint32_t)out->length, operand});
-        put_integer(out, is_reference ? 0 : constant_of(data, operand), size);
-    }
+    FOR_EACH_CHILD(operand, module, statement)
+        put_integer(out,
+                    has_name(module, operand) ? add_reference(state, section, operand)
+                                              : constant_of(data, operand),
+                    size);
     if (out->length > UINT32_MAX)
         arena_fail(data->input.memory, PTX_ERROR_LIMIT);
 }
@@ -97,12 +110,12 @@ static void assemble_statements(void *context, dwarf_section section, ptx_node s
         else if (kind == PTX_NODE_LABEL)
             data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
         else if (kind == PTX_NODE_DATA)
-            assemble_data(data, section, out, statement);
+            assemble_data(state, section, statement);
     }
 }
 
 /* A function starts with one slot for its prologue, and one more parts it from the next. */
-static void number_code(dwarf_data *data)
+static void number_code(dwarf_data *data, bool *is_in_code)
 {
     const ptx_module *module = data->module;
     const uint32_t *bindings = data->symbols->bindings;
@@ -114,10 +127,14 @@ static void number_code(dwarf_data *data)
             node_kind(module, body) != PTX_NODE_BLOCK)
             continue;
         const uint32_t start = data->positions[bindings[function.id]] = position++;
+
+        is_in_code[bindings[function.id]] = true;
         for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
             const ptx_node_kind kind = node_kind(module, node);
-            if (kind == PTX_NODE_LABEL)
+            if (kind == PTX_NODE_LABEL) {
                 data->positions[bindings[node.id]] = position;
+                is_in_code[bindings[node.id]] = true;
+            }
             position += kind == PTX_NODE_INSTRUCTION;
             data->has_locs |= kind == PTX_NODE_LOC;
         }
@@ -156,11 +173,18 @@ static void store_references(const dwarf_data *data, const reference_list *list,
 {
     for (size_t index = 0; index < list->count; index++) {
         const data_reference *use = &list->items[index];
+        if (use->is_place_in_code)
+            continue;
         const reference_parts parts = dwarf_reference_parts(data, use->operand);
         store_integer(out->bytes + use->offset,
                       value_of(data, parts.name) - value_of(data, parts.minus) + parts.addend,
                       datum_size(data->module, node_parent(data->module, use->operand)));
     }
+}
+
+static void note_dies(void *has_dies, dwarf_section section, ptx_node first)
+{
+    *(bool *)has_dies |= section == DEBUG_INFO && first.id;
 }
 
 dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
@@ -176,16 +200,19 @@ dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
         return NULL;
 
     dwarf_data *data = ARENA_NEW(memory, dwarf_data);
-    assembler state = {.data = data};
+    assembler state = {.data = data,
+                       .is_in_code = ARENA_ARRAY(memory, bool, symbols->symbols.count)};
+    bool has_dies = false;
 
     *data = (dwarf_data){module, symbols, .input.memory = memory,
                          .positions = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count),
                          .has_dwarf_lines = has_dwarf_lines};
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++)
         state.bytes[section].memory = memory;
+    visit_statements(module, note_dies, &has_dies);
+    if (has_dies)
+        number_code(data, state.is_in_code);
     visit_statements(module, assemble_statements, &state);
-    if (state.bytes[DEBUG_INFO].length > 0)
-        number_code(data);
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
         buffer *bytes = &state.bytes[section];
         store_references(data, &data->references[section], bytes);
@@ -247,7 +274,7 @@ typedef struct tracer {
 static void add_origin(tracer *state, ptx_node node, size_t size)
 {
     VECTOR_PUSH(state->data->input.memory, &state->data->origins[state->section],
-                (data_reference){(uint32_t)state->offset, node});
+                (data_reference){.offset = (uint32_t)state->offset, .operand = node});
     state->offset += size;
 }
 

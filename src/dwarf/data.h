@@ -13,6 +13,7 @@
 typedef struct data_reference {
     uint32_t offset;
     ptx_node operand;
+    bool is_place_in_code; /* it is only the name of a function or of a label in one, as most are */
 } data_reference;
 
 /* The parts of such an operand. `minus` may be none. */

@@ -46,6 +46,8 @@ static void check_labels(checker *state)
     map uses = {0};
 
     for (size_t index = 0; index < list->count; index++) {
+        if (list->items[index].is_place_in_code)
+            continue;
         const byte_place where = place_in(DEBUG_INFO, list->items[index].offset);
         const reference_parts parts = dwarf_reference_parts(data, list->items[index].operand);
         const symbol_entry *symbol = symbol_of(data->symbols, parts.name);

@@ -55,8 +55,10 @@ void check_names(dwarf_data *data)
 {
     for (dwarf_section section = DEBUG_NONE; section < DEBUG_SECTION_COUNT; section++) {
         const reference_list *list = &data->references[section];
-        for (size_t index = 0; index < list->count; index++)
-            check_reference(data, place_in(section, list->items[index].offset),
-                            list->items[index].operand);
+        for (size_t index = 0; index < list->count; index++) {
+            if (!list->items[index].is_place_in_code)
+                check_reference(data, place_in(section, list->items[index].offset),
+                                list->items[index].operand);
+        }
     }
 }
