@@ -1,10 +1,11 @@
 /* An auditing library for the dynamic loader: see rtld-audit(7). A program's own run path comes
  * before LD_LIBRARY_PATH, so this sends the loader to the stand-ins that lie beside it. Unlike
- * LD_PRELOAD, it loads them only into the processes that ask for CUDA. It also has NVRTC keep
- * the PTX in the cubins that it makes. */
+ * LD_PRELOAD, it loads them only into the processes that ask for CUDA. It also has NVRTC and
+ * nvJitLink keep the PTX in the cubins that they make. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -48,9 +49,11 @@ enum {
     MAX_OPTIONS = 1024
 };
 
-typedef int compile_fn(void *program, int count, const char *const *options);
+/* The shape of both nvrtcCompileProgram() and nvJitLinkCreate(). */
+typedef int compile_fn(void *job, int count, const char *const *options);
 
-static _Atomic uintptr_t real_compile;
+/* A process may have several releases of each. Those past these are left as they are. */
+static _Atomic uintptr_t originals[4];
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -67,13 +70,14 @@ static bool asks_for_a_cubin(const char *option)
 static bool keeps_ptx(const char *option)
 {
     return strcmp(option, "-lineinfo") == 0 || strcmp(option, "--generate-line-info") == 0 ||
-           strcmp(option, "-G") == 0 || strcmp(option, "--device-debug") == 0;
+           strcmp(option, "-G") == 0 || strcmp(option, "-g") == 0 ||
+           strcmp(option, "--device-debug") == 0;
 }
 
-/* nvrtcCompileProgram(). A cubin holds its PTX only if it has line information. */
-static int compile_with_lines(void *program, int count, const char *const *options)
+/* A cubin holds its PTX only if it has line information. */
+static int compile_with_lines(uintptr_t original, void *job, int count, const char *const *options)
 {
-    compile_fn *compile = (compile_fn *)real_compile; /* NOLINT(performance-no-int-to-ptr) */
+    compile_fn *compile = (compile_fn *)original; /* NOLINT(performance-no-int-to-ptr) */
     const char *more[MAX_OPTIONS + 1];
     bool is_cubin = false, has_ptx = false;
 
@@ -83,9 +87,33 @@ static int compile_with_lines(void *program, int count, const char *const *optio
         has_ptx |= options[i] && keeps_ptx(options[i]);
     }
     if (!is_cubin || has_ptx)
-        return compile(program, count, options);
+        return compile(job, count, options);
     more[count] = "-lineinfo";
-    return compile(program, count + 1, more);
+    return compile(job, count + 1, more);
+}
+
+#define WRAPPER(slot)                                                                              \
+    static int wrapper_##slot(void *job, int count, const char *const *options)                    \
+    {                                                                                              \
+        return compile_with_lines(originals[slot], job, count, options);                           \
+    }
+
+WRAPPER(0)
+WRAPPER(1)
+WRAPPER(2)
+WRAPPER(3)
+
+static uintptr_t wrap(uintptr_t original)
+{
+    static compile_fn *const wrappers[] = {wrapper_0, wrapper_1, wrapper_2, wrapper_3};
+
+    for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++) {
+        uintptr_t held = 0;
+
+        if (atomic_compare_exchange_strong(&originals[i], &held, original) || held == original)
+            return (uintptr_t)wrappers[i];
+    }
+    return original;
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter,readability-inconsistent-*): from <link.h>. */
@@ -94,10 +122,11 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cook
 {
     (void)space;
     (void)cookie;
-    return LA_FLG_BINDFROM | (strstr(map->l_name, "libnvrtc") ? LA_FLG_BINDTO : 0);
+    if (strstr(map->l_name, "libnvrtc") || strstr(map->l_name, "libnvJitLink"))
+        return LA_FLG_BINDTO;
+    return LA_FLG_BINDFROM;
 }
 
-/* Of several releases of NVRTC in one process, only the first is served. */
 EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *user,
                                 uintptr_t *definer, unsigned *flags, const char *name)
 {
@@ -105,11 +134,10 @@ EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *us
     (void)user;
     (void)definer;
     (void)flags;
-    if (strcmp(name, "nvrtcCompileProgram") != 0 ||
-        (real_compile && real_compile != symbol->st_value))
-        return symbol->st_value;
-    real_compile = symbol->st_value;
-    return (uintptr_t)compile_with_lines;
+    /* nvJitLink's header puts the release into the name. */
+    if (strcmp(name, "nvrtcCompileProgram") == 0 || strstr(name, "nvJitLinkCreate"))
+        return wrap(symbol->st_value);
+    return symbol->st_value;
 }
 
 /* NOLINTEND(readability-non-const-parameter,readability-inconsistent-*) */

@@ -78,22 +78,27 @@ test_the_stand_ins_come_before_a_run_path() {
     run 0 ptx-run sh -c ./needy
 }
 
-test_nvrtc_is_asked_to_keep_the_ptx_of_a_cubin() {
-    cat >nvrtc.c <<'EOF'
+test_compilers_are_asked_to_keep_the_ptx_of_a_cubin() {
+    cat >compiler.c <<'EOF'
 #include <stdio.h>
-int nvrtcCompileProgram(void *program, int count, char **options) {
+int NAME(void *job, int count, char **options) {
     for (int i = 0; i < count; i++) printf("%s;", options[i]);
-    return puts("") < 0;
+    return puts(__func__) < 0;
 }
 EOF
-    echo 'int nvrtcCompileProgram(void *, int, char **);
-        int main(int n, char **words) { return nvrtcCompileProgram(0, n - 1, words + 1); }' >client.c
-    ${CC:-cc} -shared -fPIC nvrtc.c -o libnvrtc.so.13
-    ${CC:-cc} client.c ./libnvrtc.so.13 -o client
+    cat >client.c <<'EOF'
+int nvrtcCompileProgram(void *, int, char **), __nvJitLinkCreate_13_0(void *, int, char **);
+int main(int n, char **words) {
+    return nvrtcCompileProgram(0, n - 1, words + 1) || __nvJitLinkCreate_13_0(0, n - 1, words + 1);
+}
+EOF
+    ${CC:-cc} -shared -fPIC compiler.c -DNAME=nvrtcCompileProgram -o libnvrtc.so.13
+    ${CC:-cc} -shared -fPIC compiler.c -DNAME=__nvJitLinkCreate_13_0 -o libnvJitLink.so.13
+    ${CC:-cc} client.c ./libnvrtc.so.13 ./libnvJitLink.so.13 -o client
     run 0 ptx-run sh -c './client -Dx --gpu-architecture=sm_90; ./client -arch sm_80
         ./client -arch=compute_90 -Dsm_90; ./client -G -arch=sm_90'
-    same out <(printf '%s\n' '-Dx;--gpu-architecture=sm_90;-lineinfo;' '-arch;sm_80;-lineinfo;' \
-        '-arch=compute_90;-Dsm_90;' '-G;-arch=sm_90;')
+    same out <(printf '%s\n' {'-Dx;--gpu-architecture=sm_90;-lineinfo','-arch;sm_80;-lineinfo'}\;{nvrtcCompileProgram,__nvJitLinkCreate_13_0} \
+        {'-arch=compute_90;-Dsm_90','-G;-arch=sm_90'}\;{nvrtcCompileProgram,__nvJitLinkCreate_13_0})
 }
 
 test_they_refuse_to_work_without_the_tool() {
