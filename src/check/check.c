@@ -201,6 +201,7 @@ static void check_statements(check_context *checker)
     check_functions_are_defined(checker);
     check_shared_memory(checker);
     check_end_report(checker);
+    blame_dotted_names(checker);
     checker->state = NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "isa/explain.h"
 
+#include <stdlib.h>
+
 #include "isa/decode.h"
 #include "isa/wording.h"
 #include "support/suggest.h"
@@ -344,11 +346,60 @@ static bool explain_short_name(explainer *it)
 }
 
 /* Such as `.m16n8k16`. */
-static bool is_matrix_shape(isa_modifier modifier)
+static bool is_matrix_shape(const char *text)
 {
-    const char *text = modifier == ISA_MOD_NONE ? "" : isa_modifiers[modifier].text;
-
     return strncmp(text, ".m", 2) == 0 && text[2] >= '0' && text[2] <= '9';
+}
+
+/* The index of the spelling's shape, which need not exist, and is then pointed at. It is
+ * `modifier_count` if there is none. */
+static size_t find_shape(explainer *it)
+{
+    size_t index = it->spelling->name_modifier_count;
+
+    for (; index < it->spelling->modifier_count; index++) {
+        point_at_word(it, index + 1);
+        if (is_matrix_shape(it->spelling->text + it->result.offset))
+            return index;
+    }
+    it->result.offset = 0;
+    it->result.length = it->spelling->length;
+    return index;
+}
+
+/* A side that differs counts for more than by how much it does. */
+static unsigned long shape_distance(const char *one, const char *other)
+{
+    unsigned long distance = 0;
+
+    for (one++, other++; *one && *one != '.' && *one == *other;) {
+        char *one_end, *other_end;
+        const uint16_t a = (uint16_t)strtoul(one + 1, &one_end, 10);
+        const uint16_t b = (uint16_t)strtoul(other + 1, &other_end, 10);
+
+        distance += a == b ? 0 : UINT16_MAX + (unsigned long)abs(a - b);
+        one = one_end;
+        other = other_end;
+    }
+    return distance;
+}
+
+static isa_modifier_list nearest_shapes(const isa_modifier_list *shapes, const char *written)
+{
+    isa_modifier_list nearest = {.count = 0};
+    unsigned long least = 0;
+
+    for (size_t i = 0; i < shapes->count; i++) {
+        const unsigned long distance =
+            shape_distance(written, isa_modifiers[shapes->items[i]].text);
+
+        if (nearest.count > 0 && distance > least)
+            continue;
+        nearest.count = distance < least ? 0 : nearest.count;
+        least = distance;
+        isa_list_add(&nearest, shapes->items[i]);
+    }
+    return nearest;
 }
 
 /* The shapes that would make the spelling valid in place of modifier `index`. */
@@ -366,7 +417,7 @@ static isa_modifier_list fitting_shapes(const explainer *it, size_t index)
         add_form_modifiers(&shapes, near.form);
         for (size_t at = 0; at < shapes.count; at++) {
             trial.modifiers[index] = shapes.items[at];
-            if (!is_matrix_shape(shapes.items[at]))
+            if (!is_matrix_shape(isa_modifiers[shapes.items[at]].text))
                 continue;
 
             const isa_match match = isa_match_form(&trial, near.form);
@@ -378,33 +429,49 @@ static isa_modifier_list fitting_shapes(const explainer *it, size_t index)
     return fitting;
 }
 
+static const char *complaint(const explainer *it)
+{
+    const isa_scope scope = {.spelling = it->spelling, .filling = &it->match.filling};
+
+    return isa_rule_complaint(it->memory, scope, it->match.form, it->match.broken);
+}
+
 /* A shape that only another form has, such as the sparse one, makes that form the closest. But the
  * shape is the likelier mistake. */
 static bool explain_wrong_shape(explainer *it)
 {
     const isa_spelling *spelling = it->spelling;
-    size_t index = spelling->name_modifier_count;
+    const size_t index = find_shape(it);
 
-    while (index < spelling->modifier_count && !is_matrix_shape(spelling->modifiers[index]))
-        index++;
-    if (index == spelling->modifier_count || it->match.broken)
+    if (index == spelling->modifier_count)
         return false;
 
-    const char *written = isa_modifiers[spelling->modifiers[index]].text;
+    const char *written =
+        arena_string(it->memory, spelling->text + it->result.offset,
+                     it->result.length < MAX_QUOTED ? it->result.length : MAX_QUOTED);
     isa_modifier_list shapes = fitting_shapes(it, index), missing = {.count = 0};
 
-    if (shapes.count == 0)
+    if (shapes.count == 0) {
+        it->result.offset = 0;
+        it->result.length = spelling->length;
         return false;
+    }
+    if (shapes.count > MAX_UNFILTERED)
+        shapes = nearest_shapes(&shapes, written);
 
     isa_spelling cured = *spelling;
 
     cured.modifiers[index] = shapes.items[shapes.count - 1];
     it->result.closest_form =
         isa_form_syntax(it->memory, spelling->name, closest_match(&cured).form);
-    point_at_word(it, index + 1);
+    it->result.suggestion = shapes.count == 1 ? isa_modifiers[shapes.items[0]].text : NULL;
     buffer_format(&it->message, "this form of '%s' does not take '%s'; expected ",
                   spelling->name->text, written);
     isa_say_list(&it->message, &shapes, " or ");
+    if (it->match.broken) {
+        buffer_format(&it->message, " (%s)", complaint(it));
+        it->result.closest_form = NULL;
+    }
     if (!it->match.unplaced)
         add_missing(&missing, it);
     if (missing.count > 0)
@@ -424,12 +491,47 @@ static void explain_modifiers(explainer *it)
     } else if (it->match.unfilled) {
         explain_unfilled(it);
     } else {
-        isa_scope scope = {.spelling = it->spelling, .filling = &it->match.filling};
-
-        buffer_string(&it->message,
-                      isa_rule_complaint(it->memory, scope, it->match.form, it->match.broken));
+        buffer_string(&it->message, complaint(it));
         it->result.closest_form = NULL;
     }
+}
+
+static bool has_lengths(const isa_spelling *spelling, const uint32_t *lengths, size_t count)
+{
+    for (size_t i = 0; i < spelling->signature_count; i++) {
+        const isa_signature *signature = &spelling->signatures[i];
+        size_t same = 0;
+
+        while (same < count && signature->operand_count == count &&
+               signature->operands[same].length == lengths[same])
+            same++;
+        if (same == count)
+            return true;
+    }
+    return false;
+}
+
+const char *isa_shape_with_lengths(arena *memory, const isa_spelling *spelling,
+                                   const uint32_t *lengths, size_t count)
+{
+    explainer it = {.memory = memory, .spelling = spelling};
+    const size_t index = find_shape(&it);
+
+    if (index == spelling->modifier_count)
+        return NULL;
+
+    const isa_modifier_list shapes = fitting_shapes(&it, index);
+    const char *rest = spelling->text + it.result.offset + it.result.length;
+
+    for (size_t i = 0; i < shapes.count; i++) {
+        const char *shape = isa_modifiers[shapes.items[i]].text;
+        const char *text =
+            arena_format(memory, "%.*s%s%s", (int)it.result.offset, spelling->text, shape, rest);
+
+        if (has_lengths(isa_decode(memory, text, strlen(text)), lengths, count))
+            return shape;
+    }
+    return NULL;
 }
 
 isa_explanation isa_explain(arena *memory, const isa_spelling *spelling)

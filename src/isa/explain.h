@@ -14,4 +14,9 @@ typedef struct {
 /* For a spelling without signatures. */
 isa_explanation isa_explain(arena *memory, const isa_spelling *spelling);
 
+/* For a valid spelling: the matrix shape with which its operands would have these numbers of
+ * elements, where 0 stands for no vector. NULL if there is none. */
+const char *isa_shape_with_lengths(arena *memory, const isa_spelling *spelling,
+                                   const uint32_t *lengths, size_t count);
+
 #endif

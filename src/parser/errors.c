@@ -199,8 +199,7 @@ static void describe_unexpected(parser *p, const char *reason)
     const token found = p->lookahead;
 
     if (is_dot_in_name(p) || ends_dotted_label(p)) {
-        buffer_string(&p->text,
-                      "a name cannot hold a dot; it has only letters, digits, '_' and '$'");
+        buffer_string(&p->text, DOT_IN_NAME);
     } else if (found.kind > TOKEN_COMMENT) {
         buffer_string(&p->text, token_description(found.kind));
         if (found.kind == TOKEN_BAD_CHARACTER || found.kind == TOKEN_BAD_NUMBER) {

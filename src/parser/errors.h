@@ -4,6 +4,8 @@
 
 #include "parser/parser.h"
 
+#define DOT_IN_NAME "a name cannot hold a dot; it has only letters, digits, '_' and '$'"
+
 /* NULL if the error is only counted, which the first one never is. */
 ptx_diagnostic *syntax_error(parser *p, diagnostic_code code, ptx_span span, const char *format,
                              ...) PRINTF_LIKE(4, 5);

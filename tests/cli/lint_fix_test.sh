@@ -76,6 +76,51 @@ test_a_dot_in_a_name_is_named() {
     done
 }
 
+# one_dot_error BODY [TOP]
+one_dot_error() {
+    kernel "$@"
+    run 1 ptx-lint a.ptx
+    [[ $(grep -c ': error: ' out) == 1 ]] || fail "$(cat out)"
+    has out 'a name cannot hold a dot'
+}
+
+test_a_dotted_name_gives_one_error_wherever_it_stands() {
+    local n
+    for n in .str .str.1 .L1 x.addr a..b; do
+        one_dot_error "mov.u64 d, $n;"$'\n'"ld.global.u32 a, [$n+4];" \
+            ".global .b8 ${n}[8];"$'\n'".global .u64 q = generic($n);"
+        one_dot_error "ld.global.u32 a, [$n];" ".global .u32 $n;"
+        one_dot_error "bra $n;"$'\n'"$n:"$'\n'"bra.uni $n;"
+        one_dot_error ".reg .pred %$n;"$'\n'"@%$n ret;"$'\n'"@!%$n ret;"
+        one_dot_error "call $n;" ".func $n();"$'\n'".func $n() { ret; }"
+        one_dot_error 'ret;' ".entry j(.param .u32 $n) {"$'\n'"ld.param.u32 r, [$n]; }"
+    done
+    kernel $'mov.u64 d, .str;\nmov.u64 d, absent;' $'.global .b8 .str[2];\n.global .b8 .str.1[2];'
+    codes syntax syntax undeclared-name
+    kernel '.reg .b32 [4];'
+    run 1 ptx-lint a.ptx
+    has out 'expected a name'
+}
+
+test_a_stray_character_in_a_name_leaves_its_uses_alone() {
+    kernel $'mov.u64 d, table; bra last;\nla\001st: ret;' $'.global .u32 ta\xe2\x80\x8bble;'
+    codes bad-character bad-character
+}
+
+test_the_right_shape_is_named() {
+    local four='{a, a, a, a}' mma=mma.sync.aligned wgmma=wgmma.mma_async.sync.aligned each
+    for each in "$mma.m16n8k12.row.col.f32.tf32.tf32.f32 a|expected '.m16n8k4' or '.m16n8k8'" \
+        "$mma.m16n8k8.row.col.f32.f16.f16.f32 $four, $four, {a, a}, $four|shape '.m16n8k16'" \
+        "$wgmma.m128n64k16.f32.f16.f16 a|expected '.m64n64k16'" \
+        "$wgmma.m64n8k8.f32.f16.f16 a|expected '.m64n8k16'" \
+        "$wgmma.m64n40k32.s32.s8.s8 a|expected '.m64n32k32' or '.m64n48k32'" \
+        "$wgmma.m64n16k16.f32.f16.f16 $four, d, d, 0, 1, 1, 0, 0|shape '.m64n8k16'"; do
+        kernel "${each%|*};"
+        run 1 ptx-lint a.ptx
+        has out "${each#*|}"
+    done
+}
+
 test_an_invisible_character_is_named() {
     kernel $'mov.u32\xc2\xa0a, 1;\nmov.u32 a,\xe2\x80\x8b 1;\nmov.u32 a, \xe2\x88\x921;\nmov.u32 a, \xe9;'
     run 1 ptx-lint a.ptx

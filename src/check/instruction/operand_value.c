@@ -5,6 +5,7 @@
 #include "check/instruction/operand_address.h"
 #include "check/instruction/operand_message.h"
 #include "check/instruction/operand_type.h"
+#include "isa/explain.h"
 
 static bool is_written(const operand_check *check)
 {
@@ -264,6 +265,29 @@ static bool check_packed(const operand_check *check, const ir_operand *term,
     return true;
 }
 
+/* Where all the vectors suit another shape of a matrix instruction, that may be the one meant. */
+static void note_fitting_shape(const operand_check *check)
+{
+    const instruction_check *instruction = check->instruction;
+
+    if (check->is_quiet || !check->checker->latest)
+        return;
+
+    arena *scratch = arena_child(check->checker->memory);
+    uint32_t *lengths = ARENA_ARRAY(scratch, uint32_t, instruction->operand_count);
+
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        lengths[i] =
+            instruction->operands[i].kind == IR_VECTOR ? instruction->operands[i].count : 0;
+
+    const char *shape =
+        isa_shape_with_lengths(scratch, instruction->spelling, lengths, instruction->operand_count);
+
+    if (shape)
+        check_note(check->checker, NO_NODE, "these operands are those of the shape '%s'", shape);
+    arena_free(scratch);
+}
+
 static bool check_length(const operand_check *check, const ir_operand *term, size_t found)
 {
     const unsigned length = check->operand->length ? check->operand->length : 1;
@@ -274,8 +298,10 @@ static bool check_length(const operand_check *check, const ir_operand *term, siz
     if (is_padded)
         return operand_error(check, term->node, "must have %s2 or 4 elements, but it has %zu",
                              length == 1 ? "1, " : "", found);
-    return operand_error(check, term->node, "must have %u element%s, but it has %zu", length,
-                         length == 1 ? "" : "s", found);
+    operand_error(check, term->node, "must have %u element%s, but it has %zu", length,
+                  length == 1 ? "" : "s", found);
+    note_fitting_shape(check);
+    return false;
 }
 
 static bool check_vector(const operand_check *check, const ir_operand *term)

@@ -20,18 +20,35 @@ static bool is_instruction(check_context *checker, const char *text, size_t size
     return is_known || text[0] == '@';
 }
 
+/* A stray character in a name is seldom in its uses too. */
+static void excuse_visible_names(check_context *checker, const char *text, size_t length,
+                                 uint32_t function)
+{
+    char *visible = arena_resize(checker->memory, NULL, length + 1, 1);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < length; i++) {
+        if (is_space(text[i]) || (text[i] > ' ' && text[i] <= '~'))
+            visible[kept++] = text[i];
+    }
+    if (kept < length)
+        excuse_names(checker, visible, kept, function);
+    arena_release(visible);
+}
+
 static void excuse_statement(check_context *checker, ptx_node error, uint32_t function)
 {
     const ptx_module *module = checker->module;
     const ptx_node body = node_first_child(module, error);
     const ptx_span span = node_span(module, error);
     const char *text = source_text_at(&module->input, span.start);
+    const size_t length = (body.id ? node_span(module, body).start : span.end) - span.start;
 
     if (*text == ';' || (function && is_instruction(checker, text, span.end - span.start)))
         return;
     checker->lacks_directives |= !function || *text == '.';
-    excuse_names(checker, text, (body.id ? node_span(module, body).start : span.end) - span.start,
-                 function);
+    excuse_names(checker, text, length, function);
+    excuse_visible_names(checker, text, length, function);
 }
 
 static bool belongs_in_body(const ptx_module *module, ptx_node statement)

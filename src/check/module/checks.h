@@ -113,6 +113,10 @@ void excuse_names(check_context *checker, const char *text, size_t length, uint3
 
 void excuse_broken_statements(check_context *checker);
 
+/* dotted_names.c */
+
+void blame_dotted_names(check_context *checker);
+
 /* describe.c */
 
 /* Such as ".v2 .f32" or ".b8[16]". */
