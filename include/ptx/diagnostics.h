@@ -34,8 +34,13 @@ PTX_API const char *ptx_diagnostic_message(const ptx_diagnostic *diagnostic);
 PTX_API const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic);
 
 /* At how many places its mistake shows. That is 1, unless a lint rule has met the mistake again in
- * code without source lines; notes then point at the first few. */
+ * code without source lines, where notes point at the first few, or it has a stand-in. */
 PTX_API size_t ptx_diagnostic_place_count(const ptx_diagnostic *diagnostic);
+
+/* The finding to show if a comment on its source line suppresses this one: the next use that lacks
+ * the same wait. It is not in the list, lasts as long, and may have a stand-in itself. NULL if
+ * there is none. */
+PTX_API const ptx_diagnostic *ptx_diagnostic_stand_in(const ptx_diagnostic *diagnostic);
 
 /* What kind of fault it is, as a static name that stays from release to release: its rule, or one
  * such as "undeclared-name". NULL for a note, and for what is not from ptx_parse(), ptx_check() or

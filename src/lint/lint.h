@@ -20,6 +20,10 @@ typedef struct lint_context {
     flow_function *flow;
     flow_callees *callees;
 
+    /* A rule that calls lint_join() runs a second time, with this set. Each use that lacks a wait
+     * of its own then has its finding, and is not taken for a later use of an earlier copy. */
+    bool seeks_later_uses;
+
     struct lint_run *run; /* belongs to the framework */
 } lint_context;
 
@@ -72,7 +76,12 @@ typedef struct lint_mistake {
 void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruction, ptx_node node,
                       const char *format, ...) PRINTF_LIKE(5, 6);
 
-/* The same for text that is no node. */
+/* Call it before reporting an instruction that lacks a wait, a fence or a barrier. The one that
+ * `earlier` lacks would serve it too, unless that is NO_INDEX. All that are so joined give one
+ * finding, at the first that no comment suppresses. */
+void lint_join(lint_context *lint, uint32_t instruction, uint32_t earlier);
+
+/* lint_report() for text that is no node. */
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Adds evidence to the latest finding. NO_NODE gives a note without a place. */

@@ -155,11 +155,77 @@ void lint_report(lint_context *lint, ptx_node node, const char *format, ...)
         add_finding(lint, node, message);
 }
 
+static uint64_t key_of_instruction(const lint_context *lint, uint32_t instruction)
+{
+    return hash_mix(hash_at(lint->run, lint->function->declared->node), instruction);
+}
+
+void lint_join(lint_context *lint, uint32_t instruction, uint32_t earlier)
+{
+    lint_run *run = lint->run;
+    uint32_t *number = map_slot(run->memory, &run->joined, key_of_instruction(lint, instruction));
+
+    if (!*number)
+        *number = map_get(&run->joined, key_of_instruction(lint, earlier));
+    if (!*number) {
+        VECTOR_PUSH(run->memory, &run->series, (lint_series){0});
+        *number = (uint32_t)run->series.count;
+    }
+}
+
+void lint_count_places(const lint_run *run)
+{
+    for (size_t i = 0; i < run->series.count; i++) {
+        for (ptx_diagnostic *at = run->series.items[i].first; at && at->stand_in; at = at->stand_in)
+            at->stand_in->more_places = at->more_places - 1;
+    }
+}
+
+/* The finding of the same mistake to which a place without a source line is added. If there is none
+ * yet, the next finding becomes that. */
+static ptx_diagnostic *finding_of(lint_run *run, lint_mistake mistake)
+{
+    uint32_t *first = map_slot(run->memory, &run->mistakes,
+                               hash_mix(hash_at(run, mistake.culprit), mistake.variant));
+
+    if (*first)
+        return run->list->entries.items[*first - 1];
+    *first = (uint32_t)run->list->entries.count + 1;
+    return NULL;
+}
+
+static void add_to_series(lint_context *lint, lint_series *series, lint_mistake mistake,
+                          uint32_t instruction, ptx_node node, const char *message)
+{
+    lint_run *run = lint->run;
+    const uint32_t frame = frame_of(lint->flow, instruction);
+    const bool has_line =
+        series->first ? series->last != NULL : comes_from_source_line(lint, instruction);
+
+    if (!has_line && !series->first)
+        series->first = finding_of(run, mistake);
+    if (!has_line && series->first) {
+        const bool is_other_call = series->first->node.id == node.id && frame != FLOW_OWN_FRAME;
+
+        add_place(lint, series->first, is_other_call ? lint->flow->frames[frame].call : node);
+        return;
+    }
+    add_finding(lint, node, message);
+    lint_note_calls(lint, instruction);
+    if (series->first) {
+        series->last->stand_in = VECTOR_POP(&run->list->entries);
+        series->first->more_places++;
+    } else {
+        series->first = run->latest;
+    }
+    series->last = has_line ? run->latest : NULL;
+}
+
 void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruction, ptx_node node,
                       const char *format, ...)
 {
     lint_run *run = lint->run;
-    const uint32_t frame = frame_of(lint->flow, instruction);
+    const uint32_t number = map_get(&run->joined, key_of_instruction(lint, instruction));
     va_list arguments;
 
     lint_end_report(lint);
@@ -168,23 +234,9 @@ void lint_report_once(lint_context *lint, lint_mistake mistake, uint32_t instruc
     va_start(arguments, format);
     const char *message = make_message(run, format, arguments);
     va_end(arguments);
-    if (!is_news(lint, node, frame))
-        return;
-    if (!comes_from_source_line(lint, instruction)) {
-        uint32_t *first = map_slot(run->memory, &run->mistakes,
-                                   hash_mix(hash_at(run, mistake.culprit), mistake.variant));
-
-        if (*first) {
-            ptx_diagnostic *finding = run->list->entries.items[*first - 1];
-            const bool is_other_call = finding->node.id == node.id && frame != FLOW_OWN_FRAME;
-
-            add_place(lint, finding, is_other_call ? lint->flow->frames[frame].call : node);
-            return;
-        }
-        *first = (uint32_t)run->list->entries.count + 1;
-    }
-    add_finding(lint, node, message);
-    lint_note_calls(lint, instruction);
+    if (is_news(lint, node, frame_of(lint->flow, instruction)))
+        add_to_series(lint, number ? &run->series.items[number - 1] : &(lint_series){0}, mistake,
+                      instruction, node, message);
 }
 
 void lint_report_span(lint_context *lint, ptx_span span, const char *format, ...)

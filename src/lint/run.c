@@ -60,6 +60,25 @@ static void report_shortfall(lint_context *lint, lint_mask affected)
     lint_end_report(lint);
 }
 
+static void check_function(lint_context *lint, const lint_rule *rule)
+{
+    const size_t series = lint->run->series.count, findings = lint->run->list->entries.count;
+
+    rule->check_function(lint);
+    if (lint->run->series.count == series)
+        return;
+
+    const char *shortfall = lint->flow->shortfall;
+    const bool has_finding = lint->run->list->entries.count > findings;
+
+    lint->seeks_later_uses = true;
+    rule->check_function(lint);
+    lint->seeks_later_uses = false;
+    /* Then only some further places of that finding are lost. */
+    if (has_finding)
+        lint->flow->shortfall = shortfall;
+}
+
 static void run_rules(lint_context *lint, lint_mask rules)
 {
     lint_run *run = lint->run;
@@ -69,7 +88,10 @@ static void run_rules(lint_context *lint, lint_mask rules)
         const lint_rule *rule = lint_rules[run->rule];
 
         if (rules & lint_bit(run->rule)) {
-            (lint->function ? rule->check_function : rule->check_module)(lint);
+            if (lint->function)
+                check_function(lint, rule);
+            else
+                rule->check_module(lint);
             lint_end_report(lint);
             affected |= lint->flow && lint->flow->shortfall ? lint_bit(run->rule) : 0;
         }
@@ -145,6 +167,7 @@ static void lint_module(arena *memory, void *context)
     job->lint.callees = NULL;
     if (job->run.enabled) {
         run_rules(&job->lint, job->run.enabled & ~job->for_functions);
+        lint_count_places(&job->run);
         diagnostics_sort(checker->diagnostics);
         check_note_sources_of_text(job->lint.symbols, checker->diagnostics);
     }

@@ -146,6 +146,11 @@ size_t ptx_diagnostic_place_count(const ptx_diagnostic *diagnostic)
     return 1 + diagnostic->more_places;
 }
 
+const ptx_diagnostic *ptx_diagnostic_stand_in(const ptx_diagnostic *diagnostic)
+{
+    return diagnostic->stand_in;
+}
+
 const char *ptx_diagnostic_rule(const ptx_diagnostic *diagnostic)
 {
     return diagnostic->rule;

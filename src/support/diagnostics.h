@@ -48,6 +48,7 @@ struct ptx_diagnostic {
     excerpt line;
     text_fix fix;
     size_t more_places;
+    ptx_diagnostic *stand_in; /* in no list */
     ptx_diagnostic *next_note;
 };
 

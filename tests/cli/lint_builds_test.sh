@@ -144,6 +144,56 @@ test_excusing_one_line_of_a_mistake_excuses_no_other() {
     excuses_only_the_first uncoalesced-access 'st.global.u32 [far], 0;'
 }
 
+# one_finding_until_excused RULE START USE [END]: both lines of `twice` lack the same wait.
+one_finding_until_excused() {
+    local lint=(ptx-lint --disable=all --deny="$1") version
+    local around="s|^\.loc 1 1 1|$2\n&|; s|^ret;|${4:-} &|"
+    twice "$3" | sed "$around" >one.ptx
+    twice "$3" "$3" | sed "$around" >two.ptx
+    for version in with_lines without; do
+        printf 'a;\nb;\n' >k.cu
+        cp one.ptx k.ptx
+        run 1 "${lint[@]}" --format=json k.ptx
+        mv out known.json
+        cp two.ptx k.ptx
+        run 1 "${lint[@]}" --format=json k.ptx
+        holds '[.files[0].findings[].places] == [2]'
+        mv out both.json
+        run 0 "${lint[@]}" --baseline=both.json k.ptx
+        run 1 "${lint[@]}" --baseline=known.json k.ptx
+        if [[ $version == with_lines ]]; then
+            printf 'a; // ptx-lint: disable=%s\nb;\n' "$1" >k.cu
+        else
+            sed -i "s/ first$/ ptx-lint: disable=$1/" one.ptx two.ptx
+        fi
+        run 0 "${lint[@]}" one.ptx
+        run 1 "${lint[@]}" --format=json two.ptx
+        holds '[.files[0].findings[].places] == [1]'
+        sed -i '/^\.loc/d' one.ptx two.ptx
+    done
+}
+
+test_excusing_the_first_use_that_lacks_a_wait_shows_the_next() {
+    local load='ld.shared.u32 v, [tile]; st.global.u32 [far], v;'
+    local bulk='cp.async.bulk.global.shared::cta.bulk_group [far], [tile], 16;'
+    local mma='wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {v, row}, far, raw, 0, 1, 1, 0, 0;'
+    one_finding_until_excused cp-async-wait 'cp.async.ca.shared.global [tile], [far], 16;' "$load"
+    one_finding_until_excused bulk-copy-wait "$bulk" 'st.shared.u32 [tile], 0;'
+    one_finding_until_excused bulk-copy-wait \
+        'cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [far], 16, [tile+64];' \
+        "$load"
+    one_finding_until_excused missing-proxy-fence 'st.shared.u32 [tile], 0;' "$bulk"
+    one_finding_until_excused wgmma-sync '' "$mma"
+    one_finding_until_excused wgmma-sync "wgmma.fence.sync.aligned; $mma" 'st.global.u32 [far], v;'
+    one_finding_until_excused wgmma-sync \
+        "wgmma.fence.sync.aligned; $mma wgmma.commit_group.sync.aligned;" 'st.global.u32 [far], v;'
+    one_finding_until_excused cluster-lifetime 'mapa.shared::cluster.u32 row, tile, 1;' \
+        'st.shared::cluster.u32 [row], 0;' 'barrier.cluster.arrive; barrier.cluster.wait;'
+    one_finding_until_excused missing-barrier 'st.shared.u32 [word], 0;' "$load"
+    one_finding_until_excused uninit-mbarrier '@few mbarrier.init.shared.b64 [tile], 1;' \
+        'mbarrier.arrive.shared.b64 _, [tile];'
+}
+
 test_a_comment_on_the_culprit_covers_every_place() {
     twice 'st.shared.u32 [tile+8192], 0;' 'st.shared.u32 [tile+8196], 0;' |
         sed 's/ declared$/ ptx-lint: disable=out-of-bounds/' >k.ptx

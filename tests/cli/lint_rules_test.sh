@@ -23,7 +23,7 @@ test_each_rule_reports_exactly_the_marked_lines() {
     for file in "$ROOT"/tests/lint/*.ptx; do
         name=${file##*/} rule=${name%%.*}
         # Those of a newer version have unknown instructions, which are errors.
-        run "$(grep -c '^\.version 9\.9' "$file")" \
+        run "$(grep -c '^\.version 9\.9' "$file" || :)" \
             ptx-lint --no-config --disable=all --enable="$rule" "$file"
         sed -n "\|// expect: $rule|=" "$file" | sed "s/^/$name:/" >>marked
         sed -nE "s/^.*\/($name:[0-9]+):[0-9]+: warning: .* \[$rule\]$/\1/p" out >>found

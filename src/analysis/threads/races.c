@@ -65,6 +65,7 @@ typedef struct finder {
     /* Of the group being replayed. */
     VECTOR(replay) replays;
     uint32_t earlier_replays;
+    uint32_t phase;
     uint32_t latch; /* the block that leads to the next turn, or NO_INDEX */
     word_uses *words;
 } finder;
@@ -277,6 +278,7 @@ NOT_INLINED static bool record_race(finder *find, word_use use, uint32_t thread)
                 (flow_race){{earlier->access, use.thread},
                             {later->access, thread},
                             one > other ? one : other,
+                            find->phase,
                             later->is_next_turn && !earlier->is_next_turn});
     return true;
 }
@@ -361,8 +363,9 @@ static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_
     return false;
 }
 
-static void start_group(finder *find, uint32_t latch)
+static void start_group(finder *find, uint32_t phase, uint32_t latch)
 {
+    find->phase = phase;
     find->earlier_replays += (uint32_t)find->replays.count;
     find->replays.count = 0;
     find->latch = latch;
@@ -430,45 +433,44 @@ static void measure(finder *find, candidate *item, const candidate *before)
 
 static void search_group(finder *find, group items)
 {
-    if (items.end - items.first < 2 || !any_of(items, reads) || !any_of(items, writes) ||
-        map_get(&find->racy_phases, items.first->phase.of_block))
+    if (items.end - items.first < 2 || !any_of(items, reads) || !any_of(items, writes))
         return;
-    start_group(find, NO_INDEX);
+    start_group(find, items.first->phase.of_block, NO_INDEX);
     for (candidate *item = items.first; item < items.end; item++)
         measure(find, item, item == items.first ? NULL : item - 1);
     for (const candidate *item = items.first; item < items.end; item++) {
         if (may_meet_another(items, item) &&
-            play(find, first_turn(find), item, item->phase.of_warp)) {
+            play(find, first_turn(find), item, item->phase.of_warp))
             mark_racy(find, item->phase.of_block);
-            return;
-        }
     }
 }
 
 /* Replays the end of a loop's first turn, and then the start of its second. */
-static bool search_turns(finder *find, uint32_t loop, uint32_t latch, group tail, group head)
+static void search_turns(finder *find, uint32_t loop, uint32_t latch, group tail, group head)
 {
     flow_function *flow = find->flow;
     const uint32_t head_phase = find->phases.entering[flow->loops->items[loop].header].of_warp;
     const uint32_t tail_phase = find->phases.leaving[latch].of_warp;
     flow_trial *second = flow_trial_next_turn(first_turn(find), loop);
-    bool has_found = false;
+    const uint32_t head_block_phase = head.first->phase.of_block;
 
     if (!second)
-        return false;
-    start_group(find, latch);
-    for (const candidate *item = tail.first; item < tail.end && !has_found; item++) {
+        return;
+    start_group(find,
+                map_get(&find->racy_phases, head_block_phase) ? head_block_phase
+                                                              : tail.first->phase.of_block,
+                latch);
+    for (const candidate *item = tail.first; item < tail.end; item++) {
         if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
-            has_found = play(find, find->trial, item, item->phase.of_warp);
+            play(find, find->trial, item, item->phase.of_warp);
     }
     /* No warp phase lies between the two turns; any other of the second gets a number of its own.
      */
-    for (const candidate *item = head.first; item < head.end && !has_found; item++) {
+    for (const candidate *item = head.first; item < head.end; item++) {
         if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
-            has_found = play(find, second, item,
-                             item->phase.of_warp == head_phase ? tail_phase : ~item->phase.of_warp);
+            play(find, second, item,
+                 item->phase.of_warp == head_phase ? tail_phase : ~item->phase.of_warp);
     }
-    return has_found;
 }
 
 static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
@@ -479,8 +481,7 @@ static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
     const uint32_t first = map_get(&find->groups, map_pair(tail_phase, 0));
     const candidate *end = find->candidates.items + find->candidates.count;
 
-    if (!first || map_get(&find->racy_phases, tail_phase) ||
-        map_get(&find->racy_phases, head_phase))
+    if (!first)
         return;
     for (candidate *item = &find->candidates.items[first - 1];
          item < end && item->phase.of_block == tail_phase;) {
@@ -493,12 +494,9 @@ static void search_back_edge(finder *find, uint32_t loop, uint32_t latch)
 
         if (!spend(find, size))
             return;
-        if (((any_of(tail, writes) && any_of(head, reads)) ||
-             (any_of(tail, reads) && any_of(head, writes))) &&
-            search_turns(find, loop, latch, tail, head)) {
-            mark_racy(find, tail_phase);
-            return;
-        }
+        if ((any_of(tail, writes) && any_of(head, reads)) ||
+            (any_of(tail, reads) && any_of(head, writes)))
+            search_turns(find, loop, latch, tail, head);
         item = tail.end;
     }
 }

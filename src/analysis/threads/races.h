@@ -13,11 +13,12 @@ typedef struct flow_touch {
 typedef struct flow_race {
     flow_touch earlier, later;
     int64_t offset;    /* of a byte that both touch */
+    uint32_t phase;    /* the same for the races that one barrier may mend */
     bool is_next_turn; /* the later one is in the next turn of a loop */
 } flow_race;
 
 typedef struct flow_races {
-    VECTOR(flow_race) found; /* at most one between two barriers */
+    VECTOR(flow_race) found; /* at most one for each replay of an access */
     flow_shape shape;        /* of the block in which they happen */
     bool is_declared;        /* by the kernel; else it is a block that fits its arrays */
 } flow_races;

@@ -54,7 +54,7 @@ void lint_check_invalidations(lint_context *lint)
     if (ends.all.count == 0)
         return;
 
-    lint_paths *paths = lint_paths_new(flow, PATH_FORWARD, event_of);
+    lint_paths *paths = lint_paths_new(lint, PATH_FORWARD, event_of);
     const index_list inits = lint_settling_instructions(paths);
     search find = {.flow = flow, .uses = lint_find_places(flow, needs_valid)};
     const path_query from_all = {
@@ -80,9 +80,12 @@ void lint_check_invalidations(lint_context *lint)
         if (!lint_paths_spend(paths, lint->code->instruction_count) ||
             lint_has_other_role(flow, cause, &inits))
             return;
-        lint_report_alike(lint, found.items[0].hazard,
-                          "the mbarrier in %s is used after it is invalidated",
-                          lint_place_name(flow, end));
-        lint_note_at(lint, cause, "no 'mbarrier.init' follows this 'mbarrier.inval'");
+        for (size_t i = 0; i < found.count; i++) {
+            lint_paths_join(paths, found.items[i].hazard, found.items[i].earlier);
+            lint_report_alike(lint, found.items[i].hazard,
+                              "the mbarrier in %s is used after it is invalidated",
+                              lint_place_name(flow, end));
+            lint_note_at(lint, cause, "no 'mbarrier.init' follows this 'mbarrier.inval'");
+        }
     }
 }

@@ -1,6 +1,7 @@
 /* A search is up to three walks from the causes. The first follows the work until it is settled,
  * and in correct code meets no hazard. If it meets one, the second marks all that some path reaches
- * settled, and the third repeats the first without those points. */
+ * settled, and the third repeats the first without those points. The hazards that come after the
+ * first on a path take two more, like the second and the third. */
 #include "lint/protocol/paths.h"
 
 #include "analysis/values/values.h"
@@ -22,9 +23,11 @@ enum {
 typedef struct point_state {
     uint32_t walk;       /* the number of the latest one that came here */
     uint32_t settled_in; /* the latest walk that came here settled */
-    uint8_t stage;       /* the best in that walk */
-    uint8_t event;       /* path_event */
-    uint8_t groups;      /* that a wait leaves in flight */
+    uint32_t found_in;   /* the latest walk that found it to be a hazard */
+    bool is_reported;
+    uint8_t stage;  /* the best in that walk */
+    uint8_t event;  /* path_event */
+    uint8_t groups; /* that a wait leaves in flight */
 } point_state;
 
 typedef struct step {
@@ -33,7 +36,10 @@ typedef struct step {
     path_finding path;
 } step;
 
+typedef VECTOR(step) step_list;
+
 struct lint_paths {
+    lint_context *lint;
     flow_function *flow;
     path_direction direction;
     point_state *points;
@@ -41,7 +47,7 @@ struct lint_paths {
     size_t budget;
     uint32_t walk;
     bool prefers_low_stages; /* the walk looks for the worst path, not the best */
-    VECTOR(step) pending;
+    step_list pending;
 };
 
 static uint8_t groups_left_by(const flow_function *flow, uint32_t wait)
@@ -84,9 +90,10 @@ static bool ignores_answer(flow_function *flow, uint32_t instruction)
            !flow_is_used(flow->definitions, flow_definition_made(flow, answer));
 }
 
-lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
+lint_paths *lint_paths_new(lint_context *lint, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling))
 {
+    flow_function *flow = lint->flow;
     lint_paths *paths = ARENA_NEW(flow->memory, lint_paths);
     const size_t point_count = (size_t)flow->code->instruction_count + flow->code->block_count;
     uint8_t most_groups = 0;
@@ -103,6 +110,7 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
         point->groups = point->event == PATH_WAITS ? groups_left_by(flow, i) : 0;
         most_groups = point->groups > most_groups ? point->groups : most_groups;
     }
+    paths->lint = lint;
     paths->flow = flow;
     paths->direction = direction;
     paths->oldest_stage = (uint8_t)(ISSUED + most_groups + 1);
@@ -113,6 +121,14 @@ lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
 void lint_paths_settle_at(lint_paths *paths, uint32_t instruction)
 {
     paths->points[instruction].event = PATH_SETTLES;
+}
+
+void lint_paths_join(lint_paths *paths, uint32_t instruction, uint32_t earlier)
+{
+    paths->points[instruction].is_reported = true;
+    if (!paths->lint->seeks_later_uses)
+        lint_paths_settle_at(paths, instruction);
+    lint_join(paths->lint, instruction, earlier);
 }
 
 path_event lint_path_event(const lint_paths *paths, uint32_t instruction)
@@ -186,7 +202,9 @@ static void start_from(lint_paths *paths, const index_list *starts, uint8_t stag
 
         push_neighbours(paths, (step){start == PATH_ENTRY ? entry : start,
                                       stage,
-                                      {.cause = are_causes ? start : NO_INDEX, .wait = NO_INDEX}});
+                                      {.cause = are_causes ? start : NO_INDEX,
+                                       .wait = NO_INDEX,
+                                       .earlier = NO_INDEX}});
     }
 }
 
@@ -213,6 +231,8 @@ static step pass_point(const lint_paths *paths, step at)
 {
     const point_state *point = &paths->points[at.point];
 
+    if (point->is_reported)
+        at.path.earlier = at.point;
     if (point->event == PATH_SETTLES ||
         (point->event == PATH_WAITS && at.stage > ISSUED + point->groups)) {
         at.stage = SETTLED;
@@ -244,8 +264,9 @@ static bool has_gone_wrong(const lint_paths *paths, const path_query *query, ste
 }
 
 /* Marks the points that some path reaches settled, with the number of the walk, which it returns.
- */
-static uint32_t mark_settled(lint_paths *paths, const path_query *query)
+ * `firsts` is NO_INDEX, or the walk that found the first hazards. Paths then go on past those, but
+ * do not come round to them again. */
+static uint32_t mark_settled(lint_paths *paths, const path_query *query, uint32_t firsts)
 {
     paths->walk++;
     start_from(paths, &query->causes, ISSUED, true);
@@ -254,54 +275,147 @@ static uint32_t mark_settled(lint_paths *paths, const path_query *query)
     for (step at; take_step(paths, &at);) {
         if (at.stage == SETTLED)
             paths->points[at.point].settled_in = paths->walk;
-        if (!holds(paths, query, query->ends_path, at) && !has_gone_wrong(paths, query, at))
+        if (!holds(paths, query, query->ends_path, at) &&
+            (firsts == NO_INDEX
+                 ? !has_gone_wrong(paths, query, at)
+                 : at.stage != SETTLED || paths->points[at.point].found_in != firsts))
             push_neighbours(paths, pass_point(paths, at));
     }
     return paths->walk;
 }
 
-/* Follows each path until it is settled, or joins one that walk `marks` found settled. */
-static path_findings find_unsettled(lint_paths *paths, const path_query *query, uint32_t marks)
+/* Follows each pending path to a hazard, unless it is settled first or joins one that walk `marks`
+ * found settled. False when there is no further one. */
+static bool find_next(lint_paths *paths, const path_query *query, uint32_t marks, step *out)
 {
-    path_finding after = {.hazard = NO_INDEX}, before = {.hazard = NO_INDEX};
-    path_findings found = {0};
-
-    paths->walk++;
-    start_from(paths, &query->causes, ISSUED, true);
     for (step at; take_step(paths, &at);) {
         if (paths->points[at.point].settled_in == marks ||
             holds(paths, query, query->ends_path, at))
             continue;
-        if (holds(paths, query, query->is_hazard, at)) {
-            path_finding *first = at.point > at.path.cause ? &after : &before;
-
+        if (!paths->points[at.point].is_reported && holds(paths, query, query->is_hazard, at)) {
             at.path.hazard = at.point < paths->flow->code->instruction_count ? at.point : PATH_EXIT;
-            *first = at.path.hazard < first->hazard ? at.path : *first;
-        } else if ((at = pass_point(paths, at)).stage != SETTLED) {
-            push_neighbours(paths, at);
+            *out = at;
+            return true;
         }
+        if ((at = pass_point(paths, at)).stage != SETTLED)
+            push_neighbours(paths, at);
     }
-    if (after.hazard != NO_INDEX)
-        found.items[found.count++] = after;
-    if (before.hazard != NO_INDEX && before.hazard != after.hazard)
-        found.items[found.count++] = before;
+    return false;
+}
+
+static bool meets_hazard(lint_paths *paths, const path_query *query)
+{
+    step at;
+
+    paths->walk++;
+    start_from(paths, &query->causes, ISSUED, true);
+
+    const bool has_found = find_next(paths, query, NO_INDEX, &at);
+
+    paths->pending.count = 0;
+    return has_found;
+}
+
+static bool comes_round(const path_finding *path)
+{
+    return path->hazard <= path->cause && path->cause != PATH_ENTRY;
+}
+
+static int compare_steps(const void *left, const void *right)
+{
+    const path_finding *a = &((const step *)left)->path, *b = &((const step *)right)->path;
+
+    return comes_round(a) != comes_round(b) ? COMPARE(comes_round(a), comes_round(b))
+                                            : COMPARE(a->hazard, b->hazard);
+}
+
+static bool is_new(lint_paths *paths, step hazard, uint32_t since)
+{
+    const bool was_found = paths->points[hazard.point].found_in >= since;
+
+    paths->points[hazard.point].found_in = paths->walk;
+    return !was_found;
+}
+
+/* The first hazard of each path, in the order of compare_steps(). */
+static step_list find_firsts(lint_paths *paths, const path_query *query)
+{
+    step_list firsts = {0};
+
+    if (!meets_hazard(paths, query))
+        return firsts;
+
+    const uint32_t marks = mark_settled(paths, query, NO_INDEX);
+
+    paths->walk++;
+    start_from(paths, &query->causes, ISSUED, true);
+    for (step at; find_next(paths, query, marks, &at);) {
+        if (is_new(paths, at, paths->walk))
+            VECTOR_PUSH(paths->flow->memory, &firsts, at);
+    }
+    sort_items(paths->flow->memory, firsts.items, firsts.count, sizeof(step), compare_steps);
+    return paths->budget > 0 ? firsts : (step_list){0};
+}
+
+static path_findings choose_leaders(const lint_paths *paths, const step_list *firsts)
+{
+    path_findings found = {0};
+
+    for (size_t i = 0; i < firsts->count; i++) {
+        if (i == 0 || comes_round(&firsts->items[i].path) != comes_round(&VECTOR_LAST(&found)))
+            VECTOR_PUSH(paths->flow->memory, &found, firsts->items[i].path);
+    }
     return found;
+}
+
+path_findings lint_find_first_hazards(lint_paths *paths, const path_query *query)
+{
+    const step_list firsts = find_firsts(paths, query);
+
+    return choose_leaders(paths, &firsts);
+}
+
+static void go_past(lint_paths *paths, step hazard)
+{
+    hazard = pass_point(paths, hazard);
+    hazard.path.earlier = hazard.path.hazard;
+    if (hazard.stage != SETTLED)
+        push_neighbours(paths, hazard);
 }
 
 path_findings lint_find_hazards(lint_paths *paths, const path_query *query)
 {
-    path_findings found = find_unsettled(paths, query, NO_INDEX);
+    const step_list firsts = find_firsts(paths, query);
+    const uint32_t since = paths->walk;
+    path_findings found = choose_leaders(paths, &firsts);
+    const size_t leaders = found.count;
 
-    if (found.count > 0)
-        found = find_unsettled(paths, query, mark_settled(paths, query));
-    return paths->budget > 0 ? found : (path_findings){0};
+    if (leaders == 0 || !paths->lint->seeks_later_uses)
+        return found;
+
+    const uint32_t marks = mark_settled(paths, query, since);
+
+    paths->walk++;
+    for (size_t i = 0; i < firsts.count; i++) {
+        path_finding path = firsts.items[i].path;
+
+        path.earlier = found.items[comes_round(&path) ? leaders - 1 : 0].hazard;
+        if (path.earlier != path.hazard)
+            VECTOR_PUSH(paths->flow->memory, &found, path);
+        go_past(paths, firsts.items[firsts.count - 1 - i]);
+    }
+    for (step at; find_next(paths, query, marks, &at); go_past(paths, at)) {
+        if (is_new(paths, at, since))
+            VECTOR_PUSH(paths->flow->memory, &found, at.path);
+    }
+    return found;
 }
 
 bool lint_may_find_hazards(lint_paths *paths, const path_query *query)
 {
     paths->prefers_low_stages = true;
 
-    const bool has_found = find_unsettled(paths, query, NO_INDEX).count > 0;
+    const bool has_found = meets_hazard(paths, query);
 
     paths->prefers_low_stages = false;
     return has_found;

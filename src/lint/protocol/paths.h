@@ -39,11 +39,10 @@ path_event lint_completion_event(const isa_spelling *spelling, isa_completion ki
 bool lint_may_wait_for_threads(const isa_spelling *spelling);
 
 /* `event_of` is not asked about opaque instructions: they settle all work. */
-lint_paths *lint_paths_new(flow_function *flow, path_direction direction,
+lint_paths *lint_paths_new(lint_context *lint, path_direction direction,
                            path_event (*event_of)(const isa_spelling *spelling));
 
-/* Makes one more instruction settle all work, where its spelling does not tell. Do so with a hazard
- * once it is reported: the wait that it lacks would serve the later ones too. */
+/* Makes one more instruction settle all work, where its spelling does not tell. */
 void lint_paths_settle_at(lint_paths *paths, uint32_t instruction);
 
 path_event lint_path_event(const lint_paths *paths, uint32_t instruction);
@@ -89,21 +88,27 @@ typedef struct path_query {
     bool tests_exit;
 } path_query;
 
-/* A path from a cause to the first hazard on it. */
+/* A path from a cause to a hazard. */
 typedef struct path_finding {
     uint32_t cause, hazard;
     uint32_t wait;      /* the last one on the path, which did not suffice; or NO_INDEX */
+    uint32_t earlier;   /* a hazard whose wait would serve this one too; or NO_INDEX */
     bool was_committed; /* before that wait */
 } path_finding;
 
-/* A wait can be missing on the way out of a loop and on the way round it, so there are up to two:
- * the first hazard in the text after its cause, and then the first before it. */
-typedef struct path_findings {
-    path_finding items[2];
-    size_t count;
-} path_findings;
+typedef VECTOR(path_finding) path_findings;
 
+/* A wait can be missing on the way out of a loop and on the way round it, so these are up to two:
+ * the first hazard in the text after its cause, and then the first before it. */
+path_findings lint_find_first_hazards(lint_paths *paths, const path_query *query);
+
+/* Those and, if the rule `seeks_later_uses`, all the others, each after its `earlier`. */
 path_findings lint_find_hazards(lint_paths *paths, const path_query *query);
+
+/* Calls lint_join() for an instruction that is about to be reported. From now on it settles all
+ * work, as the wait that it lacks would; or, if the rule `seeks_later_uses`, it is the `earlier` of
+ * the paths that pass it. */
+void lint_paths_join(lint_paths *paths, uint32_t instruction, uint32_t earlier);
 
 /* Whether any path at all leads from a cause to a hazard unsettled. One such walk from all the
  * causes of a function can show that they need no search each. */

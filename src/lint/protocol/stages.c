@@ -24,7 +24,11 @@ typedef struct replay {
     flow_function *flow;
     size_t budget;
 
+    stage_clashes found;
+    bool *has_clashed; /* by instruction */
+
     uint32_t loop, turn;
+    uint32_t first_clash; /* in the loop; or NO_INDEX */
     flow_trial *trial;
     VECTOR(flight) flights;
     bool is_steady; /* a group of a later turn than the first has landed, so the rest are alike */
@@ -175,35 +179,45 @@ static index_list list_steps(replay *run)
     return steps;
 }
 
-static bool replay_turn(replay *run, const index_list *steps, stage_clash *out)
+static void try_use(replay *run, const lint_place *use)
+{
+    const uint32_t at = lint_place_instruction(use);
+    const flight *met = run->has_clashed[at] ? NULL : find_flight_under(run, use);
+
+    if (!met)
+        return;
+
+    stage_clash clash = {met->path, met->turn, run->turn};
+
+    clash.path.hazard = at;
+    clash.path.earlier = run->first_clash;
+    VECTOR_PUSH(run->flow->memory, &run->found, clash);
+    run->has_clashed[at] = true;
+    if (run->first_clash == NO_INDEX)
+        run->first_clash = at;
+}
+
+static void replay_turn(replay *run, const index_list *steps)
 {
     for (size_t i = 0; i < steps->count && spend(run, 1 + run->flights.count); i++) {
         const uint32_t at = steps->items[i];
         const path_event event = lint_path_event(run->query->paths, at);
-        const lint_place *use = lint_place_at(run->query->uses, at);
 
-        if (event != PATH_PASSES) {
+        if (event != PATH_PASSES)
             pass_event(run, at, event);
-        } else if (copy_at(run, at)) {
+        else if (copy_at(run, at))
             start_copy(run, copy_at(run, at));
-        } else if (run->flights.count > 0) {
-            const flight *met = find_flight_under(run, use);
-
-            if (met) {
-                *out = (stage_clash){met->path, met->turn, run->turn};
-                out->path.hazard = at;
-                return true;
-            }
-        }
+        else if (run->flights.count > 0)
+            try_use(run, lint_place_at(run->query->uses, at));
     }
-    return false;
 }
 
-static bool replay_loop(replay *run, uint32_t loop, stage_clash *out)
+static void replay_loop(replay *run, uint32_t loop)
 {
     const uint32_t header = run->flow->loops->items[loop].header;
 
     run->loop = loop;
+    run->first_clash = NO_INDEX;
     run->trial = flow_witness_trial(run->flow);
     run->flights.count = 0;
     run->is_steady = false;
@@ -214,11 +228,9 @@ static bool replay_loop(replay *run, uint32_t loop, stage_clash *out)
     for (run->turn = 0; run->trial && !run->is_steady && run->turn < MOST_TURNS; run->turn++) {
         if (thread_set_is_empty(&flow_trial_reach_block(run->trial, header)->threads.sure))
             break;
-        if (replay_turn(run, &steps, out))
-            return true;
+        replay_turn(run, &steps);
         run->trial = flow_trial_next_turn(run->trial, loop);
     }
-    return false;
 }
 
 stage_clashes lint_find_stage_clashes(const stage_query *query)
@@ -227,8 +239,10 @@ stage_clashes lint_find_stage_clashes(const stage_query *query)
     const flow_loops *loops = flow_loops_of(flow);
     bool *has_use = ARENA_ARRAY(flow->memory, bool, loops->count);
     bool *is_replayed = ARENA_ARRAY(flow->memory, bool, loops->count);
-    replay run = {.query = query, .flow = flow, .budget = flow_work_limit(flow)};
-    stage_clashes found = {0};
+    replay run = {.query = query,
+                  .flow = flow,
+                  .budget = flow_work_limit(flow),
+                  .has_clashed = ARENA_ARRAY(flow->memory, bool, flow->code->instruction_count)};
 
     FOR_EACH_PLACE(use, query->uses)
     {
@@ -239,7 +253,6 @@ stage_clashes lint_find_stage_clashes(const stage_query *query)
     FOR_EACH_PLACE(copy, query->copies)
     {
         uint32_t loop = loop_around(&run, lint_place_instruction(copy));
-        stage_clash clash;
 
         while (loop != NO_INDEX && !has_use[loop] && spend(&run, 1))
             loop = loops->items[loop].parent;
@@ -247,9 +260,22 @@ stage_clashes lint_find_stage_clashes(const stage_query *query)
             !copy_at(&run, lint_place_instruction(copy)))
             continue;
         is_replayed[loop] = true;
-        if (replay_loop(&run, loop, &clash))
-            VECTOR_PUSH(flow->memory, &found, clash);
+        replay_loop(&run, loop);
     }
+    return run.found;
+}
+
+path_findings lint_find_copy_hazards(lint_paths *paths, const path_query *query,
+                                     const lint_places *uses)
+{
+    path_findings found = lint_find_hazards(paths, query);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < found.count && (i == 0 || kept > 0); i++) {
+        if (!lint_may_skip_turns(uses, found.items[i].cause, found.items[i].hazard))
+            found.items[kept++] = found.items[i];
+    }
+    found.count = kept;
     return found;
 }
 

@@ -20,7 +20,11 @@ typedef struct stage_clash {
 
 typedef VECTOR(stage_clash) stage_clashes;
 
-/* The first of each loop. */
+/* lint_find_hazards() for one copy, less the uses that lint_may_skip_turns(). */
+path_findings lint_find_copy_hazards(lint_paths *paths, const path_query *query,
+                                     const lint_places *uses);
+
+/* One for each use that clashes. */
 stage_clashes lint_find_stage_clashes(const stage_query *query);
 
 void lint_note_turns(lint_context *lint, const stage_clash *clash);

@@ -55,8 +55,8 @@ static size_t add_finding(examiner *job, finding *found, identity same_as)
     return number;
 }
 
-/* Takes `found`. */
-static void consider(examiner *job, finding *found, hash_table *earlier)
+/* Takes `found`, and returns whether the settings let it be shown. */
+static bool consider(examiner *job, finding *found, hash_table *earlier)
 {
     size_t unneeded = 0, number = UNWANTED;
     size_t *located = found->source_count > 0 && found->module->label
@@ -69,6 +69,7 @@ static void consider(examiner *job, finding *found, hash_table *earlier)
         number = add_finding(job, found, identity_of(found, earlier));
     if (*located == 0 || *located == UNWANTED)
         *located = number;
+    return number != UNWANTED;
 }
 
 /* A cubin's copy of its PTX has no `.loc`s. Where the PTX for another architecture has the same
@@ -119,10 +120,13 @@ static void add_findings(examiner *job, const input_module *from, ptx_diagnostic
                                .is_embedded = from->is_embedded,
                                .diagnostics = diagnostics};
     for (size_t index = 0; index < ptx_diagnostics_count(diagnostics); index++) {
-        const ptx_diagnostic *diagnostic = ptx_diagnostics_at(diagnostics, index);
-        finding found = finding_make(&maker, diagnostic, ptx_diagnostic_rule(diagnostic));
+        for (const ptx_diagnostic *diagnostic = ptx_diagnostics_at(diagnostics, index); diagnostic;
+             diagnostic = ptx_diagnostic_stand_in(diagnostic)) {
+            finding found = finding_make(&maker, diagnostic, ptx_diagnostic_rule(diagnostic));
 
-        consider(job, &found, &earlier);
+            if (consider(job, &found, &earlier))
+                break;
+        }
     }
     hash_table_free(&earlier);
     finding_maker_free(&maker);

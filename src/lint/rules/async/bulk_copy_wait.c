@@ -74,7 +74,7 @@ static bool is_for_some_threads(flow_function *flow, uint32_t instruction)
     return thread_set_count(&threads.may) < flow_trial_shape(flow_widest_trial(flow))->threads;
 }
 
-static bool find_early_use(bulk_check *check, const lint_place *copy, path_finding *out)
+static path_findings find_early_uses(bulk_check *check, const lint_place *copy)
 {
     uint32_t cause = lint_place_instruction(copy);
     const path_query query = {.causes = {&cause, 1, 1},
@@ -84,13 +84,9 @@ static bool find_early_use(bulk_check *check, const lint_place *copy, path_findi
 
     if (!lint_may_meet_any(&check->uses, copy) ||
         (check->is_about_others && !is_for_some_threads(check->lint->flow, cause)))
-        return false;
+        return (path_findings){0};
     check->copy = copy;
-
-    const path_findings found = lint_find_hazards(check->paths, &query);
-
-    *out = found.items[0];
-    return found.count > 0 && !lint_may_skip_turns(&check->uses, cause, out->hazard);
+    return lint_find_copy_hazards(check->paths, &query, &check->uses);
 }
 
 static bool has_use_in_flight(const bulk_check *check, const lint_places *copies)
@@ -102,16 +98,24 @@ static bool has_use_in_flight(const bulk_check *check, const lint_places *copies
     return lint_may_find_hazards(check->paths, &query);
 }
 
-static void settle_reported(const bulk_check *check)
+static void start_paths(bulk_check *check, path_event (*event_of)(const isa_spelling *spelling))
 {
+    check->paths = lint_paths_new(check->lint, PATH_FORWARD, event_of);
     for (size_t i = 0; i < check->reported.count; i++)
-        lint_paths_settle_at(check->paths, check->reported.items[i]);
+        lint_paths_join(check->paths, check->reported.items[i], NO_INDEX);
+}
+
+static void join(bulk_check *check, const path_finding *path)
+{
+    lint_paths_join(check->paths, path->hazard, path->earlier);
+    VECTOR_PUSH(check->lint->memory, &check->reported, path->hazard);
 }
 
 static void report_write(bulk_check *check, const lint_place *copy, const path_finding *path)
 {
     lint_context *lint = check->lint;
 
+    join(check, path);
     lint_report_alike(lint, path->hazard,
                       "%s is overwritten while a bulk copy may still be reading it",
                       lint_place_name(lint->flow, copy));
@@ -121,24 +125,20 @@ static void report_write(bulk_check *check, const lint_place *copy, const path_f
                   lint_find_intruder(lint->flow, copy, lint_place_at(&check->uses, path->hazard)));
     else
         lint_note_wait(lint, path, "cp.async.bulk");
-    lint_paths_settle_at(check->paths, path->hazard);
-    VECTOR_PUSH(lint->memory, &check->reported, path->hazard);
 }
 
 static void check_stores(bulk_check *check, const lint_places *sources, bool is_about_others)
 {
-    path_finding path;
-
     check->is_about_others = is_about_others;
-    check->paths = lint_paths_new(check->lint->flow, PATH_FORWARD,
-                                  is_about_others ? relay_event : store_event);
-    settle_reported(check);
+    start_paths(check, is_about_others ? relay_event : store_event);
     if (!has_use_in_flight(check, sources))
         return;
     FOR_EACH_PLACE(copy, sources)
     {
-        if (find_early_use(check, copy, &path))
-            report_write(check, copy, &path);
+        const path_findings found = find_early_uses(check, copy);
+
+        for (size_t i = 0; i < found.count; i++)
+            report_write(check, copy, &found.items[i]);
     }
     if (is_about_others)
         return;
@@ -153,14 +153,18 @@ static void check_stores(bulk_check *check, const lint_places *sources, bool is_
     }
 }
 
-/* Any thread can wait on an mbarrier, and then tell the others. Returns false where they may. */
-static bool report_read(bulk_check *check, const index_list *waits, const path_finding *path)
+/* Any thread can wait on an mbarrier, and then tell the others. */
+static bool others_may_wait(const bulk_check *check, const index_list *waits, uint32_t copy)
+{
+    return !lint_paths_spend(check->paths, check->lint->code->instruction_count) ||
+           lint_has_other_role(check->lint->flow, copy, waits);
+}
+
+static void report_read(bulk_check *check, const path_finding *path)
 {
     lint_context *lint = check->lint;
 
-    if (!lint_paths_spend(check->paths, lint->code->instruction_count) ||
-        lint_has_other_role(lint->flow, path->cause, waits))
-        return false;
+    join(check, path);
     lint_report_alike(lint, path->hazard, "%s is read while a bulk copy may still be writing it",
                       lint_place_name(lint->flow, lint_place_at(&check->uses, path->hazard)));
     lint_note_at(lint, path->cause, "this copy is still in flight");
@@ -168,8 +172,17 @@ static bool report_read(bulk_check *check, const index_list *waits, const path_f
         lint_note(lint, NO_NODE, "an 'mbarrier.try_wait' on its mbarrier must come between");
     else
         lint_note_at(lint, path->wait, "this waits on the mbarrier of another stage");
-    lint_paths_settle_at(check->paths, path->hazard);
-    VECTOR_PUSH(lint->memory, &check->reported, path->hazard);
+}
+
+/* Returns false if others_may_wait(). */
+static bool check_load(bulk_check *check, const index_list *waits, const lint_place *copy)
+{
+    const path_findings found = find_early_uses(check, copy);
+
+    if (found.count > 0 && others_may_wait(check, waits, lint_place_instruction(copy)))
+        return false;
+    for (size_t i = 0; i < found.count; i++)
+        report_read(check, &found.items[i]);
     return true;
 }
 
@@ -208,35 +221,32 @@ static void check_unawaited(bulk_check *check, const lint_places *destinations)
     const lint_places awaited = lint_find_places(flow, is_awaited_mbarrier);
     const lint_places signalled = lint_find_places(flow, is_signalled_mbarrier);
     size_t work = 0;
-    path_finding path;
 
-    check->paths = lint_paths_new(flow, PATH_FORWARD, no_event);
-    if (lint_settling_instructions(check->paths).count > 0)
+    if (lint_settling_instructions(lint_paths_new(check->lint, PATH_FORWARD, no_event)).count > 0)
         return;
-    settle_reported(check);
+    start_paths(check, no_event);
     FOR_EACH_PLACE(copy, destinations)
     {
         const lint_place *mbarrier = lint_place_at(&signalled, lint_place_instruction(copy));
 
         if ((work += awaited.all.count) > flow_work_limit(flow))
             return;
-        if (mbarrier && !is_among(&awaited, mbarrier) && find_early_use(check, copy, &path))
-            report_read(check, &(index_list){0}, &path);
+        if (mbarrier && !is_among(&awaited, mbarrier))
+            check_load(check, &(index_list){0}, copy);
     }
 }
 
 static void check_loads(lint_context *lint, const lint_places *destinations)
 {
     bulk_check check = {.lint = lint,
-                        .paths = lint_paths_new(lint->flow, PATH_FORWARD, load_event),
+                        .paths = lint_paths_new(lint, PATH_FORWARD, load_event),
                         .uses = lint_find_places(lint->flow, lint_loads_data)};
     const index_list waits = lint_settling_instructions(check.paths);
-    path_finding path;
 
     if (has_use_in_flight(&check, destinations)) {
         FOR_EACH_PLACE(destination, destinations)
         {
-            if (find_early_use(&check, destination, &path) && !report_read(&check, &waits, &path))
+            if (!check_load(&check, &waits, destination))
                 return;
         }
     }
@@ -244,8 +254,14 @@ static void check_loads(lint_context *lint, const lint_places *destinations)
     const stage_clashes found = lint_find_stage_clashes(
         &(stage_query){check.paths, ISA_COMPLETION_mbarrier, destinations, &check.uses});
 
-    for (size_t i = 0; i < found.count && report_read(&check, &waits, &found.items[i].path); i++)
+    for (size_t i = 0; i < found.count; i++) {
+        const path_finding *path = &found.items[i].path;
+
+        if (path->earlier == NO_INDEX && others_may_wait(&check, &waits, path->cause))
+            break;
+        report_read(&check, path);
         lint_note_turns(lint, &found.items[i]);
+    }
     if (lint_is_kernel(lint) && waits.count > 0)
         check_unawaited(&check, destinations);
 }

@@ -121,7 +121,7 @@ static bool touches_peer(const void *context, uint32_t instruction)
 static lint_paths *new_paths(const cluster_check *check,
                              path_event (*event_of)(const isa_spelling *spelling))
 {
-    lint_paths *paths = lint_paths_new(check->lint->flow, PATH_FORWARD, event_of);
+    lint_paths *paths = lint_paths_new(check->lint, PATH_FORWARD, event_of);
 
     for (size_t i = 0; i < check->waits.count; i++) {
         if (lint_path_event(paths, check->waits.items[i]) == PATH_PASSES)
@@ -130,13 +130,17 @@ static lint_paths *new_paths(const cluster_check *check,
     return paths;
 }
 
-/* Returns false, and says nothing, if threads in another role do the waiting. */
-static bool report(const cluster_check *check, uint32_t access, const char *when, const char *where)
+static bool others_wait(const cluster_check *check, uint32_t access)
+{
+    return lint_has_other_role(check->lint->flow, access, &check->waits);
+}
+
+static void report(const cluster_check *check, uint32_t access, uint32_t earlier, const char *when,
+                   const char *where)
 {
     lint_context *lint = check->lint;
 
-    if (lint_has_other_role(lint->flow, access, &check->waits))
-        return false;
+    lint_join(lint, access, earlier);
     lint_report_at(lint, access,
                    "this touches the shared memory of another block of the cluster, which may %s",
                    when);
@@ -144,7 +148,6 @@ static bool report(const cluster_check *check, uint32_t access, const char *when
         lint_note_at(lint, check->mappings[access], "the address is mapped to that block here");
     lint_note(lint, NO_NODE,
               "'barrier.cluster.arrive' and then 'barrier.cluster.wait' must come %s", where);
-    return true;
 }
 
 static bool signals_peer(const void *check, uint32_t instruction)
@@ -168,10 +171,13 @@ static void check_mbarriers(const cluster_check *check, lint_paths *paths)
 
     const path_findings found = lint_find_hazards(paths, &query);
 
-    if (found.count > 0 &&
-        report(check, found.items[0].hazard, "not have initialised its mbarrier yet",
-               "between 'mbarrier.init' and it"))
-        lint_note_at(lint, found.items[0].cause, "it does so here");
+    if (found.count == 0 || others_wait(check, found.items[0].hazard))
+        return;
+    for (size_t i = 0; i < found.count; i++) {
+        report(check, found.items[i].hazard, found.items[0].hazard,
+               "not have initialised its mbarrier yet", "between 'mbarrier.init' and it");
+        lint_note_at(lint, found.items[i].cause, "it does so here");
+    }
 }
 
 static void check_start(const cluster_check *check)
@@ -182,10 +188,13 @@ static void check_start(const cluster_check *check)
         .causes = {&entry, 1, 1}, .is_hazard = touches_peer, .context = check};
     const path_findings found = lint_find_hazards(paths, &query);
 
-    if (found.count > 0)
-        report(check, found.items[0].hazard, "not have started yet", "before it");
-    else
+    if (found.count == 0)
         check_mbarriers(check, paths);
+    if (found.count == 0 || others_wait(check, found.items[0].hazard))
+        return;
+    for (size_t i = 0; i < found.count; i++)
+        report(check, found.items[i].hazard, found.items[0].hazard, "not have started yet",
+               "before it");
 }
 
 static bool is_exit(const void *context, uint32_t instruction)
@@ -209,7 +218,7 @@ static bool is_followed_by_exit(cluster_check *check, lint_paths *paths)
                               .context = check,
                               .tests_exit = true};
 
-    return lint_find_hazards(paths, &query).count > 0;
+    return lint_find_first_hazards(paths, &query).count > 0;
 }
 
 /* Returns whether it reports. */
@@ -217,7 +226,7 @@ static bool check_end(cluster_check *check)
 {
     const ir_function *code = check->lint->code;
     lint_paths *paths = new_paths(check, end_event);
-    uint32_t searched_block = NO_INDEX, searches = 0;
+    uint32_t spared_block = NO_INDEX, last = NO_INDEX, searches = 0;
 
     /* A peer that waits on its mbarrier stays until the signal has come. */
     for (uint32_t i = 0; check->waits_on_mbarrier && i < code->instruction_count; i++) {
@@ -225,17 +234,19 @@ static bool check_end(cluster_check *check)
             lint_paths_settle_at(paths, i);
     }
     for (uint32_t i = code->instruction_count; i-- > 0 && searches < MOST_LAST_ACCESSES;) {
-        if (!touches_peer(check, i) || code->instructions[i].block == searched_block ||
+        if (!touches_peer(check, i) || code->instructions[i].block == spared_block ||
             lint_path_event(paths, i) == PATH_SETTLES || !flow_can_run(check->lint->flow, i))
             continue;
         check->access = i;
-        searched_block = code->instructions[i].block;
         searches++;
-        if (is_followed_by_exit(check, paths) &&
-            report(check, i, "have exited by then", "between it and the kernel's end"))
-            return true;
+        if (is_followed_by_exit(check, paths) && !others_wait(check, i)) {
+            report(check, i, last, "have exited by then", "between it and the kernel's end");
+            last = i;
+        } else {
+            spared_block = code->instructions[i].block;
+        }
     }
-    return false;
+    return last != NO_INDEX;
 }
 
 static void check_leavers(const cluster_check *check, lint_cluster cluster)

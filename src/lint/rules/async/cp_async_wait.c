@@ -18,7 +18,6 @@ typedef struct copy_check {
     lint_context *lint;
     lint_paths *paths;
     lint_places writes, loads;
-    bool *is_reported; /* by instruction */
 
     /* The copies that a search is about: a batch, or one place that spans all those of a variable.
      */
@@ -35,8 +34,6 @@ static void explain(copy_check *check, const path_finding *path)
 {
     lint_context *lint = check->lint;
 
-    check->is_reported[path->hazard] = true;
-    lint_paths_settle_at(check->paths, path->hazard);
     lint_note_at(lint, path->cause, "this copy is still in flight");
     lint_note_wait(lint, path, "cp.async");
 }
@@ -48,19 +45,12 @@ static const lint_place *load_at(const copy_check *check, const path_finding *pa
 
 static void report_bytes(copy_check *check, const path_finding *path)
 {
+    lint_paths_join(check->paths, path->hazard, path->earlier);
     lint_report_once(check->lint, lint_mistake_with(check->lint, load_at(check, path)->variable),
                      path->hazard, check->lint->code->instructions[path->hazard].node,
                      "%s is read before the 'cp.async' into those bytes has been waited for",
                      lint_place_name(check->lint->flow, load_at(check, path)));
     explain(check, path);
-}
-
-/* The wait that such a load needs would serve the later ones too. */
-static bool is_reported(const void *context, uint32_t instruction)
-{
-    const copy_check *check = context;
-
-    return check->is_reported[instruction];
 }
 
 static bool may_load_copied(const void *context, uint32_t instruction)
@@ -106,7 +96,7 @@ static void sort_writes(const copy_check *check, lint_place *span, path_query *q
 static void check_variable(copy_check *check, const lint_place *first_copy)
 {
     lint_place span = *first_copy;
-    path_query query = {.is_hazard = may_load_copied, .ends_path = is_reported, .context = check};
+    path_query query = {.is_hazard = may_load_copied, .context = check};
     index_list writers = {0};
 
     sort_writes(check, &span, &query, &writers);
@@ -118,12 +108,15 @@ static void check_variable(copy_check *check, const lint_place *first_copy)
         const path_finding *path = &found.items[i];
         const ptx_node load = check->lint->code->instructions[path->hazard].node;
 
-        if (lint_has_other_role(check->lint->flow, path->hazard, &writers))
-            continue;
+        if (path->earlier == NO_INDEX &&
+            lint_has_other_role(check->lint->flow, path->hazard, &writers))
+            break;
+        lint_paths_join(check->paths, path->hazard, path->earlier);
         /* The second lacks a wait of its own, on the way round the loop. */
         lint_report_once(
             check->lint,
-            i == 0 ? lint_mistake_with(check->lint, span.variable) : (lint_mistake){load, 0},
+            i == 0 || path->earlier != NO_INDEX ? lint_mistake_with(check->lint, span.variable)
+                                                : (lint_mistake){load, 0},
             path->hazard, load, "%s is read before any 'cp.async' into it has been waited for",
             lint_place_name(check->lint->flow, load_at(check, path)));
         explain(check, path);
@@ -167,9 +160,8 @@ static bool ends_batch(const void *context, uint32_t instruction)
 {
     const copy_check *check = context;
 
-    return check->is_reported[instruction] ||
-           (instruction == lint_place_instruction(&check->copies[check->copy_count - 1]) &&
-            !ir_guard(check->lint->code, instruction));
+    return instruction == lint_place_instruction(&check->copies[check->copy_count - 1]) &&
+           !ir_guard(check->lint->code, instruction);
 }
 
 /* A load of the very bytes of a copy is wrong, whatever filled them before. */
@@ -180,12 +172,14 @@ static void check_batch(copy_check *check)
                               .is_hazard = loads_from_batch,
                               .ends_path = ends_batch,
                               .context = check};
-    path_findings found = lint_find_hazards(check->paths, &query);
+    const path_findings found = lint_find_copy_hazards(check->paths, &query, &check->loads);
 
-    if (found.count == 0 || lint_may_skip_turns(&check->loads, last, found.items[0].hazard))
-        return;
-    found.items[0].cause = lint_place_instruction(copy_loaded_by(check, found.items[0].hazard));
-    report_bytes(check, &found.items[0]);
+    for (size_t i = 0; i < found.count; i++) {
+        path_finding path = found.items[i];
+
+        path.cause = lint_place_instruction(copy_loaded_by(check, path.hazard));
+        report_bytes(check, &path);
+    }
 }
 
 /* Copies with only arithmetic between them complete together, so one search serves them all. */
@@ -243,11 +237,9 @@ static bool loads_in_flight(const copy_check *check)
 static void check_function(lint_context *lint)
 {
     copy_check check = {.lint = lint,
-                        .paths = lint_paths_new(lint->flow, PATH_FORWARD, event_of),
+                        .paths = lint_paths_new(lint, PATH_FORWARD, event_of),
                         .writes = lint_find_places(lint->flow, lint_writes_data),
-                        .loads = lint_find_places(lint->flow, lint_loads_data),
-                        .is_reported =
-                            ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
+                        .loads = lint_find_places(lint->flow, lint_loads_data)};
 
     if (!loads_in_flight(&check))
         return;

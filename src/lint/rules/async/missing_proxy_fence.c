@@ -32,7 +32,6 @@ static bool is_generic_write(const isa_spelling *spelling, const isa_operand *de
 typedef struct fence_check {
     lint_places writes;
     const lint_place *copy;
-    bool *is_reported; /* by instruction */
 } fence_check;
 
 /* A variable of its own is taken to be one buffer, where nothing says otherwise. Dynamic shared
@@ -53,26 +52,15 @@ static bool feeds_copy(const void *context, uint32_t instruction)
            (is_one_buffer(write, check->copy) || lint_meet_at_first(write, check->copy));
 }
 
-/* The fence that such a copy needs would serve this one too. */
-static bool is_reported(const void *context, uint32_t instruction)
-{
-    const fence_check *check = context;
-
-    return check->is_reported[instruction];
-}
-
 static void check_copy(lint_context *lint, lint_paths *paths, fence_check *check)
 {
     uint32_t copy = lint_place_instruction(check->copy);
-    const path_query query = {.causes = {&copy, 1, 1},
-                              .is_hazard = feeds_copy,
-                              .ends_path = is_reported,
-                              .context = check};
-    const path_findings found = lint_find_hazards(paths, &query);
+    const path_query query = {.causes = {&copy, 1, 1}, .is_hazard = feeds_copy, .context = check};
+    const path_findings found = lint_find_first_hazards(paths, &query);
 
     if (found.count == 0)
         return;
-    check->is_reported[copy] = true;
+    lint_paths_join(paths, copy, VECTOR_LAST(&found).earlier);
     lint_report_at(
         lint, copy,
         "this copy may read stale data from %s: no 'fence.proxy.async' follows the store "
@@ -85,10 +73,8 @@ static void check_copy(lint_context *lint, lint_paths *paths, fence_check *check
 static void check_function(lint_context *lint)
 {
     const lint_places sources = lint_find_places(lint->flow, is_bulk_source);
-    lint_paths *paths = lint_paths_new(lint->flow, PATH_BACKWARD, event_of);
-    fence_check check = {.writes = lint_find_places(lint->flow, is_generic_write),
-                         .is_reported =
-                             ARENA_ARRAY(lint->memory, bool, lint->code->instruction_count)};
+    lint_paths *paths = lint_paths_new(lint, PATH_BACKWARD, event_of);
+    fence_check check = {.writes = lint_find_places(lint->flow, is_generic_write)};
     const path_query all = {.causes = lint_instructions_of(&sources),
                             .is_hazard = lint_has_place,
                             .context = &check.writes};

@@ -153,6 +153,7 @@ static void report(const tensor_check *check, const path_finding *path, const ch
     const isa_spelling *hazard = ir_spelling(lint->code, path->hazard);
     const bool is_freed = hazard->operation == ISA_OPERATION_tensor_memory_free;
 
+    lint_paths_join(check->paths, path->hazard, path->earlier);
     lint_report_alike(lint, path->hazard, "tensor memory is %s while a '%s' may still be %s it",
                       is_freed                     ? "freed"
                       : uses_tensor_memory(hazard) ? "used"
@@ -161,7 +162,6 @@ static void report(const tensor_check *check, const path_finding *path, const ch
                       check->kind == ISA_COMPLETION_tcgen05_load ? "reading" : "writing");
     lint_note_at(lint, path->cause, "this is still in flight");
     lint_note(lint, NO_NODE, "%s must come between", cure);
-    lint_paths_settle_at(check->paths, path->hazard);
 }
 
 static bool may_be_hazard(const void *context, uint32_t instruction)
@@ -200,7 +200,8 @@ static void check_operations(tensor_check *check, const index_list *waits, const
         if (waits->count > 0 && (!lint_paths_spend(check->paths, code->instruction_count) ||
                                  lint_has_other_role(check->lint->flow, check->cause, waits)))
             return;
-        report(check, &found.items[0], cure);
+        for (size_t use = 0; use < found.count; use++)
+            report(check, &found.items[use], cure);
     }
 }
 
@@ -210,7 +211,7 @@ static void check_transfers(lint_context *lint, isa_completion kind)
     tensor_check check = {
         .lint = lint,
         .kind = kind,
-        .paths = lint_paths_new(lint->flow, PATH_FORWARD, is_load ? load_event : store_event)};
+        .paths = lint_paths_new(lint, PATH_FORWARD, is_load ? load_event : store_event)};
 
     check.hands_over = mark_hand_overs(&check);
     check.needs_no_address =
@@ -268,7 +269,7 @@ static void check_multiplications(lint_context *lint)
 {
     tensor_check check = {.lint = lint,
                           .kind = ISA_COMPLETION_tcgen05_commit,
-                          .paths = lint_paths_new(lint->flow, PATH_FORWARD, commit_event)};
+                          .paths = lint_paths_new(lint, PATH_FORWARD, commit_event)};
     const index_list waits = find_commit_waits(&check);
 
     check.needs_no_address = has_no_other_data(lint, &waits);

@@ -225,21 +225,23 @@ static bool study_uses(init_check *check)
     return true;
 }
 
-/* Each mbarrier is reported at its first wrong use. */
-static bool is_reported(const init_check *check, const lint_place *use)
+/* The wrong uses of one mbarrier give one finding. */
+static void join_uses(init_check *check, const lint_place *use)
 {
-    return map_get(&check->reported, address_key(use));
-}
+    uint32_t *latest = map_slot(check->lint->memory, &check->reported, address_key(use));
 
-static const char *name_to_report(init_check *check, const lint_place *use)
-{
-    *map_slot(check->lint->memory, &check->reported, address_key(use)) = true;
-    return lint_place_name(check->lint->flow, use);
+    lint_join(check->lint, lint_place_instruction(use), *latest ? *latest - 1 : NO_INDEX);
+    *latest = lint_place_instruction(use) + 1;
 }
 
 static const use_facts *facts_of(const init_check *check, const lint_place *use)
 {
     return &check->facts[use - check->uses.all.items];
+}
+
+static bool lacks_init(const use_facts *facts)
+{
+    return !facts->init || facts->comes_first;
 }
 
 static uint32_t stranger_at(const init_check *check, const lint_place *use)
@@ -253,7 +255,7 @@ static bool is_used_by_stranger(const void *context, uint32_t instruction)
     const init_check *check = context;
     const lint_place *use = lint_place_at(&check->uses, instruction);
 
-    return use && use->variable && !is_reported(check, use) &&
+    return use && use->variable && !lacks_init(facts_of(check, use)) &&
            stranger_at(check, use) != NO_INDEX &&
            (!check->init || lint_meets_latest(check->lint->flow, check->init, use));
 }
@@ -269,32 +271,35 @@ static void check_race_from(init_check *check, lint_paths *paths, const lint_pla
 
     const path_findings found = lint_find_hazards(paths, &query);
 
-    if (found.count == 0)
-        return;
+    for (size_t i = 0; i < found.count; i++) {
+        const uint32_t user = found.items[i].hazard;
+        const lint_place *use = lint_place_at(&check->uses, user);
 
-    const lint_place *use = lint_place_at(&check->uses, found.items[0].hazard);
-
-    init = init ? init : facts_of(check, use)->init;
-    lint_report_alike(
-        lint, found.items[0].hazard,
-        "thread %u may use the mbarrier in %s before another thread has initialised it",
-        stranger_at(check, use), name_to_report(check, use));
-    lint_note_at(lint, lint_place_instruction(init), "only some threads run this 'mbarrier.init'");
-    lint_note(lint, NO_NODE, "a barrier such as 'bar.sync' must come between");
-    lint_paths_settle_at(paths, found.items[0].hazard);
-    VECTOR_PUSH(lint->memory, &check->races, found.items[0].hazard);
+        if (found.items[i].earlier != NO_INDEX)
+            lint_join(lint, user, found.items[i].earlier);
+        join_uses(check, use);
+        lint_paths_join(paths, user, NO_INDEX);
+        lint_report_alike(
+            lint, user,
+            "thread %u may use the mbarrier in %s before another thread has initialised it",
+            stranger_at(check, use), lint_place_name(lint->flow, use));
+        lint_note_at(lint, lint_place_instruction(init ? init : facts_of(check, use)->init),
+                     "only some threads run this 'mbarrier.init'");
+        lint_note(lint, NO_NODE, "a barrier such as 'bar.sync' must come between");
+        VECTOR_PUSH(lint->memory, &check->races, user);
+    }
 }
 
 static void check_races(init_check *check, bool crosses_warps)
 {
     lint_paths *paths =
-        lint_paths_new(check->lint->flow, PATH_FORWARD, crosses_warps ? block_event : warp_event);
+        lint_paths_new(check->lint, PATH_FORWARD, crosses_warps ? block_event : warp_event);
     const path_query from_all = {.causes = lint_instructions_of(&check->inits),
                                  .is_hazard = is_used_by_stranger,
                                  .context = check};
 
     for (size_t i = 0; i < check->races.count; i++)
-        lint_paths_settle_at(paths, check->races.items[i]);
+        lint_paths_join(paths, check->races.items[i], NO_INDEX);
     check->crosses_warps = crosses_warps;
     check_race_from(check, paths, NULL);
     if (!lint_may_find_hazards(paths, &from_all))
@@ -322,12 +327,13 @@ static void check_missing_inits(init_check *check)
     {
         const use_facts *facts = facts_of(check, use);
 
-        if (!use->variable || (facts->init && !facts->comes_first) || is_reported(check, use))
+        if (!use->variable || !lacks_init(facts))
             continue;
+        join_uses(check, use);
         lint_report_alike(lint, lint_place_instruction(use),
                           facts->init ? "the mbarrier in %s is used before it is initialised"
                                       : "no 'mbarrier.init' initialises this mbarrier in %s",
-                          name_to_report(check, use));
+                          lint_place_name(lint->flow, use));
         if (facts->init)
             lint_note_at(lint, lint_place_instruction(facts->init),
                          "this 'mbarrier.init' comes later");

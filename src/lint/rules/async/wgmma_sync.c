@@ -20,12 +20,14 @@ static void check_fences(lint_context *lint)
                       ir_spelling(flow->code, i)->operation == ISA_OPERATION_register_fence;
 
     const bool *is_fenced = lint_mark_followers(flow, is_fence);
+    uint32_t earlier = NO_INDEX;
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (!is_fenced[i] && is_mma(ir_spelling(flow->code, i)) && flow_is_reachable(flow, i)) {
+            lint_join(lint, i, earlier);
             lint_report_at(lint, i,
                            "no 'wgmma.fence' comes before this 'wgmma.mma_async' on any path");
-            return; /* one fence serves the rest too */
+            earlier = i;
         }
     }
 }
@@ -44,14 +46,16 @@ typedef struct register_use {
  * serves them all. */
 typedef struct batch {
     lint_context *lint;
+    lint_paths *paths;
     register_use *uses;
     uint32_t first, last;
     bool has_matrix_a;      /* in registers */
     bool looks_at_matrix_a; /* the search does, and not at the accumulators */
 
-    /* By instruction */
-    const uint64_t *accumulators; /* at the last of a batch, a hash of them all; else 0 */
-    bool *is_reported;
+    uint32_t clash; /* the latest among the multiplications or after them; or NO_INDEX */
+
+    /* By instruction: at the last of a batch, a hash of its accumulators; else 0. */
+    const uint64_t *accumulators;
 } batch;
 
 typedef struct clash {
@@ -157,14 +161,13 @@ static bool takes_over(const void *context, uint32_t instruction)
             group->accumulators[instruction] == group->accumulators[group->last]);
 }
 
-static void report_clash(const batch *group, const path_finding *path)
+static void report_clash(batch *group, const path_finding *path)
 {
     lint_context *lint = group->lint;
     const clash found = find_clash(group, path->hazard);
 
-    if (group->is_reported[path->hazard])
-        return;
-    group->is_reported[path->hazard] = true;
+    lint_paths_join(group->paths, path->hazard,
+                    path->earlier == NO_INDEX ? group->clash : path->earlier);
     lint_report_at(lint, path->hazard, "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
                    node_text(lint->module, ir_name_node(lint->module, found.operand)),
                    found.operand->is_written ? "overwritten" : "read",
@@ -174,8 +177,7 @@ static void report_clash(const batch *group, const path_finding *path)
     lint_note_wait(lint, path, "wgmma");
 }
 
-/* Returns whether it found any. */
-static bool search_clashes(lint_paths *paths, batch *group, bool looks_at_matrix_a)
+static void search_clashes(batch *group, bool looks_at_matrix_a)
 {
     const path_query query = {.causes = {&group->last, 1, 1},
                               .is_hazard = clashes,
@@ -184,11 +186,12 @@ static bool search_clashes(lint_paths *paths, batch *group, bool looks_at_matrix
 
     group->looks_at_matrix_a = looks_at_matrix_a;
 
-    const path_findings found = lint_find_hazards(paths, &query);
+    const path_findings found = lint_find_hazards(group->paths, &query);
 
     for (size_t i = 0; i < found.count; i++)
         report_clash(group, &found.items[i]);
-    return found.count > 0;
+    if (found.count > 0)
+        group->clash = found.items[0].hazard;
 }
 
 static bool clashes_at_once(batch *group, uint32_t instruction, bool looks_at_matrix_a)
@@ -196,26 +199,30 @@ static bool clashes_at_once(batch *group, uint32_t instruction, bool looks_at_ma
     group->looks_at_matrix_a = looks_at_matrix_a;
     if (!clashes(group, instruction))
         return false;
-    report_clash(group, &(path_finding){.hazard = instruction, .wait = NO_INDEX});
+    report_clash(group,
+                 &(path_finding){.hazard = instruction, .wait = NO_INDEX, .earlier = NO_INDEX});
+    group->clash = instruction;
     return true;
 }
 
 /* Checks the batch that starts at `group->first`, and returns the instruction after it. */
-static uint32_t check_batch(lint_paths *paths, batch *group)
+static uint32_t check_batch(batch *group)
 {
     const ir_function *code = group->lint->code;
     const uint32_t end = code->blocks[code->instructions[group->first].block].end;
     uint32_t at = group->first;
 
     group->has_matrix_a = false;
-    for (; at < end && lint_path_event(paths, at) == PATH_PASSES; at++) {
+    group->clash = NO_INDEX;
+    for (; at < end && lint_path_event(group->paths, at) == PATH_PASSES; at++) {
         if (is_mma(ir_spelling(code, at)))
             add_to_batch(group, at);
-        else if (clashes_at_once(group, at, false) || clashes_at_once(group, at, true))
-            return at;
+        else if (!clashes_at_once(group, at, false))
+            clashes_at_once(group, at, true);
     }
-    if (!search_clashes(paths, group, false) && group->has_matrix_a)
-        search_clashes(paths, group, true);
+    search_clashes(group, false);
+    if (group->has_matrix_a)
+        search_clashes(group, true);
     return at;
 }
 
@@ -254,17 +261,17 @@ static const uint64_t *hash_accumulators(const lint_context *lint, const lint_pa
 static void check_registers(lint_context *lint)
 {
     const ir_function *code = lint->code;
-    lint_paths *paths = lint_paths_new(lint->flow, PATH_FORWARD, event_of);
+    lint_paths *paths = lint_paths_new(lint, PATH_FORWARD, event_of);
     batch group = {.lint = lint,
+                   .paths = paths,
                    .uses = ARENA_ARRAY(lint->memory, register_use, code->register_count),
-                   .accumulators = hash_accumulators(lint, paths),
-                   .is_reported = ARENA_ARRAY(lint->memory, bool, code->instruction_count)};
+                   .accumulators = hash_accumulators(lint, paths)};
 
     while (group.first < code->instruction_count) {
         if (is_mma(ir_spelling(code, group.first)) &&
             lint_path_event(paths, group.first) == PATH_PASSES &&
             flow_is_reachable(lint->flow, group.first))
-            group.first = check_batch(paths, &group);
+            group.first = check_batch(&group);
         else
             group.first++;
     }

@@ -34,9 +34,16 @@ static void check(lint_context *lint)
         return;
 
     const flow_races races = flow_find_races(lint->flow);
+    map latest = {0}; /* from a phase to 1 + an instruction */
 
-    for (size_t i = 0; i < races.found.count; i++)
-        report(lint, &races, &races.found.items[i]);
+    for (size_t i = 0; i < races.found.count; i++) {
+        const flow_race *race = &races.found.items[i];
+        uint32_t *earlier = map_slot(lint->memory, &latest, race->phase);
+
+        lint_join(lint, race->later.access->instruction, *earlier ? *earlier - 1 : NO_INDEX);
+        *earlier = race->later.access->instruction + 1;
+        report(lint, &races, race);
+    }
 }
 
 #define EXAMPLE(barrier)                                                                           \
