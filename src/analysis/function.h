@@ -44,6 +44,7 @@ typedef struct flow_function {
     struct flow_outline *outline;
     struct flow_trials *trials;
     const unsigned *sources_used;
+    const bool *is_flat;
 } flow_function;
 
 /* Finds the function's blocks and their dominators. */

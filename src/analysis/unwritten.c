@@ -2,7 +2,7 @@
  * definitions that one instruction dominates are consecutive, so two writes answer for all. */
 #include "analysis/unwritten.h"
 
-const bool *flow_find_doubtful_reads(flow_function *flow)
+bool *flow_find_doubtful_reads(flow_function *flow)
 {
     const flow_definitions *all = flow_definitions_of(flow);
     bool *may_be_undefined = ARENA_ARRAY(flow->memory, bool, all->count), *doubtful = NULL;

@@ -6,7 +6,7 @@
 
 /* By instruction: whether some path leaves a register that it reads unwritten. NULL if that holds
  * of none, as in most compiler output. */
-const bool *flow_find_doubtful_reads(flow_function *flow);
+bool *flow_find_doubtful_reads(flow_function *flow);
 
 /* By definition: the first and the last of the writes that flow into it, in dominator order.
  * NO_INDEX if there is none. FLOW_UNTRACKED counts as a write. */

@@ -47,7 +47,8 @@ struct ptx_rule {
     bool (*concerns)(const isa_spelling *spelling);
 
     /* Whether check_function sees flow_whole_of() the function: with stack slots as registers and,
-     * in a kernel, callees in the place of calls. lint_report() then takes each node once. */
+     * in a kernel or a library's function, callees in the place of calls. lint_report() then takes
+     * each node once. */
     bool follows_calls;
 
     /* A rule has one of these. */

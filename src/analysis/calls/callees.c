@@ -199,6 +199,13 @@ uint32_t flow_callers_threads(flow_callees *callees, const symbol_entry *functio
     return callees->threads[symbol_id(symbols, function)];
 }
 
+bool flow_is_root(flow_callees *callees, const symbol_entry *function)
+{
+    return function->declared->kind == PTX_SYMBOL_KERNEL ||
+           (function->declared->linkage == PTX_LINKAGE_VISIBLE &&
+            flow_callers_threads(callees, function) == 0);
+}
+
 const ir_form *flow_branch_form(flow_callees *callees)
 {
     if (!callees->branch)

@@ -19,6 +19,9 @@ void flow_spend_on_calls(flow_callees *callees, size_t instructions);
 /* The most threads in a block of any kernel that can call the function; 0 if that is not known. */
 uint32_t flow_callers_threads(flow_callees *callees, const symbol_entry *function);
 
+/* Whether it is a kernel, or a function that is only there for other modules to call. */
+bool flow_is_root(flow_callees *callees, const symbol_entry *function);
+
 /* The forms of the instructions that take the place of calls, returns, loads and stores. A copy of
  * 0 bytes is that of a predicate. */
 const ir_form *flow_branch_form(flow_callees *callees);

@@ -37,6 +37,7 @@ typedef struct slot {
     uint32_t loop, loop_region;
     uint8_t bytes;
     bool is_overlapped;
+    bool is_read_first;
     bool has_pointer; /* some access went through an address of its variable */
 } slot;
 
@@ -302,6 +303,7 @@ void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint3
     const flow_reading value = read_slot(stack, at);
     flow_cell *cell = &trace->cells.items[at->cell];
 
+    at->is_read_first |= !cell->time;
     if (!cell->symbol || bytes >= at->bytes)
         cell->symbol = trace->cells.items[to].symbol;
     trace_copy(trace, to, &value, bytes < at->bytes ? bytes : at->bytes, is_signed);
@@ -398,7 +400,7 @@ void stack_finish(flow_stack *stack)
         flow_cell *cell = &stack->trace->cells.items[at->cell];
 
         cell->is_lost |= (owner->escaped_at && stack->changed_at >= owner->escaped_at) ||
-                         (owner->changed_at && is_indexed(stack, at));
+                         (owner->changed_at && (at->is_read_first || is_indexed(stack, at)));
         cell->is_live &= !cell->is_lost;
     }
     arena_free(stack->memory);

@@ -345,7 +345,7 @@ static walker walk_once(arena *memory, flow_callees *callees, const flow_summary
                    .stack = stack_new(trace, doubts),
                    .callees = callees,
                    .budget = flow_call_budget(callees),
-                   .enters_calls = symbol->declared->kind == PTX_SYMBOL_KERNEL};
+                   .enters_calls = flow_is_root(callees, symbol)};
     const flow_instance own =
         start_instance(&walk, function, (flow_frame){symbol, NO_NODE, NO_INDEX});
 

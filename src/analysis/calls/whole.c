@@ -33,12 +33,12 @@ static bool names(const ir_function *code, ir_operand_kind kind, isa_space space
 
 /* Most functions of a debug build work on their arguments alone, and show nothing until a kernel
  * gives them some. Those that may are the ones that name a special register or shared memory. */
-static bool may_gain(const flow_function *flow)
+static bool may_gain(const flow_function *flow, flow_callees *callees)
 {
     const ir_function *code = flow->code;
     const bool has_stack = names(code, IR_VARIABLE, ISA_SPACE_LOCAL);
 
-    if (flow_is_kernel(flow))
+    if (flow_is_root(callees, code->symbol))
         return has_stack || calls_into_module(code);
     return has_stack && (names(code, IR_SPECIAL, ISA_SPACE_GENERIC) ||
                          names(code, IR_VARIABLE, ISA_SPACE_SHARED));
@@ -46,7 +46,7 @@ static bool may_gain(const flow_function *flow)
 
 flow_function *flow_whole_of(flow_function *flow, flow_callees *callees)
 {
-    if (!may_gain(flow))
+    if (!may_gain(flow, callees))
         return flow;
 
     arena *scratch = arena_child(flow->memory);

@@ -66,6 +66,11 @@ static flow_numbers exactly(uint64_t bits)
     return (flow_numbers){.certainty = FLOW_EXACT, .common = bits};
 }
 
+static bool is_zero(const flow_numbers *numbers)
+{
+    return numbers->certainty == FLOW_EXACT && !numbers->parts && numbers->common == 0;
+}
+
 static const void *recall(const flow_trial *trial, const map *known, uint32_t key)
 {
     const uint32_t number = map_get(known, key);
@@ -367,6 +372,8 @@ static flow_numbers apply(flow_trial *trial, uint32_t instruction, const ir_oper
         if (value.base && !gives_address && sources[i].certainty == FLOW_EXACT)
             sources[i].certainty = sources[i].parts ? FLOW_ERRATIC : FLOW_SHARED;
     }
+    if (operation->op == ISA_OPERATION_multiply && (is_zero(&sources[0]) || is_zero(&sources[1])))
+        sources[0] = sources[1] = exactly(0);
     return each_apply(&trial->context, operation, sources);
 }
 

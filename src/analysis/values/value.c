@@ -1,5 +1,6 @@
 #include "analysis/values/value.h"
 
+#include "analysis/values/flat.h"
 #include <string.h>
 
 #include "resolve/declaration.h"
@@ -9,7 +10,7 @@ static flow_value constant(uint64_t bits)
     return (flow_value){.form = FLOW_NUMBER, .bits = bits, .known = FLOW_ALL_BITS};
 }
 
-flow_value flow_special_value(const flow_function *flow, const ir_operand *operand)
+flow_value flow_special_value(flow_function *flow, const ir_operand *operand)
 {
     const isa_special *special = ir_symbol(flow->code, operand)->declared->special;
     const char *name = special->name;
@@ -17,6 +18,8 @@ flow_value flow_special_value(const flow_function *flow, const ir_operand *opera
     const bool has_axis = axis < COUNT_OF(flow->launch.size);
     flow_value value = {.form = FLOW_NUMBER};
 
+    if (has_axis && axis > 0 && strcmp(name, "%tid") == 0 && flow_is_flat(flow))
+        return constant(0);
     if (has_axis && strcmp(name, "%tid") == 0)
         value.sources = (uint16_t)(FLOW_FROM_TID_X << axis);
     else if (has_axis && strcmp(name, "%ntid") == 0 && flow->launch.is_exact)

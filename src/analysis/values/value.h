@@ -62,7 +62,7 @@ static inline const flow_value *flow_value_so_far(const flow_function *flow, uin
 flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
                                      const ir_operand *operand);
 
-flow_value flow_special_value(const flow_function *flow, const ir_operand *operand);
+flow_value flow_special_value(flow_function *flow, const ir_operand *operand);
 
 static inline bool flow_is_address(const flow_value *value)
 {

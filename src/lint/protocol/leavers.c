@@ -66,21 +66,28 @@ static course follow(flow_function *flow, lint_cluster cluster, uint32_t rank, c
     return way;
 }
 
-/* The last guard that sends the two different ways; else NO_INDEX. */
+static bool disagree(const course *one, const course *other, uint32_t instruction)
+{
+    const bool passes = lint_rank_guard_is(one->values, instruction, true);
+
+    return lint_rank_guard_is(one->values, instruction, passes) &&
+           lint_rank_guard_is(other->values, instruction, !passes);
+}
+
+/* The last guard that sends the two different ways, or only one into a barrier; else NO_INDEX. */
 static uint32_t find_decider(const flow_function *flow, const course *one, const course *other)
 {
     uint32_t decider = NO_INDEX;
 
     for (uint32_t at = 0; at < flow->dominators.count; at++) {
         const uint32_t block = flow->dominators.order[at];
-        const uint32_t last = ir_last_instruction(flow->code, block);
+        const ir_block *span = &flow->code->blocks[block];
 
-        if (last == NO_INDEX || one->fewest[block] == NO_INDEX || other->fewest[block] == NO_INDEX)
+        if (one->fewest[block] == NO_INDEX || other->fewest[block] == NO_INDEX)
             continue;
-        for (int outcome = 0; outcome < 2; outcome++) {
-            if (lint_rank_guard_is(one->values, last, outcome) &&
-                lint_rank_guard_is(other->values, last, !outcome))
-                decider = last;
+        for (uint32_t i = span->first; i < span->end; i++) {
+            if ((i + 1 == span->end || is_cluster_wait(flow->code, i)) && disagree(one, other, i))
+                decider = i;
         }
     }
     return decider;
@@ -124,6 +131,20 @@ static uint32_t find_owner(const finder *find, uint32_t peer, uint32_t access, u
     return peer == 0 ? 1 : 0;
 }
 
+/* The rank that `peer` touches, if that is another one, which may not have started. */
+static uint32_t find_unstarted(const finder *find, uint32_t peer, uint32_t access)
+{
+    const uint32_t mapping = find->mappings[access];
+    uint64_t rank;
+
+    return !find->ways[peer].may_stay &&
+                   lint_rank_reads(find->ways[peer].values, mapping,
+                                   &ir_operands(find->flow->code, mapping)[2], &rank) &&
+                   (uint32_t)rank < find->size && find->deciders[(uint32_t)rank] != NO_INDEX
+               ? (uint32_t)rank
+               : NO_INDEX;
+}
+
 static void try_peer(finder *find, uint32_t peer)
 {
     flow_function *flow = find->flow;
@@ -144,12 +165,15 @@ static void try_peer(finder *find, uint32_t peer)
             lint_rank_guard_is(way->values, i, false))
             continue;
 
-        const uint32_t owner = find_owner(find, peer, i, barriers);
+        const bool is_early =
+            barriers == 0 && way->most[block] == 0 && find_unstarted(find, peer, i) != NO_INDEX;
+        const uint32_t owner =
+            is_early ? find_unstarted(find, peer, i) : find_owner(find, peer, i, barriers);
 
         find->is_found[i] = owner != NO_INDEX;
         if (find->is_found[i])
             VECTOR_PUSH(flow->memory, &find->found,
-                        ((lint_leaver){i, owner, peer, find->deciders[owner]}));
+                        ((lint_leaver){i, owner, peer, find->deciders[owner], is_early}));
     }
 }
 

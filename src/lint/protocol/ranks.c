@@ -5,6 +5,8 @@
 #include "analysis/values/fold.h"
 #include "analysis/values/transfer.h"
 #include "analysis/values/values.h"
+#include "resolve/declaration.h"
+#include "resolve/literal.h"
 
 struct lint_rank {
     flow_function *flow;
@@ -13,6 +15,21 @@ struct lint_rank {
     uint64_t *values; /* by definition, like `is_known` */
     bool *is_known;
 };
+
+lint_cluster lint_declared_cluster(const flow_function *flow)
+{
+    const ptx_node shape =
+        function_directive(flow->module, flow->code->symbol, ".reqnctapercluster");
+    uint64_t size = shape.id != 0, along_x = 0;
+
+    FOR_EACH_CHILD(extent, flow->module, shape) {
+        if (node_kind(flow->module, extent) != PTX_NODE_INTEGER)
+            continue;
+        size = saturating_product(size, literal_integer(flow->module, extent));
+        along_x = along_x ? along_x : size;
+    }
+    return (lint_cluster){size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, along_x == size};
+}
 
 static bool read_special(const lint_rank *block, const ir_operand *operand, uint64_t *value)
 {

@@ -9,6 +9,9 @@ typedef struct lint_cluster {
     bool lies_along_x;
 } lint_cluster;
 
+/* Its size is 0 if no directive says. */
+lint_cluster lint_declared_cluster(const flow_function *flow);
+
 typedef struct lint_rank lint_rank;
 
 /* In the first cluster of the grid. */

@@ -6,7 +6,8 @@
 #include "analysis/threads/ranges.h"
 
 enum {
-    MOST_TURNS = 10
+    MOST_TURNS = 10,
+    MOST_WRITES = 64 /* of a kernel whose block is guessed */
 };
 
 /* A copy in one turn. */
@@ -14,10 +15,17 @@ typedef struct flight {
     const lint_place *copy;
     flow_thread_set threads; /* that may have started it */
     int64_t offset;          /* in the first of them */
+    int64_t last_offset; /* in the last, if the size of the block must be guessed; else the same */
     uint64_t mbarrier;
     uint32_t turn, commits; /* since it started */
     path_finding path;
 } flight;
+
+/* Where the first thread of a write is. */
+typedef struct start {
+    uint32_t variable_key;
+    int64_t offset;
+} start;
 
 typedef struct replay {
     const stage_query *query;
@@ -31,6 +39,8 @@ typedef struct replay {
     uint32_t first_clash; /* in the loop; or NO_INDEX */
     flow_trial *trial;
     VECTOR(flight) flights;
+    bool guesses_block;
+    VECTOR(start) starts; /* if so: of all writes, up to the next turn */
     bool is_steady; /* a group of a later turn than the first has landed, so the rest are alike */
     map mbarriers;  /* the keys are those that the copies have had */
 } replay;
@@ -85,9 +95,17 @@ static void start_copy(replay *run, const lint_place *copy)
         (run->query->kind == ISA_COMPLETION_mbarrier && !mbarrier))
         return;
     *map_slot(run->flow->memory, &run->mbarriers, mbarrier) = mbarrier != 0;
+
+    uint32_t last = first;
+
+    if (run->guesses_block && copy->variable && copy->variable->declared->size > 0) {
+        FOR_EACH_THREAD(thread, &reach.threads.may)
+        last = thread;
+    }
     VECTOR_PUSH(run->flow->memory, &run->flights,
-                ((flight){copy, reach.threads.may, flow_offset_in(&offsets, first), mbarrier,
-                          .turn = run->turn, .path = {.cause = at, .wait = NO_INDEX}}));
+                ((flight){copy, reach.threads.may, flow_offset_in(&offsets, first),
+                          flow_offset_in(&offsets, last), mbarrier, .turn = run->turn,
+                          .path = {.cause = at, .wait = NO_INDEX}}));
 }
 
 /* A wait on an mbarrier that is no copy's may tell of any of them, by way of other threads. */
@@ -119,15 +137,32 @@ static void pass_event(replay *run, uint32_t instruction, path_event event)
     run->flights.count = kept;
 }
 
-static bool touches(const lint_place *use, const flow_numbers *offsets,
+/* A block is taken to have as many threads as fit before the next write's bytes: what lies between
+ * can come from no other copy. */
+static int64_t end_of(const replay *run, const flight *copy)
+{
+    const int64_t size = lint_fewest_bytes(copy->copy);
+    int64_t end = copy->last_offset + size;
+
+    if (!run->guesses_block || copy->last_offset <= copy->offset)
+        return copy->offset + size;
+    for (const start *other = run->starts.items; other < run->starts.items + run->starts.count;
+         other++) {
+        if (other->variable_key == copy->copy->variable_key && other->offset > copy->offset &&
+            other->offset < end)
+            end = other->offset;
+    }
+    return end;
+}
+
+static bool touches(const replay *run, const lint_place *use, const flow_numbers *offsets,
                     const flow_thread_set *threads, const flight *copy)
 {
-    const int64_t start = copy->offset - lint_fewest_bytes(use);
-    const int64_t end = copy->offset + lint_fewest_bytes(copy->copy);
+    const int64_t below = copy->offset - lint_fewest_bytes(use), end = end_of(run, copy);
 
     FOR_EACH_THREAD(thread, threads)
     {
-        if (flow_offset_in(offsets, thread) > start && flow_offset_in(offsets, thread) < end)
+        if (flow_offset_in(offsets, thread) > below && flow_offset_in(offsets, thread) < end)
             return true;
     }
     return false;
@@ -149,8 +184,9 @@ static const flight *find_flight_under(replay *run, const lint_place *use)
 
         if ((use->loop != NO_INDEX || each->copy->loop != NO_INDEX) &&
             lint_share_variable(use, each->copy) && thread_set_overlaps(&threads, &each->threads) &&
-            spend(run, thread_set_count(&threads) / IR_WARP_SIZE) &&
-            touches(use, &offsets, &threads, each))
+            spend(run,
+                  thread_set_count(&threads) / IR_WARP_SIZE + run->starts.count / IR_WARP_SIZE) &&
+            touches(run, use, &offsets, &threads, each))
             return each;
     }
     return NULL;
@@ -212,6 +248,48 @@ static void replay_turn(replay *run, const index_list *steps)
     }
 }
 
+/* Adds the starts of the writes in the loop, or else of all. False if one is not known, or is not
+ * where the bytes of its write start. */
+static bool add_starts(replay *run, flow_trial *trial, bool is_for_loop)
+{
+    FOR_EACH_PLACE(write, run->query->copies)
+    {
+        const uint32_t block = run->flow->code->instructions[lint_place_instruction(write)].block;
+
+        if (is_for_loop && !flow_loop_contains(run->flow->loops, run->loop, block))
+            continue;
+
+        const flow_reach reach = flow_reach_of_access(trial, write->access);
+        const flow_numbers offsets = flow_offsets_in(trial, write->access);
+        const uint32_t first = thread_set_first(&reach.threads.may);
+
+        if (!write->variable || offsets.certainty != FLOW_EXACT)
+            return false;
+
+        const int64_t offset = flow_offset_in(&offsets, first == NO_INDEX ? 0 : first);
+
+        FOR_EACH_THREAD(thread, &reach.threads.may)
+        {
+            if (flow_offset_in(&offsets, thread) < offset)
+                return false;
+        }
+        VECTOR_PUSH(run->flow->memory, &run->starts, (start){write->variable_key, offset});
+    }
+    return true;
+}
+
+/* Without a declared block only its first thread is known to be there. */
+static bool can_guess_block(replay *run)
+{
+    flow_shape shape;
+
+    run->starts.count = 0;
+    return run->query->kind == ISA_COMPLETION_copy_group && flow_is_kernel(run->flow) &&
+           !flow_declared_shape(run->flow, &shape) &&
+           flow_knows_warps(run->flow, flow_sources_used(run->flow)) &&
+           run->query->copies->all.count <= MOST_WRITES && add_starts(run, run->trial, false);
+}
+
 static void replay_loop(replay *run, uint32_t loop)
 {
     const uint32_t header = run->flow->loops->items[loop].header;
@@ -222,14 +300,19 @@ static void replay_loop(replay *run, uint32_t loop)
     run->flights.count = 0;
     run->is_steady = false;
     map_clear(&run->mbarriers);
+    run->guesses_block = can_guess_block(run);
 
     const index_list steps = list_steps(run);
 
     for (run->turn = 0; run->trial && !run->is_steady && run->turn < MOST_TURNS; run->turn++) {
         if (thread_set_is_empty(&flow_trial_reach_block(run->trial, header)->threads.sure))
             break;
+
+        flow_trial *next = flow_trial_next_turn(run->trial, loop);
+
+        run->guesses_block = run->guesses_block && next && add_starts(run, next, true);
         replay_turn(run, &steps);
-        run->trial = flow_trial_next_turn(run->trial, loop);
+        run->trial = next;
     }
 }
 

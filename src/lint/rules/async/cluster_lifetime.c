@@ -4,7 +4,6 @@
 #include "lint/protocol/paths.h"
 #include "lint/protocol/peers.h"
 #include "resolve/declaration.h"
-#include "resolve/literal.h"
 
 enum {
     MOST_LAST_ACCESSES = 16 /* that are followed to the kernel's end */
@@ -46,21 +45,6 @@ typedef struct cluster_check {
     bool has_peers; /* it is shown to run in clusters of several blocks */
     uint32_t access;
 } cluster_check;
-
-/* Its size is 0 if no directive says. */
-static lint_cluster declared_cluster(const lint_context *lint)
-{
-    const ptx_node shape = function_directive(lint->module, lint->function, ".reqnctapercluster");
-    uint64_t size = shape.id != 0, along_x = 0;
-
-    FOR_EACH_CHILD(extent, lint->module, shape) {
-        if (node_kind(lint->module, extent) != PTX_NODE_INTEGER)
-            continue;
-        size = saturating_product(size, literal_integer(lint->module, extent));
-        along_x = along_x ? along_x : size;
-    }
-    return (lint_cluster){size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, along_x == size};
-}
 
 /* Blocks can also wait for each other on a flag in memory. */
 static bool may_poll(const cluster_check *check, uint32_t instruction)
@@ -270,16 +254,20 @@ static void check_leavers(const cluster_check *check, lint_cluster cluster)
         lint_report_once(lint, (lint_mistake){instructions[leaver->decider].node, 0},
                          leaver->access, instructions[leaver->access].node,
                          "block %u of the cluster touches the shared memory of block %u, which may "
-                         "have exited by then",
-                         leaver->peer_rank, leaver->rank);
-        lint_note_at(lint, leaver->decider, "block %u goes another way here", leaver->rank);
-        lint_note(lint, NO_NODE, "it must stay for a 'barrier.cluster.wait' after the access");
+                         "%s",
+                         leaver->peer_rank, leaver->rank,
+                         leaver->is_early ? "not have started yet" : "have exited by then");
+        lint_note_at(lint, leaver->decider, "block %u goes another way here",
+                     leaver->is_early ? leaver->peer_rank : leaver->rank);
+        lint_note(lint, NO_NODE, "it must %s the access",
+                  leaver->is_early ? "pass a 'barrier.cluster.wait' before"
+                                   : "stay for a 'barrier.cluster.wait' after");
     }
 }
 
 static void check_function(lint_context *lint)
 {
-    const lint_cluster cluster = declared_cluster(lint);
+    const lint_cluster cluster = lint_declared_cluster(lint->flow);
 
     if (!lint_is_kernel(lint) || cluster.size == 1)
         return;
@@ -322,7 +310,8 @@ const lint_rule lint_cluster_lifetime = {
         "multicast, when no path to it has a `barrier.cluster.wait`; for a signal to a peer's "
         "mbarrier, that must come after `mbarrier.init`. It also reports the last one when no path "
         "from it to the kernel's end has `barrier.cluster.arrive` and then `barrier.cluster.wait`. "
-        "So it does when the peer returns before that barrier, by a test of its rank or of "
+        "So it does when a block skips such a barrier or returns before it, by a test of its rank "
+        "or of "
         "`%ctaid.x` against constants.\n\nIt is silent for a cluster of one block, and where "
         "blocks may wait for each other in another way: on a flag in memory, in another role of "
         "the kernel or, at the end, on an mbarrier that the peer signals.",

@@ -275,7 +275,8 @@ const lint_rule lint_cp_async_wait = {
         "to read the bytes of a copy, when no path from the copy has retired it. In a kernel it "
         "also reports the first load of a variable that nothing can have filled yet, whichever "
         "bytes it reads. Where addresses move on with each turn of a loop, as the stages of a ring "
-        "buffer do, up to ten turns are tried.\n\n"
+        "buffer do, up to ten turns are tried. Without a bound on the block, a stage is taken to "
+        "reach as far as the next write's bytes.\n\n"
         "It is silent when `cp.async.mbarrier.arrive` lies between, and for stages that other "
         "threads fill.",
     .bad_example = EXAMPLE(""),

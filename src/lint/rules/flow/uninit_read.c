@@ -2,6 +2,10 @@
 #include "analysis/values/values.h"
 #include "lint/lint.h"
 
+enum {
+    LONGEST_CHAIN = 8 /* of copies */
+};
+
 /* Compilers copy, pack, select and store undefined values on purpose, but don't compute with them.
  */
 static bool computes(const isa_spelling *spelling)
@@ -20,6 +24,44 @@ static bool computes(const isa_spelling *spelling)
     default:
         return isa_has_effect(spelling, ISA_EFFECT_reads_carry);
     }
+}
+
+/* The register that the instruction copies; else NULL. */
+static const ir_operand *copied_by(const ir_function *code, uint32_t instruction)
+{
+    const ir_operand *operands = ir_operands(code, instruction);
+
+    return ir_signature(code, instruction) &&
+                   (ir_spelling(code, instruction)->operation == ISA_OPERATION_copy ||
+                    code->instructions[instruction].form->operation.op == ISA_OPERATION_copy) &&
+                   operands[0].kind == IR_REGISTER && operands[1].kind == IR_REGISTER
+               ? &operands[1]
+               : NULL;
+}
+
+/* Unoptimised code copies what a loop carries round before it computes with it. */
+static const ir_operand *before_copies(flow_function *flow, const ir_operand *read)
+{
+    for (size_t length = 0; length < LONGEST_CHAIN; length++) {
+        const uint32_t maker =
+            flow->definitions->items[flow_definition_read(flow, read)].instruction;
+
+        if (maker == NO_INDEX || !copied_by(flow->code, maker))
+            break;
+        read = copied_by(flow->code, maker);
+    }
+    return read;
+}
+
+static void doubt_readers(flow_function *flow, uint32_t copy, bool *is_doubtful)
+{
+    const uint32_t copied = flow_definition_read(flow, copied_by(flow->code, copy));
+    const uint32_t made = flow_definition_made(flow, ir_operands(flow->code, copy));
+
+    if (copied < FLOW_FIRST_DEFINITION || made < FLOW_FIRST_DEFINITION)
+        return;
+    FOR_EACH_TARGET(reader, &flow->definitions->readers, made)
+        is_doubtful[*reader] = true;
 }
 
 static void report(lint_context *lint, uint32_t instruction, const ir_operand *read,
@@ -49,7 +91,7 @@ static void report(lint_context *lint, uint32_t instruction, const ir_operand *r
 static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
-    const bool *is_doubtful = flow_find_doubtful_reads(flow);
+    bool *is_doubtful = flow_find_doubtful_reads(flow);
 
     if (!is_doubtful)
         return;
@@ -60,6 +102,8 @@ static void check(lint_context *lint)
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
         if (!is_doubtful[i])
             continue;
+        if (copied_by(flow->code, i))
+            doubt_readers(flow, i, is_doubtful);
 
         const bool needs_values =
             ir_signature(flow->code, i) && computes(ir_spelling(flow->code, i));
@@ -69,11 +113,16 @@ static void check(lint_context *lint)
                 continue;
             if (!ranges.first)
                 ranges = flow_write_ranges(flow);
-            if (!flow_is_unwritten(flow, &ranges, i, read) || reported_at[read->reg] == i ||
+
+            const ir_operand *origin = before_copies(flow, read);
+            const uint32_t later_write = ranges.first[flow_definition_read(flow, origin)];
+
+            if ((origin != read && later_write == NO_INDEX) ||
+                !flow_is_unwritten(flow, &ranges, i, origin) || reported_at[read->reg] == i ||
                 !flow_can_run(flow, i))
                 continue;
             reported_at[read->reg] = i;
-            report(lint, i, read, ranges.first[flow_definition_read(flow, read)]);
+            report(lint, i, read, later_write);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/threads/races.h"
 #include "lint/evidence.h"
+#include "lint/protocol/peer_races.h"
 
 static const char *verb_of(const flow_access *access)
 {
@@ -44,6 +45,7 @@ static void check(lint_context *lint)
         *earlier = race->later.access->instruction + 1;
         report(lint, &races, race);
     }
+    lint_check_peer_races(lint);
 }
 
 #define EXAMPLE(barrier)                                                                           \
@@ -69,7 +71,9 @@ const lint_rule lint_missing_barrier = {
         "show two threads that touch one byte, and no path between them has a barrier. The first "
         "two turns of each loop are tried. Lanes of one warp count from sm_70, when a plain read "
         "follows a plain write with no warp instruction between. The block is that of `.reqntid` "
-        "or `.maxntid`, or else one that fits the kernel's arrays.\n\n"
+        "or `.maxntid`, or else one that fits the kernel's arrays. A block's own access and a "
+        "peer's through `mapa` "
+        "need a cluster barrier; they are reported when every block makes both.\n\n"
         "Nothing is said when an address or a test depends on loaded data, when both accesses are "
         "atomic or volatile, when the reader has itself stored there, or when a fence, an "
         "mbarrier, an atomic, a volatile load or an unknown callee lies between.",
