@@ -166,6 +166,8 @@ static void report_clash(batch *group, const path_finding *path)
     lint_context *lint = group->lint;
     const clash found = find_clash(group, path->hazard);
 
+    if (!found.operand)
+        return;
     lint_paths_join(group->paths, path->hazard,
                     path->earlier == NO_INDEX ? group->clash : path->earlier);
     lint_report_at(lint, path->hazard, "'%s' is %s while a 'wgmma.mma_async' may still be %s it",
