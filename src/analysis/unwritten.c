@@ -25,10 +25,6 @@ static void claim_merges(flow_function *flow, uint32_t write, uint32_t *owners, 
 {
     const flow_definitions *all = flow->definitions;
 
-    if (write != FLOW_UNTRACKED && !flow_is_write(all, write))
-        return;
-    owners[write] = write;
-
     for (uint32_t at = write;; at = VECTOR_POP(pending)) {
         FOR_EACH_TARGET(merge, &all->merges, at) {
             if (owners[*merge] == NO_INDEX) {
@@ -46,11 +42,18 @@ flow_write_range flow_write_ranges(flow_function *flow)
     const uint32_t count = flow_definitions_of(flow)->count;
     uint32_t *first = no_index_array(flow->memory, count);
     uint32_t *last = no_index_array(flow->memory, count);
-    index_list pending = {0};
+    index_list merged = {0}, pending = {0};
 
     for (uint32_t i = 0; i < count; i++) {
-        claim_merges(flow, i, first, &pending);
-        claim_merges(flow, count - 1 - i, last, &pending);
+        if (i != FLOW_UNTRACKED && !flow_is_write(flow->definitions, i))
+            continue;
+        first[i] = last[i] = i;
+        if (graph_degree(&flow->definitions->merges, i) > 0)
+            VECTOR_PUSH(flow->memory, &merged, i);
+    }
+    for (size_t i = 0; i < merged.count; i++) {
+        claim_merges(flow, merged.items[i], first, &pending);
+        claim_merges(flow, merged.items[merged.count - 1 - i], last, &pending);
     }
     return (flow_write_range){first, last};
 }

@@ -8,6 +8,7 @@ typedef enum fact_kind {
     FACT_NONE,
     FACT_CONSTANT,
     FACT_NEGATION,  /* of another predicate */
+    FACT_CHOICE,    /* a pointer to what the cell `variable` has held since the time `offset` */
     FACT_OFF_STACK, /* any other address; `offset` into the symbol `variable`, unless that is 0 */
 
     /* Addresses in the stack */

@@ -51,6 +51,7 @@ struct flow_stack {
     VECTOR(slot) slots;  /* the first stands for none */
     index_list owners;   /* by byte: a slot */
     uint32_t changed_at; /* 1 + the time of the latest write through an unknown pointer; else 0 */
+    uint32_t stored_at;  /* likewise, of any other write to a variable that has escaped */
 };
 
 flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts)
@@ -265,6 +266,20 @@ static slot *slot_at(const flow_stack *stack, const flow_fact *place)
     return at->bytes && at->offset == place->offset && !at->is_overlapped ? at : NULL;
 }
 
+uint32_t stack_cell_at(const flow_stack *stack, const flow_fact *place)
+{
+    const slot *at = stack_has_room(stack, place, 1) ? slot_at(stack, place) : NULL;
+
+    return at && stack_has_room(stack, place, at->bytes) && at->variable == place->variable
+               ? at->cell
+               : 0;
+}
+
+bool stack_has_changed(const flow_stack *stack, uint32_t time)
+{
+    return stack->changed_at > time || stack->stored_at > time;
+}
+
 static bool are_untouched(const uint32_t *owners, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -320,6 +335,8 @@ void stack_store(flow_stack *stack, const flow_fact *place, uint32_t bytes,
              from->fact.holder != stack->trace->cells.items[at->cell].fact.holder)
         note_change(stack, at);
     at->has_pointer |= place->kind == FACT_PLACE;
+    if (stack->variables.items[at->variable].escaped_at)
+        stack->stored_at = trace_time(stack->trace) + 1;
     trace_store(stack->trace, at->cell, from);
 }
 
@@ -343,6 +360,8 @@ void stack_index(flow_stack *stack, uint32_t variable_index, bool writes)
 
     if (writes)
         whole->changed_at = trace_time(stack->trace) + 1;
+    if (writes && whole->escaped_at)
+        stack->stored_at = whole->changed_at;
     if (whole->is_indexed)
         return;
     whole->is_indexed = true;

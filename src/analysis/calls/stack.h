@@ -36,6 +36,12 @@ void stack_choose_variable(const flow_stack *stack, flow_fact *address);
 /* Whether the place has that many bytes, and is aligned for them. */
 bool stack_has_room(const flow_stack *stack, const flow_fact *place, uint32_t bytes);
 
+/* The cell of the slot that starts at the place; 0 if there is none. */
+uint32_t stack_cell_at(const flow_stack *stack, const flow_fact *place);
+
+/* Whether a variable that has escaped may have been written after that time. */
+bool stack_has_changed(const flow_stack *stack, uint32_t time);
+
 /* These two add a step, for a place that has room. */
 void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint32_t to,
                 bool is_signed);

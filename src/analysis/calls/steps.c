@@ -1,5 +1,6 @@
 #include "analysis/calls/steps.h"
 
+#include "analysis/calls/choices.h"
 #include "analysis/calls/temporaries.h"
 
 enum {
@@ -47,7 +48,7 @@ bool steps_can_copy(const ir_operand *operand)
 flow_reading steps_read(const flow_instance *in, const ir_operand *operand, unsigned bytes)
 {
     if (operand->kind == IR_REGISTER)
-        return trace_read(in->trace, instance_cell(in, operand->reg));
+        return choice_read(in->trace, instance_cell(in, operand->reg));
     if (operand->kind == IR_FLOAT && isa_type_bits(operand->type) != 8 * bytes)
         return (flow_reading){.cell = CELL_UNKNOWN};
     return trace_literal(in->trace, operand->bits);
@@ -249,6 +250,10 @@ static bool add_slot_access(const flow_instance *in, uint32_t instruction, bool 
 
     if (place.kind == FACT_OFF_STACK)
         return is_load && add_temporary_load(in, instruction, &place);
+    if (place.kind == FACT_CHOICE)
+        return is_load && is_whole_register(data) && spelling->spaces[0] == ISA_SPACE_GENERIC &&
+               choice_load(in->trace, in->stack, &place, bytes, instance_cell(in, data->reg),
+                           isa_type_kind_of(spelling->types[0]) == ISA_KIND_SIGNED);
     if (place.kind < FACT_PLACE || count != spelling->vector_length || bytes < count ||
         bytes > count * WIDEST_COPY || !suits_space(base, &place, spelling->spaces[0]) ||
         !stack_has_room(in->stack, &place, bytes))
@@ -292,9 +297,14 @@ static bool add_move(const flow_instance *in, const ir_operand *to, const ir_ope
         trace->cells.items[instance_cell(in, from->reg)].is_volatile)
         return false;
 
-    const flow_reading value = trace_read(trace, instance_cell(in, from->reg));
+    const flow_reading value = choice_read(trace, instance_cell(in, from->reg));
+    const bool is_way = !trace->cells.items[cell].is_written_once && in->frame != FLOW_OWN_FRAME &&
+                        !in->function->has_loops &&
+                        choice_add_way(trace, in->stack, cell, &value.fact);
 
     trace_copy(trace, cell, &value, bytes, false);
+    if (is_way)
+        choice_note_write(trace);
     return true;
 }
 

@@ -249,6 +249,7 @@ static void find_order(flow_summary *summary, arena *memory, arena *scratch,
             if (places[*next] == NO_INDEX)
                 continue;
             order[places[*next]].last_return = place + 1;
+            summary->has_loops = true;
             summary->is_tangled |= !flow_dominates(&flow->dominators, *next, order[place].block);
         }
     }

@@ -34,6 +34,7 @@ typedef struct flow_summary {
     /* The reachable blocks but the exit, each after all that lead to it other than round a loop. */
     const flow_stop *order;
     uint32_t stop_count;
+    bool has_loops;
     bool is_tangled;       /* it has a loop with several ways in */
     const uint8_t *traits; /* by register: flow_register_trait */
 

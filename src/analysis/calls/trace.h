@@ -66,6 +66,12 @@ typedef struct flow_step {
     };
 } flow_step;
 
+/* See analysis/calls/choices.h. */
+typedef struct flow_choice {
+    uint32_t pointer, value;          /* cells; `pointer` is 0 before the first choice */
+    uint32_t first_time, latest_time; /* before the first write of the pointer, and of the latest */
+} flow_choice;
+
 typedef struct flow_trace {
     arena *memory;
     flow_route route;
@@ -76,6 +82,8 @@ typedef struct flow_trace {
     VECTOR(const ir_function *) bodies; /* by frame */
 
     flow_step next; /* the instruction, frame and guard of the steps that are added */
+
+    flow_choice choice;
 
     edge_list addresses; /* lists of variables that cells have pointed to: from one to the next */
     map first_addresses; /* from a cell to 1 + the index in `addresses` where its list starts */

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/definitions.h"
-#include "analysis/values/transfer.h"
 
 enum {
     SIZE_X = 1 << 0,
@@ -75,13 +74,13 @@ static bool multiply(terms a, terms b, terms *product)
 /* False unless the write is a copy, a sum or such a product. */
 static bool follow(flow_function *flow, const terms *sums, const flow_definition *write, terms *out)
 {
-    const ir_operation operation = flow_operation_of(flow, write);
+    const ir_operation operation = flow->code->instructions[write->instruction].form->operation;
     const ir_operand *sources = ir_operands(flow->code, write->instruction) + 1;
     terms in[IR_MAX_SOURCES] = {0};
 
     if ((operation.op != ISA_OPERATION_copy && operation.op != ISA_OPERATION_add &&
          operation.op != ISA_OPERATION_multiply) ||
-        sources->kind == IR_VECTOR)
+        sources[-1].kind != IR_REGISTER || sources->kind == IR_VECTOR)
         return false;
     for (size_t i = 0; i < operation.source_count; i++)
         in[i] = terms_of(flow, sums, &sources[i]);

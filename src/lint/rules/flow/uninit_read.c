@@ -111,10 +111,14 @@ static void check(lint_context *lint)
         FOR_EACH_REGISTER(read, flow->code, i) {
             if (!read->is_read || !(needs_values || read->place == IR_IN_GUARD || read->is_pointer))
                 continue;
+
+            const ir_operand *origin = before_copies(flow, read);
+
+            if (flow_is_write(flow->definitions, flow_definition_read(flow, origin)))
+                continue;
             if (!ranges.first)
                 ranges = flow_write_ranges(flow);
 
-            const ir_operand *origin = before_copies(flow, read);
             const uint32_t later_write = ranges.first[flow_definition_read(flow, origin)];
 
             if ((origin != read && later_write == NO_INDEX) ||
