@@ -535,8 +535,9 @@ flow_races flow_find_races(flow_function *flow)
     finder find = {.flow = flow, .scratch = arena_child(flow->memory)};
     bool has_read = false, has_write = false;
 
-    for (const flow_access *access = accesses->items; access < accesses->items + accesses->count;
-         access++) {
+    for (size_t index = 0; index < accesses->count; index++) {
+        const flow_access *access = &accesses->items[index];
+
         if (!is_candidate(flow, access))
             continue;
         has_read |= reads(access);
