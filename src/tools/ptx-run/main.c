@@ -259,7 +259,9 @@ int main(int argc, char **argv)
         is_kernel ? supervise(start_kernel, &asked.kernel, &asked.settings, report, counts, relay)
                   : supervise(start_program, command, &asked.settings, report, counts, relay);
     /* A program's status is its own affair, but that of one kernel is ours. */
-    const exit_status ours = !is_kernel ? EXIT_CLEAN : status > EXIT_FAULT ? EXIT_TROUBLE : status;
+    const exit_status ours = !is_kernel            ? EXIT_CLEAN
+                             : status > EXIT_FAULT ? EXIT_TROUBLE
+                                                   : (exit_status)status;
     const exit_status found = reporter_close(report, ours, status == 0 && !asked.allows_refusals);
     const exit_status judged = profile_close(counts, *command);
     const int outcome = status != 0 ? status : (int)worse(found, judged);
