@@ -56,6 +56,12 @@ PTX_API const ptx_binary_module *ptx_binary_module_at(const ptx_binary *binary, 
 /* Whether it holds device code in any form: PTX, cubins or the IR of link-time optimisation. */
 PTX_API bool ptx_binary_has_device_code(const ptx_binary *binary);
 
+/* The objects whose device functions were compiled with no PTX: the name of a member of an archive,
+ * or "" if the binary is that object. NULL when `index` is past the end. The binary owns the
+ * result.
+ */
+PTX_API const char *ptx_binary_object_without_ptx(const ptx_binary *binary, size_t index);
+
 /* Unpacks a module. Its text has a NUL after it, and lasts until the next call on this binary.
  * Fails with PTX_ERROR_INPUT if the module is damaged, which leaves the others readable, with
  * PTX_ERROR_NOT_FOUND or PTX_ERROR_MEMORY. */

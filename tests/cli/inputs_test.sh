@@ -89,6 +89,38 @@ test_a_named_file_without_ptx_says_why() {
     has err 'lto.o: holds no PTX: its device code is already compiled; build it with -lineinfo'
 }
 
+test_an_object_without_ptx_fails_beside_those_that_have_it() {
+    mkdir build
+    printf '%s.entry k() { ret; }\n' "$HEADER" >k.ptx
+    object_of build/k.o k.ptx
+    host_object build/host.o
+    fatbin_assembly k.ptx | sed 's/^.short 1, 0x101/.short 8, 0x101/' >lto.s
+    ${CC:-cc} -c lto.s -o build/lto.o
+    run 1 ptx-lint build
+    has err 'build/lto.o: holds no PTX: its device code is already compiled'
+    run 0 ptx-lint --exclude=lto.o build
+    ar rc libk.a build/*.o
+    run 1 ptx-lint libk.a
+    has err 'libk.a(lto.o): holds no PTX'
+    [[ $(wc -l <err) == 1 ]]
+}
+
+test_only_objects_with_functions_of_their_own_need_ptx() {
+    need nvcc
+    local real=(nvcc -gencode 'arch=compute_80,code=sm_80')
+    mkdir build
+    echo '__global__ void k(int *out) { *out = 1; }' >k.cu
+    echo 'int f() { return 1; }' >host.cu
+    nvcc -arch=sm_80 -dc k.cu -o build/k.o
+    "${real[@]}" -dlink build/k.o -o build/linked.o
+    "${real[@]}" -c host.cu -o build/host.o
+    "${real[@]}" -cubin k.cu -o build/k.cubin
+    run 0 ptx-lint build
+    "${real[@]}" -c k.cu -o build/real.o
+    run 1 ptx-lint build
+    has err 'build/real.o: holds no PTX'
+}
+
 test_damage_fails_in_a_folder_too() {
     faulty_object build/k.o
     head -c 100 build/k.o >build/$'cut\e[31m.o'

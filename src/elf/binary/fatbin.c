@@ -6,6 +6,7 @@
 #include "elf/binary/cubin_text.h"
 #include "elf/binary/sections.h"
 #include "support/atoms.h"
+#include "support/prefix.h"
 
 enum {
     HEADER_SIZE = 16,
@@ -93,6 +94,11 @@ static void note_targets(fatbin *file, size_t first_entry)
     }
 }
 
+static bool is_code_or_its_text(const char *section_name)
+{
+    return starts_with(section_name, ".text.") || is_cubin_text(section_name);
+}
+
 /* A cubin for sm_86 may have been made from PTX for sm_80, so only its text tells what is new. */
 static void catalog_cubin(fatbin *file, const fatbin_entry *entry)
 {
@@ -107,10 +113,12 @@ static void catalog_cubin(fatbin *file, const fatbin_entry *entry)
                           .owner = arena_format(scratch, "%s, in the cubin there",
                                                 region_place(scratch, &entry->contents.stored))};
     const section_list list = find_sections(
-        faults, scratch, libelf_open(faults, scratch, &cubin, NULL), &cubin, is_cubin_text);
+        faults, scratch, libelf_open(faults, scratch, &cubin, NULL), &cubin, is_code_or_its_text);
     for (size_t index = 0; index < list.sections.count; index++) {
         const named_section *text = &list.sections.items[index];
-        if (file->skips_linked && is_linkable_cubin_text(text->name))
+        file->found->compiled_count += !is_cubin_text(text->name);
+        if (!is_cubin_text(text->name) ||
+            (file->skips_linked && is_linkable_cubin_text(text->name)))
             continue;
         const char *target = cubin_text_target(faults, scratch, &text->contents);
         if (!has_ptx_for(file, target))
@@ -141,6 +149,8 @@ static void catalog_entries(catalog *found, const region *entries, bool skips_li
             catalog_add(found, (catalog_entry){.module.architecture = entry.architecture,
                                                .holder = entry.contents,
                                                .length = entry.contents.size});
+        } else {
+            found->compiled_count++;
         }
     }
     atoms_init(&file.targets, file.memory);

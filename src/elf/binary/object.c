@@ -54,6 +54,7 @@ static void catalog_elf(catalog *found, arena *scratch, Elf *elf, const region *
 {
     const section_list list = find_sections(&found->faults, scratch, elf, file, is_wanted);
     const bool is_linked = is_device_linked(&found->faults, scratch, &list);
+    const size_t module_count = found->entries.count, compiled_count = found->compiled_count;
 
     found->has_device_code |= list.is_cubin;
     for (size_t index = 0; index < list.sections.count; index++) {
@@ -65,6 +66,10 @@ static void catalog_elf(catalog *found, arena *scratch, Elf *elf, const region *
         else if (strcmp(section->name, linkable_section) == 0)
             catalog_fatbins(found, &section->contents, false);
     }
+    if (list.is_relocatable && !is_linked && found->entries.count == module_count &&
+        found->compiled_count > compiled_count)
+        VECTOR_PUSH(found->faults.memory, &found->objects_without_ptx,
+                    found->member ? found->member : "");
 }
 
 void catalog_object(catalog *found, arena *scratch, Elf *elf, const region *file)

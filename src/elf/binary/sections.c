@@ -60,7 +60,8 @@ section_list find_sections(reporter *faults, arena *memory, Elf *elf, const regi
         region_damaged(faults, file, "the ELF header is cut off or invalid");
     if (!gelf_getehdr(elf, &identity) || elf_getshdrnum(elf, &count) != 0)
         libelf_failed(faults, file);
-    section_list list = {.is_cubin = identity.e_machine == EM_CUDA};
+    section_list list = {.is_cubin = identity.e_machine == EM_CUDA,
+                         .is_relocatable = identity.e_type == ET_REL};
     if (identity.e_shoff == 0)
         return list;
     /* That is how libelf shows a table that lies past the end. */

@@ -15,6 +15,7 @@ typedef struct named_section {
 typedef struct section_list {
     VECTOR(named_section) sections;
     bool is_cubin;
+    bool is_relocatable; /* an object, and no program or shared library */
 } section_list;
 
 /* libelf's handle on a whole file or archive, or on the next member of `archive` if that is not

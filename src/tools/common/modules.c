@@ -102,6 +102,23 @@ static bool succeeded(module_reader *reader, ptx_status status, ptx_diagnostics 
     return status == PTX_OK;
 }
 
+static const char is_compiled[] =
+    "its device code is already compiled; build it with -lineinfo, or "
+    "with -gencode=arch=compute_NN,code=compute_NN";
+
+static void report_members_without_ptx(module_reader *reader)
+{
+    const char *member;
+
+    for (size_t index = 0; (member = ptx_binary_object_without_ptx(reader->binary, index));
+         index++) {
+        char *name = cli_format("%s(%s)", reader->whole.name, member);
+
+        report_no_ptx(reader, name, is_compiled);
+        free(name);
+    }
+}
+
 static void open_binary(module_reader *reader)
 {
     const input *whole = &reader->whole;
@@ -116,9 +133,10 @@ static void open_binary(module_reader *reader)
     else if (ptx_binary_module_count(reader->binary) == 0)
         report_no_ptx(reader, whole->name,
                       ptx_binary_has_device_code(reader->binary)
-                          ? "its device code is already compiled; build it with -lineinfo, or with "
-                            "-gencode=arch=compute_NN,code=compute_NN"
+                          ? is_compiled
                           : "it has no device code; name a file that a CUDA compiler made");
+    else
+        report_members_without_ptx(reader);
 }
 
 static bool has_module(listing unread)
@@ -345,8 +363,9 @@ bool is_plain_ptx_file(const char *path)
 static bool binary_has_modules(const char *path)
 {
     ptx_binary *binary;
-    const bool has =
-        ptx_binary_open(path, NULL, NULL, &binary) != PTX_OK || ptx_binary_module_count(binary) > 0;
+    const bool has = ptx_binary_open(path, NULL, NULL, &binary) != PTX_OK ||
+                     ptx_binary_module_count(binary) > 0 ||
+                     ptx_binary_object_without_ptx(binary, 0);
 
     ptx_binary_free(binary);
     return has;
