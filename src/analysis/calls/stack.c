@@ -130,16 +130,11 @@ static const object *object_of(const flow_stack *stack, uint32_t variable_index)
 
 static uint32_t variable_at(const flow_stack *stack, const object *whole, uint32_t offset)
 {
-    uint32_t low = whole->first_variable, high = low + whole->variable_count;
+    const variable *variables = stack->variables.items;
+    uint32_t low = whole->first_variable;
 
-    while (high - low > 1) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (stack->variables.items[middle].start <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (uint32_t count = whole->variable_count; count > 1; count -= count / 2)
+        low += variables[low + count / 2].start <= offset ? count / 2 : 0;
     return low;
 }
 
@@ -240,9 +235,9 @@ static slot *add_slot(flow_stack *stack, const flow_fact *place, uint32_t bytes)
                                (owner->is_indexed && place->offset <= owner->run_end)};
 
     for (uint32_t i = 0; i < bytes; i++) {
-        slot *old = &stack->slots.items[owners[i]];
-
         if (owners[i]) {
+            slot *old = &stack->slots.items[owners[i]];
+
             note_change(stack, old);
             trace_leak(trace, old->cell, true);
             old->is_overlapped = trace->cells.items[old->cell].is_lost = cell.is_lost = true;
@@ -298,7 +293,7 @@ static bool is_before_padding(const flow_stack *stack, const slot *at, const uin
            !stack->trace->cells.items[at->cell].is_lost;
 }
 
-void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint32_t to,
+ALL_INLINED void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint32_t to,
                 bool is_signed)
 {
     flow_trace *trace = stack->trace;
@@ -324,7 +319,7 @@ void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint3
     trace_copy(trace, to, &value, bytes < at->bytes ? bytes : at->bytes, is_signed);
 }
 
-void stack_store(flow_stack *stack, const flow_fact *place, uint32_t bytes,
+ALL_INLINED void stack_store(flow_stack *stack, const flow_fact *place, uint32_t bytes,
                  const flow_reading *from)
 {
     slot *at = slot_at(stack, place);

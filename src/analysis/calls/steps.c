@@ -299,7 +299,7 @@ static bool add_move(const flow_instance *in, const ir_operand *to, const ir_ope
 
     const flow_reading value = choice_read(trace, instance_cell(in, from->reg));
     const bool is_way = !trace->cells.items[cell].is_written_once && in->frame != FLOW_OWN_FRAME &&
-                        !in->function->has_loops &&
+                        !in->function->has_loops && value.fact.kind >= FACT_CHOICE &&
                         choice_add_way(trace, in->stack, cell, &value.fact);
 
     trace_copy(trace, cell, &value, bytes, false);

@@ -29,12 +29,6 @@ flow_trace trace_start(arena *memory, size_t size)
     return trace;
 }
 
-uint32_t trace_add_cell(flow_trace *trace, flow_cell cell)
-{
-    VECTOR_PUSH(trace->memory, &trace->cells, cell);
-    return (uint32_t)trace->cells.count - 1;
-}
-
 flow_reading trace_literal(flow_trace *trace, uint64_t bits)
 {
     return trace_read_latest(trace,
@@ -145,7 +139,7 @@ ALL_INLINED void trace_copy(flow_trace *trace, uint32_t to, const flow_reading *
     trace_write(trace, to, fact, false);
 }
 
-void trace_store(flow_trace *trace, uint32_t slot, const flow_reading *from)
+ALL_INLINED void trace_store(flow_trace *trace, uint32_t slot, const flow_reading *from)
 {
     trace_write(trace, slot,
                 add_copy(trace, slot, from, trace->cells.items[slot].width / 8U, false), false);

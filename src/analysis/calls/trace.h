@@ -99,7 +99,12 @@ typedef struct flow_reading {
 /* For a function with that many instructions. */
 flow_trace trace_start(arena *memory, size_t size);
 
-uint32_t trace_add_cell(flow_trace *trace, flow_cell cell);
+static inline uint32_t trace_add_cell(flow_trace *trace, flow_cell cell)
+{
+    VECTOR_PUSH(trace->memory, &trace->cells, cell);
+    return (uint32_t)trace->cells.count - 1;
+}
+
 flow_reading trace_literal(flow_trace *trace, uint64_t bits);
 
 static inline uint32_t trace_time(const flow_trace *trace)

@@ -43,12 +43,19 @@ static flow_instance start_instance(walker *walk, const flow_summary *function, 
     VECTOR_PUSH(trace->memory, &trace->frames, frame);
     VECTOR_PUSH(trace->memory, &trace->bodies, code);
     VECTOR_RESERVE(trace->memory, &trace->cells, code->register_count);
-    for (uint32_t reg = IR_CARRY + 1; reg < code->register_count; reg++)
-        trace->cells.items[trace->cells.count++] =
-            (flow_cell){.symbol = symbol_id(code->program->symbols, code->registers[reg]),
-                        .width = (uint8_t)isa_type_bits(code->registers[reg]->declared->type),
-                        .is_written_once = function->traits[reg] == FLOW_WRITTEN_ONCE,
-                        .is_volatile = function->traits[reg] & FLOW_VOLATILE};
+
+    flow_cell *cells = trace->cells.items + made.cell_shift;
+    const ptx_symbols *symbols = code->program->symbols;
+    const symbol_entry *const *registers = code->registers;
+    const uint8_t *traits = function->traits;
+
+    trace->cells.count += code->register_count - 1;
+    for (uint32_t reg = IR_CARRY + 1, count = code->register_count; reg < count; reg++)
+        cells[reg] =
+            (flow_cell){.symbol = symbol_id(symbols, registers[reg]),
+                        .width = (uint8_t)isa_type_bits(registers[reg]->declared->type),
+                        .is_written_once = traits[reg] == FLOW_WRITTEN_ONCE,
+                        .is_volatile = traits[reg] & FLOW_VOLATILE};
     return made;
 }
 
