@@ -294,7 +294,7 @@ static bool is_before_padding(const flow_stack *stack, const slot *at, const uin
 }
 
 ALL_INLINED void stack_load(flow_stack *stack, const flow_fact *place, uint32_t bytes, uint32_t to,
-                bool is_signed)
+                            bool is_signed)
 {
     flow_trace *trace = stack->trace;
     const uint32_t *owners = owners_at(stack, place);
@@ -320,7 +320,7 @@ ALL_INLINED void stack_load(flow_stack *stack, const flow_fact *place, uint32_t 
 }
 
 ALL_INLINED void stack_store(flow_stack *stack, const flow_fact *place, uint32_t bytes,
-                 const flow_reading *from)
+                             const flow_reading *from)
 {
     slot *at = slot_at(stack, place);
 

@@ -51,11 +51,10 @@ static flow_instance start_instance(walker *walk, const flow_summary *function, 
 
     trace->cells.count += code->register_count - 1;
     for (uint32_t reg = IR_CARRY + 1, count = code->register_count; reg < count; reg++)
-        cells[reg] =
-            (flow_cell){.symbol = symbol_id(symbols, registers[reg]),
-                        .width = (uint8_t)isa_type_bits(registers[reg]->declared->type),
-                        .is_written_once = traits[reg] == FLOW_WRITTEN_ONCE,
-                        .is_volatile = traits[reg] & FLOW_VOLATILE};
+        cells[reg] = (flow_cell){.symbol = symbol_id(symbols, registers[reg]),
+                                 .width = (uint8_t)isa_type_bits(registers[reg]->declared->type),
+                                 .is_written_once = traits[reg] == FLOW_WRITTEN_ONCE,
+                                 .is_volatile = traits[reg] & FLOW_VOLATILE};
     return made;
 }
 
