@@ -74,6 +74,12 @@ test_a_listing_keeps_its_own_line_numbers() {
     done
 }
 
+test_a_listing_whose_lines_end_in_cr_is_known_as_one() {
+    { heading ptx && printf '// a comment\n%s' "$OVERRUN_PTX"; } | tr '\n' '\r' >listing
+    run 1 ptx-lint listing
+    has out 'lines end in CR alone'
+}
+
 test_a_named_file_without_ptx_says_why() {
     host_object host.o
     touch empty.ptx

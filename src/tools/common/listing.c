@@ -41,7 +41,7 @@ static bool is_heading(text_slice line)
 static text_slice read_line(listing *reader)
 {
     const char *const start = reader->at;
-    const char *end = memchr(start, '\n', (size_t)(reader->end - start));
+    const char *end = memchr(start, reader->line_end, (size_t)(reader->end - start));
 
     reader->at = end ? end + 1 : reader->end;
     reader->lines_read++;
@@ -55,7 +55,9 @@ listing listing_start(const char *text, size_t length)
     text_slice all = {text, length};
 
     take_prefix(&all, "\xef\xbb\xbf");
-    return (listing){.at = all.start, .end = text + length};
+    return (listing){.at = all.start,
+                     .end = text + length,
+                     .line_end = memchr(text, '\n', length) ? '\n' : '\r'};
 }
 
 bool is_listing(const char *text, size_t length)

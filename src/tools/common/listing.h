@@ -13,6 +13,7 @@ typedef struct text_slice {
 typedef struct listing {
     const char *at, *end;
     size_t lines_read;
+    char line_end; /* CR if the text has no LF */
     /* Of the module that was found last: */
     text_slice text, member, architecture;
     size_t first_line;
