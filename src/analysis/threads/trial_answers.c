@@ -1,54 +1,22 @@
 /* Values, predicates and the threads of blocks depend on each other: a merge takes in each thread
  * the input of the edge that it came by, and an edge has the threads that its guard lets through.
  * Each is worked out once, and only from what comes before it. */
-#include "analysis/threads/trial.h"
-
 #include <string.h>
 
-#include "analysis/loops.h"
 #include "analysis/threads/bounds.h"
 #include "analysis/threads/outline.h"
+#include "analysis/threads/trial_state.h"
 #include "analysis/values/transfer.h"
 #include "analysis/values/values.h"
 
 enum {
     DEEPEST_QUESTION = 160,
-    MOST_INPUTS = 6,  /* of a merge, or edges into a block */
-    BUDGET = 1 << 23, /* of all the trials of a function, in words of memory */
-    MOST_TURNS = 64,
+    MOST_INPUTS = 6, /* of a merge, or edges into a block */
     WHOLE_WARP_CLAMP = 31,
     /* What a trial can know better than the analysis of values. */
     WORTH_TRYING = FLOW_FROM_THREAD | FLOW_FROM_BLOCK_SIZE | FLOW_FROM_WARP_SLOT |
                    FLOW_FROM_BROADCAST | FLOW_FROM_PATH
 };
-
-struct flow_trial {
-    flow_function *flow;
-    flow_shape shape;
-    flow_turn turn;
-    each_context context;
-
-    /* For a later turn of one loop; else NULL and NO_INDEX. */
-    flow_trial *earlier;
-    uint32_t loop;
-    uint32_t turns_before;
-    /* `earlier` is then the first turn. Only counters have values, and no thread has left. */
-    bool skips_turns;
-
-    /* Each map leads from a definition or a block to 1 + an index in `answers`. */
-    map numbers, truths, reaches;
-    map next_turns; /* from a loop to 1 + an index in the function's `later_turns` */
-    VECTOR(const void *) answers;
-    flow_truth unknown_truth;
-    flow_reach unknown_reach;
-    const flow_reach *latest_reach;
-};
-
-typedef struct flow_trials {
-    VECTOR(flow_trial *) items, later_turns;
-    size_t budget;
-    unsigned depth; /* of the questions that are being answered */
-} flow_trials;
 
 /* The ways into a block that count in this trial, with the definitions that come by them. */
 typedef struct ways_in {
@@ -58,8 +26,6 @@ typedef struct ways_in {
 } ways_in;
 
 static const flow_numbers erratic = {.certainty = FLOW_ERRATIC};
-
-static const char too_many_values[] = "too many values differ among its threads";
 
 static flow_numbers exactly(uint64_t bits)
 {
@@ -88,7 +54,7 @@ static void *start_answer(flow_trial *trial, size_t size)
         return NULL;
     }
     if (*trial->context.budget < cost + (size_t)DEEPEST_QUESTION * trial->context.threads) {
-        trial->flow->shortfall = too_many_values;
+        trial->flow->shortfall = TOO_MANY_VALUES;
         return NULL;
     }
     *trial->context.budget -= cost;
@@ -101,16 +67,6 @@ static void end_answer(flow_trial *trial, map *known, uint32_t key, const void *
     trial->flow->trials->depth--;
     VECTOR_PUSH(trial->context.memory, &trial->answers, answer);
     *map_slot(trial->context.memory, known, key) = (uint32_t)trial->answers.count;
-}
-
-/* The trial that answers for a block: outside its loop, a later turn is like the earlier ones. */
-static flow_trial *trial_for(flow_trial *trial, uint32_t block)
-{
-    if (flow_loop_contains(trial->flow->loops, trial->loop, block))
-        return trial;
-    while (trial->earlier)
-        trial = trial->earlier;
-    return trial;
 }
 
 static uint32_t block_of_definition(const flow_function *flow, uint32_t definition)
@@ -643,134 +599,4 @@ flow_reach flow_trial_reach(flow_trial *trial, uint32_t instruction)
         at->is_guarded && !narrow_by_guard(trial, instruction, true, &reach.threads);
     reach.asks_size |= reach.has_open_guard && guard_asks_size(trial, instruction);
     return reach;
-}
-
-static flow_trial *new_trial(flow_function *flow, const flow_shape *shape, flow_turn turn)
-{
-    arena *memory = flow->memory;
-    flow_trial *trial = ARENA_NEW(memory, flow_trial);
-
-    trial->flow = flow;
-    trial->shape = *shape;
-    trial->turn = turn;
-    trial->loop = NO_INDEX;
-    trial->context = (each_context){memory, shape->threads, thread_set_of_range(0, shape->threads),
-                                    &flow->trials->budget};
-    each_truth_of(&trial->context, &erratic, &trial->unknown_truth);
-    trial->unknown_reach = (flow_reach){.threads.may = trial->context.all, .has_open_guard = true};
-    return trial;
-}
-
-flow_trial *flow_trial_of(flow_function *flow, const flow_shape *shape, flow_turn turn)
-{
-    if (!flow->trials) {
-        flow->trials = ARENA_NEW(flow->memory, flow_trials);
-        flow->trials->budget = BUDGET;
-        flow_loops_of(flow);
-        flow_definitions_of(flow);
-    }
-    for (size_t i = 0; i < flow->trials->items.count; i++) {
-        flow_trial *trial = flow->trials->items.items[i];
-
-        if (trial->turn == turn && memcmp(&trial->shape, shape, sizeof *shape) == 0)
-            return trial;
-    }
-    VECTOR_PUSH(flow->memory, &flow->trials->items, new_trial(flow, shape, turn));
-    return VECTOR_LAST(&flow->trials->items);
-}
-
-flow_trial *flow_trial_next_turn(flow_trial *earlier, uint32_t loop)
-{
-    flow_function *flow = earlier->flow;
-    flow_trials *all = flow->trials;
-    uint32_t *number = map_slot(flow->memory, &earlier->next_turns, loop);
-
-    if (*number)
-        return all->later_turns.items[*number - 1];
-    /* Long loops leave half of the budget to other questions. */
-    if (all->budget < (earlier->earlier ? BUDGET / 2 : sizeof *earlier)) {
-        flow->shortfall = too_many_values;
-        return NULL;
-    }
-    all->budget -= sizeof *earlier / 2;
-
-    flow_trial *trial = new_trial(flow, &earlier->shape, earlier->turn);
-
-    trial->earlier = earlier;
-    trial->loop = loop;
-    trial->turns_before = earlier->turns_before + 1;
-    VECTOR_PUSH(flow->memory, &all->later_turns, trial);
-    *number = (uint32_t)all->later_turns.count;
-    return trial;
-}
-
-static flow_loop_fate advance(flow_trial **trial, uint32_t loop)
-{
-    const uint32_t header = (*trial)->flow->loops->items[loop].header;
-    flow_trial *next = flow_trial_next_turn(*trial, loop);
-
-    if (!next)
-        return FLOW_LOOP_UNDECIDED;
-
-    const flow_reach *before = flow_trial_reach_block(*trial, header);
-    const flow_reach *after = flow_trial_reach_block(next, header);
-
-    if (thread_set_is_empty(&after->threads.may))
-        return FLOW_LOOP_ENDS;
-    if (after->has_open_guard || after->condition != before->condition)
-        return FLOW_LOOP_UNDECIDED;
-    *trial = next;
-    return FLOW_LOOP_GOES_ON;
-}
-
-flow_loop_fate flow_trial_advance(flow_trial **trial, uint32_t loop)
-{
-    /* The header of a loop may run once more than the rest. */
-    return (*trial)->turns_before + 1 < MOST_TURNS || (*trial)->earlier->skips_turns
-               ? advance(trial, loop)
-               : FLOW_LOOP_UNDECIDED;
-}
-
-bool flow_trial_skip(flow_trial **trial, uint32_t loop)
-{
-    flow_function *flow = (*trial)->flow;
-    const uint32_t last =
-        (*trial)->turns_before + 1 == MOST_TURNS && !(*trial)->earlier->skips_turns
-            ? flow_last_turn(flow, loop)
-            : 0;
-
-    if (last + 1 < MOST_TURNS)
-        return false;
-
-    /* It stands for the turn before the last, whose test then decides who takes that. No loop has
-     * the number NO_INDEX. */
-    uint32_t *number = map_slot(flow->memory, &(*trial)->next_turns, NO_INDEX);
-
-    if (!*number) {
-        flow_trial *skipping = new_trial(flow, &(*trial)->shape, (*trial)->turn);
-
-        skipping->earlier = trial_for(*trial, IR_ENTRY);
-        skipping->loop = loop;
-        skipping->turns_before = last - 1;
-        skipping->skips_turns = true;
-        VECTOR_PUSH(flow->memory, &flow->trials->later_turns, skipping);
-        *number = (uint32_t)flow->trials->later_turns.count;
-    }
-
-    flow_trial *next = flow->trials->later_turns.items[*number - 1];
-
-    if (advance(&next, loop) != FLOW_LOOP_GOES_ON)
-        return false;
-    *trial = next;
-    return true;
-}
-
-uint32_t flow_trial_turn(const flow_trial *trial)
-{
-    return trial->turns_before;
-}
-
-const flow_shape *flow_trial_shape(const flow_trial *trial)
-{
-    return &trial->shape;
 }
