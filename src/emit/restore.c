@@ -54,7 +54,7 @@ static void put_gap(restorer *job, ptx_span gap, bool follows_on)
     if ((follows_on || source_breaks) && lies_in(job, KEEP_SPACING, gap)) {
         put_verbatim(job, gap);
         job->owes_blank = false;
-    } else if (follows_on && lies_in(job, KEEP_ALIGNMENT, gap)) {
+    } else if (follows_on && source_breaks && lies_in(job, KEEP_ALIGNMENT, gap)) {
         put_line_break(to, to->comment_column);
         job->owes_blank |= breaks > 1;
     } else if (keeps_lines && source_breaks && breaks == 0) {

@@ -29,6 +29,13 @@ test_rows_continued_comments_and_marked_lines_are_kept() {
     sed 's/$/\r/' "$GOLDEN/format/kept.ptx" | ptxfmt | same out -
 }
 
+test_a_comment_that_goes_on_may_touch_its_code() {
+    printf '.global .u32 a;// One,\n               // two.\n' >touching.ptx
+    printf '.global .u32 a; // One,\n                // two.\n' >apart.ptx
+    run 0 ptxfmt touching.ptx
+    ptxfmt apart.ptx | same - out
+}
+
 test_a_suppression_covers_the_same_findings_afterwards() {
     cat >a.ptx <<END
 $HEADER.global .u32 g;

@@ -49,8 +49,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                       check(module, &older, &older_errors)};
 
     ptx_module_free(module);
-    /* Neither the cap nor the rules change the verdict. */
-    REQUIRE(ptx_diagnostics_error_count(lists[0]) == errors);
+    /* Neither the cap nor the rules change the verdict. Errors past the cap are not merged. */
+    REQUIRE(ptx_diagnostics_error_count(lists[0]) <= errors);
+    REQUIRE(ptx_diagnostics_error_count(lists[0]) > 0 || errors == 0);
     for (size_t index = 0; index < sizeof lists / sizeof(ptx_diagnostics *); index++) {
         require_sound(lists[index], size);
         ptx_diagnostics_free(lists[index]);
