@@ -451,7 +451,9 @@ static bool explain_wrong_shape(explainer *it)
                      it->result.length < MAX_QUOTED ? it->result.length : MAX_QUOTED);
     isa_modifier_list shapes = fitting_shapes(it, index), missing = {.count = 0};
 
-    if (shapes.count == 0) {
+    /* The words of a broken rule may name the shape already. */
+    if (shapes.count == 0 ||
+        (it->match.broken && strstr(complaint(it), isa_modifiers[shapes.items[0]].text))) {
         it->result.offset = 0;
         it->result.length = spelling->length;
         return false;
@@ -465,13 +467,15 @@ static bool explain_wrong_shape(explainer *it)
     it->result.closest_form =
         isa_form_syntax(it->memory, spelling->name, closest_match(&cured).form);
     it->result.suggestion = shapes.count == 1 ? isa_modifiers[shapes.items[0]].text : NULL;
-    buffer_format(&it->message, "this form of '%s' does not take '%s'; expected ",
-                  spelling->name->text, written);
-    isa_say_list(&it->message, &shapes, " or ");
+    /* A broken rule comes first, since another modifier may be the mistake. */
     if (it->match.broken) {
-        buffer_format(&it->message, " (%s)", complaint(it));
+        buffer_format(&it->message, "%s; the other modifiers fit ", complaint(it));
         it->result.closest_form = NULL;
+    } else {
+        buffer_format(&it->message, "this form of '%s' does not take '%s'; expected ",
+                      spelling->name->text, written);
     }
+    isa_say_list(&it->message, &shapes, " or ");
     if (!it->match.unplaced)
         add_missing(&missing, it);
     if (missing.count > 0)
