@@ -113,7 +113,7 @@ test_the_right_shape_is_named() {
         "$mma.m16n8k8.row.col.f32.f16.f16.f32 $four, $four, {a, a}, $four|shape '.m16n8k16'" \
         "$wgmma.m128n64k16.f32.f16.f16 a|expected '.m64n64k16'" \
         "$wgmma.m64n8k8.f32.f16.f16 a|the other modifiers fit '.m64n8k16'" \
-        "$wgmma.m64n40k32.s32.s8.s8 a|expected '.m64n32k32' or '.m64n48k32'" \
+        "$wgmma.m64n40k32.s32.s8.s8 a|the other modifiers fit '.m64n32k32' or '.m64n48k32'" \
         "$wgmma.m64n16k16.f32.f16.f16 $four, d, d, 0, 1, 1, 0, 0|shape '.m64n8k16'"; do
         kernel "${each%|*};"
         run 1 ptx-lint a.ptx
