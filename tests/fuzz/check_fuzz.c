@@ -1,4 +1,6 @@
 /* Any bytes can be parsed, checked and linted, and what is found lies in the text. */
+#include <string.h>
+
 #include "support/fuzz.h"
 
 static void require_sound(const ptx_diagnostics *findings, size_t size)
@@ -39,6 +41,16 @@ static ptx_diagnostics *lint_with_every_rule(const ptx_module *module)
     return findings;
 }
 
+static bool blames_a_dot(const ptx_diagnostics *findings)
+{
+    for (size_t index = 0; index < ptx_diagnostics_count(findings); index++) {
+        if (strstr(ptx_diagnostic_message(ptx_diagnostics_at(findings, index)),
+                   "cannot hold a dot"))
+            return true;
+    }
+    return false;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const ptx_check_options capped = {.size = sizeof capped, .max_errors = 1};
@@ -49,9 +61,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                       check(module, &older, &older_errors)};
 
     ptx_module_free(module);
-    /* Neither the cap nor the rules change the verdict. Errors past the cap are not merged. */
-    REQUIRE(ptx_diagnostics_error_count(lists[0]) <= errors);
-    REQUIRE(ptx_diagnostics_error_count(lists[0]) > 0 || errors == 0);
+    /* Neither the cap nor the rules change the count of errors. But those that a name with a dot
+     * causes become one, and past the cap they do not. */
+    const size_t uncapped = ptx_diagnostics_error_count(lists[0]);
+
+    REQUIRE(uncapped == errors || (uncapped < errors && blames_a_dot(lists[0])));
     for (size_t index = 0; index < sizeof lists / sizeof(ptx_diagnostics *); index++) {
         require_sound(lists[index], size);
         ptx_diagnostics_free(lists[index]);
