@@ -64,8 +64,8 @@ enum node_flag {
 enum {
     FIELD_MASK = (1 << 5) - 1,
     FLAG_MASK = (1 << 7) - 1,
-    LONG_SPAN =
-        (1 << 11) - 1 /* for that length or more: `start` is then an index in `long_spans` */
+    /* For that length or more. `start` is then an index in `long_spans`. */
+    LONG_SPAN = (1 << 11) - 1
 };
 _Static_assert((int)PTX_FIELD_BASE <= FIELD_MASK, "node_data.field is too narrow");
 

@@ -137,6 +137,13 @@ static inline bool isa_has(const isa_spelling *spelling, isa_modifier modifier)
     return false;
 }
 
+/* Whether it is a `cvta`. */
+static inline bool isa_converts_address(const isa_spelling *spelling)
+{
+    return spelling->operation == ISA_OPERATION_to_generic ||
+           spelling->operation == ISA_OPERATION_from_generic;
+}
+
 static inline bool isa_has_effect(const isa_spelling *spelling, unsigned effects)
 {
     return (spelling->effects & effects) != 0;

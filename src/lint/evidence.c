@@ -22,7 +22,7 @@ void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node us
 
     if (!address->origin.id || address->origin.id == user.id)
         return;
-    if (!base || lint_converts_address(ir_forms_of(lint->program, address->origin)->spelling))
+    if (!base || isa_converts_address(ir_forms_of(lint->program, address->origin)->spelling))
         lint_note(lint, address->origin, "the address comes from this '%s'",
                   node_text(lint->module, address->origin));
     else

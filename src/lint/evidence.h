@@ -10,13 +10,6 @@
 /* Whether the instruction has an operand in brackets. For a rule's `concerns`. */
 bool lint_takes_address(const isa_spelling *spelling);
 
-/* Whether it is a `cvta`. */
-static inline bool lint_converts_address(const isa_spelling *spelling)
-{
-    return spelling->operation == ISA_OPERATION_to_generic ||
-           spelling->operation == ISA_OPERATION_from_generic;
-}
-
 /* Notes where an address that `user` uses got its form, unless that is `user` itself. */
 void lint_note_origin(lint_context *lint, const flow_value *address, ptx_node user);
 

@@ -51,13 +51,6 @@ static uint64_t hash_at(const lint_run *run, ptx_node node)
     return hash_mix(0, map_pair((uint32_t)run->rule, node.id));
 }
 
-static uint64_t hash_words(uint64_t hash, const char *text)
-{
-    while (*text)
-        hash = hash_mix(hash, (unsigned char)*text++);
-    return hash;
-}
-
 /* The values of `said`. */
 enum {
     SAID = 1 << 0,
@@ -294,7 +287,8 @@ void lint_report_at(lint_context *lint, uint32_t instruction, const char *format
 
 void lint_report_alike(lint_context *lint, uint32_t instruction, const char *format, ...)
 {
-    const lint_mistake mistake = {lint->function->declared->node, hash_words(0, format)};
+    const lint_mistake mistake = {lint->function->declared->node,
+                                  hash_mix_text(0, format, strlen(format))};
     va_list arguments;
 
     va_start(arguments, format);

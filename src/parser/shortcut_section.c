@@ -95,5 +95,7 @@ ALL_INLINED static inline bool take_next(reader *in, run *all)
 
 ALL_INLINED ptx_node take_plain_data(parser *p, ptx_node section)
 {
+    if (!p->single_bytes)
+        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
     return take_run(p, section, take_next);
 }

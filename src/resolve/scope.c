@@ -259,7 +259,8 @@ static void note_numbered(scopes *all, uint32_t symbol)
         add_entry(all, head, symbol);
 }
 
-void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index)
+/* Records that `node` uses `symbol`, but not that it uses its range. */
+static void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index)
 {
     symbol_add_uses(&table->symbols.items[symbol], 1);
     if (node_kind(table->module, node) == PTX_NODE_NAME)

@@ -79,7 +79,4 @@ static inline void symbol_add_uses(symbol_entry *symbol, unsigned count)
     symbol->use_count = (sum < SYMBOL_MANY_USES ? sum : SYMBOL_MANY_USES) & SYMBOL_MANY_USES;
 }
 
-/* Records that `node` uses `symbol`, but not that it uses its range. */
-void symbol_bind(ptx_symbols *table, uint32_t symbol, ptx_node node, uint32_t index);
-
 #endif

@@ -33,4 +33,11 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
+static inline uint64_t hash_mix_text(uint64_t hash, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++)
+        hash = hash_mix(hash, (unsigned char)text[at]);
+    return hash;
+}
+
 #endif

@@ -148,7 +148,7 @@ bool fact_may_misconvert(const ir_form *form, const flow_fact *address)
     const bool to_generic = form->spelling->operation == ISA_OPERATION_to_generic;
     const isa_space space = fact_is_on_stack(address) ? ISA_SPACE_LOCAL : address->space;
 
-    return (to_generic || form->spelling->operation == ISA_OPERATION_from_generic) &&
+    return isa_converts_address(form->spelling) &&
            !(fact_is_address(address) && space == form->spelling->spaces[0] &&
              (address->is_generic != to_generic || space == ISA_SPACE_GLOBAL));
 }
@@ -158,7 +158,7 @@ bool fact_of_result(const ir_form *form, const flow_fact sources[IR_MAX_SOURCES]
     const isa_spelling *spelling = form->spelling;
     const isa_operation operation = spelling->operation;
 
-    if (operation == ISA_OPERATION_to_generic || operation == ISA_OPERATION_from_generic)
+    if (isa_converts_address(spelling))
         *out = converted(sources[0], spelling->spaces[0], operation == ISA_OPERATION_to_generic);
     else if (operation == ISA_OPERATION_test_space)
         *out = test_space(sources, spelling->spaces[0]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/call.h"
+#include "support/prefix.h"
 
 /* What a register is made from. */
 typedef enum root {
@@ -24,7 +25,6 @@ typedef struct surveyor {
 
 static root root_of(surveyor *survey, const ir_operand *operand)
 {
-    static const char depot[] = "__local_depot";
     const ir_function *code = survey->code;
 
     if (operand->kind == IR_REGISTER)
@@ -35,7 +35,7 @@ static root root_of(surveyor *survey, const ir_operand *operand)
     const symbol_entry *variable = ir_symbol(code, operand);
 
     if (!survey->summary->depot && variable->declared->space == ISA_SPACE_LOCAL &&
-        strncmp(symbol_name(code->program->symbols, variable), depot, sizeof depot - 1) == 0)
+        starts_with(symbol_name(code->program->symbols, variable), "__local_depot"))
         survey->summary->depot = operand->symbol;
     if (operand->symbol == survey->summary->depot)
         return ROOT_DEPOT;
@@ -46,8 +46,7 @@ static root root_of_result(surveyor *survey, const ir_form *form, const ir_opera
 {
     const isa_operation operation = form->spelling->operation;
 
-    if (operation == ISA_OPERATION_copy || operation == ISA_OPERATION_to_generic ||
-        operation == ISA_OPERATION_from_generic)
+    if (operation == ISA_OPERATION_copy || isa_converts_address(form->spelling))
         return root_of(survey, &operands[1]);
     if (operation != ISA_OPERATION_add && operation != ISA_OPERATION_or)
         return ROOT_UNKNOWN;

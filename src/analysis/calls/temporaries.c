@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "resolve/initializer.h"
+#include "support/prefix.h"
 
 enum {
     LARGEST_TEMPORARY = 64 /* bytes */
@@ -11,10 +12,9 @@ enum {
 /* nvcc names it `function$12`, and clang `__const_$_function_$_name`. */
 static bool has_made_up_name(const char *name)
 {
-    static const char clangs[] = "__const_$";
     const char *sign = strrchr(name, '$');
 
-    return strncmp(name, clangs, sizeof clangs - 1) == 0 ||
+    return starts_with(name, "__const_$") ||
            (sign && sign[1] && !sign[1 + strspn(sign + 1, "0123456789")]);
 }
 

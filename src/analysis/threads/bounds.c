@@ -132,13 +132,6 @@ static bool is_exact(const flow_value *value, int64_t *number)
     return value->known == FLOW_ALL_BITS && (value->form == FLOW_NUMBER || value->base);
 }
 
-static bool converts_address(const flow_function *flow, uint32_t instruction)
-{
-    const isa_operation operation = ir_spelling(flow->code, instruction)->operation;
-
-    return operation == ISA_OPERATION_to_generic || operation == ISA_OPERATION_from_generic;
-}
-
 /* The definition that this one is a copy of, apart from the constant that it adds to `*offset`. */
 static uint32_t source_of(flow_function *flow, uint32_t definition, int64_t *offset)
 {
@@ -338,7 +331,7 @@ static flow_range range_of_write(flow_bounds *all, const flow_definition *write)
     const ir_operation operation = flow_operation_of(all->flow, write);
     flow_range in[IR_MAX_SOURCES] = {0};
 
-    if (converts_address(all->flow, write->instruction) ||
+    if (isa_converts_address(ir_spelling(all->flow->code, write->instruction)) ||
         ir_spelling(all->flow->code, write->instruction)->operation == ISA_OPERATION_shuffle_index)
         return range_of_operand(all, write->instruction, sources);
     if (!operation.op)

@@ -2,6 +2,7 @@
  * own way. Its declaration gets an error that names the cause, and the other errors are dropped. */
 #include "check/module/checks.h"
 #include "parser/errors.h"
+#include "support/prefix.h"
 
 enum {
     WIDEST_VIEW = 1024 /* bytes of a line, on either side of an error */
@@ -66,7 +67,7 @@ static bool is_type(stretch word)
 static bool is_qualifier(stretch word)
 {
     return is_type(last_part(word)) || isa_space_find(word.start, length_of(word)) ||
-           strncmp(word.start, ".ptr", strlen(".ptr")) == 0 || spells(word, ".noreturn");
+           starts_with(word.start, ".ptr") || spells(word, ".noreturn");
 }
 
 /* Whether the word starts with a dot, and stands where only a new name can. */
@@ -102,11 +103,7 @@ static stretch name_declared_at(const char *text, const ptx_diagnostic *error)
 
 static uint64_t hash_of(const char *start, const char *end)
 {
-    uint64_t hash = 0;
-
-    while (start < end)
-        hash = hash_mix(hash, (unsigned char)*start++);
-    return hash;
+    return hash_mix_text(0, start, (size_t)(end - start));
 }
 
 /* Also one of `name<3>`, and a parameter that is named after its function. */

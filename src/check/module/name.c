@@ -18,12 +18,7 @@ static size_t stem_length(const char *name, size_t length)
 /* Without the final digits, so that `%r<4>` stands for `%r1`. */
 static uint64_t stem_hash(const char *name, size_t length, uint32_t function)
 {
-    uint64_t hash = hash_mix(1, function);
-
-    length = stem_length(name, length);
-    for (size_t i = 0; i < length; i++)
-        hash = hash_mix(hash, (unsigned char)name[i]);
-    return hash;
+    return hash_mix_text(hash_mix(1, function), name, stem_length(name, length));
 }
 
 void excuse_names(check_context *checker, const char *text, size_t length, uint32_t function)

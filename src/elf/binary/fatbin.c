@@ -116,9 +116,11 @@ static void catalog_cubin(fatbin *file, const fatbin_entry *entry)
         faults, scratch, libelf_open(faults, scratch, &cubin, NULL), &cubin, is_code_or_its_text);
     for (size_t index = 0; index < list.sections.count; index++) {
         const named_section *text = &list.sections.items[index];
-        file->found->compiled_count += !is_cubin_text(text->name);
-        if (!is_cubin_text(text->name) ||
-            (file->skips_linked && is_linkable_cubin_text(text->name)))
+        if (!is_cubin_text(text->name)) {
+            file->found->compiled_count++;
+            continue;
+        }
+        if (file->skips_linked && is_linkable_cubin_text(text->name))
             continue;
         const char *target = cubin_text_target(faults, scratch, &text->contents);
         if (!has_ptx_for(file, target))

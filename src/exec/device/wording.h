@@ -17,4 +17,7 @@ static inline const char *exec_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* Three arguments for a format. */
+#define SIDES(dim3) (dim3).x, (dim3).y, (dim3).z
+
 #endif

@@ -11,7 +11,6 @@ enum {
 };
 
 #define DIM3 "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")"
-#define SIDES(place) (place).x, (place).y, (place).z
 
 /* The threads that are held at one op. */
 typedef struct holdup {

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "exec/device/wording.h"
 #include "exec/machine/code.h"
 #include "support/options.h"
 
 #define DIM3 "%" PRIu32 "x%" PRIu32 "x%" PRIu32
-#define SIDES(size) (size).x, (size).y, (size).z
 
 #define REFUSE(kernel, refusal, ...)                                                               \
     (exec_set_error((kernel)->info.module->device, __VA_ARGS__), refusal)

@@ -77,4 +77,13 @@ static inline exec_place exec_place_at(exec_warp *warp, unsigned lane, uint64_t 
 /* Other workers may be writing the bytes. */
 uint64_t exec_hash_bytes(const uint8_t *bytes, uint64_t size);
 
+/* For a system call: the bytes at a generic address, of any alignment. */
+static inline uint8_t *exec_bytes_at(exec_warp *warp, unsigned lane, uint64_t address,
+                                     uint64_t size, exec_direction direction)
+{
+    const exec_access access = {.direction = direction, .bytes = size, .alignment = 1};
+
+    return exec_locate_one(warp, &access, lane, address);
+}
+
 #endif

@@ -10,7 +10,7 @@
 static uint32_t count_of(exec_lanes lanes)
 {
     if (lanes == 0 || lanes == EXEC_ALL_LANES)
-        return lanes & EXEC_LANES;
+        return lanes ? EXEC_LANES : 0;
     return (uint32_t)__builtin_popcount(lanes);
 }
 

@@ -1,6 +1,6 @@
 /* Reading a JSON object that is too large to hold. Jansson reads each piece of it. */
-#ifndef TOOLS_COUNTS_JSON_STREAM_H
-#define TOOLS_COUNTS_JSON_STREAM_H
+#ifndef TOOLS_JSON_STREAM_H
+#define TOOLS_JSON_STREAM_H
 
 #include "tools/common/json.h"
 

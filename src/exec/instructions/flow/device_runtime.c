@@ -6,6 +6,7 @@
 #include "exec/machine/access.h"
 #include "exec/machine/report.h"
 #include "exec/machine/strands.h"
+#include "support/prefix.h"
 
 /* CUDA's numbers. */
 enum {
@@ -34,17 +35,9 @@ typedef union buffer_head {
     static uint64_t name(exec_warp *warp EXEC_UNUSED, unsigned lane EXEC_UNUSED,                   \
                          const exec_argument *arguments EXEC_UNUSED)
 
-static uint8_t *bytes_at(exec_warp *warp, unsigned lane, uint64_t address, uint64_t size,
-                         exec_direction direction)
-{
-    const exec_access access = {.direction = direction, .bytes = size, .alignment = 1};
-
-    return exec_locate_one(warp, &access, lane, address);
-}
-
 static uint64_t give(exec_warp *warp, unsigned lane, uint64_t address, uint64_t value, size_t size)
 {
-    memcpy(bytes_at(warp, lane, address, size, EXEC_WRITE), &value, size);
+    memcpy(exec_bytes_at(warp, lane, address, size, EXEC_WRITE), &value, size);
     return SUCCESS;
 }
 
@@ -96,7 +89,7 @@ static uint64_t new_buffer(exec_warp *warp, unsigned lane, uint64_t size,
 
     if (!start)
         exec_fault(warp, lane, PTX_RUN_TRAP, "there is no room for the parameters of a launch");
-    memcpy(bytes_at(warp, lane, start, sizeof head, EXEC_WRITE), &head, sizeof head);
+    memcpy(exec_bytes_at(warp, lane, start, sizeof head, EXEC_WRITE), &head, sizeof head);
     return start + sizeof head;
 }
 
@@ -118,7 +111,7 @@ static uint64_t submit(exec_warp *warp, unsigned lane, struct launch_request req
         .block = request.block,
         .dynamic_shared = request.shared,
         .packed_arguments =
-            size ? (const void *)bytes_at(warp, lane, parameters, size, EXEC_READ) : "",
+            size ? (const void *)exec_bytes_at(warp, lane, parameters, size, EXEC_READ) : "",
         .packed_size = size};
     const bool has_work = !is_empty(request.grid) && !is_empty(request.block);
 
@@ -168,7 +161,7 @@ RUNTIME_CALL(launch_device_v2)
     const uint64_t parameters = arguments[0].number;
     buffer_head head;
 
-    memcpy(&head, bytes_at(warp, lane, parameters - sizeof head, sizeof head, EXEC_READ),
+    memcpy(&head, exec_bytes_at(warp, lane, parameters - sizeof head, sizeof head, EXEC_READ),
            sizeof head);
     return submit(warp, lane, head.request, parameters, arguments[1].number);
 }
@@ -228,8 +221,7 @@ static bool is_named(const char *given, const char *name)
 {
     const size_t length = strlen(name);
 
-    return strncmp(given, name, length) == 0 &&
-           (!given[length] || strcmp(given + length, "_ptsz") == 0);
+    return starts_with(given, name) && (!given[length] || strcmp(given + length, "_ptsz") == 0);
 }
 
 exec_system_fn *exec_runtime_call_named(const char *name)
@@ -257,7 +249,7 @@ exec_system_fn *exec_runtime_call_named(const char *name)
                  {"GraphSetConditional", set_conditional}};
     const char *rest = exec_in_device_runtime(name);
 
-    if (!rest && strncmp(name, "cuda", strlen("cuda")) == 0)
+    if (!rest && starts_with(name, "cuda"))
         rest = name + strlen("cuda");
     for (size_t i = 0; rest && i < COUNT_OF(calls); i++) {
         if (is_named(rest, calls[i].name))

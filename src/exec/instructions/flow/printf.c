@@ -27,18 +27,11 @@ typedef struct conversion {
     char letter;
 } conversion;
 
-static const uint8_t *bytes_at(exec_warp *warp, unsigned lane, uint64_t address, uint64_t size)
-{
-    const exec_access access = {.direction = EXEC_READ, .bytes = size, .alignment = 1};
-
-    return exec_locate_one(warp, &access, lane, address);
-}
-
 void exec_read_string(exec_warp *warp, unsigned lane, uint64_t address, uint64_t limit,
                       buffer *text)
 {
     for (uint64_t i = 0; i < limit; i++) {
-        const char byte = (char)*bytes_at(warp, lane, address + i, 1);
+        const char byte = (char)*exec_bytes_at(warp, lane, address + i, 1, EXEC_READ);
 
         if (!byte)
             break;
@@ -51,7 +44,7 @@ static uint64_t take_argument(formatter *it, unsigned size)
     const uint64_t address = exec_align(it->arguments, size);
     uint64_t value = 0;
 
-    memcpy(&value, bytes_at(it->warp, it->lane, address, size), size);
+    memcpy(&value, exec_bytes_at(it->warp, it->lane, address, size, EXEC_READ), size);
     it->arguments = address + size;
     it->count++;
     return value;

@@ -3,7 +3,7 @@
 
 static bool concerns(const isa_spelling *spelling)
 {
-    return lint_converts_address(spelling) || lint_takes_address(spelling);
+    return isa_converts_address(spelling) || lint_takes_address(spelling);
 }
 
 static const char *space_word(isa_space space)
@@ -17,7 +17,7 @@ static void report(lint_context *lint, uint32_t instruction, ptx_node operand,
     const ir_instruction *at = &lint->code->instructions[instruction];
     const isa_space found = address->form == FLOW_GENERIC ? ISA_SPACE_GENERIC : address->space;
     /* One address that lacks a conversion is one mistake, however often it is used. */
-    const lint_mistake mistake = {lint_converts_address(at->form->spelling) || !address->origin.id
+    const lint_mistake mistake = {isa_converts_address(at->form->spelling) || !address->origin.id
                                       ? at->node
                                       : address->origin,
                                   expected};
@@ -26,7 +26,7 @@ static void report(lint_context *lint, uint32_t instruction, ptx_node operand,
                      "'%s' expects a %s address, but this is a %s one", at->form->spelling->text,
                      space_word(expected), space_word(found));
     lint_note_origin(lint, address, at->node);
-    if (lint_converts_address(at->form->spelling))
+    if (isa_converts_address(at->form->spelling))
         return;
     if (expected == ISA_SPACE_GENERIC)
         lint_note(lint, NO_NODE, "convert it with 'cvta%s', or name the state space in the access",
@@ -117,7 +117,7 @@ static void check(lint_context *lint)
             report_constant(lint, access);
     }
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (lint_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
+        if (isa_converts_address(ir_spelling(flow->code, i)) && ir_signature(flow->code, i) &&
             flow_can_run(flow, i))
             check_conversion(lint, i, &tests);
     }
