@@ -1,9 +1,15 @@
-/* Any bytes give their modules, or are refused with a message, in memory and in a file alike. */
+/* Any bytes give their modules, or are refused with a message, in memory and in a file alike.
+ * After a thin archive, `//--` starts the file beside it that is called `member`. */
+#include <ar.h>
 #include <ptx/binary.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/fuzz.h"
+
+#define FOLDER "/tmp/libptx-fuzz-XXXXXX"
 
 /* Returns whether the module could be unpacked. */
 static bool read_module(ptx_binary *binary, size_t index, ptx_diagnostics *list)
@@ -19,43 +25,91 @@ static bool read_module(ptx_binary *binary, size_t index, ptx_diagnostics *list)
     return text != NULL;
 }
 
-/* A file is read piece by piece. A thin archive would open whatever paths the bytes spell. */
-static void require_same_from_file(const uint8_t *data, size_t size, const ptx_binary *in_memory)
-{
-    static const char thin[] = "!<thin>";
-    char path[sizeof "/dev/fd/2147483647"];
-    ptx_binary *binary;
+enum {
+    REFUSED = -1
+};
 
-    if (size == 0 || (size >= strlen(thin) && memcmp(data, thin, strlen(thin)) == 0))
-        return;
-
-    FILE *file = tmpfile();
-
-    REQUIRE(file && fwrite(data, 1, size, file) == size && fflush(file) == 0);
-    snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
-    REQUIRE((ptx_binary_open(path, NULL, NULL, &binary) == PTX_OK) == (in_memory != NULL));
-    REQUIRE(!binary || ptx_binary_module_count(binary) == ptx_binary_module_count(in_memory));
-    for (size_t index = 0; binary && index < ptx_binary_module_count(binary); index++)
-        read_module(binary, index, NULL);
-    ptx_binary_free(binary);
-    fclose(file);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+/* Reads the file at `path`, or else the bytes. Returns the number of modules, or REFUSED. */
+static long read_binary(const char *path, const uint8_t *data, size_t size)
 {
     ptx_diagnostics *list;
     ptx_binary *binary;
 
     REQUIRE(ptx_diagnostics_new(NULL, &list) == PTX_OK);
-    const ptx_status status = ptx_binary_open_memory(data, size, NULL, list, &binary);
+    const ptx_status status = path ? ptx_binary_open(path, NULL, list, &binary)
+                                   : ptx_binary_open_memory(data, size, NULL, list, &binary);
+    const long count = binary ? (long)ptx_binary_module_count(binary) : REFUSED;
     size_t failures = status != PTX_OK;
     REQUIRE(binary ? status == PTX_OK : status == PTX_ERROR_INPUT || status == PTX_ERROR_LIMIT);
-    for (size_t index = 0; binary && index < ptx_binary_module_count(binary); index++)
-        failures += !read_module(binary, index, list);
+    for (long index = 0; index < count; index++)
+        failures += !read_module(binary, (size_t)index, list);
     REQUIRE(ptx_diagnostics_error_count(list) == failures);
     fuzz_render(list);
-    require_same_from_file(data, size, binary);
     ptx_binary_free(binary);
     ptx_diagnostics_free(list);
+    return count;
+}
+
+static void save(const char *path, const uint8_t *data, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+
+    REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+}
+
+/* The same for the first `length` bytes as a file, with the rest as `member` beside it. */
+static long read_from_folder(const uint8_t *data, size_t length, size_t member_start, size_t size)
+{
+    char folder[] = FOLDER, input[sizeof FOLDER "/input"], member[sizeof FOLDER "/member"];
+
+    REQUIRE(mkdtemp(folder));
+    snprintf(input, sizeof input, "%s/input", folder);
+    snprintf(member, sizeof member, "%s/member", folder);
+    save(input, data, length);
+    save(member, data + member_start, size - member_start);
+    const long count = read_binary(input, NULL, 0);
+    REQUIRE(unlink(input) == 0 && unlink(member) == 0 && rmdir(folder) == 0);
+    return count;
+}
+
+/* Whether a thin archive names only files beside it: in whatever could be a table of names, each
+ * slash ends a name. */
+static bool stays_in_its_folder(const uint8_t *data, size_t size)
+{
+    struct ar_hdr header;
+
+    for (size_t at = 0; at + sizeof header <= size; at++) {
+        if (memcmp(data + at, "//", 2) != 0)
+            continue;
+        memcpy(&header, data + at, sizeof header);
+        header.ar_fmag[0] = '\0';
+        size_t left = strtoul(header.ar_size, NULL, 10);
+        for (size_t in = at + sizeof header; left > 0 && in + 1 < size; in++, left--) {
+            if (data[in] == '/' && data[in + 1] != '\n')
+                return false;
+        }
+    }
+    return true;
+}
+
+static void read_thin_archive(const uint8_t *data, size_t size)
+{
+    const size_t length = fuzz_first_part_length(data, size);
+    const size_t member_start = length < size ? length + strlen("//--") : size;
+
+    if (!stays_in_its_folder(data, length))
+        return;
+    const long count = read_from_folder(data, length, member_start, size);
+    REQUIRE(count <= 0 || count == read_binary(NULL, data + member_start, size - member_start));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const long count = read_binary(NULL, data, size);
+
+    if (size >= SARMAG && memcmp(data, "!<thin>\n", SARMAG) == 0)
+        read_thin_archive(data, size);
+    else if (size > 0)
+        REQUIRE(read_from_folder(data, size, size, size) == count);
     return 0;
 }
