@@ -20,7 +20,7 @@ struct line_counter {
     const ptx_symbols *symbols;
     ptx_node *outermost;              /* by `.loc`; NULL for INNER_LINES */
     placed_instruction *instructions; /* of one function, by file and line */
-    size_t count;
+    size_t count, room;
     uint64_t *counts;
 };
 
@@ -95,8 +95,11 @@ static void place_instructions(line_counter *counter, ptx_node function)
 
     counter->count = 0;
     for (ptx_node node = function; node.id; node = ptx_walk_next(module, function, node)) {
-        if (ptx_node_kind_of(module, node) == PTX_NODE_INSTRUCTION)
-            ARRAY_PUSH(counter->instructions, counter->count, place(counter, node));
+        if (ptx_node_kind_of(module, node) != PTX_NODE_INSTRUCTION)
+            continue;
+        if (counter->count == counter->room)
+            ARRAY_PUSH(counter->instructions, counter->room, (placed_instruction){0});
+        counter->instructions[counter->count++] = place(counter, node);
     }
     if (counter->count > 0)
         qsort(counter->instructions, counter->count, sizeof(placed_instruction),
