@@ -2,8 +2,8 @@
 #              [LIMITS limit...] [STATS_OPTIONS option...])
 #
 # Adds the test NAME.ptx-lint, which fails if the target's kernels have an error or a finding of
-# correctness, or if it holds no PTX. With LIMITS or STATS_OPTIONS it adds NAME.ptx-limits too,
-# which runs `ptx-inspect stats`. docs/install.md has more.
+# correctness, or if a source holds no PTX. With LIMITS or STATS_OPTIONS it adds NAME.ptx-limits
+# too, which runs `ptx-inspect stats`. docs/install.md has more.
 
 # The files that hold the target's device code.
 function(_ptx_files_of target name out)

@@ -30,6 +30,14 @@ typedef struct ptx_binary_module {
     bool is_from_cubin;
 } ptx_binary_module;
 
+/* The sources of an object, shared library or program that have device functions and give no
+ * module. Later releases may add fields at the end. */
+typedef struct ptx_binary_gap {
+    const char *member;   /* of an archive, or NULL */
+    const char *function; /* one of theirs, mangled; NULL if they hold only IR */
+    size_t source_count;
+} ptx_binary_gap;
+
 /* Whether a file that starts with these bytes is an ELF file, an archive or a fat binary. */
 PTX_API bool ptx_is_binary(const void *start, size_t size);
 
@@ -56,11 +64,8 @@ PTX_API const ptx_binary_module *ptx_binary_module_at(const ptx_binary *binary, 
 /* Whether it holds device code in any form: PTX, cubins or the IR of link-time optimisation. */
 PTX_API bool ptx_binary_has_device_code(const ptx_binary *binary);
 
-/* The objects whose device functions were compiled with no PTX: the name of a member of an archive,
- * or "" if the binary is that object. NULL when `index` is past the end. The binary owns the
- * result.
- */
-PTX_API const char *ptx_binary_object_without_ptx(const ptx_binary *binary, size_t index);
+/* NULL when `index` is past the end. The binary owns the result. */
+PTX_API const ptx_binary_gap *ptx_binary_gap_at(const ptx_binary *binary, size_t index);
 
 /* Unpacks a module. Its text has a NUL after it, and lasts until the next call on this binary.
  * Fails with PTX_ERROR_INPUT if the module is damaged, which leaves the others readable, with

@@ -31,6 +31,16 @@ object_of() {
     fatbin_assembly "${@:2}" | ${CC:-cc} -c -x assembler -o "$1" -
 }
 
+# compiled_object OUTPUT FUNCTION VERSION: with a cubin and no PTX, under a wrapper of that version.
+compiled_object() {
+    printf '%s\n' ".section .text.$2" '.byte 0' | ${CC:-cc} -c -x assembler -o cubin -
+    {
+        printf '%s\n' '.section .nvFatBinSegment, "aw"' ".long 0x466243b1, $3" '.quad 8f, 0' \
+            '.section .nv_fatbin, "a"' 8:
+        fatbin_assembly cubin | sed 's/^.short 1, 0x101/.short 2, 0x101/'
+    } | ${CC:-cc} -c -x assembler -o "$1" -
+}
+
 # host_object OUTPUT: one without device code.
 host_object() {
     echo 'int main(void) { return 0; }' | ${CC:-cc} -c -fPIC -x c -o "$1" -

@@ -107,17 +107,37 @@ test_an_object_without_ptx_fails_beside_those_that_have_it() {
     run 0 ptx-lint --exclude=lto.o build
     ar rc libk.a build/*.o
     run 1 ptx-lint libk.a
-    has err 'libk.a(lto.o): holds no PTX'
+    has err 'libk.a(lto.o): holds no PTX for 1 of its sources'
     [[ $(wc -l <err) == 1 ]]
+    ${CC:-cc} -o program build/*.o
+    run 1 ptx-lint program
+    has err 'program: holds no PTX for 1 of its sources'
+}
+
+# It has cubins and no PTX, and only the pointer in its wrapper tells it from a source.
+test_the_result_of_device_linking_needs_no_ptx() {
+    local how
+    printf '%s.entry k() { ret; }\n' "$HEADER" >k.ptx
+    object_of k.o k.ptx
+    host_object host.o
+    compiled_object linked.o _Z1kv 2
+    compiled_object real.o _Z4realv 1
+    for how in -pie -no-pie -shared -r; do
+        ${CC:-cc} $how -o whole k.o linked.o host.o
+        run 0 ptx-lint whole
+        ${CC:-cc} $how -o part k.o real.o linked.o real.o host.o
+        run 1 ptx-lint part
+        has err "part: holds no PTX for 2 of its sources, among them that of 'real'"
+    done
 }
 
 test_only_objects_with_functions_of_their_own_need_ptx() {
     need nvcc
-    local real=(nvcc -gencode 'arch=compute_80,code=sm_80')
+    local real=(nvcc -Xcompiler -fPIC -gencode 'arch=compute_80,code=sm_80')
     mkdir build
     echo '__global__ void k(int *out) { *out = 1; }' >k.cu
     echo 'int f() { return 1; }' >host.cu
-    nvcc -arch=sm_80 -dc k.cu -o build/k.o
+    nvcc -Xcompiler -fPIC -arch=sm_80 -dc k.cu -o build/k.o
     "${real[@]}" -dlink build/k.o -o build/linked.o
     "${real[@]}" -c host.cu -o build/host.o
     "${real[@]}" -cubin k.cu -o build/k.cubin
@@ -125,6 +145,12 @@ test_only_objects_with_functions_of_their_own_need_ptx() {
     "${real[@]}" -c k.cu -o build/real.o
     run 1 ptx-lint build
     has err 'build/real.o: holds no PTX'
+    ${CC:-cc} -shared -o whole.so build/{k,linked,host}.o
+    run 0 ptx-lint whole.so
+    "${real[@]}" -Dk=j -c k.cu -o j.o
+    ${CC:-cc} -shared -o part.so build/{k,linked,host}.o j.o
+    run 1 ptx-lint part.so
+    has err "part.so: holds no PTX for 1 of its sources, among them that of 'j'"
 }
 
 test_damage_fails_in_a_folder_too() {

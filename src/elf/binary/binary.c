@@ -101,12 +101,9 @@ bool ptx_binary_has_device_code(const ptx_binary *binary)
     return binary->found.has_device_code;
 }
 
-const char *ptx_binary_object_without_ptx(const ptx_binary *binary, size_t index)
+const ptx_binary_gap *ptx_binary_gap_at(const ptx_binary *binary, size_t index)
 {
-    const catalog *found = &binary->found;
-
-    return index < found->objects_without_ptx.count ? found->objects_without_ptx.items[index]
-                                                    : NULL;
+    return index < binary->found.gaps.count ? &binary->found.gaps.items[index] : NULL;
 }
 
 static void unpack_holder(ptx_binary *binary, const catalog_entry *entry)

@@ -20,8 +20,7 @@ typedef struct catalog {
     const char *member, *path; /* for the entries that are added next */
     uint64_t allowance;        /* the bytes that may still be unpacked */
     bool has_device_code;
-    size_t compiled_count; /* of the functions in cubins, and of entries that hold IR */
-    VECTOR(const char *) objects_without_ptx;
+    VECTOR(ptx_binary_gap) gaps;
 } catalog;
 
 /* Raises the allowance for a file of that size. */

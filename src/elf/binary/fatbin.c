@@ -22,6 +22,8 @@ enum {
     FLAG_FAMILY_SPECIFIC = 0x200000
 };
 
+static const char code_prefix[] = ".text.";
+
 typedef struct fatbin_entry {
     uint64_t kind;
     const char *architecture;
@@ -33,7 +35,9 @@ typedef struct fatbin {
     catalog *found;
     arena *memory;
     atom_table targets; /* those for which it has given PTX */
-    bool skips_linked;
+    bool is_linked;
+    bool has_ir;
+    const char *function; /* the first in its cubins, or NULL */
 } fatbin;
 
 /* Reads the entry at `*offset`, and moves that past it. */
@@ -96,7 +100,7 @@ static void note_targets(fatbin *file, size_t first_entry)
 
 static bool is_code_or_its_text(const char *section_name)
 {
-    return starts_with(section_name, ".text.") || is_cubin_text(section_name);
+    return starts_with(section_name, code_prefix) || is_cubin_text(section_name);
 }
 
 /* A cubin for sm_86 may have been made from PTX for sm_80, so only its text tells what is new. */
@@ -117,10 +121,11 @@ static void catalog_cubin(fatbin *file, const fatbin_entry *entry)
     for (size_t index = 0; index < list.sections.count; index++) {
         const named_section *text = &list.sections.items[index];
         if (!is_cubin_text(text->name)) {
-            file->found->compiled_count++;
+            if (!file->function)
+                file->function = arena_format(file->memory, "%s", text->name + strlen(code_prefix));
             continue;
         }
-        if (file->skips_linked && is_linkable_cubin_text(text->name))
+        if (file->is_linked && is_linkable_cubin_text(text->name))
             continue;
         const char *target = cubin_text_target(faults, scratch, &text->contents);
         if (!has_ptx_for(file, target))
@@ -134,10 +139,18 @@ static void catalog_cubin(fatbin *file, const fatbin_entry *entry)
     arena_free(scratch);
 }
 
-/* PTX entries come first: they have the `.loc`s that a cubin's copy lacks. */
-static void catalog_entries(catalog *found, const region *entries, bool skips_linked)
+static void add_to_gap(const fatbin *file, ptx_binary_gap *gap)
 {
-    fatbin file = {found, arena_child(found->faults.memory), {0}, skips_linked};
+    gap->source_count++;
+    if (!gap->function && file->function)
+        gap->function = arena_format(file->found->faults.memory, "%s", file->function);
+}
+
+/* PTX entries come first: they have the `.loc`s that a cubin's copy lacks. */
+static void catalog_entries(catalog *found, const region *entries, bool is_linked,
+                            ptx_binary_gap *gap)
+{
+    fatbin file = {found, arena_child(found->faults.memory), .is_linked = is_linked};
     const size_t first_entry = found->entries.count;
     VECTOR(fatbin_entry) cubins = {0};
 
@@ -152,7 +165,7 @@ static void catalog_entries(catalog *found, const region *entries, bool skips_li
                                                .holder = entry.contents,
                                                .length = entry.contents.size});
         } else {
-            found->compiled_count++;
+            file.has_ir = true;
         }
     }
     atoms_init(&file.targets, file.memory);
@@ -161,6 +174,8 @@ static void catalog_entries(catalog *found, const region *entries, bool skips_li
         if (!has_ptx_for(&file, cubins.items[index].architecture))
             catalog_cubin(&file, &cubins.items[index]);
     }
+    if (!is_linked && (file.function || file.has_ir) && found->entries.count == first_entry)
+        add_to_gap(&file, gap);
     arena_free(file.memory);
 }
 
@@ -182,7 +197,7 @@ static uint64_t skip_padding(reporter *faults, const region *all, uint64_t offse
     return offset;
 }
 
-void catalog_fatbins(catalog *found, const region *all, bool skips_linked)
+void catalog_fatbins(catalog *found, const region *all, const map *linked, ptx_binary_gap *gap)
 {
     reporter *const faults = &found->faults;
 
@@ -199,7 +214,7 @@ void catalog_fatbins(catalog *found, const region *all, bool skips_linked)
             region_fail(faults, &place, PTX_ERROR_INPUT,
                         "fat binaries of version %" PRIu64 " are not known", version);
         const region entries = region_part(faults, all, offset + header_size, size, "a fat binary");
-        catalog_entries(found, &entries, skips_linked);
+        catalog_entries(found, &entries, map_get(linked, offset), gap);
         offset += header_size + size;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <gelf.h>
+#include <string.h>
 
 #include "elf/libelf.h"
 
@@ -60,8 +61,7 @@ section_list find_sections(reporter *faults, arena *memory, Elf *elf, const regi
         region_damaged(faults, file, "the ELF header is cut off or invalid");
     if (!gelf_getehdr(elf, &identity) || elf_getshdrnum(elf, &count) != 0)
         libelf_failed(faults, file);
-    section_list list = {.is_cubin = identity.e_machine == EM_CUDA,
-                         .is_relocatable = identity.e_type == ET_REL};
+    section_list list = {.is_cubin = identity.e_machine == EM_CUDA};
     if (identity.e_shoff == 0)
         return list;
     /* That is how libelf shows a table that lies past the end. */
@@ -84,7 +84,16 @@ section_list find_sections(reporter *faults, arena *memory, Elf *elf, const regi
         const region contents = contents_of(faults, file, &header);
         if ((total += contents.size) > file->size)
             region_damaged(faults, &contents, "sections overlap");
-        VECTOR_PUSH(memory, &list.sections, (named_section){name, contents});
+        VECTOR_PUSH(memory, &list.sections, (named_section){name, contents, header.sh_addr});
     }
     return list;
+}
+
+const named_section *section_named(const section_list *list, const char *name)
+{
+    for (size_t index = 0; index < list->sections.count; index++) {
+        if (strcmp(list->sections.items[index].name, name) == 0)
+            return &list->sections.items[index];
+    }
+    return NULL;
 }

@@ -10,12 +10,12 @@
 typedef struct named_section {
     const char *name;
     region contents;
+    uint64_t address; /* 0 in an object */
 } named_section;
 
 typedef struct section_list {
     VECTOR(named_section) sections;
     bool is_cubin;
-    bool is_relocatable; /* an object, and no program or shared library */
 } section_list;
 
 /* libelf's handle on a whole file or archive, or on the next member of `archive` if that is not
@@ -26,5 +26,8 @@ Elf *libelf_open(reporter *faults, arena *memory, const region *file, Elf *archi
  * larger than the file. */
 section_list find_sections(reporter *faults, arena *memory, Elf *elf, const region *file,
                            bool (*is_wanted)(const char *name));
+
+/* The first of that name, or NULL. */
+const named_section *section_named(const section_list *list, const char *name);
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/common/demangle.h"
 #include "tools/common/listing.h"
 #include "tools/common/memory.h"
 
@@ -75,9 +76,9 @@ static void note_status(module_reader *reader, exit_status status)
     reader->status = worse(reader->status, status);
 }
 
-static void report_no_ptx(module_reader *reader, const char *name, const char *why)
+static void report_no_ptx(module_reader *reader, const char *why)
 {
-    cli_error(reader->errors, "%s: holds no PTX: %s", name, why);
+    cli_error(reader->errors, "%s: holds no PTX: %s", reader->whole.name, why);
     note_status(reader, EXIT_FAULT);
 }
 
@@ -102,21 +103,38 @@ static bool succeeded(module_reader *reader, ptx_status status, ptx_diagnostics 
     return status == PTX_OK;
 }
 
-static const char is_compiled[] =
-    "its device code is already compiled; build it with -lineinfo, or "
-    "with -gencode=arch=compute_NN,code=compute_NN";
+#define HOW_TO_GET_PTX "build it with -lineinfo, or with -gencode=arch=compute_NN,code=compute_NN"
 
-static void report_members_without_ptx(module_reader *reader)
+static void report_gap(module_reader *reader, const ptx_binary_gap *gap)
 {
-    const char *member;
+    const char *const path = reader->whole.name;
+    char *name = gap->member ? cli_format("%s(%s)", path, gap->member) : cli_format("%s", path);
+    char *function = gap->function ? demangled_briefly(gap->function) : NULL;
+    char *which = function ? cli_format(", among them that of '%s'", function) : NULL;
 
-    for (size_t index = 0; (member = ptx_binary_object_without_ptx(reader->binary, index));
-         index++) {
-        char *name = cli_format("%s(%s)", reader->whole.name, member);
+    cli_error(reader->errors,
+              "%s: holds no PTX for %zu of its sources%s: " HOW_TO_GET_PTX
+              "; if it is not yours, name only your own objects",
+              name, gap->source_count, which ? which : "");
+    note_status(reader, EXIT_FAULT);
+    free(which);
+    free(function);
+    free(name);
+}
 
-        report_no_ptx(reader, name, is_compiled);
-        free(name);
+static void report_missing_ptx(module_reader *reader)
+{
+    const ptx_binary *binary = reader->binary;
+    const ptx_binary_gap *gap;
+
+    if (ptx_binary_module_count(binary) == 0) {
+        report_no_ptx(reader, ptx_binary_has_device_code(binary)
+                                  ? "its device code is already compiled; " HOW_TO_GET_PTX
+                                  : "it has no device code; name a file that a CUDA compiler made");
+        return;
     }
+    for (size_t index = 0; (gap = ptx_binary_gap_at(binary, index)); index++)
+        report_gap(reader, gap);
 }
 
 static void open_binary(module_reader *reader)
@@ -128,15 +146,10 @@ static void open_binary(module_reader *reader)
             ? ptx_binary_open_memory(whole->text, whole->length, NULL, problems, &reader->binary)
             : ptx_binary_open(whole->name, NULL, problems, &reader->binary);
 
-    if (!succeeded(reader, status, problems))
-        reader->kind = INPUT_NOTHING;
-    else if (ptx_binary_module_count(reader->binary) == 0)
-        report_no_ptx(reader, whole->name,
-                      ptx_binary_has_device_code(reader->binary)
-                          ? is_compiled
-                          : "it has no device code; name a file that a CUDA compiler made");
+    if (succeeded(reader, status, problems))
+        report_missing_ptx(reader);
     else
-        report_members_without_ptx(reader);
+        reader->kind = INPUT_NOTHING;
 }
 
 static bool has_module(listing unread)
@@ -160,7 +173,7 @@ module_reader *modules_open(const char *path, const char *stdin_name, FILE *erro
     } else if (reader->kind == INPUT_LISTING) {
         reader->listing = listing_start(whole->text, whole->length);
         if (!has_module(reader->listing))
-            report_no_ptx(reader, whole->name,
+            report_no_ptx(reader,
                           "the listing has none; build with "
                           "-gencode=arch=compute_NN,code=compute_NN, and run 'cuobjdump -ptx'");
     }
@@ -364,8 +377,7 @@ static bool binary_has_modules(const char *path)
 {
     ptx_binary *binary;
     const bool has = ptx_binary_open(path, NULL, NULL, &binary) != PTX_OK ||
-                     ptx_binary_module_count(binary) > 0 ||
-                     ptx_binary_object_without_ptx(binary, 0);
+                     ptx_binary_module_count(binary) > 0 || ptx_binary_gap_at(binary, 0);
 
     ptx_binary_free(binary);
     return has;

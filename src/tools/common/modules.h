@@ -50,7 +50,8 @@ bool module_is_copy(hash_table *seen, const input_module *module);
 /* Whether it is a regular file that can be read, and neither a listing nor a binary. */
 bool is_plain_ptx_file(const char *path);
 
-/* For path_search: whether a file is a listing or a binary, and holds PTX or is damaged. */
+/* For path_search: whether a file is a listing or a binary, and holds PTX, lacks it for some
+ * source, or is damaged. */
 bool modules_are_in(const char *path);
 
 #endif
