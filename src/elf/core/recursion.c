@@ -57,21 +57,16 @@ static void note_threads(survey *it, bool have_stopped)
     }
 }
 
-const uint8_t *core_hide_outer_calls(arena *memory, const ptx_core *core, const uint8_t *image)
+static const uint8_t *copy_with_kept_ranges(const survey *found, const uint8_t *image)
 {
-    survey found = {.memory = memory, .core = core};
-
-    note_threads(&found, true);
-    note_threads(&found, false);
-    if (!found.has_recursion)
-        return image;
-
-    uint8_t *copy = memcpy(ARENA_ARRAY(memory, uint8_t, core->image.size), image, core->image.size);
+    const ptx_core *core = found->core;
+    uint8_t *copy =
+        memcpy(arena_resize(found->memory, NULL, core->image.size, 1), image, core->image.size);
 
     for (size_t index = 0; index < core->code.homes.count; index++) {
         const register_home *home = &core->code.homes.items[index];
-        const uint32_t number = map_get(&found.numbers, home->function);
-        const kept_range *kept = number ? &found.ranges.items[number - 1] : NULL;
+        const uint32_t number = map_get(&found->numbers, home->function);
+        const kept_range *kept = number ? &found->ranges.items[number - 1] : NULL;
 
         if (kept && kept->start > home->start)
             store_integer(copy + home->location_at + START_AT, kept->start, 4);
@@ -79,4 +74,16 @@ const uint8_t *core_hide_outer_calls(arena *memory, const ptx_core *core, const 
             store_integer(copy + home->location_at + END_AT, kept->end, 4);
     }
     return copy;
+}
+
+image_pair core_hide_outer_calls(arena *memory, const ptx_core *core)
+{
+    survey found = {.memory = memory, .core = core};
+
+    note_threads(&found, true);
+    note_threads(&found, false);
+    if (!found.has_recursion)
+        return (image_pair){core->nonrelocated, core->relocated};
+    return (image_pair){copy_with_kept_ranges(&found, core->nonrelocated),
+                        copy_with_kept_ranges(&found, core->relocated)};
 }

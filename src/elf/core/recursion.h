@@ -5,8 +5,11 @@
 
 #include "elf/core/core.h"
 
-/* One of the core's images, or a copy of it in which no register has a place where such an outer
- * call stands. */
-const uint8_t *core_hide_outer_calls(arena *memory, const ptx_core *core, const uint8_t *image);
+typedef struct image_pair {
+    const uint8_t *nonrelocated, *relocated;
+} image_pair;
+
+/* The core's images, or copies in which no register has a place where such an outer call stands. */
+image_pair core_hide_outer_calls(arena *memory, const ptx_core *core);
 
 #endif

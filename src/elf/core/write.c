@@ -156,11 +156,10 @@ static void add_module(dump *file, row_id device)
     const row_id context = add_table(file, CONTEXTS, device, CONTEXT_ROW);
     PUT_FIELDS(file, 8, MODULE_ID);
     const row_id module = add_table(file, MODULES, context, sizeof(uint64_t));
+    const image_pair images = core_hide_outer_calls(file->memory, core);
 
-    add_memory(file, IMAGE, module, 0,
-               core_hide_outer_calls(file->memory, core, core->nonrelocated), core->image.size);
-    add_memory(file, RELOCATED_IMAGE, module, 0,
-               core_hide_outer_calls(file->memory, core, core->relocated), core->image.size);
+    add_memory(file, IMAGE, module, 0, images.nonrelocated, core->image.size);
+    add_memory(file, RELOCATED_IMAGE, module, 0, images.relocated, core->image.size);
     for (size_t index = 0; index < core->segments.count; index++) {
         const global_segment *each = &core->segments.items[index];
         add_memory(file, GLOBAL_MEMORY, (row_id){0}, each->address, each->bytes, each->size);
