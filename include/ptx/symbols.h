@@ -6,8 +6,9 @@
  * The table describes the module as it was when the table was made, and may be read while the
  * module is edited: it knows nothing of later nodes, and the functions that return a ptx_status
  * then fail with PTX_ERROR_ARGUMENT. Only those allocate. The others accept the none node and the
- * none symbol, and take constant time. The module owns every string, but for the paths of source
- * files. */
+ * none symbol, and take constant time, but for the first call of ptx_symbols_find() and that of
+ * ptx_symbol_uses(): each fills an index, in linear time. Threads may share a table all the same.
+ * The module owns every string, but for the paths of source files. */
 #ifndef PTX_SYMBOLS_H
 #define PTX_SYMBOLS_H
 
@@ -65,9 +66,6 @@ typedef enum ptx_linkage {
  * million more names than the tree has nodes. Release the table with ptx_symbols_free() before its
  * module. */
 PTX_API ptx_status ptx_symbols_new(const ptx_module *module, ptx_symbols **out);
-
-/* The same table in less time and memory, but ptx_symbol_uses() finds none in it. */
-PTX_API ptx_status ptx_symbols_new_without_uses(const ptx_module *module, ptx_symbols **out);
 
 PTX_API void ptx_symbols_free(ptx_symbols *symbols);
 

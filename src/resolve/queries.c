@@ -10,7 +10,6 @@ _Static_assert((int)PTX_SPACE_REG == ISA_SPACE_REG && (int)PTX_SPACE_TEX == ISA_
 
 typedef struct table_job {
     const ptx_module *module;
-    bool lists_uses;
     ptx_symbols *table;
 } table_job;
 
@@ -19,29 +18,16 @@ static void build_table(arena *memory, void *context)
     table_job *job = context;
 
     job->table = resolve_module(memory, job->module);
-    if (job->lists_uses)
-        resolve_uses(job->table);
-    else
-        index_names(job->table);
-}
-
-static ptx_status new_table(const ptx_module *module, bool lists_uses, ptx_symbols **out)
-{
-    table_job job = {module, lists_uses, NULL};
-    const ptx_status status = arena_build(ptx_module_allocator(module), build_table, &job);
-
-    *out = status == PTX_OK ? job.table : NULL;
-    return status;
+    reserve_indexes(job->table);
 }
 
 ptx_status ptx_symbols_new(const ptx_module *module, ptx_symbols **out)
 {
-    return new_table(module, true, out);
-}
+    table_job job = {module, NULL};
+    const ptx_status status = arena_build(ptx_module_allocator(module), build_table, &job);
 
-ptx_status ptx_symbols_new_without_uses(const ptx_module *module, ptx_symbols **out)
-{
-    return new_table(module, false, out);
+    *out = status == PTX_OK ? job.table : NULL;
+    return status;
 }
 
 void ptx_symbols_free(ptx_symbols *symbols)
@@ -145,14 +131,7 @@ ptx_node ptx_symbol_definition(const ptx_symbols *symbols, ptx_symbol symbol)
 
 const ptx_node *ptx_symbol_uses(const ptx_symbols *symbols, ptx_symbol symbol, size_t *count)
 {
-    if (!symbols->uses) {
-        *count = 0;
-        return NULL;
-    }
-    const uint32_t *first = &symbols->first_use[symbol_id(symbols, known_symbol(symbols, symbol))];
-
-    *count = first[1] - first[0];
-    return symbols->uses + first[0];
+    return symbol_uses(symbols, symbol_id(symbols, known_symbol(symbols, symbol)), count);
 }
 
 ptx_space ptx_symbol_space(const ptx_symbols *symbols, ptx_symbol symbol)

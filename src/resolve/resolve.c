@@ -175,6 +175,7 @@ static void declare_function(resolver *pass, ptx_node function, bool has_body)
     if (has_body)
         facts_of(pass, symbol)->definition = function;
     pass->table->bindings[function.id] = pass->table->bindings[name.id] = symbol;
+    *map_slot(pass->table->memory, &pass->table->declaring_names, name.id) = symbol;
 }
 
 static void declare_label(resolver *pass, ptx_node node, ptx_symbol_kind kind)

@@ -27,6 +27,8 @@ static void declare_data(resolver *pass, ptx_node node, ptx_node name, ptx_symbo
     if (!*first)
         *first = symbol;
     pass->table->bindings[node.id] = pass->table->bindings[name.id] = symbol;
+    if (kind == PTX_SYMBOL_SECTION)
+        *map_slot(pass->table->memory, &pass->table->declaring_names, name.id) = symbol;
 }
 
 static void defer_names(resolver *pass, ptx_node root)

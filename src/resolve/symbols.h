@@ -63,6 +63,8 @@ typedef struct source_file {
     const char *path;
 } source_file;
 
+typedef struct symbol_indexes symbol_indexes;
+
 struct ptx_symbols {
     arena *memory;
     const ptx_module *module;
@@ -82,31 +84,28 @@ struct ptx_symbols {
      * NAME_RANGE, how many of its names were looked up. */
     uint32_t *bindings;
     uint32_t node_limit;
-    map conflicts;     /* a declaring node to the earlier symbol whose name it takes */
-    map premature;     /* the NAMEs that stand before the declaration that they are bound to */
-    map range_targets; /* a NAME_RANGE and an index to a symbol */
-    map file_numbers;  /* the index of a `.file` to its place in `files`, from 1 */
+    map conflicts;       /* a declaring node to the earlier symbol whose name it takes */
+    map declaring_names; /* the NAMEs in the heads of functions and sections, which are no uses */
+    map premature;       /* the NAMEs that stand before the declaration that they are bound to */
+    map range_targets;   /* a NAME_RANGE and an index to a symbol */
+    map file_numbers;    /* the index of a `.file` to its place in `files`, from 1 */
     VECTOR(source_file) files;
     VECTOR(ptx_node) first_file_uses; /* for each index that a `.loc` has, the first of them */
     bool has_unbound_data_names;      /* in debug data, other than those of sections */
 
-    /* Only after resolve_uses(): */
-    ptx_node *uses;
-    uint32_t *first_use; /* by symbol id, in `uses`; one more ends the last symbol's */
-    digraph by_name;     /* from an atom to symbol ids, in the order of their functions */
+    symbol_indexes *indexes; /* only after reserve_indexes() */
 };
 
 /* The table lives in `memory`. Fails like ptx_symbols_new(). */
 ptx_symbols *resolve_module(arena *memory, const ptx_module *module);
 
-/* Adds what ptx_symbol_uses() and ptx_symbols_find() need. */
-void resolve_uses(ptx_symbols *table);
+/* Adds what the next two need, for ptx_symbol_uses() and ptx_symbols_find(). */
+void reserve_indexes(ptx_symbols *table);
 
-/* Adds only what the latter needs. */
-void index_names(ptx_symbols *table);
+const ptx_node *symbol_uses(const ptx_symbols *table, uint32_t symbol, size_t *count);
 
-/* After either, the first symbol of that name in a function, or in the module for function 0; else
- * 0. A range or a label of a section counts only if there is no other. */
+/* The first symbol of that name in a function, or in the module for function 0; else 0. A range or
+ * a label of a section counts only if there is no other. */
 uint32_t first_symbol_named(const ptx_symbols *table, uint32_t function, atom name);
 
 static inline const symbol_entry *symbol_at(const ptx_symbols *table, uint32_t id)

@@ -1,160 +1,174 @@
-/* The lists of uses, and the index of names, which only the public table needs. */
-#include "ast/schema.h"
+/* The lists of uses, and the index of names, which only the public table has. Many programs ask for
+ * neither, so each is filled when it is first needed. That cannot fail, as its room is reserved
+ * with the table; until then the room is untouched, and costs only addresses. */
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "resolve/symbols.h"
 
-/* The name in the head of a function or section declares; any other name is a use. */
-static bool is_use(const ptx_symbols *table, ptx_node name)
-{
-    const ptx_node parent = node_parent(table->module, name);
+struct symbol_indexes {
+    pthread_mutex_t filling; /* the readers of a table may be several threads */
+    atomic_bool has_uses, has_names;
+    ptx_node *uses;
+    uint32_t *first_use; /* by symbol id, in `uses`; one more ends the last symbol's */
+    uint32_t *by_name;   /* a hash table of symbol ids, by their function and name */
+    size_t slot_count;   /* of that; a power of two */
+};
 
-    return !kind_in(node_kind(table->module, parent),
-                    KIND(FUNCTION) | KIND(SECTION) | KIND(DIRECTIVE));
+static void fill_once(const ptx_symbols *table, atomic_bool *is_filled,
+                      void fill(const ptx_symbols *))
+{
+    if (*is_filled)
+        return;
+    pthread_mutex_lock(&table->indexes->filling);
+    if (!*is_filled)
+        fill(table);
+    *is_filled = true;
+    pthread_mutex_unlock(&table->indexes->filling);
 }
 
-typedef struct use {
-    uint32_t symbol;
-    ptx_node node;
-} use;
+typedef void use_visitor(symbol_indexes *indexes, uint32_t symbol, ptx_node node);
 
-typedef VECTOR(use) use_list;
-
-static inline void add_use(ptx_symbols *table, use_list *found, const symbol_entry *used,
-                           ptx_node node)
+static void visit_use(const ptx_symbols *table, const symbol_entry *used, ptx_node node,
+                      use_visitor *visit)
 {
-    const uint32_t id = symbol_id(table, used);
+    const symbol_facts *facts = used->declared;
+    const bool may_be_declared_by_name = facts->kind == PTX_SYMBOL_KERNEL ||
+                                         facts->kind == PTX_SYMBOL_FUNCTION ||
+                                         facts->kind == PTX_SYMBOL_SECTION;
 
-    VECTOR_PUSH(table->memory, found, (use){id, node});
-    table->first_use[id]++;
-    if (used->declared->range)
-        table->first_use[used->declared->range]++;
+    if (may_be_declared_by_name && map_get(&table->declaring_names, node.id))
+        return;
+    visit(table->indexes, symbol_id(table, used), node);
+    if (facts->range)
+        visit(table->indexes, facts->range, node);
 }
 
-static void find_uses_at(ptx_symbols *table, use_list *found, ptx_node node)
+static void visit_uses_at(const ptx_symbols *table, ptx_node node, use_visitor *visit)
 {
     const ptx_node_kind kind = node_kind(table->module, node);
 
-    if (kind == PTX_NODE_NAME && table->bindings[node.id] && is_use(table, node))
-        add_use(table, found, symbol_of(table, node), node);
+    if (kind == PTX_NODE_NAME && symbol_of(table, node))
+        visit_use(table, symbol_of(table, node), node, visit);
     if (kind != PTX_NODE_NAME_RANGE)
         return;
     for (uint32_t index = 0; index < table->bindings[node.id]; index++) {
         if (range_target(table, node, index))
-            add_use(table, found, range_target(table, node, index), node);
+            visit_use(table, range_target(table, node, index), node, visit);
     }
 }
 
-/* In the order of the text. The parser makes names in that order, so until the first edit there is
- * no need to follow links, or to look at a node that has no binding. */
-ALL_INLINED static use_list find_uses(ptx_symbols *table)
+/* In the order of the text. The parser makes names in that order, so the table of a module that had
+ * not been edited needs no links, and later edits cannot mislead it. */
+static void visit_uses(const ptx_symbols *table, use_visitor *visit)
 {
-    const uint32_t *const bindings = table->bindings, limit = table->node_limit;
-    use_list found = {0};
-
-    VECTOR_RESERVE(table->memory, &found, limit / 2);
     if (table->revision > 0) {
         FOR_EACH_DESCENDANT(node, table->module, table->module->root)
-            find_uses_at(table, &found, node);
-        return found;
+            visit_uses_at(table, node, visit);
+        return;
     }
-    for (ptx_node node = table->module->root; node.id < limit; node.id++) {
-        if (bindings[node.id])
-            find_uses_at(table, &found, node);
-    }
-    return found;
+    for (ptx_node node = {1}; node.id < table->node_limit; node.id++)
+        visit_uses_at(table, node, visit);
 }
 
-/* Turns counts into the ends of their runs. Filling the runs backward then leaves their starts. */
-static void accumulate(uint32_t *counts, size_t last)
+static void count_use(symbol_indexes *indexes, uint32_t symbol, ptx_node node)
 {
-    for (size_t index = 1; index <= last; index++)
-        counts[index] += counts[index - 1];
+    (void)node;
+    indexes->first_use[symbol + 2]++;
 }
 
-/* A counting sort: `first_use` holds each symbol's count, then its end, and at last its start. */
-static void list_uses(ptx_symbols *table)
+static void store_use(symbol_indexes *indexes, uint32_t symbol, ptx_node node)
 {
-    const size_t count = table->symbols.count;
-    uint32_t *first = table->first_use = ARENA_ARRAY(table->memory, uint32_t, count + 1);
-    use_list found = find_uses(table);
+    indexes->uses[indexes->first_use[symbol + 1]++] = node;
+}
 
-    accumulate(first, count);
-    table->uses = ARENA_ARRAY(table->memory, ptx_node, (size_t)first[count] + 1);
-    while (found.count > 0) {
-        const use last = VECTOR_POP(&found);
-        const uint32_t range = table->symbols.items[last.symbol].declared->range;
+/* A counting sort. The sums leave each symbol's start one place too late, and storing its uses
+ * moves that on to the start of the next symbol. */
+ALL_INLINED static void list_uses(const ptx_symbols *table)
+{
+    const size_t count = table->symbols.count + 2;
+    uint32_t *first = memset(table->indexes->first_use, 0, count * sizeof *first);
 
-        table->uses[--first[last.symbol]] = last.node;
-        if (range)
-            table->uses[--first[range]] = last.node;
+    visit_uses(table, count_use);
+    for (size_t index = 1; index < count; index++)
+        first[index] += first[index - 1];
+    visit_uses(table, store_use);
+}
+
+const ptx_node *symbol_uses(const ptx_symbols *table, uint32_t symbol, size_t *count)
+{
+    symbol_indexes *indexes = table->indexes;
+
+    fill_once(table, &indexes->has_uses, list_uses);
+    *count = indexes->first_use[symbol + 1] - indexes->first_use[symbol];
+    return indexes->uses + indexes->first_use[symbol];
+}
+
+/* The one that has such a symbol, or else is free for it. */
+static uint32_t *slot_for(const ptx_symbols *table, uint32_t function, atom name)
+{
+    for (size_t index = (size_t)hash_mix(0, map_pair(function, name));; index++) {
+        uint32_t *slot = &table->indexes->by_name[index & (table->indexes->slot_count - 1)];
+        const symbol_entry *symbol = symbol_at(table, *slot);
+
+        if (!symbol || (symbol->name == name && symbol->declared->function == function))
+            return slot;
     }
-    arena_release(found.items);
 }
 
-static bool is_indexed(const symbol_entry *symbol)
+static bool gives_way(const ptx_symbols *table, const symbol_entry *symbol)
 {
-    return !symbol->declared->function || symbol->declared->definition.id;
+    return symbol_is_range(table, symbol) || symbol->declared->kind == PTX_SYMBOL_DATA_LABEL;
 }
 
-/* Two stable counting sorts leave the symbols of each name in the order of their functions. */
-void index_names(ptx_symbols *table)
+static void index_names(const ptx_symbols *table)
 {
-    const symbol_entry *const symbols = table->symbols.items;
-    const uint32_t count = (uint32_t)table->symbols.count;
-    const uint32_t names = (uint32_t)atom_limit(&table->module->atoms);
-    arena *scratch = arena_child(table->memory);
-    uint32_t *ids = ARENA_ARRAY(table->memory, uint32_t, count);
-    uint32_t *name_starts = ARENA_ARRAY(table->memory, uint32_t, (size_t)names + 1);
-    uint32_t *by_function = ARENA_ARRAY(scratch, uint32_t, count);
-    /* Until the second sort fills it, `ids` has room for the first one's counts. */
-    uint32_t *function_starts = ids;
+    memset(table->indexes->by_name, 0, table->indexes->slot_count * sizeof(uint32_t));
+    for (uint32_t id = 1; id < table->symbols.count; id++) {
+        const symbol_entry *symbol = symbol_at(table, id);
+        const symbol_facts *facts = symbol->declared;
 
-    for (uint32_t id = 1; id < count; id++) {
-        const bool counts = is_indexed(&symbols[id]);
+        if (facts->function && !facts->definition.id)
+            continue;
+        uint32_t *slot = slot_for(table, facts->function, symbol->name);
 
-        function_starts[symbols[id].declared->function] += counts;
-        name_starts[symbols[id].name] += counts;
+        if (!*slot || gives_way(table, symbol_at(table, *slot)))
+            *slot = id;
     }
-    accumulate(function_starts, count - 1);
-    accumulate(name_starts, names);
-    for (uint32_t id = count; id-- > 1;) {
-        if (is_indexed(&symbols[id]))
-            by_function[--function_starts[symbols[id].declared->function]] = id;
-    }
-    for (uint32_t at = name_starts[names]; at-- > 0;)
-        ids[--name_starts[symbols[by_function[at]].name]] = by_function[at];
-    table->by_name = (digraph){names, name_starts, ids};
-    arena_free(scratch);
-}
-
-void resolve_uses(ptx_symbols *table)
-{
-    list_uses(table);
-    index_names(table);
 }
 
 uint32_t first_symbol_named(const ptx_symbols *table, uint32_t function, atom name)
 {
-    if (name >= table->by_name.count)
-        return 0;
+    fill_once(table, &table->indexes->has_names, index_names);
+    return *slot_for(table, function, name);
+}
 
-    const symbol_entry *const symbols = table->symbols.items;
-    const uint32_t *const ids = graph_targets(&table->by_name, name);
-    const uint32_t count = graph_degree(&table->by_name, name);
-    uint32_t low = 0, found = 0;
+static void destroy_lock(void *lock)
+{
+    pthread_mutex_destroy(lock);
+}
 
-    for (uint32_t high = count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
+void reserve_indexes(ptx_symbols *table)
+{
+    arena *memory = table->memory;
+    symbol_indexes *indexes = table->indexes = ARENA_NEW(memory, symbol_indexes);
+    /* The use of an element is also one of its range. */
+    const size_t most_uses = 2 * (table->node_limit + table->range_targets.count);
 
-        if (symbols[ids[middle]].declared->function < function)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < count && symbols[ids[low]].declared->function == function; low++) {
-        found = ids[low];
-        if (!symbol_is_range(table, &symbols[found]) &&
-            symbols[found].declared->kind != PTX_SYMBOL_DATA_LABEL)
-            break;
-    }
-    return found;
+    if (pthread_mutex_init(&indexes->filling, NULL) != 0)
+        arena_fail(memory, PTX_ERROR_MEMORY);
+    arena_defer(memory, destroy_lock, &indexes->filling);
+    for (indexes->slot_count = 1; indexes->slot_count < 2 * table->symbols.count;)
+        indexes->slot_count *= 2;
+
+    const size_t first_count = table->symbols.count + 2;
+
+    _Static_assert(sizeof(ptx_node) == sizeof(uint32_t), "the three arrays are one block");
+    indexes->by_name =
+        arena_resize(memory, NULL, indexes->slot_count + first_count + most_uses, sizeof(uint32_t));
+    indexes->first_use = indexes->by_name + indexes->slot_count;
+    indexes->uses = (ptx_node *)(indexes->first_use + first_count);
+    /* Only the links give the order of an edited module, and the next edit may change them. */
+    if (table->revision > 0)
+        fill_once(table, &indexes->has_uses, list_uses);
 }

@@ -247,13 +247,27 @@ START_TEST(uses_come_in_the_order_of_the_module)
 }
 END_TEST
 
-START_TEST(a_table_without_uses_still_finds_names)
+START_TEST(uses_first_asked_for_after_an_edit_are_those_of_before)
 {
-    module = parse_body(".reg .b32 t; mov.b32 t, 1;");
-    assert_ok(ptx_symbols_new_without_uses(module, &symbols));
-    ck_assert_uint_ne(local("t").id, 0);
-    ck_assert_uint_eq(local("t").id, operand_of(0).id);
-    ck_assert_uint_eq(use_count(local("t")), 0);
+    ptx_module *parsed = parse_body("L: bra L; bra L;");
+    const ptx_node first = find_node(parsed, PTX_NODE_INSTRUCTION, 0);
+    const ptx_node target = ptx_node_first_child(parsed, first);
+    const ptx_node function = find_node(parsed, PTX_NODE_FUNCTION, 0);
+    const size_t earlier_edits = (size_t)_i;
+    size_t count;
+
+    if (earlier_edits > 0)
+        assert_ok(ptx_insert_text(parsed, ptx_place_after(parsed, first), "bra L;", NULL));
+    resolve(parsed);
+    const ptx_symbol label = ptx_symbol_of(symbols, target);
+    assert_ok(ptx_remove(module, first));
+    assert_ok(ptx_remove(module, function));
+
+    ck_assert_uint_eq(ptx_symbol_uses(symbols, label, &count)[0].id, target.id);
+    ck_assert_uint_eq(count, 2 + earlier_edits);
+    ck_assert_uint_eq(use_count(ptx_symbol_of(symbols, function)), 0);
+    ck_assert_uint_eq(ptx_symbols_find(symbols, ptx_symbol_of(symbols, function), "L").id,
+                      label.id);
     release();
 }
 END_TEST
@@ -495,7 +509,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, declarations_and_the_definition_make_one_symbol);
     tcase_add_test(tests, lists_uses_in_code_lists_and_sections);
     tcase_add_test(tests, uses_come_in_the_order_of_the_module);
-    tcase_add_test(tests, a_table_without_uses_still_finds_names);
+    tcase_add_loop_test(tests, uses_first_asked_for_after_an_edit_are_those_of_before, 0, 2);
     tcase_add_test(tests, accepts_none_and_foreign_ids);
     tcase_add_test(tests, source_positions_follow_loc_and_inlining);
     ADD_CASES(tests, evaluates_constants, constants);

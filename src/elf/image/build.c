@@ -49,10 +49,7 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
     if (options->layout && options->layout->module != build->module)
         arena_fail(build->memory, PTX_ERROR_ARGUMENT);
     listing_init(&build->text, faults);
-    /* Only the writer of extra DIEs asks for uses. */
-    arena_require(build->memory,
-                  build->extras ? ptx_symbols_new(build->module, &build->symbols)
-                                : ptx_symbols_new_without_uses(build->module, &build->symbols));
+    arena_require(build->memory, ptx_symbols_new(build->module, &build->symbols));
     arena_defer(build->memory, free_symbols, build->symbols);
     build->place_numbers =
         ARENA_ARRAY(build->memory, uint32_t, ptx_symbols_count(build->symbols) + (size_t)1);

@@ -88,7 +88,7 @@ static void load(arena *memory, void *context)
         exec_set_error(device, "%s: 32-bit addresses are not supported", path);
         arena_fail(memory, PTX_ERROR_INPUT);
     }
-    resolve_uses(symbols);
+    reserve_indexes(symbols);
     module->symbols = symbols;
     module->program = ir_program_new(memory, symbols);
     arena_defer(memory, release_variables, module);
