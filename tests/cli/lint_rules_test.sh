@@ -304,4 +304,15 @@ test_a_mistake_in_a_configuration_names_its_line() {
     run 2 ptx-lint --config=missing a.ptx
 }
 
+test_calls_are_followed_128_deep() {
+    {
+        printf '%s' "$HEADER" '.func f0() { bar.sync 0; }'
+        seq 140 | awk '{ print ".func f" $1 "() { call f" $1 - 1 "; }" }'
+        echo '.entry shallow() { call f120; } .entry deep() { call f140; }'
+    } >a.ptx
+    run 1 ptx-lint --deny=correctness a.ptx
+    has out "'deep' was not fully checked: its calls are nested too deeply"
+    lacks out "'shallow' was"
+}
+
 run_tests

@@ -60,6 +60,14 @@ test_a_npy_file_that_would_be_misread_is_refused() {
     has err 'not in C order'
 }
 
+test_a_buffer_has_up_to_64_sides() {
+    local shape
+    shape=1$(printf 'x1%.0s' {2..64})
+    run 0 squares "zeros:f32:$shape" "out:f32:$shape" 1
+    run 2 squares "zeros:f32:${shape}x1" out:f32:1 1
+    has err 'up to 64 sides'
+}
+
 test_mistakes_show_the_choices() {
     run 2 squares 1
     has err 'takes 3 arguments, not 1'

@@ -523,6 +523,15 @@ START_TEST(a_name_means_the_function_of_its_release)
 }
 END_TEST
 
+START_TEST(a_thread_can_push_256_contexts)
+{
+    start();
+    for (int pushed = 0; pushed < 256; pushed++)
+        OK(cuCtxPushCurrent_v2(context));
+    assert_status(cuCtxPushCurrent_v2(context), OUT_OF_MEMORY);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, calls_need_a_driver_and_then_a_context);
@@ -547,4 +556,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conditional_node_picks_its_body);
     tcase_add_test(tests, a_kernel_ends_a_loop_and_each_launch_starts_it_again);
     tcase_add_test(tests, a_name_means_the_function_of_its_release);
+    tcase_add_test(tests, a_thread_can_push_256_contexts);
 }

@@ -78,6 +78,7 @@ class NamesTest(EditorTest):
         for name in ["done", "%r1", "two words", ""]:
             self.assertIn(f"'{name}'", self.refusal(KERNEL.replace("[base", "[^base"), name))
             self.assertIn(f"'{name}'", self.refusal(KERNEL.replace("(%r2", "(^%r2"), name))
+        self.assertIn("4096 bytes", self.refusal(KERNEL.replace("[base", "[^base"), "a" * 4097))
         self.assertIn("special register", self.refusal(KERNEL.replace("%tid", "^%tid"), "a"))
         self.assertIn("syntax errors",
                       self.refusal(HEADER + ".global .u8 ^a;\n.global .u64 p[2] = {a,;\n", "b"))

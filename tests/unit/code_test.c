@@ -1,5 +1,6 @@
 /* The decoded form and its analyses, through the public API. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/harness.h"
@@ -398,6 +399,34 @@ START_TEST(a_failed_allocation_is_reported_and_leaks_nothing)
 }
 END_TEST
 
+START_TEST(a_function_too_tangled_for_exact_answers_is_refused)
+{
+    enum {
+        COUNT = 24000
+    };
+    char *body;
+    size_t length;
+    FILE *out = open_memstream(&body, &length);
+    ptx_definitions *definitions;
+    ptx_liveness *liveness;
+
+    fprintf(out, REGISTERS ".reg .b32 r<%d>;", COUNT);
+    for (int i = 0; i < COUNT; i++)
+        fprintf(out, "mov.u32 r%d, 1; @p bra join;\n", i);
+    fputs("join:\n", out);
+    for (int i = 0; i < COUNT; i++)
+        fprintf(out, "add.u32 a, a, r%d;\n", i);
+    fclose(out);
+
+    decoded it = decode(parse_body(body));
+
+    ck_assert_int_eq(ptx_definitions_new(it.code, &definitions), PTX_ERROR_LIMIT);
+    ck_assert_int_eq(ptx_liveness_new(it.code, &liveness), PTX_ERROR_LIMIT);
+    release(&it);
+    free(body);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_instruction_tells_its_operation_modifiers_and_types);
@@ -410,4 +439,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, liveness_agrees_with_a_search_of_the_paths, 1, 9);
     tcase_add_test(tests, the_call_graph_follows_aliases_and_tells_of_open_calls);
     tcase_add_test(tests, a_failed_allocation_is_reported_and_leaks_nothing);
+    tcase_add_test(tests, a_function_too_tangled_for_exact_answers_is_refused);
 }

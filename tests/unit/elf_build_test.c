@@ -270,6 +270,8 @@ static const struct {
      PTX_ERROR_INPUT, "7: a function's name must lie in .debug_str\n"},
     {".global .b8 g[2000000000] = {1};", PTX_ERROR_LIMIT,
      "4: this takes the image past its limit of 1024 MiB\n"},
+    {".global .b8 a[0x100000000000000], b[1];", PTX_ERROR_INPUT,
+     "4: 'b' does not fit in any device's memory\n"},
     {".global .b8 g[2000000000];", PTX_OK, ""},
     {".func f() { add.nonsense %undeclared; }", PTX_OK, ""},
     {".section .a {\n.b32 .missing\n}", PTX_OK,

@@ -135,15 +135,13 @@ static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_opt
                                 .lock = PTHREAD_MUTEX_INITIALIZER},
                      .options = options};
 
-    if (status == PTX_ERROR_LIMIT)
-        return status;
     if (status == PTX_OK)
         status = arena_scratch(NULL, run, &job);
     if (job.workspace)
         exec_release(&device->allocations, job.workspace);
     if (status == PTX_ERROR_WRITE)
         exec_set_error(device, "a callback stopped the launch");
-    else if (status != PTX_OK && status != PTX_ERROR_FAULT)
+    else if (status != PTX_OK && status != PTX_ERROR_FAULT && status != PTX_ERROR_LIMIT)
         exec_set_error(device, "%s", ptx_status_message(status));
     return status;
 }

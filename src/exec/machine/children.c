@@ -3,17 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_WAITING_BYTES = 256 << 20
-};
-
 ptx_status exec_add_child(exec_children *children, ptx_run_kernel *kernel,
                           const ptx_run_launch_options *options, bool is_tail)
 {
     const size_t size = sizeof(exec_child) + options->packed_size;
     exec_child_list *list = is_tail ? &children->tails : &children->plain;
 
-    if (children->bytes + size > MAX_WAITING_BYTES)
+    if (children->bytes + size > EXEC_MAX_WAITING_BYTES)
         return PTX_ERROR_LIMIT;
 
     exec_child *child = malloc(size);

@@ -5,6 +5,10 @@
 
 #include <ptx/run_launch.h>
 
+enum {
+    EXEC_MAX_WAITING_BYTES = 256 << 20
+};
+
 typedef struct exec_child {
     struct exec_child *next;
     ptx_run_kernel *kernel;

@@ -123,7 +123,12 @@ exec_frame *exec_enter(exec_warp *warp, exec_lanes lanes, const exec_function *c
         frame = frame->next;
     if (!frame) {
         worker->frame_bytes += frame_bytes(callee);
-        if (used > warp->launch->device->limits.stack || worker->frame_bytes > MAX_FRAME_BYTES ||
+        if (worker->frame_bytes > MAX_FRAME_BYTES)
+            exec_fault(warp, exec_first_lane(lanes), PTX_RUN_OUT_OF_BOUNDS,
+                       "stack overflow, %" PRIu32 " calls deep; the registers and variables of "
+                       "all open calls are past the limit of %d MiB",
+                       caller->depth, MAX_FRAME_BYTES >> 20);
+        if (used > warp->launch->device->limits.stack ||
             base + callee->local_span > EXEC_WINDOW_SIZE)
             overflow(warp, exec_first_lane(lanes));
         frame = take_frame(warp, callee);

@@ -48,7 +48,8 @@ exit_status cli_status(FILE *stream, const char *path, ptx_status status)
     if (status == PTX_OK)
         return EXIT_CLEAN;
     if (status != PTX_ERROR_WRITE)
-        cli_error(stream, "%s: %s", path, ptx_status_message(status));
+        cli_error(stream, "%s: %s%s", path, ptx_status_message(status),
+                  status == PTX_ERROR_LIMIT ? "; limits.md in the manual lists them" : "");
     return status == PTX_ERROR_MEMORY || status == PTX_ERROR_WRITE ? EXIT_TROUBLE : EXIT_FAULT;
 }
 

@@ -90,7 +90,7 @@ static void answer_about_document(server *self, const method *called, const json
         method_answer(called, message, doc ? doc : saved, &open->editor, open->out);
     else
         send_error(open->out, member(message, "id"), INVALID_PARAMS,
-                   "expected the URI of an open document, or of a PTX file");
+                   "expected the URI of an open document, or of a PTX file of up to 512 MiB");
     document_free(saved);
 }
 

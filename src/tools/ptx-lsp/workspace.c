@@ -134,7 +134,7 @@ void workspace_notify(workspace *open, const char *method_name, const json_t *pa
             send_notification(
                 open->out, "window/logMessage",
                 PACK("{si ss+}", "type", LOG_ERROR, "message", method_name,
-                     ": the params are wrong, or the document is not open or too long"));
+                     ": the params are wrong, or the document is not open or over 512 MiB"));
     }
 }
 

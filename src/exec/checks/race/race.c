@@ -12,8 +12,13 @@ static bool begin_launch(exec_launch *launch)
 {
     if (!exec_checks(launch->device, PTX_RUN_RACE))
         return false;
-    if (launch->program->op_count > 1U << RACE_OP_BITS)
+    if (launch->program->op_count > 1U << RACE_OP_BITS) {
+        exec_set_error(launch->device,
+                       "the kernel is past the limit of about %u million instructions for the "
+                       "check 'race'; leave that check out",
+                       (1U << RACE_OP_BITS) / 1000000);
         arena_fail(launch->memory, PTX_ERROR_LIMIT);
+    }
     launch->observed[EXEC_RACE_CHECK] = race_plan(launch);
     return true;
 }

@@ -123,7 +123,9 @@ static uint64_t submit(exec_warp *warp, unsigned lane, struct launch_request req
 
     pthread_mutex_unlock(&launch->lock);
     if (status == PTX_ERROR_LIMIT)
-        exec_fault(warp, lane, PTX_RUN_TRAP, "too many launches from kernels wait to run");
+        exec_fault(warp, lane, PTX_RUN_TRAP,
+                   "the launches from kernels that wait to run are past the limit of %d MiB",
+                   EXEC_MAX_WAITING_BYTES >> 20);
     arena_require(warp->worker->memory, status);
     exec_heap_free(warp, lane, parameters ? parameters - sizeof(buffer_head) : 0);
     exec_progress(warp);
