@@ -3,34 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static arena *memory;
-
-static void keep_arena(arena *made, void *context)
-{
-    (void)context;
-    memory = made;
-}
-
-static void set_up(void)
-{
-    assert_ok(arena_build(NULL, keep_arena, NULL));
-}
-
-static void tear_down(void)
-{
-    arena_free(memory);
-}
-
-arena *test_memory(void)
-{
-    return memory;
-}
-
-void add_image_fixture(TCase *tests)
-{
-    tcase_add_checked_fixture(tests, set_up, tear_down);
-}
-
 static void free_module(void *module)
 {
     ptx_module_free(module);
@@ -55,7 +27,7 @@ ptx_module *module_of(const char *text)
 {
     ptx_module *module = parse_text(text);
 
-    arena_defer(memory, free_module, module);
+    arena_defer(test_memory(), free_module, module);
     return module;
 }
 
@@ -63,7 +35,7 @@ const char *text_of(const char *path, size_t *length)
 {
     char *text = read_file(path, length);
 
-    arena_defer(memory, free, text);
+    arena_defer(test_memory(), free, text);
     return text;
 }
 
@@ -72,23 +44,23 @@ const char *replaced(const char *text, const char *old, const char *replacement)
     const char *found = strstr(text, old);
 
     ck_assert_msg(found, "no \"%s\" to replace", old);
-    return arena_format(memory, "%.*s%s%s", (int)(found - text), text, replacement,
+    return arena_format(test_memory(), "%.*s%s%s", (int)(found - text), text, replacement,
                         found + strlen(old));
 }
 
 static cubin open_copy(const ptx_images *images, ptx_image_kind kind)
 {
     const size_t size = ptx_images_size(images);
-    uint8_t *bytes = ARENA_ARRAY(memory, uint8_t, size);
+    uint8_t *bytes = ARENA_ARRAY(test_memory(), uint8_t, size);
 
     assert_ok(ptx_images_copy(images, kind, bytes, size));
-    return cubin_open(&(reporter){.memory = memory}, bytes, size);
+    return cubin_open(&(reporter){.memory = test_memory()}, bytes, size);
 }
 
 static pair pair_of(ptx_images *images, const ptx_diagnostics *list)
 {
     ck_assert_msg(images, "no images: %.1000s", messages_in(list));
-    arena_defer(memory, free_images, images);
+    arena_defer(test_memory(), free_images, images);
     return (pair){images, open_copy(images, PTX_IMAGE_NONRELOCATED),
                   open_copy(images, PTX_IMAGE_RELOCATED)};
 }
@@ -96,7 +68,7 @@ static pair pair_of(ptx_images *images, const ptx_diagnostics *list)
 static void assert_writes(ptx_image_writer *writer, ptx_image_kind kind, const cubin *expected)
 {
     FILE *file = tmpfile();
-    uint8_t *bytes = ARENA_ARRAY(memory, uint8_t, expected->size + 1);
+    uint8_t *bytes = ARENA_ARRAY(test_memory(), uint8_t, expected->size + 1);
 
     ck_assert_ptr_nonnull(file);
     assert_ok(ptx_image_writer_write(writer, kind, fileno(file)));
@@ -152,13 +124,13 @@ ptx_diagnostics *new_list(void)
     ptx_diagnostics *list;
 
     assert_ok(ptx_diagnostics_new(NULL, &list));
-    arena_defer(memory, free_list, list);
+    arena_defer(test_memory(), free_list, list);
     return list;
 }
 
 const char *messages_in(const ptx_diagnostics *list)
 {
-    buffer text = {.memory = memory};
+    buffer text = {.memory = test_memory()};
 
     for (size_t index = 0; index < ptx_diagnostics_count(list); index++) {
         const ptx_diagnostic *each = ptx_diagnostics_at(list, index);
@@ -217,14 +189,14 @@ ptx_lookup *lookup_of(const cubin *file)
     ptx_lookup *lookup;
 
     assert_ok(ptx_lookup_new(file->bytes, file->size, NULL, list, &lookup));
-    arena_defer(memory, free_lookup, lookup);
+    arena_defer(test_memory(), free_lookup, lookup);
     ck_assert_str_eq(messages_in(list), "");
     return lookup;
 }
 
 const char *frames_at(const ptx_lookup *lookup, const char *function, uint64_t offset)
 {
-    buffer text = {.memory = memory};
+    buffer text = {.memory = test_memory()};
     ptx_locations *found;
 
     assert_ok(ptx_lookup_symbol(lookup, function, offset, &found));

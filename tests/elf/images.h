@@ -17,12 +17,6 @@
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr(text, part), "no \"%s\" in: %.1000s", part, text)
 
-/* Lasts until the test ends. */
-arena *test_memory(void);
-
-/* Installs what frees test_memory(). */
-void add_image_fixture(TCase *tests);
-
 /* All of these results last until the test ends. */
 
 typedef struct pair {

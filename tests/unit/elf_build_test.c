@@ -449,7 +449,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_test(tests, both_shapes_of_the_debugger_api_get_the_same_images);
     tcase_add_test(tests, a_writer_outlasts_its_module_and_says_why_it_cannot_write);
     tcase_add_test(tests, the_way_a_file_is_saved_changes_no_byte);

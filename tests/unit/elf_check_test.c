@@ -228,7 +228,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_test(tests, sound_dwarf_gets_no_word);
     tcase_add_loop_test(tests, one_mistake_gives_one_message_at_its_line, 0, COUNT_OF(cases));
     tcase_add_test(tests, separate_mistakes_are_all_reported);

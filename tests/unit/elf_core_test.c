@@ -119,7 +119,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_test(tests, every_thread_of_a_full_block_has_its_registers_and_its_stack);
     tcase_add_test(tests, variables_are_found_in_their_spaces);
     tcase_add_test(tests, misuse_is_an_error);

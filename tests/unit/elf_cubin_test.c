@@ -282,7 +282,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_test(tests, the_pair_is_the_cubin_and_a_copy_with_addresses);
     tcase_add_test(tests, a_cubin_of_the_older_abi_is_relocated);
     tcase_add_loop_test(tests, at_its_addresses_all_but_code_is_as_the_driver_has_it, 0,

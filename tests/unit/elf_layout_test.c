@@ -277,7 +277,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, the_image_holds_the_code_and_other_functions_keep_their_slots);
     tcase_add_test(tests, lines_follow_code_that_was_reordered_or_dropped);

@@ -114,7 +114,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_loop_test(tests, libdwarf_finds_the_dies_that_we_do, 0, 2);
     tcase_add_test(tests, libdwarf_finds_them_in_a_cubin_that_we_relocate);
 }

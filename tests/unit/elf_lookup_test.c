@@ -323,7 +323,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_test(tests, inlining_is_read_from_the_line_table);
     tcase_add_test(tests, our_own_unit_tells_of_the_same_inlining);
     tcase_add_test(tests, inlining_can_be_deeper_than_our_own_dies_go);

@@ -152,7 +152,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_image_fixture(tests);
     tcase_add_loop_test(tests, a_failed_malloc_is_a_lack_of_memory_and_nothing_else, 0,
                         2 * COUNT_OF(works) * COUNT_OF(samples));
 }

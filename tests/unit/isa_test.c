@@ -5,27 +5,9 @@
 
 const char test_suite_name[] = "isa";
 
-static arena *memory;
-
-static void keep_arena(arena *made, void *context)
-{
-    (void)context;
-    memory = made;
-}
-
-static void set_up(void)
-{
-    assert_ok(arena_build(NULL, keep_arena, NULL));
-}
-
-static void tear_down(void)
-{
-    arena_free(memory);
-}
-
 static const isa_spelling *decode(const char *text)
 {
-    return isa_decode(memory, text, strlen(text));
+    return isa_decode(test_memory(), text, strlen(text));
 }
 
 static bool is_valid(const char *text)
@@ -162,7 +144,7 @@ END_TEST
 
 START_TEST(an_endless_spelling_is_refused)
 {
-    buffer text = {.memory = memory};
+    buffer text = {.memory = test_memory()};
 
     buffer_string(&text, "add.f32");
     for (int i = 0; i < 100000; i++)
@@ -177,7 +159,7 @@ static bool can_be_spelled(const isa_name_row *name, const isa_form_row *form)
     uint64_t random = 1;
 
     for (int attempt = 0; attempt < 20000; attempt++) {
-        buffer text = {.memory = arena_child(memory)};
+        buffer text = {.memory = arena_child(test_memory())};
 
         buffer_string(&text, name->text);
         for (size_t i = 0; i < form->slots.count; i++) {
@@ -205,7 +187,8 @@ START_TEST(every_form_has_a_spelling)
         for (size_t i = 0; i < name->forms.count; i++) {
             const isa_form_row *form = &isa_forms[name->forms.first + i];
 
-            ck_assert_msg(can_be_spelled(name, form), "%s", isa_form_syntax(memory, name, form));
+            ck_assert_msg(can_be_spelled(name, form), "%s",
+                          isa_form_syntax(test_memory(), name, form));
         }
     }
 }
@@ -213,7 +196,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, malformed_targets_do_not_parse);
     tcase_add_test(tests, only_baseline_features_reach_later_families);
     tcase_add_test(tests, sm_101_is_the_old_name_of_sm_110);

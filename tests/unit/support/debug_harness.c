@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool write_to_stream(void *stream, const char *bytes, size_t length)
-{
-    return fwrite(bytes, 1, length, stream) == length;
-}
-
 char *dies_of(const ptx_module *module)
 {
     char *text;

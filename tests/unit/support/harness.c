@@ -4,10 +4,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/arena.h"
+
 /* Only a guard against hangs: sanitizers on a busy machine are slow. */
 enum {
     TIMEOUT_SECONDS = 600
 };
+
+static arena *memory;
+
+static void keep_arena(arena *made, void *context)
+{
+    (void)context;
+    memory = made;
+}
+
+static void set_up(void)
+{
+    assert_ok(arena_build(NULL, keep_arena, NULL));
+}
+
+static void tear_down(void)
+{
+    arena_free(memory);
+}
+
+arena *test_memory(void)
+{
+    return memory;
+}
 
 char *read_file(const char *path, size_t *length)
 {
@@ -90,9 +115,9 @@ char *print_node(const ptx_module *module, ptx_node node, ptx_print_style style)
     return text;
 }
 
-static bool write_to_file(void *file, const char *bytes, size_t length)
+bool write_to_stream(void *stream, const char *bytes, size_t length)
 {
-    return fwrite(bytes, 1, length, file) == length;
+    return fwrite(bytes, 1, length, stream) == length;
 }
 
 char *render_diagnostics(const ptx_diagnostics *list)
@@ -103,7 +128,7 @@ char *render_diagnostics(const ptx_diagnostics *list)
 
     for (size_t index = 0; index < ptx_diagnostics_count(list); index++)
         assert_ok(
-            ptx_diagnostic_render(ptx_diagnostics_at(list, index), NULL, write_to_file, file));
+            ptx_diagnostic_render(ptx_diagnostics_at(list, index), NULL, write_to_stream, file));
     fclose(file);
     return text;
 }
@@ -168,6 +193,7 @@ int main(void)
     TCase *tests = tcase_create(test_suite_name);
 
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
     add_tests(tests);
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

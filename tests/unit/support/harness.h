@@ -14,6 +14,12 @@
 extern const char test_suite_name[];
 void add_tests(TCase *tests);
 
+/* Lasts until the test ends. */
+struct arena *test_memory(void);
+
+/* A ptx_write_fn for a FILE. */
+bool write_to_stream(void *stream, const char *bytes, size_t length);
+
 /* The file's contents and a NUL, to free(). `length` may be NULL. */
 char *read_file(const char *path, size_t *length);
 
