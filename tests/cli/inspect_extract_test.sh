@@ -30,7 +30,8 @@ test_each_module_gets_a_file_with_a_safe_name_of_its_own() {
     object_of ab.o a.ptx b.ptx
     object_of '$(x) é.o' a.ptx
     ar rc -- '-lib.a' '$(x) é.o'
-    run 0 ptx-inspect extract -o made -- ab.o -lib.a
+    run 0 ptx-inspect extract -o made/ -- ab.o -lib.a
+    lacks out //
     printf 'made/%s.ptx\n' ab.o.sm_90 ab.o.sm_90+2 _lib.a.__x____.o.sm_90 | same - out
     same a.ptx made/ab.o.sm_90.ptx
     same b.ptx made/ab.o.sm_90+2.ptx

@@ -80,8 +80,10 @@ static char *path_for(extraction *job, const input_module *module)
 {
     char *stem = stem_of(module);
     const size_t use = ++*hash_table_slot(&job->uses, hash_text(0, stem));
-    char *path = use == 1 ? cli_format("%s/%s.ptx", job->folder, stem)
-                          : cli_format("%s/%s+%zu.ptx", job->folder, stem, use);
+    const char *last_slash = strrchr(job->folder, '/');
+    const char *slash = last_slash && !last_slash[1] ? "" : "/";
+    char *path = use == 1 ? cli_format("%s%s%s.ptx", job->folder, slash, stem)
+                          : cli_format("%s%s%s+%zu.ptx", job->folder, slash, stem, use);
 
     free(stem);
     return path;
