@@ -341,6 +341,10 @@ START_TEST(an_archive_names_its_members)
     assert_holds(text_of(ARMAG), "");
     assert_refused(archive(ARMAG, (named_blob[]){{"inner.a/", library()}, {0}}), PTX_ERROR_INPUT,
                    "inner.a, offset 0x0: an archive inside an archive");
+    assert_refused(
+        archive(ARMAG,
+                (named_blob[]){{"#1/4", joined(text_of("ab.o"), object(fatbin_80(0)))}, {0}}),
+        PTX_ERROR_INPUT, "BSD archives are not read");
 }
 END_TEST
 

@@ -12,7 +12,8 @@ typedef struct member_header {
     uint64_t size; /* as stated: libelf would shorten it to fit a file that is cut off */
     bool is_table; /* of symbols or of long names, which are called `/`, `/SYM64/` and `//` */
     bool is_name_table;
-    uint64_t name_offset; /* in that table, for a name of the form `/OFFSET` */
+    uint64_t name_offset;   /* in that table, for a name of the form `/OFFSET` */
+    uint64_t bsd_name_size; /* for a name of the form `#1/SIZE`, which precedes the contents */
 } member_header;
 
 static uint64_t decimal_field(const char *field, size_t width)
@@ -33,13 +34,15 @@ static member_header read_header(reporter *faults, const region *archive, uint64
     if (memcmp(raw.ar_fmag, ARFMAG, sizeof raw.ar_fmag) != 0)
         region_damaged(faults, &place, "expected the header of a member");
     const char *name = raw.ar_name;
-    return (member_header){.place = place,
-                           .size = decimal_field(raw.ar_size, sizeof raw.ar_size),
-                           .is_table = name[0] == '/' && (name[1] < '0' || name[1] > '9'),
-                           .is_name_table = name[0] == '/' && name[1] == '/',
-                           .name_offset = name[0] == '/'
-                                              ? decimal_field(name + 1, sizeof raw.ar_name - 1)
-                                              : UINT64_MAX};
+    return (member_header){
+        .place = place,
+        .size = decimal_field(raw.ar_size, sizeof raw.ar_size),
+        .is_table = name[0] == '/' && (name[1] < '0' || name[1] > '9'),
+        .is_name_table = name[0] == '/' && name[1] == '/',
+        .name_offset =
+            name[0] == '/' ? decimal_field(name + 1, sizeof raw.ar_name - 1) : UINT64_MAX,
+        .bsd_name_size =
+            memcmp(name, "#1/", 3) == 0 ? decimal_field(name + 3, sizeof raw.ar_name - 3) : 0};
 }
 
 /* Takes the contents at `*offset`, and moves that to the next header, which is at an even one. */
@@ -57,6 +60,18 @@ static void refuse_archive(reporter *faults, const region *member, const char *m
     if (region_starts_with(faults, member, magic))
         region_fail(faults, member, PTX_ERROR_INPUT,
                     "an archive inside an archive is not read; name it by itself");
+}
+
+/* libelf would take such a member for no object, and its kernels would go unseen. */
+static void refuse_bsd_object(reporter *faults, const region *member, uint64_t name_size)
+{
+    if (name_size == 0 || name_size > member->size)
+        return;
+    const region object =
+        region_part(faults, member, name_size, member->size - name_size, "a member");
+    if (region_starts_with(faults, &object, ELFMAG))
+        region_fail(faults, &object, PTX_ERROR_INPUT,
+                    "BSD archives are not read; make it with GNU ar, or name its objects");
 }
 
 static void catalog_member(catalog *found, Elf *archive, const region *header, region contents)
@@ -83,6 +98,7 @@ static void catalog_archive(catalog *found, Elf *elf, const region *archive)
         const member_header header = read_header(&found->faults, archive, offset);
         offset += header.place.size;
         const region contents = take_contents(&found->faults, archive, &offset, header.size);
+        refuse_bsd_object(&found->faults, &contents, header.bsd_name_size);
         if (!header.is_table)
             catalog_member(found, elf, &header.place, contents);
     }
