@@ -60,12 +60,12 @@ test_a_npy_file_that_would_be_misread_is_refused() {
     has err 'not in C order'
 }
 
-test_a_buffer_has_up_to_64_sides() {
+test_a_buffer_has_up_to_64_dimensions() {
     local shape
     shape=1$(printf 'x1%.0s' {2..64})
     run 0 squares "zeros:f32:$shape" "out:f32:$shape" 1
     run 2 squares "zeros:f32:${shape}x1" out:f32:1 1
-    has err 'up to 64 sides'
+    has err 'up to 64 dimensions'
 }
 
 test_mistakes_show_the_choices() {

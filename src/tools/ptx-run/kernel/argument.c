@@ -116,9 +116,8 @@ static exit_status make_new_buffer(const reading *job, const char *description)
     argument *made = job->made;
 
     if (!read_description(made, description))
-        return refuse(
-            job,
-            "give a type, a shape of up to 64 sides and perhaps a file, as in out:f32:16x16:y.npy");
+        return refuse(job, "give a type, a shape of up to 64 dimensions and perhaps a file, as in "
+                           "out:f32:16x16:y.npy");
     if (made->output && strcmp(made->output, "-") != 0)
         npy_write_header(made->type, &made->shape, text_stream_open(&made->file));
 

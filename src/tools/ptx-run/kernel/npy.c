@@ -109,7 +109,7 @@ const char *npy_find_data(const char *bytes, size_t length, size_t *data_offset)
         return problem;
     if (!read_shape(value_of(header, "shape"), &shape) ||
         !npy_data_size(&shape, element_size, &data_size))
-        return "its header has no valid shape of up to 64 sides";
+        return "its header has no valid shape of up to 64 dimensions";
     /* NumPy saves a transposed array so, and the kernel would silently see the original. */
     if (!take(&order, "F"))
         return "it is not in C order; save numpy.ascontiguousarray() of it";
