@@ -16,6 +16,7 @@ struct ptx_image_writer {
     object file; /* its arena holds everything */
     load_addresses addresses;
     uint64_t *symbol_offsets; /* their values without addresses */
+    ptx_image_kind kind;      /* of the image that `file` now is */
 };
 
 typedef struct writer_job {
@@ -77,6 +78,7 @@ static void make_writer(arena *memory, void *context)
     reporter faults = {memory, job->diagnostics, job->module, 0};
 
     writer->file = build_finished_object(&faults, &job->options);
+    writer->kind = PTX_IMAGE_NONRELOCATED;
 
     arena *scratch = arena_child(memory);
     const cubin outline = outline_of(&writer->file, scratch);
@@ -127,7 +129,9 @@ ptx_status ptx_image_writer_write(ptx_image_writer *writer, ptx_image_kind kind,
 {
     if (kind != PTX_IMAGE_NONRELOCATED && kind != PTX_IMAGE_RELOCATED)
         return PTX_ERROR_ARGUMENT;
-    store_addresses(writer, kind == PTX_IMAGE_RELOCATED ? &writer->addresses : NULL);
+    if (kind != writer->kind)
+        store_addresses(writer, kind == PTX_IMAGE_RELOCATED ? &writer->addresses : NULL);
+    writer->kind = kind;
     /* Only advice: blocks that are reserved at once are quicker to fill. */
     fallocate(descriptor, 0, 0, (off_t)writer->file.size);
     errno = object_write(&writer->file, descriptor);

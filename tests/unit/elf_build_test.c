@@ -366,6 +366,65 @@ START_TEST(the_ptx_text_keeps_its_lines_and_loses_comments_and_debug_data)
 }
 END_TEST
 
+/* The text is searched in pieces, but bytewise at its end, and is kept in blocks. */
+START_TEST(the_ptx_text_and_its_lines_are_right_wherever_a_line_falls)
+{
+    const int count = _i < 70 ? 3 : 9000;
+    buffer text = {.memory = test_memory()}, expected = text;
+
+    buffer_string(&text, ".version 8.0\n.target sm_80\n.entry k() {\n");
+    buffer_format(&expected, ".version 8.0%c.target sm_80%c.entry k() {%c", 0, 0, 0);
+    for (int index = 0; index < count; index++) {
+        const int gap = (_i + index) % 300;
+
+        buffer_format(&text, "%*s.pragma \"/*//\";%*s/* \" */ // \"%*s\r\n", gap % 7, "", gap, "",
+                      gap, "");
+        buffer_format(&text, "\tmov.b32 %*sx, 4/2; /*%*s\n\n*/\n", gap, "", gap, "");
+        buffer_format(&expected, ".pragma \"/*//\";%cmov.b32 %*sx, 4/2;%c%c%c", 0, gap, "", 0, 0,
+                      0);
+    }
+    buffer_string(&text, "}");
+    put_string(&expected, "}");
+    const cubin image = pair_of_text(buffer_text(&text)).loaded;
+    const cursor kept = section_in(&image, ".nv_debug_ptx_txt")->contents;
+    const ptx_lookup *lookup = lookup_of(&image);
+
+    ck_assert_uint_eq(kept.end, expected.length);
+    ck_assert(memcmp(kept.bytes, expected.bytes, expected.length) == 0);
+    for (int index = 0; index < count; index += 1 + index / 50)
+        ck_assert_str_eq(frames_at(lookup, "k", (uint64_t)(index + 1) * SLOT),
+                         arena_format(test_memory(), "k module.ptx:%d:0", 5 + 4 * index));
+}
+END_TEST
+
+START_TEST(registers_of_one_name_share_a_place_in_each_of_many_functions)
+{
+    enum {
+        FUNCTIONS = 3000 /* enough for several blocks */
+    };
+    buffer text = {.memory = test_memory()};
+
+    buffer_string(&text, SM_80);
+    for (int index = 0; index < FUNCTIONS; index++)
+        buffer_format(&text,
+                      ".func f%d() {\n.reg .b32 %%r<20>, a_register_1, b_register_1;\n"
+                      "add.u32 %%r1, %%r2, %%r11;\n"
+                      "{ .reg .b64 %%r2, a_register_1; }\n{ .reg .v4 .b64 last; }\n}\n",
+                      index);
+    const cubin image = pair_of_text(buffer_text(&text)).plain;
+
+    for (int index = 0; index < FUNCTIONS; index += FUNCTIONS - 1) {
+        const char *name = arena_format(test_memory(), "f%d", index);
+
+        ck_assert_uint_eq(register_place(&image, name, "a_register_1", 0), 0x05000002);
+        ck_assert_uint_eq(register_place(&image, name, "b_register_1", 0), 0x05000003);
+        ck_assert_uint_eq(register_place(&image, name, "%r2", 0), 0x05000005);
+        ck_assert_uint_eq(register_place(&image, name, "%r2", 1), 0);
+        ck_assert_uint_eq(register_place(&image, name, "last", 0), 0x05000007);
+    }
+}
+END_TEST
+
 START_TEST(registers_fill_the_machine_then_the_frame_and_those_in_dies_come_first)
 {
     buffer text = {.memory = test_memory()};
@@ -469,6 +528,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_module_without_loc_is_its_own_source);
     tcase_add_test(tests, a_vast_file_index_costs_nothing);
     tcase_add_test(tests, the_ptx_text_keeps_its_lines_and_loses_comments_and_debug_data);
+    tcase_add_loop_test(tests, the_ptx_text_and_its_lines_are_right_wherever_a_line_falls, 0, 71);
+    tcase_add_test(tests, registers_of_one_name_share_a_place_in_each_of_many_functions);
     tcase_add_test(tests, registers_fill_the_machine_then_the_frame_and_those_in_dies_come_first);
     tcase_add_test(tests, a_function_leaves_its_callers_registers_unknown);
     tcase_add_test(tests, there_can_be_more_sections_than_a_header_can_count);

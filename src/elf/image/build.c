@@ -51,8 +51,8 @@ void build_object(builder *build, reporter *faults, const ptx_image_options *opt
     listing_init(&build->text, faults);
     arena_require(build->memory, ptx_symbols_new(build->module, &build->symbols));
     arena_defer(build->memory, free_symbols, build->symbols);
-    build->place_numbers =
-        ARENA_ARRAY(build->memory, uint32_t, ptx_symbols_count(build->symbols) + (size_t)1);
+    build->symbol_rows =
+        ARENA_ARRAY(build->memory, symbol_row, ptx_symbols_count(build->symbols) + (size_t)1);
     VECTOR_PUSH(build->memory, &build->places, (place){0});
     choose_device(build);
     object_init(&build->output, faults->memory);
@@ -79,7 +79,7 @@ object build_finished_object(reporter *faults, const ptx_image_options *options)
     /* The text is the largest section, so it comes when the symbols have made room for it. */
     arena_free(build.memory);
     write_ptx_text(&build.text,
-                   &object_add_section(&build.output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0)->data);
+                   object_add_section(&build.output, ".nv_debug_ptx_txt", SHT_PROGBITS, 0));
     arena_free(build.text.memory);
     object_finish(&build.output, faults);
     return build.output;

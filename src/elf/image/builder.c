@@ -35,7 +35,7 @@ bool claim_name(builder *build, ptx_node node)
 
 place *own_place(builder *build, ptx_symbol symbol)
 {
-    uint32_t *number = &build->place_numbers[symbol.id];
+    uint32_t *number = &build->symbol_rows[symbol.id].place;
 
     if (*number == 0) {
         *number = (uint32_t)build->places.count;

@@ -34,19 +34,26 @@ typedef struct function {
     uint32_t register_limit; /* the default layout has taken those from FIRST_REGISTER up to this */
     area locals, shared, parameters;
     slice ptx_rows, locs, runs, rows;         /* its part of the builder's vectors of these names */
-    ptx_symbol first_register, last_register; /* a list through the builder's `next_registers` */
+    ptx_symbol first_register, last_register; /* a list through their rows */
 } function;
 
-/* Where a symbol of the module lies. The registers of a range, which are most symbols, share one.
- */
+/* Where a symbol of the module lies. Most symbols share one: the registers of a range, and the
+ * labels of a function. */
 typedef struct place {
     uint64_t offset;
     section *home;     /* NULL if it is in no section */
     uint32_t function; /* the number, from 1, of the function that it is or is in; or 0 */
-    /* Most names in DIEs are labels. To know one here saves two misses of the cache for each. */
     unsigned is_code_label : 1;
     unsigned elf_symbol : 31;
 } place;
+
+typedef struct symbol_row {
+    uint32_t place; /* its number */
+    union {
+        uint32_t label_offset;
+        ptx_symbol next_register; /* of its function */
+    };
+} symbol_row;
 
 /* The numbers of a `.loc` or its `inlined_at`, read while the node is in the cache. */
 typedef struct written_position {
@@ -93,10 +100,9 @@ typedef struct builder {
     listing text;
     object output;
 
-    VECTOR(place) places;       /* the first is for the symbols that have none */
-    uint32_t *place_numbers;    /* by symbol id */
-    ptx_symbol *next_registers; /* by symbol id */
-    VECTOR(ptx_symbol) stored;  /* the functions, and the variables but for their registers */
+    VECTOR(place) places;      /* the first is for the symbols that have none */
+    symbol_row *symbol_rows;   /* by symbol id */
+    VECTOR(ptx_symbol) stored; /* the functions, and the variables but for their registers */
     VECTOR(function) functions;
     buffer ptx_rows; /* the PTX line of each instruction, encoded */
     VECTOR(loc_run) runs;
@@ -104,6 +110,7 @@ typedef struct builder {
     VECTOR(ptx_node) files, aliases, section_statements;
     VECTOR(supplied_section) supplied;
     map supplied_numbers;  /* the address of a name -> index + 1 */
+    map data_widths;       /* the address of a directive such as ".b32" -> its bytes */
     map claimed_names;     /* the address of a name -> a bit each for a function and a data label */
     VECTOR(line_row) rows; /* from `.loc` */
 } builder;
@@ -117,11 +124,18 @@ bool claim_name(builder *build, ptx_node node);
 
 static inline const place *place_of(const builder *build, ptx_symbol symbol)
 {
-    return &build->places.items[build->place_numbers[symbol.id]];
+    return &build->places.items[build->symbol_rows[symbol.id].place];
 }
 
 /* Gives the symbol a place, if it has none. */
 place *own_place(builder *build, ptx_symbol symbol);
+
+static inline uint64_t offset_of(const builder *build, ptx_symbol symbol)
+{
+    const place *where = place_of(build, symbol);
+
+    return where->is_code_label ? build->symbol_rows[symbol.id].label_offset : where->offset;
+}
 
 /* The function that a symbol is, or is declared in; or NULL. */
 static inline function *function_of(const builder *build, ptx_symbol symbol)

@@ -15,6 +15,7 @@ typedef struct site {
 typedef struct surveyor {
     builder *build;
     function *current;         /* NULL between functions */
+    uint32_t label_place;      /* the number of the place of its labels */
     VECTOR(ptx_symbol) labels; /* those that wait for an instruction */
     VECTOR(site) sites;        /* of the current function, after one for its head */
     uint64_t code_size;        /* of the module */
@@ -25,7 +26,8 @@ static void place_labels(surveyor *state, uint32_t offset)
     const bool stand_first = state->sites.count == 1;
 
     for (size_t index = 0; index < state->labels.count; index++)
-        own_place(state->build, state->labels.items[index])->offset = stand_first ? 0 : offset;
+        state->build->symbol_rows[state->labels.items[index].id].label_offset =
+            stand_first ? 0 : offset;
     state->labels.count = 0;
 }
 
@@ -106,6 +108,10 @@ static void begin_function(surveyor *state, ptx_node node)
     VECTOR_PUSH(build->memory, &state->sites, (site){.ptx_line = listing_line(&build->text, node)});
     state->current = &VECTOR_LAST(&build->functions);
     *own_place(build, symbol) = (place){.home = text, .function = (uint32_t)build->functions.count};
+    state->label_place = (uint32_t)build->places.count;
+    VECTOR_PUSH(
+        build->memory, &build->places,
+        (place){.home = text, .function = (uint32_t)build->functions.count, .is_code_label = true});
 }
 
 /* False if the layout gives the node no offset, or one past `limit`. */
@@ -143,15 +149,10 @@ static void add_label(surveyor *state, ptx_node node)
 {
     builder *build = state->build;
     const ptx_symbol label = ptx_symbol_of(build->symbols, node);
-    uint32_t offset;
+    symbol_row *row = &build->symbol_rows[label.id];
 
-    if (ptx_symbol_kind_of(build->symbols, label) != PTX_SYMBOL_LABEL)
-        return;
-    *own_place(build, label) =
-        (place){.function = (uint32_t)build->functions.count, .is_code_label = true};
-    if (given_offset(state, node, state->current->size, &offset))
-        own_place(build, label)->offset = offset;
-    else
+    row->place = state->label_place;
+    if (!given_offset(state, node, state->current->size, &row->label_offset))
         VECTOR_PUSH(build->memory, &state->labels, label);
 }
 

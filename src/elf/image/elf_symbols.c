@@ -88,7 +88,7 @@ bool address_of_symbol(const builder *build, ptx_symbol target, uint32_t *elf_sy
 
     if (where->is_code_label) {
         *elf_symbol = function_of(build, target)->elf_symbol;
-        *offset = where->offset;
+        *offset = offset_of(build, target);
         return true;
     }
     *elf_symbol = where->elf_symbol;

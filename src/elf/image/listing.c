@@ -3,8 +3,9 @@
 #include <ptx/print.h>
 
 enum {
+    PIECE = 64,
     /* Up to this many bytes, counting lines is quicker than asking the module. */
-    NEAR = 512
+    NEAR = 3 * PIECE
 };
 
 static void free_module(void *module)
@@ -30,21 +31,26 @@ static const ptx_module *print_and_parse(arena *memory, const ptx_module *module
     return parsed;
 }
 
-static uint32_t end_of_line(const listing *text, uint32_t offset)
+/* Among the first `length` bytes of a piece. Compilers turn this into a few vector instructions. */
+static uint32_t newlines_in_piece(const char *text, int8_t length)
 {
-    return (uint32_t)(find_or_end(text->text + offset, text->text + text->length, '\n') -
-                      text->text);
+    uint8_t count = 0;
+
+    for (int8_t at = 0; at < (int8_t)PIECE; at++)
+        count = (uint8_t)(count + ((text[at] == '\n') & (at < length)));
+    return count;
 }
 
 static uint32_t line_at(listing *text, uint32_t offset)
 {
-    if (offset < text->in_line || offset > text->line_end + NEAR) {
+    if (offset < text->offset || offset - text->offset > NEAR || text->length - offset < PIECE) {
         text->line = ptx_module_position(text->parsed, offset).line;
-        text->line_end = end_of_line(text, offset);
+    } else {
+        for (uint32_t at = text->offset; at < offset; at += PIECE)
+            text->line += newlines_in_piece(text->text + at,
+                                            (int8_t)(offset - at < PIECE ? offset - at : PIECE));
     }
-    for (; offset > text->line_end; text->line++)
-        text->line_end = end_of_line(text, text->line_end + 1);
-    text->in_line = offset;
+    text->offset = offset;
     return text->line;
 }
 
@@ -88,7 +94,7 @@ void listing_init(listing *text, reporter *faults)
 {
     const ptx_module *module = faults->module;
 
-    *text = (listing){arena_child(faults->memory), module, .in_line = UINT32_MAX};
+    *text = (listing){arena_child(faults->memory), module, .offset = UINT32_MAX};
     if (ptx_module_revision(module) > 0)
         text->parsed = print_and_parse(text->memory, module);
     if (ptx_diagnostics_error_count(ptx_module_syntax_errors(text->parsed)) > 0)

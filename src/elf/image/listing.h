@@ -15,8 +15,7 @@ typedef struct listing {
     size_t length;
     uint32_t *lines;          /* by node id, for an edited module */
     VECTOR(ptx_span) omitted; /* in the order of the text */
-    /* The last line that was asked for, an offset in it, and that of its end: */
-    uint32_t line, in_line, line_end;
+    uint32_t offset, line;    /* the last that were asked for */
 } listing;
 
 /* Fails with PTX_ERROR_SYNTAX if the reporter's module has syntax errors. */
@@ -32,13 +31,6 @@ static inline bool is_unlisted(ptx_node_kind kind)
 
 /* To be called for each statement of such a kind, in order. */
 void listing_omit(listing *text, ptx_node statement);
-
-static inline const char *find_or_end(const char *text, const char *end, char byte)
-{
-    const char *found = memchr(text, byte, (size_t)(end - text));
-
-    return found ? found : end;
-}
 
 /* Walks the statements of the module and of its functions, from the root. `kind` is the node's. */
 static inline ptx_node next_statement(const ptx_module *module, ptx_node node, ptx_node_kind kind)

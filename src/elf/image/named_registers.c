@@ -7,71 +7,85 @@
 #include "elf/image/sections.h"
 
 enum {
-    LONGEST_ULEB = 10
+    LONGEST_ULEB = 10,
+    /* Names that differ only in their last digit share an entry of the map, which so stays in the
+     * cache. It has a bit for each that is asked for, and above those one for each that is taken.
+     */
+    GROUP = 16
 };
 
-typedef struct searcher {
-    const builder *build;
-    arena *memory;
-    const function *owner; /* of the current bytes, or NULL */
-    bool *is_named;
-} searcher;
-
-static void mark(searcher *state, cursor operand)
+static void divide_section(const builder *build, arena *memory, const described_part **lists,
+                           const char *name)
 {
-    const ptx_symbols *symbols = state->build->symbols;
-    register_spelling storage;
-    const char *name = read_register_name(operand, &storage);
+    const supplied_section *supplied = find_supplied(build, name);
+    const function *owner = NULL;
+    described_part *last = NULL;
 
-    if (!name)
-        return;
-    if (!state->is_named)
-        state->is_named = ARENA_ARRAY(state->memory, bool, (size_t)ptx_symbols_count(symbols) + 1);
-    state->is_named[ptx_symbols_find(symbols, state->owner->symbol, name).id] = true;
-}
-
-static void mark_operands(searcher *state, const uint8_t *at, const uint8_t *end, uint8_t opcode)
-{
-    while ((at = memchr(at, opcode, (size_t)(end - at)))) {
-        const size_t left = (size_t)(end - ++at);
-        mark(state, (cursor){at, .end = left < LONGEST_ULEB ? left : LONGEST_ULEB});
-    }
-}
-
-static void search_bytes(searcher *state, const buffer *data, size_t start, size_t end)
-{
-    const uint8_t *bytes = (const uint8_t *)data->bytes;
-
-    if (!state->owner || start == end)
-        return;
-    mark_operands(state, bytes + start, bytes + end, DW_OP_regx);
-    mark_operands(state, bytes + start, bytes + end, DW_OP_bregx);
-}
-
-static void search_section(searcher *state, const char *name)
-{
-    const supplied_section *supplied = find_supplied(state->build, name);
-    size_t at = 0;
-
-    if (!supplied)
-        return;
-    state->owner = NULL;
-    for (size_t index = 0; index < supplied->references.count; index++) {
+    for (size_t index = 0; supplied && index < supplied->references.count; index++) {
         const reference *use = &supplied->references.items[index];
-        const function *named = function_of(state->build, use->symbol);
-        search_bytes(state, &supplied->output->data, at, use->offset);
-        state->owner = named ? named : state->owner;
-        at = use->offset + use->width;
+        const function *named = function_of(build, use->symbol);
+        if (!named || named == owner)
+            continue;
+        const uint8_t *bytes = (const uint8_t *)supplied->output->data.bytes;
+        const described_part **list = &lists[named - build->functions.items];
+
+        if (last)
+            last->end = bytes + use->offset;
+        last = ARENA_NEW(memory, described_part);
+        *last = (described_part){bytes + use->offset, bytes + supplied->output->data.length, *list};
+        *list = last;
+        owner = named;
     }
-    search_bytes(state, &supplied->output->data, at, supplied->output->data.length);
 }
 
-const bool *find_named_registers(const builder *build, arena *memory)
+const described_part *const *find_described_parts(const builder *build, arena *memory)
 {
-    searcher state = {.build = build, .memory = memory};
+    const described_part **lists =
+        ARENA_ARRAY(memory, const described_part *, build->functions.count);
 
-    search_section(&state, ".debug_info");
-    search_section(&state, ".debug_loc");
-    search_section(&state, ".debug_loclists");
-    return state.is_named;
+    divide_section(build, memory, lists, ".debug_info");
+    divide_section(build, memory, lists, ".debug_loc");
+    divide_section(build, memory, lists, ".debug_loclists");
+    return lists;
+}
+
+void mark_named_registers(name_marks *marks, arena *memory, const described_part *parts)
+{
+    static const uint8_t opcodes[] = {DW_OP_regx, DW_OP_bregx};
+
+    map_clear(&marks->groups);
+    for (const described_part *part = parts; part; part = part->next) {
+        for (size_t index = 0; index < COUNT_OF(opcodes); index++) {
+            for (const uint8_t *at = part->start;
+                 (at = memchr(at, opcodes[index], (size_t)(part->end - at)));) {
+                const size_t left = (size_t)(part->end - ++at);
+                const uint64_t operand =
+                    read_uleb(&(cursor){at, .end = left < LONGEST_ULEB ? left : LONGEST_ULEB});
+
+                /* One letter is as likely to be a machine's register. */
+                if (operand > UINT8_MAX)
+                    *map_slot(memory, &marks->groups, operand / GROUP) |= 1U << operand % GROUP;
+            }
+        }
+    }
+}
+
+name_standing take_register_name(name_marks *marks, arena *memory, const char *name, uint32_t *size)
+{
+    uint64_t operand = 0;
+    uint32_t length = 0;
+
+    for (; name[length] != '\0'; length++)
+        operand = operand << 8 | (uint8_t)name[length];
+    *size = length + 1;
+
+    /* A debugger cannot ask for a longer name. It goes by its address, and a bit that ASCII lacks.
+     */
+    const uint64_t key =
+        length <= DEBUGGER_NAME_LENGTH ? operand : (uintptr_t)name | UINT64_C(1) << 63;
+    uint32_t *group = map_slot(memory, &marks->groups, key / GROUP);
+    const uint32_t before = *group, asked_for = 1U << key % GROUP, taken = asked_for << GROUP;
+
+    *group |= taken;
+    return before & taken ? NAME_TAKEN : before & asked_for ? NAME_ASKED_FOR : NAME_ORDINARY;
 }

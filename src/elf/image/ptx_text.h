@@ -3,7 +3,8 @@
 #define PTX_ELF_IMAGE_PTX_TEXT_H
 
 #include "elf/image/listing.h"
+#include "elf/object/object.h"
 
-void write_ptx_text(const listing *text, buffer *out);
+void write_ptx_text(const listing *text, section *out);
 
 #endif

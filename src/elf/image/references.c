@@ -11,17 +11,11 @@ typedef struct second_term {
     uint64_t addend;
 } second_term;
 
-reference reference_in(const builder *build, ptx_node operand)
+static reference reference_in(const builder *build, ptx_node operand)
 {
-    ptx_node name = operand;
-    ptx_node_kind kind = ptx_node_kind_of(build->module, operand);
+    const ptx_node name =
+        first_name_in(build->module, operand, ptx_node_kind_of(build->module, operand));
 
-    if (kind == PTX_NODE_BINARY) {
-        name = ptx_node_child(build->module, operand, PTX_FIELD_LEFT);
-        kind = ptx_node_kind_of(build->module, name);
-    }
-    if (kind != PTX_NODE_NAME)
-        return (reference){.operand = operand};
     return (reference){operand, name, .symbol = ptx_symbol_of(build->symbols, name)};
 }
 
@@ -97,9 +91,8 @@ static bool look_up(const builder *build, const reference *use, meaning *found)
         if (found->symbol.id == 0)
             return true;
     }
-    const place *where = place_of(build, found->symbol);
-    found->home = where->is_code_label ? function_of(build, found->symbol)->text : where->home;
-    found->offset = where->offset;
+    found->home = place_of(build, found->symbol)->home;
+    found->offset = offset_of(build, found->symbol);
     return true;
 }
 

@@ -25,16 +25,23 @@ typedef struct register_shape {
     bool is_known;
 } register_shape;
 
+typedef struct ptx_register {
+    const char *name;
+    uint32_t name_size; /* with the NUL */
+    register_shape shape;
+} ptx_register;
+
 typedef struct mapper {
     const builder *build;
     arena *memory;
     buffer *places, *types;
-    const bool *is_named_by_dies; /* by symbol id; may be NULL */
-    register_shape *shapes;       /* by the number of a place */
-    map type_codes;               /* the address of a type's name -> one more than its code */
-    map name_users; /* the address of a name -> the last function that has such a register */
+    const described_part *const *described; /* by the index of a function */
+    register_shape *shapes;                 /* by the number of a place */
+    map type_codes; /* the address of a type's name -> one more than its code */
     /* Of the current function: */
     function *owner;
+    name_marks names;
+    VECTOR(ptx_register) waiting; /* those that no DIE names */
     uint32_t entry_count, next_register, next_predicate;
     uint64_t next_slot, slot_limit;
 } mapper;
@@ -60,7 +67,7 @@ static unsigned type_code_of(mapper *state, ptx_symbol variable)
 
 static register_shape shape_of(mapper *state, ptx_symbol variable)
 {
-    register_shape *shape = &state->shapes[state->build->place_numbers[variable.id]];
+    register_shape *shape = &state->shapes[state->build->symbol_rows[variable.id].place];
 
     if (!shape->is_known) {
         const uint64_t size = ptx_symbol_size(state->build->symbols, variable);
@@ -123,25 +130,14 @@ static room room_for(const mapper *state, register_shape shape)
                : ROOM_NONE;
 }
 
-/* The map goes by name, so registers of one name in several blocks share a place. */
-static bool take_name(mapper *state, const char *name)
-{
-    uint32_t *last_user = map_slot(state->memory, &state->name_users, (uintptr_t)name);
-    const bool is_free = *last_user != state->owner->symbol.id;
-
-    *last_user = state->owner->symbol.id;
-    return is_free;
-}
-
 /* Leaves out a register for which there is no more room. */
-static void map_register(mapper *state, ptx_symbol variable)
+static void map_register(mapper *state, const ptx_register *variable)
 {
-    const register_shape shape = shape_of(state, variable);
+    const register_shape shape = variable->shape;
     const room found = room_for(state, shape);
-    register_piece entry = {ptx_symbol_name(state->build->symbols, variable),
-                            .end = state->owner->size};
+    register_piece entry = {variable->name, .end = state->owner->size};
 
-    if (found == ROOM_NONE || !take_name(state, entry.name))
+    if (found == ROOM_NONE)
         return;
     if (found == ROOM_PREDICATE) {
         entry.location = machine_register(CLASS_PREDICATE, state->next_predicate++);
@@ -152,20 +148,34 @@ static void map_register(mapper *state, ptx_symbol variable)
         entry.location = frame_slot((uint32_t)state->next_slot);
         state->next_slot += (uint64_t)shape.pieces * PIECE_SIZE;
     }
-    for (const size_t name_size = strlen(entry.name) + 1; entry.piece < shape.pieces;
-         entry.piece++) {
-        put_entry(state, &entry, name_size, shape.type);
+    for (; entry.piece < shape.pieces; entry.piece++) {
+        put_entry(state, &entry, variable->name_size, shape.type);
         entry.location += found == ROOM_FRAME ? PIECE_SIZE : 1;
     }
 }
 
-ALL_INLINED static void map_registers(mapper *state, bool named_by_dies)
+/* The map goes by name, so registers of one name in several blocks share a place. */
+ALL_INLINED static void map_registers(mapper *state)
 {
-    for (ptx_symbol variable = state->owner->first_register; variable.id != 0;
-         variable = state->build->next_registers[variable.id]) {
-        if (!state->is_named_by_dies || state->is_named_by_dies[variable.id] == named_by_dies)
-            map_register(state, variable);
+    const builder *build = state->build;
+
+    mark_named_registers(&state->names, state->memory,
+                         state->described[state->owner - build->functions.items]);
+    state->waiting.count = 0;
+    for (ptx_symbol symbol = state->owner->first_register; symbol.id != 0;
+         symbol = build->symbol_rows[symbol.id].next_register) {
+        ptx_register variable = {ptx_symbol_name(build->symbols, symbol),
+                                 .shape = shape_of(state, symbol)};
+        const name_standing standing =
+            take_register_name(&state->names, state->memory, variable.name, &variable.name_size);
+
+        if (standing == NAME_ASKED_FOR)
+            map_register(state, &variable);
+        else if (standing == NAME_ORDINARY)
+            VECTOR_PUSH(state->memory, &state->waiting, variable);
     }
+    for (size_t at = 0; at < state->waiting.count; at++)
+        map_register(state, &state->waiting.items[at]);
 }
 
 /* Registers that overflow the machine's lie in the frame, after the local variables. */
@@ -182,11 +192,8 @@ static void map_function(mapper *state, function *owner)
                             ? given->frame_size
                             : MAX_FRAME_OFFSET + 1;
     map_given_registers(state);
-    if (!given->code) {
-        if (state->is_named_by_dies)
-            map_registers(state, true);
-        map_registers(state, false);
-    }
+    if (!given->code)
+        map_registers(state);
     owner->register_limit = state->next_register;
     owner->frame_size =
         given->has_frame ? given->frame_size : align_up(state->next_slot, FRAME_ALIGNMENT);
@@ -205,13 +212,13 @@ static size_t begin_function(buffer *out, const function *owner)
 void add_register_maps(builder *build)
 {
     arena *scratch = arena_child(build->memory);
-    mapper state = {
-        .build = build,
-        .memory = scratch,
-        .is_named_by_dies = find_named_registers(build, scratch),
-        .shapes = ARENA_ARRAY(scratch, register_shape, build->places.count),
-        .places =
-            &object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0)->data};
+    section *places =
+        object_add_section(&build->output, ".nv_debug_info_reg_sass", SHT_PROGBITS, 0);
+    mapper state = {.build = build,
+                    .memory = scratch,
+                    .described = find_described_parts(build, scratch),
+                    .shapes = ARENA_ARRAY(scratch, register_shape, build->places.count),
+                    .places = &places->data};
 
     state.types =
         &object_add_section(&build->output, ".nv_debug_info_reg_type", SHT_PROGBITS, 0)->data;
@@ -222,7 +229,8 @@ void add_register_maps(builder *build)
         map_function(&state, each);
         store_integer(state.places->bytes + place_count, state.entry_count, 4);
         store_integer(state.types->bytes + type_count, state.entry_count, 4);
-        require_image_size(build->faults, each->node, state.places->length);
+        require_image_size(build->faults, each->node, section_size(places));
+        section_settle(places);
     }
     arena_free(scratch);
 }

@@ -79,13 +79,10 @@ static uint32_t width_of(const char *directive)
     return 0;
 }
 
-static uint64_t integer_of(const builder *build, ptx_node operand)
+static uint64_t evaluate(const builder *build, ptx_node operand)
 {
     ptx_constant_kind kind;
     uint64_t value = 0;
-
-    if (ptx_node_kind_of(build->module, operand) == PTX_NODE_INTEGER)
-        return ptx_node_integer(build->module, operand);
     const ptx_status status = ptx_evaluate(build->module, operand, &kind, &value);
     if (status != PTX_ERROR_INPUT)
         arena_require(build->memory, status);
@@ -97,10 +94,8 @@ static uint64_t integer_of(const builder *build, ptx_node operand)
 }
 
 static void add_integer(const builder *build, buffer *out, ptx_node operand, const char *directive,
-                        uint32_t width)
+                        uint32_t width, uint64_t value)
 {
-    const uint64_t value = integer_of(build, operand);
-
     /* ptxas cuts a `.4byte` down. */
     if (!fits_signed_or_unsigned(value, width) && strcmp(directive, ".4byte") != 0)
         report(build->faults, PTX_ERROR, operand, "%" PRId64 " does not fit in %s", (int64_t)value,
@@ -108,27 +103,44 @@ static void add_integer(const builder *build, buffer *out, ptx_node operand, con
     put_integer(out, value, width);
 }
 
-static void add_data(const builder *build, supplied_section *target, ptx_node statement)
+static void add_operand(const builder *build, supplied_section *target, ptx_node operand,
+                        const char *directive, uint32_t width)
 {
-    const char *directive = ptx_node_text(build->module, statement);
-    const uint32_t width = width_of(directive);
     buffer *out = &target->output->data;
+    const ptx_node_kind kind = ptx_node_kind_of(build->module, operand);
+
+    if (kind == PTX_NODE_INTEGER) {
+        add_integer(build, out, operand, directive, width,
+                    ptx_node_integer(build->module, operand));
+        return;
+    }
+    const ptx_node name = first_name_in(build->module, operand, kind);
+
+    if (name.id == 0) {
+        add_integer(build, out, operand, directive, width, evaluate(build, operand));
+        return;
+    }
+    VECTOR_PUSH(build->memory, &target->references,
+                (reference){operand, name, ptx_symbol_of(build->symbols, name),
+                            (uint32_t)out->length, width});
+    put_integer(out, 0, width);
+}
+
+static void add_data(builder *build, supplied_section *target, ptx_node statement)
+{
+    const ptx_module *module = build->module;
+    const char *directive = ptx_node_text(module, statement);
+    uint32_t *known = map_slot(build->memory, &build->data_widths, (uintptr_t)directive);
+    const uint32_t width = *known != 0 ? *known : (*known = width_of(directive));
 
     if (width == 0) {
         report(build->faults, PTX_ERROR, statement, "a section cannot hold %s", directive);
         return;
     }
-    PTX_FOR_EACH(operand, build->module, statement, PTX_FIELD_OPERAND) {
-        reference use = reference_in(build, operand);
-        if (use.name.id == 0) {
-            add_integer(build, out, operand, directive, width);
-        } else {
-            use.offset = (uint32_t)out->length;
-            use.width = width;
-            VECTOR_PUSH(build->memory, &target->references, use);
-            put_integer(out, 0, width);
-        }
-        require_image_size(build->faults, operand, out->length);
+    for (ptx_node operand = ptx_node_first_child(module, statement); operand.id != 0;
+         operand = ptx_node_next_sibling(module, operand)) {
+        add_operand(build, target, operand, directive, width);
+        require_image_size(build->faults, operand, target->output->data.length);
     }
 }
 
@@ -192,7 +204,8 @@ void assemble_sections(builder *build)
         }
         supplied_section *target =
             open_section(build, ptx_node_child(module, node, PTX_FIELD_NAME));
-        PTX_FOR_EACH(statement, module, node, PTX_FIELD_STATEMENT)
+        for (ptx_node statement = ptx_node_child(module, node, PTX_FIELD_STATEMENT);
+             statement.id != 0; statement = ptx_node_next_sibling(module, statement))
             add_statement(build, target, statement);
     }
 }

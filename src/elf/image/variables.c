@@ -125,7 +125,7 @@ static void list_register(builder *build, ptx_symbol variable)
     function *owner = function_of(build, variable);
 
     if (owner->last_register.id != 0)
-        build->next_registers[owner->last_register.id] = variable;
+        build->symbol_rows[owner->last_register.id].next_register = variable;
     else
         owner->first_register = variable;
     owner->last_register = variable;
@@ -141,7 +141,7 @@ static void survey_variable(builder *build, ptx_symbol variable, ptx_symbol rang
     own_place(build, variable)->function = number;
     if (number != 0 && space == PTX_SPACE_REG) {
         if (range.id != 0)
-            build->place_numbers[range.id] = build->place_numbers[variable.id];
+            build->symbol_rows[range.id].place = build->symbol_rows[variable.id].place;
         list_register(build, variable);
         return;
     }
@@ -158,13 +158,12 @@ static void survey_symbols(builder *build)
 {
     const uint32_t count = ptx_symbols_count(build->symbols);
 
-    build->next_registers = ARENA_ARRAY(build->memory, ptx_symbol, (size_t)count + 1);
     for (ptx_symbol symbol = {1}; symbol.id <= count; symbol.id++) {
         if (place_of(build, symbol)->is_code_label)
             continue;
         const ptx_symbol range = ptx_symbol_range(build->symbols, symbol, NULL);
-        if (range.id != 0 && build->place_numbers[range.id] != 0) {
-            build->place_numbers[symbol.id] = build->place_numbers[range.id];
+        if (range.id != 0 && build->symbol_rows[range.id].place != 0) {
+            build->symbol_rows[symbol.id].place = build->symbol_rows[range.id].place;
             list_register(build, symbol);
             continue;
         }

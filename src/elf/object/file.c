@@ -90,19 +90,31 @@ static Elf_Type data_type_of(const section *part)
     }
 }
 
+static bool describe_bytes(Elf_Scn *scn, const section *part, const void *bytes, uint64_t size)
+{
+    Elf_Data *data = elf_newdata(scn);
+    /* libelf only reads the bytes. */
+    const union {
+        const void *constant;
+        void *plain;
+    } contents = {bytes};
+
+    if (!data)
+        return false;
+    data->d_buf = contents.plain;
+    data->d_size = (size_t)size;
+    data->d_type = data_type_of(part);
+    data->d_align = (size_t)part->alignment;
+    return true;
+}
+
 static bool describe_section(Elf *elf, const section *part)
 {
     Elf_Scn *scn = elf_newscn(elf);
     /* Without memory for the header, elf_newscn() still returns a section, which is unusable. */
     Elf64_Shdr *header = scn && errno != ENOMEM ? elf64_getshdr(scn) : NULL;
-    Elf_Data *data = header ? elf_newdata(scn) : NULL;
-    /* libelf only reads the bytes. */
-    const union {
-        const void *constant;
-        void *plain;
-    } bytes = {part->borrowed ? part->borrowed : part->data.bytes};
 
-    if (!header || !data)
+    if (!header)
         return false;
     *header = (Elf64_Shdr){.sh_name = part->name_offset,
                            .sh_type = part->type,
@@ -112,11 +124,13 @@ static bool describe_section(Elf *elf, const section *part)
                            .sh_info = part->info,
                            .sh_addralign = part->alignment,
                            .sh_entsize = part->entry_size};
-    data->d_buf = bytes.plain;
-    data->d_size = (size_t)section_size(part);
-    data->d_type = data_type_of(part);
-    data->d_align = (size_t)part->alignment;
-    return true;
+    for (size_t index = 0; index < part->blocks.count; index++) {
+        const buffer *block = &part->blocks.items[index];
+        if (!describe_bytes(scn, part, block->bytes, block->length))
+            return false;
+    }
+    return describe_bytes(scn, part, part->borrowed ? part->borrowed : part->data.bytes,
+                          section_size(part) - part->size_of_blocks);
 }
 
 static bool describe_file(Elf *elf, const object *file)

@@ -29,6 +29,17 @@ section *object_add_section(object *file, const char *name, uint32_t type, uint6
     return added;
 }
 
+void section_start_block(section *part)
+{
+    buffer full = part->data;
+
+    full.bytes = arena_resize(full.memory, full.bytes, full.length, 1);
+    VECTOR_PUSH(full.memory, &part->blocks, full);
+    part->size_of_blocks += full.length;
+    part->data = (buffer){.memory = full.memory};
+    buffer_grow(&part->data, SECTION_BLOCK);
+}
+
 uint32_t object_add_symbol(object *file, const char *name, const section *home, Elf64_Sym symbol)
 {
     const uint32_t index = (uint32_t)file->symbols.count;

@@ -6,17 +6,24 @@
 #include "elf/cuda_elf.h"
 #include "support/vector.h"
 
+enum {
+    /* A large section is kept in blocks of about this size. They are never moved to make room, and
+     * they fit in the memory that earlier steps have freed. */
+    SECTION_BLOCK = 512 * 1024
+};
+
 typedef struct section {
     const char *name;
     uint32_t index;
     uint32_t name_offset; /* in the names of the sections */
     uint32_t type, link, info;
     uint64_t address, flags, alignment, entry_size;
-    /* The contents are in `data`, or else are `size` bytes at `borrowed`. A section of type
-     * SHT_NOBITS has only the size. */
+    /* The contents are in `blocks` and then in `data`, or else are `size` bytes at `borrowed`. A
+     * section of type SHT_NOBITS has only the size. */
+    VECTOR(buffer) blocks;
     buffer data;
     const void *borrowed;
-    uint64_t size;
+    uint64_t size, size_of_blocks;
     VECTOR(Elf64_Rela) relocations;
 } section;
 
@@ -36,9 +43,20 @@ void object_init(object *file, arena *memory);
 /* The name must last as long as the object. */
 section *object_add_section(object *file, const char *name, uint32_t type, uint64_t flags);
 
+void section_start_block(section *part);
+
+/* Says that the bytes so far will not change, so that they may leave `data`. Not for a section with
+ * relocations. */
+static inline void section_settle(section *part)
+{
+    if (RARELY(part->data.length > SECTION_BLOCK - SECTION_BLOCK / 8))
+        section_start_block(part);
+}
+
 static inline uint64_t section_size(const section *part)
 {
-    return part->borrowed || part->type == SHT_NOBITS ? part->size : part->data.length;
+    return part->borrowed || part->type == SHT_NOBITS ? part->size
+                                                      : part->size_of_blocks + part->data.length;
 }
 
 /* Returns its index. Local symbols must come first. `home` is NULL for an undefined symbol. */
