@@ -52,12 +52,24 @@ ptx_field ptx_node_field(const ptx_module *module, ptx_node node)
     return node_field(module, node_checked(module, node));
 }
 
-ptx_span ptx_node_span(const ptx_module *module, ptx_node node)
+static ptx_span if_in_parsed_text(const ptx_module *module, ptx_span span)
+{
+    return span.end <= module->input.length ? span : (ptx_span){0, 0};
+}
+
+NOT_INLINED static ptx_span span_after_edit(const ptx_module *module, ptx_node node)
 {
     ptx_span span;
-    const bool placed = node_place(module, node_checked(module, node), &span);
 
-    return placed && span.end <= module->input.length ? span : (ptx_span){0, 0};
+    return node_place(module, node, &span) ? if_in_parsed_text(module, span) : (ptx_span){0, 0};
+}
+
+ptx_span ptx_node_span(const ptx_module *module, ptx_node node)
+{
+    node = node_checked(module, node);
+    return RARELY(node_has_flag(module, node, NODE_SPAN_SET | NODE_UNSOURCED))
+               ? span_after_edit(module, node)
+               : if_in_parsed_text(module, node_span(module, node));
 }
 
 const char *ptx_node_text(const ptx_module *module, ptx_node node)
