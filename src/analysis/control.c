@@ -38,6 +38,7 @@ static digraph kept_graph(flow_function *flow, arena *memory, const bool *kept)
     const uint32_t *endless_headers = find_endless_loops(flow, memory, kept);
     edge_list edges = {0};
 
+    VECTOR_RESERVE(memory, &edges, 2 * (size_t)flow->code->block_count);
     for (uint32_t i = 0; i < flow->dominators.count; i++) {
         const uint32_t block = flow->dominators.order[i];
         const size_t before = edges.count;

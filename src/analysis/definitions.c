@@ -1,19 +1,30 @@
 /* Cytron's construction: merges at the iterated dominance frontier of a register's writes, then one
  * walk down the dominator tree. Most registers of compiler output need no merge and skip the first
- * step. */
+ * step. Only a first survey looks through the operands; it lists the reads and writes for the rest.
+ */
 #include "analysis/definitions.h"
 
 typedef struct register_state {
-    uint32_t current; /* its definition, during the walk */
-    uint32_t writer;  /* an instruction that writes it, or NO_INDEX */
+    uint32_t current;      /* its definition, during the walk */
+    uint32_t latest_write; /* an index in `writes`, or 0 */
     union {
         uint32_t written_in;  /* before the walk: the latest block that wrote all of it */
         uint32_t restored_at; /* during it: when `current` ends; one shadow serves for that */
     };
-    bool has_several_writers;
+    bool is_read_from_afar; /* other than after a write of all of it in the same block */
     bool needs_merges;
     bool is_untracked;
 } register_state;
+
+typedef struct register_write {
+    uint32_t instruction, operand;
+    uint32_t earlier; /* of the same register, in source order; or 0 */
+} register_write;
+
+/* Where a block's entries start in `reads` and `writes`. The next block's start is their end. */
+typedef struct list_starts {
+    uint32_t read, write;
+} list_starts;
 
 typedef struct merge {
     uint32_t reg;
@@ -31,7 +42,12 @@ typedef struct builder {
     arena *scratch;
     arena *walking; /* for what is needed only until the walk ends */
     register_state *registers;
-    edge_list writes; /* from an instruction to each operand that it writes, in source order */
+    VECTOR(register_write) writes; /* the first stands for none */
+    /* Of reachable blocks: from an operand to its instruction. The walk puts the definition that the
+     * operand sees in its place. */
+    edge_list reads;
+    list_starts *starts; /* by block */
+    edge_list early_reads; /* from a register to an instruction before its first write */
     VECTOR(merge) merges;
     digraph merges_by_block;
     VECTOR(shadowed) shadows;
@@ -41,7 +57,6 @@ typedef struct builder {
     map of_updates;
     edge_list block_inputs; /* from an index in `merges`, which may not have its definition yet */
     edge_list inputs;
-    uint32_t *reader_counts; /* by definition */
 } builder;
 
 static void start_registers(builder *build)
@@ -50,85 +65,110 @@ static void start_registers(builder *build)
 
     for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
         const symbol_facts *declared = reg ? flow->code->registers[reg]->declared : NULL;
+
+        /* Any call may change a register of the module. */
         const bool is_shared = declared && !declared->function;
         const bool is_given = declared && declared->kind == PTX_SYMBOL_PARAMETER;
 
-        /* Any call may change a register of the module. */
         build->registers[reg] =
-            (register_state){.current = is_given ? FLOW_UNTRACKED : FLOW_UNDEFINED,
-                             .writer = NO_INDEX,
+            (register_state){.current = is_shared || is_given ? FLOW_UNTRACKED : FLOW_UNDEFINED,
                              .is_untracked = is_shared};
     }
 }
 
-static void find_writers(builder *build)
+/* Whether the register's latest write comes before the instruction on every path. */
+static bool is_written_before(const builder *build, const register_state *state, uint32_t reader)
+{
+    const uint32_t writer = build->writes.items[state->latest_write].instruction;
+
+    return writer != reader && flow_instruction_dominates(build->flow, writer, reader);
+}
+
+static void note_read_from_afar(builder *build, uint32_t instruction, uint32_t reg)
+{
+    register_state *state = &build->registers[reg];
+
+    state->is_read_from_afar = true;
+    if (state->latest_write)
+        state->needs_merges |= !is_written_before(build, state, instruction);
+    else
+        VECTOR_PUSH(build->walking, &build->early_reads, (graph_edge){reg, instruction});
+}
+
+static void survey_block(builder *build, uint32_t block)
 {
     const ir_function *code = build->flow->code;
+    const ir_operand *operands = code->operands;
+    register_state *registers = build->registers;
+    const uint32_t first = code->blocks[block].first, end = code->blocks[block].end;
+    const uint32_t most = code->instructions[end].start - code->instructions[first].start;
 
-    VECTOR_RESERVE(build->scratch, &build->writes, code->instruction_count);
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        FOR_EACH_OPERAND(operand, code, i) {
-            if (!operand->is_written || operand->kind != IR_REGISTER)
+    VECTOR_RESERVE(build->scratch, &build->reads, most);
+    VECTOR_RESERVE(build->walking, &build->writes, most);
+
+    graph_edge *read = build->reads.items + build->reads.count;
+    register_write *write = build->writes.items + build->writes.count;
+    uint32_t number = (uint32_t)build->writes.count;
+
+    for (uint32_t i = first, index = code->instructions[first].start; i < end; i++) {
+        register_write *result = write;
+
+        for (const uint32_t next = code->instructions[i + 1].start; index < next; index++) {
+            const ir_operand *operand = &operands[index];
+
+            if (operand->kind != IR_REGISTER)
                 continue;
+            if (operand->is_read)
+                *read++ = (graph_edge){index, i};
+            if (operand->is_written)
+                *write++ = (register_write){i, index, 0};
+            if ((operand->is_read || operand->is_partial) && registers[operand->reg].written_in != block)
+                note_read_from_afar(build, i, operand->reg);
+        }
+        /* An instruction reads before it writes, though its results stand first. */
+        for (; result < write; result++) {
+            register_state *state = &registers[operands[result->operand].reg];
 
-            register_state *state = &build->registers[operand->reg];
-
-            state->has_several_writers |= state->writer != NO_INDEX;
-            state->writer = i;
-            build->definition_limit += 1U + operand->is_partial;
-            VECTOR_PUSH(build->scratch, &build->writes,
-                        (graph_edge){i, (uint32_t)(operand - code->operands)});
+            result->earlier = state->latest_write;
+            state->latest_write = number++;
+            if (operands[result->operand].is_partial)
+                build->definition_limit++;
+            else
+                state->written_in = block;
         }
     }
+    build->writes.count = number;
+    if (flow_block_is_reachable(build->flow, block))
+        build->reads.count = (size_t)(read - build->reads.items);
 }
 
-/* Whether the read needs no merge: nothing writes the register, its own block has just done so, or
- * its only write comes first on every path. */
-static bool sees_one_definition(const builder *build, const register_state *state, uint32_t reader)
-{
-    const flow_function *flow = build->flow;
-
-    if (state->writer == NO_INDEX || state->written_in == flow->code->instructions[reader].block)
-        return true;
-    return !state->has_several_writers && state->writer != reader &&
-           flow_instruction_dominates(flow, state->writer, reader);
-}
-
-/* A graph from each register that needs merges to the blocks that write it. */
-static digraph find_merged_registers(builder *build, arena *memory)
+/* A register needs no merge if each read follows a write in its own block, or if its only write
+ * comes first on every path. */
+NOT_INLINED static void survey_registers(builder *build)
 {
     const ir_function *code = build->flow->code;
-    edge_list writes = build->writes;
-    size_t next = 0, kept = 0;
 
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        FOR_EACH_REGISTER(operand, code, i) {
-            register_state *state = &build->registers[operand->reg];
-
-            if ((operand->is_read || operand->is_partial) && !state->needs_merges)
-                state->needs_merges = !sees_one_definition(build, state, i);
-        }
-        for (; next < writes.count && writes.items[next].from == i; next++) {
-            const ir_operand *operand = &code->operands[writes.items[next].to];
-
-            if (!operand->is_partial)
-                build->registers[operand->reg].written_in = code->instructions[i].block;
-        }
+    build->starts = ARENA_ARRAY(build->walking, list_starts, (size_t)code->block_count + 1);
+    VECTOR_RESERVE(build->scratch, &build->reads, (size_t)code->operand_count * 2 / 3 + 1);
+    VECTOR_RESERVE(build->walking, &build->writes, (size_t)code->instruction_count + 1);
+    VECTOR_PUSH(build->walking, &build->writes, (register_write){0});
+    for (uint32_t block = 0; block <= code->block_count; block++) {
+        build->starts[block] = (list_starts){(uint32_t)build->reads.count, (uint32_t)build->writes.count};
+        if (block < code->closing_brace)
+            survey_block(build, block);
     }
-    for (size_t i = 0; i < writes.count; i++) {
-        const uint32_t reg = code->operands[writes.items[i].to].reg;
+    for (size_t i = 0; i < build->early_reads.count; i++) {
+        const graph_edge read = build->early_reads.items[i];
+        register_state *state = &build->registers[read.from];
 
-        if (build->registers[reg].needs_merges)
-            writes.items[kept++] =
-                (graph_edge){reg, code->instructions[writes.items[i].from].block};
+        state->needs_merges |= state->latest_write && !is_written_before(build, state, read.to);
     }
-    writes.count = kept;
-    build->writes = (edge_list){0};
-    return graph_new(memory, code->register_count, &writes);
+    arena_release(build->early_reads.items);
+    build->definition_limit += (uint32_t)build->writes.count - 1;
 }
 
 typedef struct placer {
-    digraph writes, frontiers;
+    digraph frontiers;
     uint32_t *queued_for, *merged_for; /* by block: the latest register */
     index_list pending;
     edge_list placed; /* from a block to an index in `merges` */
@@ -144,8 +184,10 @@ static void queue_block(builder *build, placer *place, uint32_t block, uint32_t 
 
 static void place_register(builder *build, placer *place, uint32_t reg)
 {
-    FOR_EACH_TARGET(block, &place->writes, reg)
-        queue_block(build, place, *block, reg);
+    const register_write *writes = build->writes.items;
+
+    for (uint32_t at = build->registers[reg].latest_write; at; at = writes[at].earlier)
+        queue_block(build, place, build->flow->code->instructions[writes[at].instruction].block, reg);
     while (place->pending.count) {
         const uint32_t block = VECTOR_POP(&place->pending);
 
@@ -168,20 +210,24 @@ static void place_merges(builder *build)
     const flow_function *flow = build->flow;
     const size_t limit = flow_work_limit(flow);
     arena *scratch = arena_child(build->scratch);
-    placer place = {.writes = find_merged_registers(build, scratch),
-                    .queued_for = no_index_array(scratch, flow->code->block_count),
+    placer place = {.queued_for = no_index_array(scratch, flow->code->block_count),
                     .merged_for = no_index_array(scratch, flow->code->block_count)};
     const bool has_frontiers = flow_frontiers(scratch, &flow->dominators, &flow->code->predecessors,
                                               flow_frontier_limit(flow), &place.frontiers);
 
     for (uint32_t reg = 0; reg < flow->code->register_count; reg++) {
-        build->registers[reg].restored_at = 0;
-        if (!build->registers[reg].needs_merges)
+        register_state *state = &build->registers[reg];
+
+        state->restored_at = 0;
+        state->needs_merges |=
+            state->is_read_from_afar && build->writes.items[state->latest_write].earlier;
+        if (!state->needs_merges)
             continue;
         if (has_frontiers && place.work <= limit) {
             place_register(build, &place, reg);
         } else {
-            build->registers[reg].is_untracked = true;
+            state->is_untracked = true;
+            state->current = FLOW_UNTRACKED;
             build->flow->shortfall = "too many registers are written on too many paths";
         }
     }
@@ -197,16 +243,13 @@ static uint32_t add_definition(builder *build, uint32_t instruction, uint32_t op
     return build->definition_count++;
 }
 
-static uint32_t current_definition(const builder *build, uint32_t reg)
-{
-    return build->registers[reg].is_untracked ? FLOW_UNTRACKED : build->registers[reg].current;
-}
-
 static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_t definition)
 {
     register_state *state = &build->registers[reg];
     const uint32_t until = build->flow->dominators.end[block];
 
+    if (state->is_untracked)
+        return;
     /* Without merges, a definition reaches every read that follows it in the walk. */
     if (state->needs_merges && state->restored_at != until && until < build->flow->dominators.count)
         VECTOR_PUSH(build->walking, &build->shadows, (shadowed){reg, state->current, until});
@@ -214,11 +257,12 @@ static void set_definition(builder *build, uint32_t block, uint32_t reg, uint32_
     state->current = definition;
 }
 
-static void define(builder *build, uint32_t instruction, const ir_operand *write)
+static void define(builder *build, uint32_t block, const register_write *listed)
 {
     const flow_function *flow = build->flow;
-    const uint32_t operand = (uint32_t)(write - flow->code->operands);
-    uint32_t definition = add_definition(build, instruction, operand);
+    const uint32_t operand = listed->operand;
+    const ir_operand *write = &flow->code->operands[operand];
+    uint32_t definition = add_definition(build, listed->instruction, operand);
 
     if (write->is_read)
         *map_slot(flow->memory, &build->of_updates, operand) = definition;
@@ -228,33 +272,45 @@ static void define(builder *build, uint32_t instruction, const ir_operand *write
         const uint32_t both = add_definition(build, NO_INDEX, NO_INDEX);
 
         VECTOR_PUSH(build->scratch, &build->inputs,
-                    (graph_edge){both, current_definition(build, write->reg)});
+                    (graph_edge){both, build->registers[write->reg].current});
         VECTOR_PUSH(build->scratch, &build->inputs, (graph_edge){both, definition});
         definition = both;
     }
-    set_definition(build, flow->code->instructions[instruction].block, write->reg, definition);
+    set_definition(build, block, write->reg, definition);
 }
 
-static void walk_instruction(builder *build, uint32_t instruction)
+/* Finds what the reads from that one on see, up to `end` and to that instruction. Returns the next.
+ */
+static graph_edge *resolve_reads(const builder *build, graph_edge *read, const graph_edge *end,
+                                 uint32_t instruction)
 {
-    const flow_function *flow = build->flow;
+    const ir_operand *operands = build->flow->code->operands;
 
-    FOR_EACH_REGISTER(operand, flow->code, instruction) {
-        if (!operand->is_read)
-            continue;
+    for (; read < end && read->to <= instruction; read++)
+        {
+        const uint32_t definition = build->registers[operands[read->from].reg].current;
 
-        const uint32_t definition = current_definition(build, operand->reg);
-
-        build->by_operand[operand - flow->code->operands] = definition;
-        build->reader_counts[definition]++;
+        build->by_operand[read->from] = definition;
+        read->from = definition;
     }
-    FOR_EACH_REGISTER(operand, flow->code, instruction) {
-        if (operand->is_written)
-            define(build, instruction, operand);
-    }
+    return read;
 }
 
-static void walk_block(builder *build, uint32_t block)
+static void walk_instructions(builder *build, uint32_t block)
+{
+    const list_starts *starts = &build->starts[block];
+    graph_edge *read = build->reads.items + starts[0].read;
+    const graph_edge *reads_end = build->reads.items + starts[1].read;
+    const register_write *writes_end = build->writes.items + starts[1].write;
+
+    for (const register_write *write = build->writes.items + starts[0].write; write < writes_end; write++) {
+        read = resolve_reads(build, read, reads_end, write->instruction);
+        define(build, block, write);
+    }
+    resolve_reads(build, read, reads_end, NO_INDEX);
+}
+
+NOT_INLINED ALL_INLINED static void walk_block(builder *build, uint32_t block)
 {
     const flow_function *flow = build->flow;
 
@@ -270,36 +326,14 @@ static void walk_block(builder *build, uint32_t block)
         at->definition = add_definition(build, NO_INDEX, block);
         set_definition(build, block, at->reg, at->definition);
     }
-    for (uint32_t i = flow->code->blocks[block].first; i < flow->code->blocks[block].end; i++)
-        walk_instruction(build, i);
+    walk_instructions(build, block);
     FOR_EACH_TARGET(next, &flow->code->successors, block) {
         FOR_EACH_TARGET(index, &build->merges_by_block, *next) {
-            const uint32_t input = current_definition(build, build->merges.items[*index].reg);
+            const uint32_t input = build->registers[build->merges.items[*index].reg].current;
 
             VECTOR_PUSH(build->scratch, &build->block_inputs, (graph_edge){*index, input});
         }
     }
-}
-
-/* The walk has counted them. Going through it backward leaves each run in the walk's order. */
-static digraph list_readers(const builder *build)
-{
-    const flow_function *flow = build->flow;
-    const ir_function *code = flow->code;
-    uint32_t *starts = build->reader_counts;
-    uint32_t *readers = graph_start_filling(flow->memory, starts, build->definition_count);
-
-    for (uint32_t position = flow->dominators.count; position-- > 0;) {
-        const ir_block *block = &code->blocks[flow->dominators.order[position]];
-
-        for (uint32_t i = block->end; i-- > block->first;) {
-            FOR_EACH_REGISTER(operand, code, i) {
-                if (operand->is_read)
-                    readers[--starts[build->by_operand[operand - code->operands]]] = i;
-            }
-        }
-    }
-    return (digraph){build->definition_count, starts, readers};
 }
 
 const flow_definitions *flow_definitions_of(flow_function *flow)
@@ -313,11 +347,10 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
     build.walking = arena_child(build.scratch);
     build.registers = ARENA_ARRAY(build.walking, register_state, flow->code->register_count);
     start_registers(&build);
-    find_writers(&build);
+    survey_registers(&build);
     place_merges(&build);
     build.definition_limit += (uint32_t)build.merges.count + FLOW_FIRST_DEFINITION;
     build.definitions = ARENA_ARRAY(flow->memory, flow_definition, build.definition_limit);
-    build.reader_counts = ARENA_ARRAY(flow->memory, uint32_t, (size_t)build.definition_limit + 1);
     build.by_operand = ARENA_ARRAY(flow->memory, uint32_t, flow->code->operand_count);
     while (build.definition_count < FLOW_FIRST_DEFINITION)
         add_definition(&build, NO_INDEX, NO_INDEX);
@@ -325,6 +358,7 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
         walk_block(&build, flow->dominators.order[i]);
     /* The most memory is in use while the graphs are made. */
     arena_free(build.walking);
+    result->readers = graph_new(flow->memory, build.definition_count, &build.reads);
     for (size_t i = 0; i < build.block_inputs.count; i++) {
         graph_edge *input = &build.block_inputs.items[i];
 
@@ -340,7 +374,6 @@ const flow_definitions *flow_definitions_of(flow_function *flow)
     result->of_updates = build.of_updates;
     result->inputs = graph_new(flow->memory, result->count, &build.block_inputs);
     arena_free(build.scratch);
-    result->readers = list_readers(&build);
     result->merges = graph_reversed(flow->memory, &result->inputs);
     return flow->definitions = result;
 }

@@ -35,6 +35,7 @@ typedef struct flow_function {
     const char *shortfall;
 
     /* Each belongs to the analysis of that name. */
+    digraph actions;
     const struct flow_loops *loops;
     const struct flow_definitions *definitions;
     const struct flow_values *values;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/actions.h"
 #include "analysis/control.h"
 #include "analysis/threads/outline.h"
 #include "analysis/values/values.h"
@@ -43,10 +44,12 @@ static bool is_visible_work(const flow_function *flow, uint32_t instruction)
                           ISA_EFFECT_barrier | ISA_EFFECT_reads_memory | ISA_EFFECT_writes_memory);
 }
 
-static bool block_has(const flow_function *flow, uint32_t block, flow_filter *test)
+static bool has_visible_work(flow_function *flow, uint32_t block)
 {
-    for (uint32_t i = flow->code->blocks[block].first; i < flow->code->blocks[block].end; i++) {
-        if (test(flow, i))
+    const digraph *actions = flow_actions_of(flow);
+
+    FOR_EACH_TARGET(action, actions, block) {
+        if (is_visible_work(flow, *action))
             return true;
     }
     return false;
@@ -57,6 +60,7 @@ static digraph possible_predecessors(flow_function *flow, arena *memory)
 {
     edge_list edges = {0};
 
+    VECTOR_RESERVE(memory, &edges, 2 * (size_t)flow->code->block_count);
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
         if (flow_fails_assertion(flow, block))
             continue;
@@ -82,7 +86,7 @@ static const bool *find_kept_blocks(const finder *find)
     graph_flood(find->scratch, &predecessors, kept);
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
         kept[block] = kept[block] && flow_block_can_run(flow, block) &&
-                      (!find->group.spares_leavers || block_has(flow, block, is_visible_work));
+                      (!find->group.spares_leavers || has_visible_work(flow, block));
     }
     graph_flood(find->scratch, &predecessors, kept);
     arena_free(scratch);
@@ -155,26 +159,37 @@ static bool has_thread_branch(flow_function *flow)
     return false;
 }
 
+static index_list choose_instructions(flow_function *flow, flow_filter *needs_group)
+{
+    index_list chosen = {0};
+
+    FOR_EACH_ACTION(action, flow) {
+        if (ir_has_effect(flow->code, *action, ISA_EFFECT_aligned) && needs_group(flow, *action) &&
+            flow_can_run(flow, *action))
+            VECTOR_PUSH(flow->memory, &chosen, *action);
+    }
+    return chosen;
+}
+
 flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
                                        flow_filter *needs_group)
 {
+    const index_list chosen = choose_instructions(flow, needs_group);
+    flow_divergences found = {0};
+
+    if (!chosen.count)
+        return found;
+
     arena *scratch = arena_child(flow->memory);
     finder find = {.flow = flow,
                    .scratch = scratch,
                    .group = group,
                    .is_wanted = ARENA_ARRAY(scratch, bool, flow->code->block_count),
                    .causes = ARENA_ARRAY(scratch, cause, flow->code->block_count)};
-    index_list chosen = {0};
-    flow_divergences found = {0};
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (ir_has_effect(flow->code, i, ISA_EFFECT_aligned) && needs_group(flow, i) &&
-            flow_can_run(flow, i)) {
-            VECTOR_PUSH(scratch, &chosen, i);
-            find.is_wanted[flow->code->instructions[i].block] = true;
-        }
-    }
-    if (chosen.count && has_thread_branch(flow))
+    for (size_t i = 0; i < chosen.count; i++)
+        find.is_wanted[flow->code->instructions[chosen.items[i]].block] = true;
+    if (has_thread_branch(flow))
         find_causes(&find);
     for (size_t i = 0; i < chosen.count; i++) {
         const uint32_t instruction = chosen.items[i];
@@ -190,6 +205,7 @@ flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
         if (made.split.is_shown)
             VECTOR_PUSH(flow->memory, &found, made);
     }
+    arena_release(chosen.items);
     arena_free(scratch);
     return found;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/actions.h"
 #include "analysis/loops.h"
 #include "ir/call.h"
 
@@ -9,15 +10,16 @@ enum {
     MOST_LOOPS_LEFT = 8 /* by one edge */
 };
 
-bool flow_fails_assertion(const flow_function *flow, uint32_t block)
+bool flow_fails_assertion(flow_function *flow, uint32_t block)
 {
     const ir_function *code = flow->code;
+    const digraph *actions = flow_actions_of(flow);
 
-    for (uint32_t i = code->blocks[block].first; i < code->blocks[block].end; i++) {
-        if (!ir_has_effect(code, i, ISA_EFFECT_calls) || ir_guard(code, i))
+    FOR_EACH_TARGET(action, actions, block) {
+        if (!ir_has_effect(code, *action, ISA_EFFECT_calls) || ir_guard(code, *action))
             continue;
 
-        const ir_call call = ir_call_of(code, i);
+        const ir_call call = ir_call_of(code, *action);
         const symbol_entry *callee = ir_direct_callee(code, &call);
 
         if (callee && strcmp(symbol_name(flow->symbols, callee), "__assertfail") == 0)
@@ -58,7 +60,7 @@ static const uint32_t *find_ways_out(flow_function *flow, arena *scratch)
     return ways;
 }
 
-static bool can_stop(const flow_function *flow, uint32_t block)
+static bool can_stop(flow_function *flow, uint32_t block)
 {
     const ir_function *code = flow->code;
     const uint32_t last = ir_last_instruction(code, block);
@@ -75,6 +77,7 @@ static digraph graph_of_one_turn(flow_function *flow, arena *scratch)
     const uint32_t *ways_out = find_ways_out(flow, scratch);
     edge_list edges = {0};
 
+    VECTOR_RESERVE(scratch, &edges, 2 * (size_t)flow->code->block_count);
     for (uint32_t i = 0; i < flow->dominators.count; i++) {
         const uint32_t block = flow->dominators.order[i];
 

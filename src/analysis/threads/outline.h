@@ -15,7 +15,7 @@ const flow_outline *flow_outline_of(flow_function *flow);
 
 /* Whether the block calls the driver's handler for assert(). That ends the kernel, but few
  * compilers mark it `.noreturn`. */
-bool flow_fails_assertion(const flow_function *flow, uint32_t block);
+bool flow_fails_assertion(flow_function *flow, uint32_t block);
 
 /* The header of the outermost loop that holds block `inside` and not block `outside`; `inside`
  * itself if there is none, and NO_INDEX if there are very many. */

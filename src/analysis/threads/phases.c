@@ -1,5 +1,6 @@
 #include "analysis/threads/phases.h"
 
+#include "analysis/actions.h"
 #include "analysis/loops.h"
 #include "analysis/threads/outline.h"
 #include "ir/call.h"
@@ -10,7 +11,7 @@ enum {
 };
 
 /* Not only barriers: threads also wait on mbarriers, in callees, and by reading a flag. */
-NOT_INLINED static unsigned ordered_by_other(const ir_function *code, uint32_t instruction)
+static unsigned ordered_by(const ir_function *code, uint32_t instruction)
 {
     const isa_spelling *spelling = ir_spelling(code, instruction);
     const bool is_within_warp = spelling->participants == ISA_PARTICIPANTS_member_mask;
@@ -23,13 +24,6 @@ NOT_INLINED static unsigned ordered_by_other(const ir_function *code, uint32_t i
          isa_has_effect(spelling, ISA_EFFECT_reads_memory | ISA_EFFECT_fence)))
         return ORDERS_BLOCK | ORDERS_WARP;
     return spelling->participants != ISA_PARTICIPANTS_NONE ? ORDERS_WARP : 0;
-}
-
-static unsigned ordered_by(const ir_function *code, uint32_t instruction)
-{
-    return code->instructions[instruction].form->is_arithmetic
-               ? 0
-               : ordered_by_other(code, instruction);
 }
 
 static void advance(flow_phase *phase, unsigned ordered, uint32_t *count)
@@ -46,11 +40,11 @@ static const uint8_t *find_ordering_loops(flow_function *flow, arena *memory)
     const flow_loops *loops = flow_loops_of(flow);
     uint8_t *ordered = ARENA_ARRAY(memory, uint8_t, loops->count);
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        const uint32_t loop = loops->innermost[flow->code->instructions[i].block];
+    FOR_EACH_ACTION(action, flow) {
+        const uint32_t loop = loops->innermost[flow->code->instructions[*action].block];
 
         if (loop != NO_INDEX)
-            ordered[loop] |= (uint8_t)ordered_by(flow->code, i);
+            ordered[loop] |= (uint8_t)ordered_by(flow->code, *action);
     }
     for (uint32_t loop = 0; loop < loops->count; loop++) {
         if (loops->items[loop].parent != NO_INDEX)
@@ -89,6 +83,7 @@ static unsigned enter(flow_function *flow, const uint8_t *ordering_loops, const 
 flow_phases flow_find_phases(flow_function *flow, arena *memory)
 {
     const ir_function *code = flow->code;
+    const digraph *actions = flow_actions_of(flow);
     const uint8_t *ordering_loops = find_ordering_loops(flow, memory);
     flow_phase *at = ARENA_ARRAY(memory, flow_phase, code->instruction_count);
     flow_phase *entering = ARENA_ARRAY(memory, flow_phase, code->block_count);
@@ -101,12 +96,12 @@ flow_phases flow_find_phases(flow_function *flow, arena *memory)
 
         advance(&phase, enter(flow, ordering_loops, leaving, block, &phase), &count);
         entering[block] = phase;
-        for (uint32_t i = code->blocks[block].first; i < code->blocks[block].end; i++) {
-            const unsigned ordered = ordered_by(code, i);
+        FOR_EACH_TARGET(action, actions, block) {
+            const unsigned ordered = ordered_by(code, *action);
 
             /* The access of an `ldmatrix` lies between two meetings of its warp. */
             advance(&phase, ordered == ORDERS_WARP ? ordered : 0, &count);
-            at[i] = phase;
+            at[*action] = phase;
             advance(&phase, ordered, &count);
         }
         leaving[block] = phase;

@@ -11,7 +11,7 @@ typedef struct flow_phase {
 } flow_phase;
 
 typedef struct flow_phases {
-    const flow_phase *at;       /* by reachable instruction */
+    const flow_phase *at;       /* by reachable instruction that is an action */
     const flow_phase *entering; /* by reachable block */
     const flow_phase *leaving;
 } flow_phases;

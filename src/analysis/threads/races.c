@@ -283,27 +283,30 @@ NOT_INLINED static bool record_race(finder *find, word_use use, uint32_t thread)
     return true;
 }
 
-static inline bool races_with(finder *find, word_use use, uint32_t thread)
+/* What the threads of the latest replay do with each word. */
+typedef struct toucher {
+    bool reads, writes;
+    uint32_t earlier_replays; /* whose uses are of other groups */
+} toucher;
+
+static inline bool races_with(finder *find, toucher how, word_use earlier, uint32_t thread)
 {
-    return use.replay > find->earlier_replays && use.thread != thread &&
-           record_race(find, use, thread);
+    return earlier.replay > how.earlier_replays && earlier.thread != thread &&
+           record_race(find, earlier, thread);
 }
 
-/* A thread of the latest replay, which is of `access`, uses a word. Returns whether that is a race.
- */
-static inline bool touch(finder *find, const flow_access *access, word_uses *word, word_use use)
+/* Returns whether that use of the word is a race. */
+static inline bool touch(finder *find, toucher how, word_uses *word, word_use use)
 {
-    const uint32_t thread = use.thread;
-
-    if ((reads(access) && races_with(find, word->write, thread)) ||
-        (writes(access) &&
-         (races_with(find, word->first_read, thread) || races_with(find, word->last_read, thread))))
+    if ((how.reads && races_with(find, how, word->write, use.thread)) ||
+        (how.writes && (races_with(find, how, word->first_read, use.thread) ||
+                        races_with(find, how, word->last_read, use.thread))))
         return true;
-    if (!writes(access)) {
+    if (!how.writes) {
         word->last_read = use;
-        if (word->first_read.replay <= find->earlier_replays)
+        if (word->first_read.replay <= how.earlier_replays)
             word->first_read = use;
-    } else if (!reads(access) || word->write.replay <= find->earlier_replays) {
+    } else if (!how.reads || word->write.replay <= how.earlier_replays) {
         /* An atomic counts as a write, but never takes the place of a plain one. */
         word->write = use;
     }
@@ -331,8 +334,37 @@ static bool spend(finder *find, size_t work)
     return true;
 }
 
+/* Takes the threads of the latest replay through their words, until one of them races. */
+static inline bool touch_words(finder *find, bool is_read, bool is_write)
+{
+    const replay *latest = &VECTOR_LAST(&find->replays);
+    const toucher how = {is_read, is_write, find->earlier_replays};
+    const uint32_t number = find->earlier_replays + (uint32_t)find->replays.count;
+    const uint64_t starts = flow_valid_starts(find->flow, latest->access);
+    const uint64_t last_byte = latest->access->size - 1;
+    const flow_numbers offsets = latest->offsets;
+    word_uses *words = find->words;
+
+    for (uint32_t first = 0; first < find->races.shape.threads; first += IR_WARP_SIZE) {
+        const uint32_t sure = latest->reach.threads.sure.warps[first / IR_WARP_SIZE];
+
+        for (uint32_t lanes = is_write ? sure : ends_of(sure); lanes; lanes &= lanes - 1) {
+            const word_use use = {number, first + flow_trailing_zeros(lanes)};
+            const uint64_t offset = (uint64_t)flow_offset_in(&offsets, use.thread);
+
+            if (offset >= starts)
+                continue;
+            for (uint64_t word = offset / WORD; word <= (offset + last_byte) / WORD; word++) {
+                if (touch(find, how, &words[word % TABLE_WORDS], use))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Returns whether it found a race. */
-static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
+ALL_INLINED static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
 {
     const flow_access *access = item->access;
     const flow_numbers offsets = flow_offsets_in(trial, access);
@@ -342,25 +374,10 @@ static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_
     VECTOR_PUSH(find->scratch, &find->replays,
                 (replay){access, warp_phase, trial != find->trial, offsets,
                          flow_reach_of_access(trial, access)});
-
-    const uint64_t starts = flow_valid_starts(find->flow, access);
-    const uint32_t number = find->earlier_replays + (uint32_t)find->replays.count;
-    const flow_thread_set *threads = &VECTOR_LAST(&find->replays).reach.threads.sure;
-
-    for (uint32_t warp = 0; warp < FLOW_MOST_WARPS; warp++) {
-        for (uint32_t lanes = writes(access) ? threads->warps[warp] : ends_of(threads->warps[warp]);
-             lanes; lanes &= lanes - 1) {
-            const word_use use = {number, warp * IR_WARP_SIZE + flow_trailing_zeros(lanes)};
-            const uint64_t offset = (uint64_t)flow_offset_in(&offsets, use.thread);
-
-            for (uint64_t word = offset / WORD;
-                 offset < starts && word * WORD < offset + access->size; word++) {
-                if (touch(find, access, &find->words[word % TABLE_WORDS], use))
-                    return true;
-            }
-        }
-    }
-    return false;
+    /* Each kind of access gets a loop of its own. */
+    if (!writes(access))
+        return touch_words(find, true, false);
+    return reads(access) ? touch_words(find, true, true) : touch_words(find, false, true);
 }
 
 static void start_group(finder *find, uint32_t phase, uint32_t latch)

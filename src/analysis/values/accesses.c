@@ -1,5 +1,7 @@
 #include "analysis/values/accesses.h"
 
+#include "analysis/actions.h"
+
 typedef VECTOR(flow_access) access_list;
 
 /* The operand's value if it is there, constant and at most `most`; else 0. */
@@ -74,7 +76,7 @@ static void add_accesses(flow_function *flow, uint32_t instruction, access_list 
     }
 }
 
-const flow_accesses *flow_accesses_of(flow_function *flow)
+ALL_INLINED const flow_accesses *flow_accesses_of(flow_function *flow)
 {
     if (flow->accesses)
         return flow->accesses;
@@ -82,10 +84,9 @@ const flow_accesses *flow_accesses_of(flow_function *flow)
     flow_accesses *result = ARENA_NEW(flow->memory, flow_accesses);
     access_list list = {0};
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (!flow->code->instructions[i].form->is_arithmetic &&
-            !ir_has_effect(flow->code, i, ISA_EFFECT_branches) && flow_can_run(flow, i))
-            add_accesses(flow, i, &list);
+    FOR_EACH_ACTION(action, flow) {
+        if (flow_can_run(flow, *action))
+            add_accesses(flow, *action, &list);
     }
     *result = (flow_accesses){list.items, list.count};
     return flow->accesses = result;

@@ -121,15 +121,33 @@ fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
     return true;
 }
 
-bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
+/* With a constant `op`, the compiler makes a tight loop. */
+static inline bool fold_first(isa_operation op, ir_operation operation,
+                              const uint64_t commons[IR_MAX_SOURCES], const uint64_t *parts,
+                              uint32_t count, uint64_t *restrict results)
+{
+    operation.op = op;
+    return fold_each(&operation, commons, (const uint64_t *[]){parts, NULL, NULL}, count, results);
+}
+
+ALL_INLINED bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
                     const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
 {
-    /* Most have only a first source that differs, and the compiler makes a tighter loop for that.
-     */
-    if (parts[0] && !parts[1] && !parts[2])
-        return fold_each(operation, commons, (const uint64_t *[]){parts[0], NULL, NULL}, count,
-                         results);
-    return fold_each(operation, commons, parts, count, results);
+    /* Most are one of these, on a thread's index and constants. */
+    switch (parts[0] && !parts[1] && !parts[2] ? operation->op : ISA_OPERATION_NONE) {
+    case ISA_OPERATION_and:
+        return fold_first(ISA_OPERATION_and, *operation, commons, parts[0], count, results);
+    case ISA_OPERATION_shift_left:
+        return fold_first(ISA_OPERATION_shift_left, *operation, commons, parts[0], count, results);
+    case ISA_OPERATION_shift_right:
+        return fold_first(ISA_OPERATION_shift_right, *operation, commons, parts[0], count, results);
+    case ISA_OPERATION_multiply:
+        return fold_first(ISA_OPERATION_multiply, *operation, commons, parts[0], count, results);
+    case ISA_OPERATION_compare:
+        return fold_first(ISA_OPERATION_compare, *operation, commons, parts[0], count, results);
+    default:
+        return fold_each(operation, commons, parts, count, results);
+    }
 }
 
 bool flow_fold(const ir_operation *operation, const uint64_t sources[IR_MAX_SOURCES],

@@ -11,33 +11,41 @@ enum {
 
 static const flow_value opaque = {.sources = FLOW_FROM_DATA};
 
+/* The low `known` bits of a number. */
+typedef struct low_bits {
+    uint64_t bits;
+    unsigned known;
+} low_bits;
+
+static const low_bits no_bits = {0, 0};
+
 static unsigned address_width(const flow_function *flow)
 {
     return flow->symbols->address_size ? flow->symbols->address_size : FLOW_ALL_BITS;
 }
 
-static flow_value with_bits(flow_value value, uint64_t bits, unsigned known)
+static void set_bits(flow_value *value, uint64_t bits, unsigned known)
 {
-    value.known =
-        (uint8_t)(known >= FLOW_ALL_BITS ? FLOW_ALL_BITS : flow_fewer(known, MOST_KNOWN_BITS));
-    value.bits = bits & flow_low_bits(value.known);
-    return value;
+    known = known >= FLOW_ALL_BITS ? FLOW_ALL_BITS : flow_fewer(known, MOST_KNOWN_BITS);
+    value->known = (uint8_t)known;
+    value->bits = bits & flow_low_bits(known);
 }
 
-static flow_value number(uint64_t bits, unsigned known)
+static void set_number(flow_value *value, low_bits low)
 {
-    return with_bits((flow_value){.form = FLOW_NUMBER}, bits, known);
+    *value = (flow_value){.form = FLOW_NUMBER};
+    set_bits(value, low.bits, low.known);
 }
 
 /* The known bits of a number. Those of an address are its offset's, and don't count. */
-static flow_value plain_bits(const flow_value *value)
+static low_bits plain_bits(const flow_value *value)
 {
-    return value->form == FLOW_NUMBER ? number(value->bits, value->known) : number(0, 0);
+    return value->form == FLOW_NUMBER ? (low_bits){value->bits, value->known} : no_bits;
 }
 
-static unsigned known_zeros(const flow_value *value)
+static unsigned known_zeros(low_bits low)
 {
-    return flow_fewer(flow_trailing_zeros(value->bits), value->known);
+    return flow_fewer(flow_trailing_zeros(low.bits), low.known);
 }
 
 static bool involves_address(const flow_value *value)
@@ -52,7 +60,8 @@ flow_value flow_meet(const flow_value *a, const flow_value *b)
     if (a->form == b->form && a->space == b->space) {
         const unsigned alike = flow_trailing_zeros(a->bits ^ b->bits);
 
-        both = with_bits(*a, a->bits, flow_fewer(alike, flow_fewer(a->known, b->known)));
+        both = *a;
+        set_bits(&both, a->bits, flow_fewer(alike, flow_fewer(a->known, b->known)));
         if (a->base != b->base || a->is_pointee != b->is_pointee)
             both = (flow_value){.form = a->form, .space = a->space, .origin = a->origin};
     } else if (involves_address(a) || involves_address(b)) {
@@ -62,42 +71,57 @@ flow_value flow_meet(const flow_value *a, const flow_value *b)
     return both;
 }
 
-static flow_value sum(const flow_value *a, const flow_value *b)
-{
-    if (a->form == FLOW_NUMBER || (involves_address(b) && !involves_address(a))) {
-        const flow_value *const first = a;
+/* Values are large, so arithmetic leaves its result in the first source. */
 
-        a = b;
-        b = first;
+static void add(flow_value *a, const flow_value *b)
+{
+    const uint64_t bits = a->bits + b->bits;
+    const unsigned known = flow_fewer(a->known, b->known);
+
+    if (a->form == FLOW_NUMBER || b->form == FLOW_NUMBER) {
+        if (b->form != FLOW_NUMBER)
+            *a = *b;
+        set_bits(a, bits, known);
+    } else if (involves_address(a) == involves_address(b)) {
+        *a = (flow_value){.form = involves_address(a) ? FLOW_MIXED : FLOW_UNKNOWN};
+    } else {
+        /* What is added to an address is an offset, whatever it looks like. */
+        if (involves_address(b))
+            *a = *b;
+        set_bits(a, 0, 0);
     }
-    if (b->form == FLOW_NUMBER)
-        return with_bits(*a, a->bits + b->bits, flow_fewer(a->known, b->known));
-    if (involves_address(b))
-        return (flow_value){.form = FLOW_MIXED};
-    /* What is added to an address is an offset, whatever it looks like. */
-    return involves_address(a) ? with_bits(*a, 0, 0) : (flow_value){0};
 }
 
-static flow_value difference(const flow_value *a, const flow_value *b)
+static void subtract(flow_value *a, const flow_value *b)
 {
-    const flow_value negated = number(-b->bits, b->known);
-
     if (b->form == FLOW_NUMBER)
-        return sum(a, &negated);
-    if (flow_is_address(b) && a->form == b->form && a->space == b->space)
-        return number(0, 0);
-    return (flow_value){.form =
-                            involves_address(a) || involves_address(b) ? FLOW_MIXED : FLOW_UNKNOWN};
+        set_bits(a, a->bits - b->bits, flow_fewer(a->known, b->known));
+    else if (flow_is_address(b) && a->form == b->form && a->space == b->space)
+        set_number(a, no_bits);
+    else
+        *a = (flow_value){.form = involves_address(a) || involves_address(b) ? FLOW_MIXED
+                                                                             : FLOW_UNKNOWN};
 }
 
-static flow_value product(flow_value a, flow_value b)
+static low_bits product(low_bits a, low_bits b)
 {
-    const unsigned known = flow_fewer(a.known + known_zeros(&b), b.known + known_zeros(&a));
-
-    return number(a.bits * b.bits, known);
+    return (low_bits){a.bits * b.bits,
+                      flow_fewer(a.known + known_zeros(b), b.known + known_zeros(a))};
 }
 
-static flow_value bitwise(isa_operation op, flow_value a, flow_value b)
+static low_bits shifted(const ir_operation *operation, low_bits a, const flow_value *count)
+{
+    const bool is_short = flow_is_constant(count) && count->bits < operation->result.width;
+
+    if (operation->op == ISA_OPERATION_shift_left)
+        return product(a,
+                       is_short ? (low_bits){UINT64_C(1) << count->bits, FLOW_ALL_BITS} : no_bits);
+    return is_short && count->bits < a.known
+               ? (low_bits){a.bits >> count->bits, a.known - (unsigned)count->bits}
+               : no_bits;
+}
+
+static low_bits bitwise(isa_operation op, low_bits a, low_bits b)
 {
     const uint64_t in_a = flow_low_bits(a.known), in_b = flow_low_bits(b.known);
     uint64_t known = in_a & in_b;
@@ -106,10 +130,7 @@ static flow_value bitwise(isa_operation op, flow_value a, flow_value b)
         known |= (in_a & ~a.bits) | (in_b & ~b.bits);
     else if (op == ISA_OPERATION_or)
         known |= a.bits | b.bits;
-    return number(op == ISA_OPERATION_and  ? a.bits & b.bits
-                  : op == ISA_OPERATION_or ? a.bits | b.bits
-                                           : a.bits ^ b.bits,
-                  flow_trailing_zeros(~known));
+    return (low_bits){flow_combine(op, a.bits, b.bits), flow_trailing_zeros(~known)};
 }
 
 /* Masking an address gives an address, and masking all but its low bits a number. */
@@ -119,93 +140,97 @@ static bool masks_to_number(isa_operation op, const flow_value *a, const flow_va
            (op == ISA_OPERATION_and && flow_is_constant(b) && b->bits <= INT32_MAX);
 }
 
-/* For operands that are not all constant. */
-static flow_value approximate(const ir_operation *operation, const flow_value *in)
+/* For sources that are not all constant. */
+static void approximate(const ir_operation *operation, flow_value *a, const flow_value *b,
+                        const flow_value *c)
 {
-    const flow_value a = plain_bits(&in[0]), b = plain_bits(&in[1]);
-    const bool is_short_shift = flow_is_constant(&b) && b.bits < operation->result.width;
-    flow_value part;
+    flow_value negated;
 
     switch (operation->op) {
     case ISA_OPERATION_copy:
-        return in[0];
+        break;
     case ISA_OPERATION_add:
-        return sum(&in[0], &in[1]);
+        add(a, b);
+        break;
     case ISA_OPERATION_subtract:
-        return difference(&in[0], &in[1]);
+        subtract(a, b);
+        break;
     case ISA_OPERATION_negate:
-        part = number(0, FLOW_ALL_BITS);
-        return difference(&part, &in[0]);
+        negated = flow_constant(0);
+        subtract(&negated, a);
+        *a = negated;
+        break;
     case ISA_OPERATION_multiply:
-        part = product(a, b);
-        return sum(&part, &in[2]);
+        set_number(a, product(plain_bits(a), plain_bits(b)));
+        if (operation->source_count > 2)
+            add(a, c);
+        break;
     case ISA_OPERATION_shift_left:
-        return product(a, is_short_shift ? number(UINT64_C(1) << b.bits, FLOW_ALL_BITS)
-                                         : number(0, 0));
     case ISA_OPERATION_shift_right:
-        return is_short_shift && b.bits < a.known
-                   ? number(a.bits >> b.bits, a.known - (unsigned)b.bits)
-                   : number(0, 0);
+        set_number(a, shifted(operation, plain_bits(a), b));
+        break;
     case ISA_OPERATION_and:
     case ISA_OPERATION_or:
     case ISA_OPERATION_xor:
-        return masks_to_number(operation->op, &in[0], &in[1]) ? bitwise(operation->op, a, b)
-                                                              : (flow_value){0};
+        if (masks_to_number(operation->op, a, b))
+            set_number(a, bitwise(operation->op, plain_bits(a), plain_bits(b)));
+        else
+            *a = (flow_value){0};
+        break;
     case ISA_OPERATION_select:
-        return flow_is_constant(&in[2]) ? in[in[2].bits ? 0 : 1] : flow_meet(&in[0], &in[1]);
+        if (!flow_is_constant(c))
+            *a = flow_meet(a, b);
+        else if (!c->bits)
+            *a = *b;
+        break;
     case ISA_OPERATION_minimum:
     case ISA_OPERATION_maximum:
-        return flow_meet(&in[0], &in[1]);
+        *a = flow_meet(a, b);
+        break;
     default:
-        return number(0, 0);
+        set_number(a, no_bits);
     }
 }
 
-/* The value, as one of that type. */
-static inline flow_value fit(const flow_function *flow, flow_value value, ir_scalar type)
+/* Makes the value one of that type. */
+static void fit(const flow_function *flow, flow_value *value, ir_scalar type)
 {
-    const bool is_lost =
-        type.width < (involves_address(&value) ? NARROWEST_ADDRESS : address_width(flow));
-
-    if (value.form != FLOW_NUMBER && is_lost)
-        return number(0, 0);
-    if (value.known < type.width)
-        return value;
-    return with_bits(
-        value, flow_extend(value.bits, type.width, type.is_signed || value.form != FLOW_NUMBER),
-        FLOW_ALL_BITS);
+    if (value->form != FLOW_NUMBER &&
+        type.width < (involves_address(value) ? NARROWEST_ADDRESS : address_width(flow))) {
+        set_number(value, no_bits);
+    } else if (value->known >= type.width) {
+        value->bits =
+            flow_extend(value->bits, type.width, type.is_signed || value->form != FLOW_NUMBER);
+        value->known = FLOW_ALL_BITS;
+    }
 }
 
-static flow_value compute(flow_function *flow, uint32_t instruction, const ir_operation *operation)
+/* Sets `in[0]` to the result, and returns its sources. */
+static uint16_t compute(flow_function *flow, uint32_t instruction, const ir_operation *operation,
+                        flow_value in[IR_MAX_SOURCES])
 {
     const ir_operand *operands = ir_operands(flow->code, instruction) + 1;
-    flow_value in[IR_MAX_SOURCES];
-    uint64_t constants[IR_MAX_SOURCES] = {0}, folded;
     uint16_t sources = 0;
     bool is_constant = true;
+    uint64_t folded;
 
-    for (size_t i = 0; i < IR_MAX_SOURCES; i++) {
-        if (i >= operation->source_count) {
-            in[i] = number(0, FLOW_ALL_BITS);
-            continue;
-        }
+    for (size_t i = 0; i < operation->source_count; i++) {
         in[i] = flow_operand_value_so_far(flow, instruction, &operands[i]);
         sources |= in[i].sources;
         if (operation->types[i].width == 1)
             in[i].bits = in[i].bits != 0;
-        in[i] = fit(flow, in[i], operation->types[i]);
-        constants[i] = in[i].bits;
+        fit(flow, &in[i], operation->types[i]);
         is_constant &= flow_is_constant(&in[i]);
     }
-
-    flow_value result = number(0, 0);
-
-    if (!is_constant)
-        result = fit(flow, approximate(operation, in), operation->result);
-    else if (flow_fold(operation, constants, &folded))
-        result = number(folded, FLOW_ALL_BITS);
-    result.sources = sources;
-    return result;
+    if (!is_constant) {
+        approximate(operation, &in[0], &in[1], &in[2]);
+        fit(flow, in, operation->result);
+    } else if (flow_fold(operation, (const uint64_t[]){in[0].bits, in[1].bits, in[2].bits}, &folded)) {
+        in[0] = flow_constant(folded);
+    } else {
+        set_number(in, no_bits);
+    }
+    return sources;
 }
 
 /* Of an instruction's one source, or of what that has in its brackets. */
@@ -256,10 +281,8 @@ static flow_value test_space(flow_function *flow, uint32_t instruction)
     const unsigned asked = 1U << at->form->spelling->spaces[0], found = 1U << address.space;
     const bool is_false = address.form == FLOW_GENERIC && address.space != ISA_SPACE_GENERIC &&
                           asked != found && ((asked | found) & apart);
-    flow_value answer = number(0, is_false ? FLOW_ALL_BITS : 0);
 
-    answer.sources = is_false ? 0 : FLOW_FROM_DATA;
-    return answer;
+    return is_false ? flow_constant(0) : (flow_value){.form = FLOW_NUMBER, .sources = FLOW_FROM_DATA};
 }
 
 static flow_value load_parameter(flow_function *flow, uint32_t instruction)
@@ -322,7 +345,8 @@ ir_operation flow_operation_of(const flow_function *flow, const flow_definition 
     return operation;
 }
 
-static flow_value written_value(flow_function *flow, const flow_definition *write)
+/* For a write that is no ir_operation of its sources. */
+NOT_INLINED static flow_value other_value(flow_function *flow, const flow_definition *write)
 {
     const ir_form *form = flow->code->instructions[write->instruction].form;
 
@@ -345,31 +369,32 @@ static flow_value written_value(flow_function *flow, const flow_definition *writ
     }
     if (!form->is_arithmetic)
         return flow_is_elected(flow, write) ? (flow_value){.sources = FLOW_FROM_LANE} : opaque;
-
-    const ir_operation operation = flow_operation_of(flow, write);
-
-    if (!operation.op)
-        return (flow_value){.sources = sources_read(flow, write->instruction)};
-    return compute(flow, write->instruction, &operation);
+    return (flow_value){.sources = sources_read(flow, write->instruction)};
 }
 
-flow_value flow_transfer(flow_function *flow, const flow_definition *write)
+ALL_INLINED flow_value flow_transfer(flow_function *flow, const flow_definition *write)
 {
-    const symbol_entry *reg = ir_symbol(flow->code, flow_written(flow, write));
+    const ir_instruction *at = &flow->code->instructions[write->instruction];
+    const ir_operand *reg = flow_written(flow, write);
 
-    if (!reg || reg->declared->vector_length || reg->declared->is_array ||
-        !ir_signature(flow->code, write->instruction))
+    if (reg->reg == IR_CARRY || reg->is_vector || reg->component || reg->has_index ||
+        !at->form->signature)
         return opaque;
 
-    const flow_value value = written_value(flow, write);
-    const ir_scalar type = {(uint8_t)isa_type_bits(reg->declared->type), false};
-    flow_value result = fit(flow, value, type);
+    const ir_operation operation = flow_operation_of(flow, write);
+    flow_value in[IR_MAX_SOURCES] = {0};
+    uint16_t sources;
 
+    if (operation.op) {
+        sources = compute(flow, write->instruction, &operation, in);
+    } else {
+        in[0] = other_value(flow, write);
+        sources = in->sources;
+    }
+    fit(flow, in, (ir_scalar){(uint8_t)isa_type_bits(reg->type), false});
     /* A guard chooses between the old value and the new, as the predicate of `selp` does. */
-    result.sources = value.sources;
-    if (flow->code->instructions[write->instruction].form->is_arithmetic &&
-        ir_guard(flow->code, write->instruction))
-        result.sources |=
-            flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))->sources;
-    return result;
+    if (at->is_guarded && at->form->is_arithmetic)
+        sources |= flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))->sources;
+    in->sources = sources;
+    return in[0];
 }

@@ -1,14 +1,9 @@
 #include "analysis/values/value.h"
 
-#include "analysis/values/flat.h"
 #include <string.h>
 
+#include "analysis/values/flat.h"
 #include "resolve/declaration.h"
-
-static flow_value constant(uint64_t bits)
-{
-    return (flow_value){.form = FLOW_NUMBER, .bits = bits, .known = FLOW_ALL_BITS};
-}
 
 flow_value flow_special_value(flow_function *flow, const ir_operand *operand)
 {
@@ -19,11 +14,11 @@ flow_value flow_special_value(flow_function *flow, const ir_operand *operand)
     flow_value value = {.form = FLOW_NUMBER};
 
     if (has_axis && axis > 0 && strcmp(name, "%tid") == 0 && flow_is_flat(flow))
-        return constant(0);
+        return flow_constant(0);
     if (has_axis && strcmp(name, "%tid") == 0)
         value.sources = (uint16_t)(FLOW_FROM_TID_X << axis);
     else if (has_axis && strcmp(name, "%ntid") == 0 && flow->launch.is_exact)
-        return constant(flow->launch.size[axis]);
+        return flow_constant(flow->launch.size[axis]);
     else if (has_axis && strcmp(name, "%ntid") == 0)
         value.sources = FLOW_FROM_BLOCK_SIZE;
     else if (strcmp(name, "%ctaid") == 0)
@@ -62,7 +57,7 @@ static flow_value address_of(const flow_function *flow, uint32_t instruction,
     return address;
 }
 
-flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
+flow_value flow_other_operand_value(flow_function *flow, uint32_t instruction,
                                      const ir_operand *operand)
 {
     flow_value value = {.sources = FLOW_FROM_DATA};
@@ -70,8 +65,6 @@ flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
     if (operand->is_negated)
         return value;
     switch (operand->kind) {
-    case IR_INTEGER:
-        return constant(operand->bits);
     case IR_FLOAT:
         return (flow_value){0};
     case IR_REGISTER:

@@ -51,7 +51,12 @@ typedef struct flow_values {
     bool *runs;               /* by block */
 } flow_values;
 
-/* These two read `flow->values` as they stand, for the solver. Others use analysis/values/values.h.
+static inline flow_value flow_constant(uint64_t bits)
+{
+    return (flow_value){.form = FLOW_NUMBER, .bits = bits, .known = FLOW_ALL_BITS};
+}
+
+/* These three read `flow->values` as they stand, for the solver. Others use analysis/values/values.h.
  */
 
 static inline const flow_value *flow_value_so_far(const flow_function *flow, uint32_t definition)
@@ -59,8 +64,18 @@ static inline const flow_value *flow_value_so_far(const flow_function *flow, uin
     return &flow->values->items.items[flow->values->item_of[definition]];
 }
 
-flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
-                                     const ir_operand *operand);
+/* For an operand that is neither an integer nor a bare register. */
+flow_value flow_other_operand_value(flow_function *flow, uint32_t instruction,
+                                    const ir_operand *operand);
+
+static inline flow_value flow_operand_value_so_far(flow_function *flow, uint32_t instruction,
+                                                   const ir_operand *operand)
+{
+    if (operand->kind == IR_REGISTER && ir_is_bare(operand))
+        return *flow_value_so_far(flow, flow_definition_read(flow, operand));
+    return operand->kind == IR_INTEGER ? flow_constant(operand->bits)
+                                       : flow_other_operand_value(flow, instruction, operand);
+}
 
 flow_value flow_special_value(flow_function *flow, const ir_operand *operand);
 

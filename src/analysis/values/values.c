@@ -33,35 +33,57 @@ static bool is_vague(const flow_value *value)
            value->space == ISA_SPACE_GENERIC;
 }
 
+static uint32_t add_item(solver *solve, const flow_value *value)
+{
+    VECTOR_PUSH(solve->flow->memory, &solve->values->items, *value);
+    return (uint32_t)solve->values->items.count - 1;
+}
+
+static uint32_t vague_item(solver *solve, const flow_value *value)
+{
+    const unsigned hash = (value->sources ^ value->sources >> 5U) * 2U + value->form;
+    uint32_t *shared = &solve->vague_items[hash % VAGUE_ITEMS];
+    const flow_value *latest = &solve->values->items.items[*shared];
+
+    if (*shared == UNSET || latest->sources != value->sources || latest->form != value->form)
+        *shared = add_item(solve, value);
+    return *shared;
+}
+
 static inline void store(solver *solve, uint32_t definition, const flow_value *value)
 {
     flow_values *all = solve->values;
     uint32_t *item = &all->item_of[definition];
-    uint32_t *shared = &solve->vague_items[(value->sources * 2U + value->form) % (VAGUE_ITEMS - 1)];
 
-    if (is_vague(value) && *shared != UNSET && are_equal(&all->items.items[*shared], value)) {
-        *item = *shared;
-    } else if (*item != UNSET && !is_vague(&all->items.items[*item]) && !is_vague(value)) {
+    if (is_vague(value))
+        *item = vague_item(solve, value);
+    else if (*item == UNSET || is_vague(&all->items.items[*item]))
+        *item = add_item(solve, value);
+    else
         all->items.items[*item] = *value;
-    } else {
-        *item = (uint32_t)all->items.count;
-        VECTOR_PUSH(solve->flow->memory, &all->items, *value);
-        *shared = is_vague(value) ? *item : *shared;
-    }
 }
 
 /* Returns whether the definition's value changed. */
 static bool admit(solver *solve, uint32_t definition, const flow_value *value)
 {
-    const flow_value old = *flow_value_so_far(solve->flow, definition);
-    const bool was_set = solve->values->item_of[definition] != UNSET;
-    flow_value both = was_set ? flow_meet(&old, value) : *value;
+    if (solve->values->item_of[definition] == UNSET) {
+        const flow_value first = *value; /* which may be an item, and those can move */
 
-    if (was_set && !flow_is_write(solve->definitions, definition))
+        store(solve, definition, &first);
+        return true;
+    }
+
+    const flow_value *old = flow_value_so_far(solve->flow, definition);
+    flow_value both = flow_meet(old, value);
+
+    if (!flow_is_write(solve->definitions, definition))
         both.sources |= FLOW_FROM_PATH;
-    if (!was_set || !is_vague(&old) || !are_equal(&old, &both))
+
+    const bool has_changed = !are_equal(old, &both);
+
+    if (has_changed || !is_vague(old))
         store(solve, definition, &both);
-    return !was_set || !are_equal(&old, &both);
+    return has_changed;
 }
 
 static void update(solver *solve, uint32_t definition, const flow_value *value)

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "analysis/actions.h"
 #include "analysis/threads/reach.h"
 #include "lint/evidence.h"
 
@@ -112,11 +113,11 @@ static void check(lint_context *lint)
 {
     flow_function *flow = lint->flow;
 
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        if (!concerns(ir_spelling(flow->code, i)) || !flow_can_run(flow, i))
+    FOR_EACH_ACTION(action, flow) {
+        if (!concerns(ir_spelling(flow->code, *action)) || !flow_can_run(flow, *action))
             continue;
-        check_clamp(lint, i);
-        check_mask(lint, i);
+        check_clamp(lint, *action);
+        check_mask(lint, *action);
     }
 }
 

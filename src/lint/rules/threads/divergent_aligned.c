@@ -1,3 +1,4 @@
+#include "analysis/actions.h"
 #include "analysis/threads/reach.h"
 #include "lint/evidence.h"
 
@@ -48,7 +49,9 @@ static void check_block_size(lint_context *lint)
 
     if (threads % size == 0 || !flow_is_kernel(flow) || (!flow->launch.is_exact && threads > size))
         return;
-    for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
+    FOR_EACH_ACTION(action, flow) {
+        const uint32_t i = *action;
+
         if (!needs_warpgroup(flow, i) || !flow_can_run(flow, i))
             continue;
 
