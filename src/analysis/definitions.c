@@ -43,10 +43,10 @@ typedef struct builder {
     arena *walking; /* for what is needed only until the walk ends */
     register_state *registers;
     VECTOR(register_write) writes; /* the first stands for none */
-    /* Of reachable blocks: from an operand to its instruction. The walk puts the definition that the
-     * operand sees in its place. */
+    /* Of reachable blocks: from an operand to its instruction. The walk puts the definition that
+     * the operand sees in its place. */
     edge_list reads;
-    list_starts *starts; /* by block */
+    list_starts *starts;   /* by block */
     edge_list early_reads; /* from a register to an instruction before its first write */
     VECTOR(merge) merges;
     digraph merges_by_block;
@@ -122,7 +122,8 @@ static void survey_block(builder *build, uint32_t block)
                 *read++ = (graph_edge){index, i};
             if (operand->is_written)
                 *write++ = (register_write){i, index, 0};
-            if ((operand->is_read || operand->is_partial) && registers[operand->reg].written_in != block)
+            if ((operand->is_read || operand->is_partial) &&
+                registers[operand->reg].written_in != block)
                 note_read_from_afar(build, i, operand->reg);
         }
         /* An instruction reads before it writes, though its results stand first. */
@@ -153,7 +154,8 @@ NOT_INLINED static void survey_registers(builder *build)
     VECTOR_RESERVE(build->walking, &build->writes, (size_t)code->instruction_count + 1);
     VECTOR_PUSH(build->walking, &build->writes, (register_write){0});
     for (uint32_t block = 0; block <= code->block_count; block++) {
-        build->starts[block] = (list_starts){(uint32_t)build->reads.count, (uint32_t)build->writes.count};
+        build->starts[block] =
+            (list_starts){(uint32_t)build->reads.count, (uint32_t)build->writes.count};
         if (block < code->closing_brace)
             survey_block(build, block);
     }
@@ -187,7 +189,7 @@ static void place_register(builder *build, placer *place, uint32_t reg)
     const register_write *writes = build->writes.items;
 
     for (uint32_t at = build->registers[reg].latest_write; at; at = writes[at].earlier)
-        queue_block(build, place, build->flow->code->instructions[writes[at].instruction].block, reg);
+        queue_block(build, place, flow_block_of(build->flow, writes[at].instruction), reg);
     while (place->pending.count) {
         const uint32_t block = VECTOR_POP(&place->pending);
 
@@ -286,8 +288,7 @@ static graph_edge *resolve_reads(const builder *build, graph_edge *read, const g
 {
     const ir_operand *operands = build->flow->code->operands;
 
-    for (; read < end && read->to <= instruction; read++)
-        {
+    for (; read < end && read->to <= instruction; read++) {
         const uint32_t definition = build->registers[operands[read->from].reg].current;
 
         build->by_operand[read->from] = definition;
@@ -303,7 +304,8 @@ static void walk_instructions(builder *build, uint32_t block)
     const graph_edge *reads_end = build->reads.items + starts[1].read;
     const register_write *writes_end = build->writes.items + starts[1].write;
 
-    for (const register_write *write = build->writes.items + starts[0].write; write < writes_end; write++) {
+    for (const register_write *write = build->writes.items + starts[0].write; write < writes_end;
+         write++) {
         read = resolve_reads(build, read, reads_end, write->instruction);
         define(build, block, write);
     }

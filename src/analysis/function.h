@@ -38,11 +38,12 @@ typedef struct flow_function {
     digraph actions;
     const struct flow_loops *loops;
     const struct flow_definitions *definitions;
+    const uint32_t *changes;
     const struct flow_values *values;
     const struct flow_accesses *accesses;
     struct flow_bounds *bounds;
     struct flow_splits *splits;
-    struct flow_outline *outline;
+    const uint32_t *outline;
     struct flow_trials *trials;
     const unsigned *sources_used;
     const bool *is_flat;
@@ -56,6 +57,11 @@ static inline bool flow_is_kernel(const flow_function *flow)
     return flow->code->symbol->declared->kind == PTX_SYMBOL_KERNEL;
 }
 
+static inline uint32_t flow_block_of(const flow_function *flow, uint32_t instruction)
+{
+    return flow->code->instructions[instruction].block;
+}
+
 static inline bool flow_block_is_reachable(const flow_function *flow, uint32_t block)
 {
     return flow_is_reached(&flow->dominators, block);
@@ -63,15 +69,15 @@ static inline bool flow_block_is_reachable(const flow_function *flow, uint32_t b
 
 static inline bool flow_is_reachable(const flow_function *flow, uint32_t instruction)
 {
-    return flow_block_is_reachable(flow, flow->code->instructions[instruction].block);
+    return flow_block_is_reachable(flow, flow_block_of(flow, instruction));
 }
 
 /* Whether every path to instruction `later` passes instruction `earlier`, or they are the same. */
 static inline bool flow_instruction_dominates(const flow_function *flow, uint32_t earlier,
                                               uint32_t later)
 {
-    const uint32_t above = flow->code->instructions[earlier].block;
-    const uint32_t below = flow->code->instructions[later].block;
+    const uint32_t above = flow_block_of(flow, earlier);
+    const uint32_t below = flow_block_of(flow, later);
 
     return above == below ? earlier <= later : flow_dominates(&flow->dominators, above, below);
 }

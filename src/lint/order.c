@@ -1,5 +1,6 @@
 #include "lint/order.h"
 
+#include "analysis/actions.h"
 #include "ir/call.h"
 
 bool lint_is_opaque(const ir_function *code, uint32_t instruction)
@@ -7,6 +8,15 @@ bool lint_is_opaque(const ir_function *code, uint32_t instruction)
     return ir_has_effect(code, instruction, ISA_EFFECT_calls)
                ? !ir_is_system_call(code, instruction)
                : !ir_signature(code, instruction);
+}
+
+bool lint_has_opaque(flow_function *flow)
+{
+    FOR_EACH_ACTION(action, flow) {
+        if (lint_is_opaque(flow->code, *action))
+            return true;
+    }
+    return false;
 }
 
 /* The blocks that one or more `edges` lead to from the block of a marked instruction. */
@@ -17,7 +27,7 @@ static const bool *blocks_beyond(const flow_function *flow, const bool *marked,
     bool *is_beyond = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
 
     for (uint32_t i = 0; i < flow->code->instruction_count; i++)
-        is_source[flow->code->instructions[i].block] |= marked[i] && flow_is_reachable(flow, i);
+        is_source[flow_block_of(flow, i)] |= marked[i] && flow_is_reachable(flow, i);
     for (uint32_t block = 0; block < flow->code->block_count; block++) {
         FOR_EACH_TARGET(next, edges, block)
             is_beyond[*next] |= is_source[block];
@@ -41,7 +51,8 @@ const bool *lint_mark_followers(const flow_function *flow, const bool *marked)
     return follows;
 }
 
-const bool *lint_mark_leaders(const flow_function *flow, const bool *marked)
+/* By instruction: whether any path from it goes on to a marked one. */
+static const bool *mark_leaders(const flow_function *flow, const bool *marked)
 {
     const ir_function *code = flow->code;
     const bool *blocks = blocks_beyond(flow, marked, &code->predecessors);
@@ -65,7 +76,7 @@ bool lint_has_other_role(const flow_function *flow, uint32_t instruction, const 
     marked[instruction] = true;
 
     const bool *follows = lint_mark_followers(flow, marked);
-    const bool *leads = lint_mark_leaders(flow, marked);
+    const bool *leads = mark_leaders(flow, marked);
 
     for (size_t i = 0; i < others->count; i++) {
         const uint32_t other = others->items[i];

@@ -8,12 +8,12 @@
  * `vprintf` and its like, or an instruction of a later PTX version. */
 bool lint_is_opaque(const ir_function *code, uint32_t instruction);
 
+/* Whether any instruction of the function is so. */
+bool lint_has_opaque(flow_function *flow);
+
 /* By instruction, and then for the closing brace: whether any path to it from the entry passes a
  * marked instruction first. */
 const bool *lint_mark_followers(const flow_function *flow, const bool *marked);
-
-/* By instruction: whether any path from it goes on to a marked one. */
-const bool *lint_mark_leaders(const flow_function *flow, const bool *marked);
 
 /* Whether one of `others` is for other threads than those that run `instruction`: no path has both.
  * Kernels that give their warps roles look like this. Takes time linear in the function. */

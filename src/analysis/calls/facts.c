@@ -2,10 +2,6 @@
 
 #include "analysis/values/fold.h"
 
-enum {
-    NARROWEST_ADDRESS = 32
-};
-
 static bool fold(const ir_operation *operation, const flow_fact *in, flow_fact *out)
 {
     uint64_t constants[IR_MAX_SOURCES] = {0}, bits;
@@ -122,8 +118,8 @@ static flow_fact computed(const ir_operation *operation, const flow_fact *in)
         return result;
     switch (operation->op) {
     case ISA_OPERATION_copy:
-        return fact_is_address(in) && operation->result.width >= NARROWEST_ADDRESS &&
-                       operation->types[0].width >= NARROWEST_ADDRESS
+        return fact_is_address(in) && operation->result.width >= FLOW_NARROWEST_ADDRESS &&
+                       operation->types[0].width >= FLOW_NARROWEST_ADDRESS
                    ? in[0]
                    : result;
     case ISA_OPERATION_add:

@@ -1,5 +1,7 @@
 #include "analysis/calls/route.h"
 
+#include <string.h>
+
 flow_route route_start(arena *memory)
 {
     flow_route route = {.memory = memory, .region = ROUTE_START};
@@ -12,8 +14,9 @@ flow_route route_start(arena *memory)
 
 uint32_t route_add_labels(flow_route *route, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++)
-        VECTOR_PUSH(route->memory, &route->labels, (route_label){0});
+    VECTOR_RESERVE(route->memory, &route->labels, count);
+    memset(route->labels.items + route->labels.count, 0, count * sizeof *route->labels.items);
+    route->labels.count += count;
     return (uint32_t)route->labels.count - count;
 }
 

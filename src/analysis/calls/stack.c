@@ -20,9 +20,9 @@ typedef struct object {
 typedef struct variable {
     uint32_t object;
     uint32_t start;
-    uint32_t latest_slot; /* or 0 */
-    uint32_t escaped_at;  /* 1 + the time from which any pointer may lead to it; else 0 */
-    uint32_t changed_at;  /* 1 + the time of the latest write at an index; else 0 */
+    uint32_t latest_slot;      /* or 0 */
+    uint32_t escaped_at;       /* 1 + the time from which any pointer may lead to it; else 0 */
+    uint32_t indexed_write_at; /* 1 + the time of the latest write at an index; else 0 */
     /* Once it is indexed: where the slots end that follow its start without a gap. */
     uint32_t run_end;
     bool is_indexed;
@@ -48,10 +48,11 @@ struct flow_stack {
     map names; /* from a symbol to 1 + an index in `objects`, in its function's latest frame */
     VECTOR(object) objects;
     VECTOR(variable) variables;
-    VECTOR(slot) slots;  /* the first stands for none */
-    index_list owners;   /* by byte: a slot */
-    uint32_t changed_at; /* 1 + the time of the latest write through an unknown pointer; else 0 */
-    uint32_t stored_at;  /* likewise, of any other write to a variable that has escaped */
+    VECTOR(slot) slots; /* the first stands for none */
+    index_list owners;  /* by byte: a slot */
+    uint32_t
+        blind_write_at; /* 1 + the time of the latest write through an unknown pointer; else 0 */
+    uint32_t escaped_write_at; /* likewise, of any other write to a variable that has escaped */
 };
 
 flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts)
@@ -123,7 +124,7 @@ void stack_bind(flow_stack *stack, uint32_t parameter, const flow_fact *argument
         argument->kind == FACT_PLACE ? stack->variables.items[argument->variable].object + 1 : 0;
 }
 
-static const object *object_of(const flow_stack *stack, uint32_t variable_index)
+static object *object_of(const flow_stack *stack, uint32_t variable_index)
 {
     return &stack->objects.items[stack->variables.items[variable_index].object];
 }
@@ -149,7 +150,7 @@ bool stack_has_room(const flow_stack *stack, const flow_fact *place, uint32_t by
     const uint32_t size = object_of(stack, place->variable)->size;
 
     return bytes <= place->alignment && bytes <= size && place->offset <= size - bytes &&
-           place->offset % bytes == 0;
+           (place->offset & (bytes - 1)) == 0;
 }
 
 static uint32_t *owners_at(const flow_stack *stack, const flow_fact *place)
@@ -167,7 +168,7 @@ static bool is_indexed(const flow_stack *stack, const slot *at)
     return owner->is_indexed && (at->has_pointer || at->offset <= owner->run_end);
 }
 
-static uint64_t key_of(const flow_stack *stack, const slot *at)
+static uint64_t doubt_key(const flow_stack *stack, const slot *at)
 {
     return map_pair(object_of(stack, at->variable)->symbol, at->offset);
 }
@@ -183,7 +184,7 @@ static void note_change(flow_stack *stack, const slot *at)
 {
     if (!is_taken_to_stay(stack, at))
         return;
-    *map_slot(stack->doubts->memory, &stack->doubts->slots, key_of(stack, at)) = true;
+    *map_slot(stack->doubts->memory, &stack->doubts->slots, doubt_key(stack, at)) = true;
     stack->doubts->has_grown = true;
 }
 
@@ -196,7 +197,7 @@ static bool take_to_stay(flow_stack *stack, slot *at)
 
     if (!fact_is_address(&cell->fact) || stack->doubts->is_about_all ||
         stack->variables.items[at->variable].escaped_at || is_indexed(stack, at) ||
-        map_get(&stack->doubts->slots, key_of(stack, at)))
+        map_get(&stack->doubts->slots, doubt_key(stack, at)))
         return false;
     if (is_taken_to_stay(stack, at))
         return true;
@@ -214,8 +215,8 @@ static flow_reading read_slot(flow_stack *stack, slot *at)
     const variable *owner = &stack->variables.items[at->variable];
 
     if (!route_has_passed(&trace->route, cell->region) ||
-        (owner->escaped_at && stack->changed_at > cell->time) ||
-        (is_indexed(stack, at) && owner->changed_at > cell->time) ||
+        (owner->escaped_at && stack->blind_write_at > cell->time) ||
+        (is_indexed(stack, at) && owner->indexed_write_at > cell->time) ||
         (route_loops_since(&trace->route, cell->time) && !take_to_stay(stack, at)))
         return trace_read_any(trace, at->cell);
     return trace_read_latest(trace, at->cell);
@@ -272,7 +273,7 @@ uint32_t stack_cell_at(const flow_stack *stack, const flow_fact *place)
 
 bool stack_has_changed(const flow_stack *stack, uint32_t time)
 {
-    return stack->changed_at > time || stack->stored_at > time;
+    return stack->blind_write_at > time || stack->escaped_write_at > time;
 }
 
 static bool are_untouched(const uint32_t *owners, uint32_t count)
@@ -331,7 +332,7 @@ ALL_INLINED void stack_store(flow_stack *stack, const flow_fact *place, uint32_t
         note_change(stack, at);
     at->has_pointer |= place->kind == FACT_PLACE;
     if (stack->variables.items[at->variable].escaped_at)
-        stack->stored_at = trace_time(stack->trace) + 1;
+        stack->escaped_write_at = trace_time(stack->trace) + 1;
     trace_store(stack->trace, at->cell, from);
 }
 
@@ -348,30 +349,37 @@ static void expose(flow_stack *stack, const variable *whole)
     }
 }
 
+/* Where the slots end that follow the variable's start without a gap. */
+static uint32_t end_of_run(const flow_stack *stack, uint32_t variable_index)
+{
+    const object *outer = object_of(stack, variable_index);
+    const uint32_t *owners = &stack->owners.items[outer->first_byte];
+    uint32_t end = stack->variables.items[variable_index].start;
+
+    while (end < outer->size && owners[end] &&
+           stack->slots.items[owners[end]].variable == variable_index)
+        end++;
+    return end;
+}
+
 void stack_index(flow_stack *stack, uint32_t variable_index, bool writes)
 {
     variable *whole = &stack->variables.items[variable_index];
-    const object *outer = object_of(stack, variable_index);
 
     if (writes)
-        whole->changed_at = trace_time(stack->trace) + 1;
+        whole->indexed_write_at = trace_time(stack->trace) + 1;
     if (writes && whole->escaped_at)
-        stack->stored_at = whole->changed_at;
+        stack->escaped_write_at = whole->indexed_write_at;
     if (whole->is_indexed)
         return;
     whole->is_indexed = true;
-    whole->run_end = whole->start;
-    while (whole->run_end < outer->size &&
-           stack->owners.items[outer->first_byte + whole->run_end] &&
-           stack->slots.items[stack->owners.items[outer->first_byte + whole->run_end]].variable ==
-               variable_index)
-        whole->run_end++;
+    whole->run_end = end_of_run(stack, variable_index);
     expose(stack, whole);
 }
 
 void stack_write_anywhere(flow_stack *stack)
 {
-    stack->changed_at = trace_time(stack->trace) + 1;
+    stack->blind_write_at = trace_time(stack->trace) + 1;
 }
 
 static void escape(flow_stack *stack, variable *whole)
@@ -392,12 +400,12 @@ void stack_note_escapes(flow_stack *stack)
     while (escaping->count) {
         const uint32_t pointee = VECTOR_POP(escaping);
 
-        if (pointee < stack->variables.count) {
+        if (!(pointee & WHOLE_DEPOT)) {
             escape(stack, &stack->variables.items[pointee]);
             continue;
         }
 
-        object *depot = &stack->objects.items[stack->variables.items[~pointee].object];
+        object *depot = object_of(stack, pointee ^ WHOLE_DEPOT);
 
         for (uint32_t i = 0; i < depot->variable_count && !depot->has_escaped; i++)
             escape(stack, &stack->variables.items[depot->first_variable + i]);
@@ -413,8 +421,8 @@ void stack_finish(flow_stack *stack)
         const variable *owner = &stack->variables.items[at->variable];
         flow_cell *cell = &stack->trace->cells.items[at->cell];
 
-        cell->is_lost |= (owner->escaped_at && stack->changed_at >= owner->escaped_at) ||
-                         (owner->changed_at && (at->is_read_first || is_indexed(stack, at)));
+        cell->is_lost |= (owner->escaped_at && stack->blind_write_at >= owner->escaped_at) ||
+                         (owner->indexed_write_at && (at->is_read_first || is_indexed(stack, at)));
         cell->is_live &= !cell->is_lost;
     }
     arena_free(stack->memory);

@@ -33,7 +33,7 @@ void stack_bind(flow_stack *stack, uint32_t parameter, const flow_fact *argument
 /* Turns an offset from the depot into a place in one of its variables. */
 void stack_choose_variable(const flow_stack *stack, flow_fact *address);
 
-/* Whether the place has that many bytes, and is aligned for them. */
+/* Whether the place has that many bytes, a power of two, and is aligned for them. */
 bool stack_has_room(const flow_stack *stack, const flow_fact *place, uint32_t bytes);
 
 /* The cell of the slot that starts at the place; 0 if there is none. */

@@ -3,10 +3,6 @@
 #include "analysis/calls/choices.h"
 #include "analysis/calls/temporaries.h"
 
-enum {
-    WIDEST_COPY = 8 /* bytes */
-};
-
 bool steps_read_guard(const flow_instance *in, const ir_operand *guard)
 {
     flow_trace *trace = in->trace;
@@ -61,7 +57,7 @@ static inline flow_reading read_name(const flow_instance *in, const ir_operand *
     flow_reading value = {0};
 
     if (name->kind == IR_VARIABLE)
-        value.fact = stack_address_of(in->stack, in->frame, in->function, name->symbol);
+        value.fact = instance_address_of(in, name);
     else if (name->is_written || name->is_vector || name->component || name->has_index)
         value = trace_read_any(trace, instance_cell(in, name->reg));
     else
@@ -196,6 +192,11 @@ static bool suits_space(const ir_operand *base, const flow_fact *place, isa_spac
            (space == place->space || (space == ISA_SPACE_LOCAL && base->kind == IR_REGISTER));
 }
 
+static bool extends_sign(const isa_spelling *load)
+{
+    return isa_type_kind_of(load->types[0]) == ISA_KIND_SIGNED;
+}
+
 /* Whether it is a plain load of a whole scalar within a global variable. */
 static bool is_sound_load(const isa_spelling *spelling, const symbol_facts *declared,
                           uint32_t offset, uint32_t bytes)
@@ -227,8 +228,39 @@ static bool add_temporary_load(const flow_instance *in, uint32_t instruction,
             return false;
         value = trace_literal(in->trace, bits);
     }
-    trace_copy(in->trace, instance_cell(in, result->reg), &value, bytes,
-               isa_type_kind_of(spelling->types[0]) == ISA_KIND_SIGNED);
+    trace_copy(in->trace, instance_cell(in, result->reg), &value, bytes, extends_sign(spelling));
+    return true;
+}
+
+static bool fits_slot(const ir_operand *data, bool is_load)
+{
+    return is_load ? is_whole_register(data) : steps_can_copy(data);
+}
+
+static void add_element(const flow_instance *in, const isa_spelling *spelling,
+                        const ir_operand *data, const flow_fact *place, uint32_t bytes)
+{
+    if (spelling->operation == ISA_OPERATION_load) {
+        stack_load(in->stack, place, bytes, instance_cell(in, data->reg), extends_sign(spelling));
+    } else {
+        const flow_reading value = steps_read(in, data, bytes);
+
+        stack_store(in->stack, place, bytes, &value);
+    }
+}
+
+/* Whether each element, of that many bytes, has become a copy. If not, none has. */
+NOT_INLINED static bool add_vector_access(const flow_instance *in, const isa_spelling *spelling,
+                                          const ir_operand *vector, flow_fact place, uint32_t bytes)
+{
+    FOR_EACH_PART(element, vector) {
+        if (!fits_slot(element, spelling->operation == ISA_OPERATION_load))
+            return false;
+    }
+    FOR_EACH_PART(element, vector) {
+        add_element(in, spelling, element, &place, bytes);
+        place.offset += bytes;
+    }
     return true;
 }
 
@@ -246,32 +278,22 @@ static bool add_slot_access(const flow_instance *in, uint32_t instruction, bool 
     flow_fact place = read_name(in, base).fact;
     const uint32_t bytes = ir_signature(in->code, instruction)->operands[is_load].access.bytes;
     const uint32_t count = data->kind == IR_VECTOR ? data->count : 1;
-    const ir_operand *elements = data->kind == IR_VECTOR ? ir_parts(data) : data;
 
     if (place.kind == FACT_OFF_STACK)
         return is_load && add_temporary_load(in, instruction, &place);
     if (place.kind == FACT_CHOICE)
         return is_load && is_whole_register(data) && spelling->spaces[0] == ISA_SPACE_GENERIC &&
                choice_load(in->trace, in->stack, &place, bytes, instance_cell(in, data->reg),
-                           isa_type_kind_of(spelling->types[0]) == ISA_KIND_SIGNED);
+                           extends_sign(spelling));
     if (place.kind < FACT_PLACE || count != spelling->vector_length || bytes < count ||
         bytes > count * WIDEST_COPY || !suits_space(base, &place, spelling->spaces[0]) ||
         !stack_has_room(in->stack, &place, bytes))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_load ? !is_whole_register(&elements[i]) : !steps_can_copy(&elements[i]))
-            return false;
-    }
-    for (uint32_t i = 0, size = bytes / count; i < count; i++, place.offset += size) {
-        if (is_load) {
-            stack_load(in->stack, &place, size, instance_cell(in, elements[i].reg),
-                       isa_type_kind_of(spelling->types[0]) == ISA_KIND_SIGNED);
-        } else {
-            const flow_reading value = steps_read(in, &elements[i], size);
-
-            stack_store(in->stack, &place, size, &value);
-        }
-    }
+    if (data->kind == IR_VECTOR)
+        return add_vector_access(in, spelling, data, place, bytes / count);
+    if (!fits_slot(data, is_load))
+        return false;
+    add_element(in, spelling, data, &place, bytes);
     return true;
 }
 

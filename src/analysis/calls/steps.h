@@ -20,6 +20,11 @@ static inline uint32_t instance_cell(const flow_instance *in, uint32_t reg)
     return reg == IR_CARRY ? CELL_CARRY : reg + in->cell_shift;
 }
 
+static inline flow_fact instance_address_of(const flow_instance *in, const ir_operand *variable)
+{
+    return stack_address_of(in->stack, in->frame, in->function, variable->symbol);
+}
+
 bool steps_read_guard(const flow_instance *in, const ir_operand *guard);
 
 /* Sets the trace's `next`. False if the instruction's guard never passes. */

@@ -2,10 +2,6 @@
 
 #include "analysis/values/bits.h"
 
-enum {
-    NARROWEST_ADDRESS = 4 /* bytes */
-};
-
 static uint32_t add_literal(flow_trace *trace, uint64_t bits)
 {
     flow_fact fact = fact_constant(bits);
@@ -14,18 +10,19 @@ static uint32_t add_literal(flow_trace *trace, uint64_t bits)
     return trace_add_cell(trace, (flow_cell){fact, .is_literal = true});
 }
 
-flow_trace trace_start(arena *memory, size_t size)
+flow_trace *trace_new(arena *memory, size_t instructions)
 {
-    flow_trace trace = {.memory = memory, .route = route_start(memory)};
+    flow_trace *trace = ARENA_NEW(memory, flow_trace);
 
+    *trace = (flow_trace){.memory = memory, .route = route_start(memory)};
     /* Room for a compiler's output, which spares copying the arrays as they grow. */
-    VECTOR_RESERVE(memory, &trace.cells, size + size / 4);
-    VECTOR_RESERVE(memory, &trace.steps, size - size / 4);
-    VECTOR_RESERVE(memory, &trace.names, size / 2);
-    trace_add_cell(&trace, (flow_cell){.is_volatile = true, .is_live = true});
-    trace_add_cell(&trace, (flow_cell){0});
-    add_literal(&trace, 0);
-    add_literal(&trace, 1);
+    VECTOR_RESERVE(memory, &trace->cells, instructions + instructions / 4);
+    VECTOR_RESERVE(memory, &trace->steps, instructions - instructions / 4);
+    VECTOR_RESERVE(memory, &trace->names, instructions / 2);
+    trace_add_cell(trace, (flow_cell){.is_volatile = true, .is_live = true}); /* CELL_CARRY */
+    trace_add_cell(trace, (flow_cell){0});                                    /* CELL_UNKNOWN */
+    add_literal(trace, 0);
+    add_literal(trace, 1);
     return trace;
 }
 
@@ -35,10 +32,10 @@ flow_reading trace_literal(flow_trace *trace, uint64_t bits)
                              bits <= 1 ? CELL_ZERO + (uint32_t)bits : add_literal(trace, bits));
 }
 
-/* The sign stands for all the variables of a depot. */
+/* The variable in the stack that an address leads to, as `escaping` has it. */
 static uint32_t pointee(const flow_fact *fact)
 {
-    return fact->kind == FACT_DEPOT ? ~fact->variable : fact->variable;
+    return fact->variable | (fact->kind == FACT_DEPOT ? WHOLE_DEPOT : 0);
 }
 
 void trace_let_go(flow_trace *trace, const flow_fact *fact)
@@ -52,9 +49,9 @@ void trace_leak(flow_trace *trace, uint32_t cell, bool for_good)
     flow_cell *at = &trace->cells.items[cell];
 
     trace_let_go(trace, &at->fact);
-    for (uint32_t next = at->had_addresses ? map_get(&trace->first_addresses, cell) : 0; next;
-         next = trace->addresses.items[next - 1].to)
-        VECTOR_PUSH(trace->memory, &trace->escaping, trace->addresses.items[next - 1].from);
+    for (uint32_t next = at->had_addresses ? map_get(&trace->first_old_addresses, cell) : 0; next;
+         next = trace->old_addresses.items[next - 1].next)
+        VECTOR_PUSH(trace->memory, &trace->escaping, trace->old_addresses.items[next - 1].pointee);
     at->had_addresses = false;
     at->leaks |= for_good;
 }
@@ -77,11 +74,11 @@ void trace_write(flow_trace *trace, uint32_t cell, flow_fact fact, bool is_parti
 
     if (fact_is_on_stack(&at->fact) &&
         (!fact_is_on_stack(&fact) || pointee(&fact) != pointee(&at->fact))) {
-        uint32_t *first = map_slot(trace->memory, &trace->first_addresses, cell);
+        uint32_t *first = map_slot(trace->memory, &trace->first_old_addresses, cell);
 
-        VECTOR_PUSH(trace->memory, &trace->addresses,
-                    (graph_edge){pointee(&at->fact), at->had_addresses ? *first : 0});
-        *first = (uint32_t)trace->addresses.count;
+        VECTOR_PUSH(trace->memory, &trace->old_addresses,
+                    (old_address){pointee(&at->fact), at->had_addresses ? *first : 0});
+        *first = (uint32_t)trace->old_addresses.count;
         at->had_addresses = true;
     }
     if (at->leaks)
@@ -96,8 +93,8 @@ void trace_write(flow_trace *trace, uint32_t cell, flow_fact fact, bool is_parti
 }
 
 /* Returns what is known of the result. */
-static flow_fact add_copy(flow_trace *trace, uint32_t to, const flow_reading *from, unsigned bytes,
-                          bool is_signed)
+static flow_fact add_copy_step(flow_trace *trace, uint32_t to, const flow_reading *from,
+                               unsigned bytes, bool is_signed)
 {
     flow_step *step = trace_add_step(trace, STEP_COPY);
     flow_fact fact = from->fact;
@@ -110,37 +107,26 @@ static flow_fact add_copy(flow_trace *trace, uint32_t to, const flow_reading *fr
         trace->cells.items[to].is_volatile || trace->cells.items[from->cell].is_volatile;
     if (fact.kind == FACT_CONSTANT) {
         fact.bits = bytes ? flow_extend(fact.bits, 8 * bytes, is_signed) : fact.bits != 0;
-    } else if (fact_is_address(&fact) && bytes < NARROWEST_ADDRESS) {
+    } else if (fact_is_address(&fact) && 8 * bytes < FLOW_NARROWEST_ADDRESS) {
         trace_let_go(trace, &fact);
         fact.kind = FACT_NONE;
     }
     return fact;
 }
 
-ALL_INLINED void trace_copy(flow_trace *trace, uint32_t to, const flow_reading *from,
-                            unsigned bytes, bool is_signed)
+ALL_INLINED void trace_add_copy(flow_trace *trace, uint32_t to, const flow_reading *from,
+                                unsigned bytes, bool is_signed)
 {
-    const unsigned width = bytes ? 8 * bytes : 1;
-    flow_cell *at = &trace->cells.items[to];
-    const bool is_alias =
-        at->width == width && trace->cells.items[from->fact.holder].width == width;
+    flow_fact fact = add_copy_step(trace, to, from, bytes, is_signed);
 
-    /* A third of unoptimised code is this. */
-    if (is_alias && at->is_written_once && !at->is_live && !at->leaks && !trace->next.guard) {
-        at->fact = from->fact;
-        at->region = trace->route.region;
-        at->lacks_step = true;
-        return;
-    }
-
-    flow_fact fact = add_copy(trace, to, from, bytes, is_signed);
-
-    fact.holder = is_alias ? fact.holder : 0;
+    if (!trace_keeps_holder(trace, to, from, bytes))
+        fact.holder = 0;
     trace_write(trace, to, fact, false);
 }
 
 ALL_INLINED void trace_store(flow_trace *trace, uint32_t slot, const flow_reading *from)
 {
     trace_write(trace, slot,
-                add_copy(trace, slot, from, trace->cells.items[slot].width / 8U, false), false);
+                add_copy_step(trace, slot, from, trace->cells.items[slot].width / 8U, false),
+                false);
 }

@@ -30,7 +30,7 @@ typedef struct flow_cell {
     bool leaks : 1;         /* a read that the walk did not follow may see any write of it */
     bool is_lost : 1;       /* a slot that is also written in ways that have no step */
     bool had_addresses : 1; /* other than its latest, which have not leaked */
-    bool is_live : 1;
+    bool is_live : 1;       /* a step that stays reads it, or one in a loop may */
 } flow_cell;
 
 typedef enum step_kind {
@@ -72,6 +72,17 @@ typedef struct flow_choice {
     uint32_t first_time, latest_time; /* before the first write of the pointer, and of the latest */
 } flow_choice;
 
+enum {
+    WIDEST_COPY = 8,      /* bytes */
+    WHOLE_DEPOT = 1 << 30 /* in `escaping`, beside a variable: so do all the others of its depot */
+};
+
+/* A variable that a cell pointed to before its latest write. */
+typedef struct old_address {
+    uint32_t pointee; /* as `escaping` has it */
+    uint32_t next;    /* 1 + the index of another of the same cell, or 0 */
+} old_address;
+
 typedef struct flow_trace {
     arena *memory;
     flow_route route;
@@ -85,9 +96,9 @@ typedef struct flow_trace {
 
     flow_choice choice;
 
-    edge_list addresses; /* lists of variables that cells have pointed to: from one to the next */
-    map first_addresses; /* from a cell to 1 + the index in `addresses` where its list starts */
-    index_list escaping; /* variables whose addresses the walk has lost sight of */
+    VECTOR(old_address) old_addresses;
+    map first_old_addresses; /* from a cell to 1 + the index where its list starts */
+    index_list escaping;     /* variables whose addresses the walk has lost sight of */
 } flow_trace;
 
 /* What a read sees, and the cell that it is to name. */
@@ -96,8 +107,7 @@ typedef struct flow_reading {
     uint32_t cell;
 } flow_reading;
 
-/* For a function with that many instructions. */
-flow_trace trace_start(arena *memory, size_t size);
+flow_trace *trace_new(arena *memory, size_t instructions);
 
 static inline uint32_t trace_add_cell(flow_trace *trace, flow_cell cell)
 {
@@ -149,11 +159,38 @@ static inline flow_reading trace_read(flow_trace *trace, uint32_t cell)
 /* Notes a write by the latest step. `is_partial` is for one that may leave old bits. */
 void trace_write(flow_trace *trace, uint32_t cell, flow_fact fact, bool is_partial);
 
-/* Adds a step that extends the low bytes of a value. */
-void trace_copy(flow_trace *trace, uint32_t to, const flow_reading *from, unsigned bytes,
-                bool is_signed);
+/* Whether a copy of that many bytes has the very value of the reading's holder. */
+static inline bool trace_keeps_holder(const flow_trace *trace, uint32_t to,
+                                      const flow_reading *from, unsigned bytes)
+{
+    const unsigned width = bytes ? 8 * bytes : 1;
 
-/* The same for a slot, whose holder may be wider than it. */
+    return trace->cells.items[to].width == width &&
+           trace->cells.items[from->fact.holder].width == width;
+}
+
+/* Adds a step that extends the low bytes of a value. */
+void trace_add_copy(flow_trace *trace, uint32_t to, const flow_reading *from, unsigned bytes,
+                    bool is_signed);
+
+/* The same, but with no step if the reads of `to` can name the value's holder instead. A third of
+ * unoptimised code is so. */
+static inline void trace_copy(flow_trace *trace, uint32_t to, const flow_reading *from,
+                              unsigned bytes, bool is_signed)
+{
+    flow_cell *at = &trace->cells.items[to];
+
+    if (at->is_written_once && !at->is_live && !at->leaks && !trace->next.guard &&
+        trace_keeps_holder(trace, to, from, bytes)) {
+        at->fact = from->fact;
+        at->region = trace->route.region;
+        at->lacks_step = true;
+    } else {
+        trace_add_copy(trace, to, from, bytes, is_signed);
+    }
+}
+
+/* Adds a step that copies to a slot, whose holder may be wider than it. */
 void trace_store(flow_trace *trace, uint32_t slot, const flow_reading *from);
 
 #endif

@@ -7,11 +7,12 @@ enum {
     DEEPEST_CALL = 128,
     /* In instructions. Past this, a function that only computes with floats is one like `sinf`. */
     LARGEST_FLOAT_HELPER = 128,
-    WIDEST_COPY = 8,       /* bytes */
-    STACK_PER_COPY = 8,    /* bytes that cost as much as an instruction */
-    OPERANDS_PER_COPY = 8, /* likewise */
-    ROUTE_PER_STEP = 64,   /* work */
-    MOST_DOUBTFUL_WALKS = 3
+    /* What costs as much of the budget as an instruction: */
+    STACK_BYTES_PER_INSTRUCTION = 8,
+    OPERANDS_PER_INSTRUCTION = 8,
+
+    ROUTE_WORK_PER_STEP = 64,
+    MOST_RESTARTS = 3
 };
 
 typedef struct walker {
@@ -26,19 +27,19 @@ typedef struct walker {
 
 static bool has_lost_its_way(const walker *walk)
 {
-    return walk->trace->route.work > 65536 + ROUTE_PER_STEP * walk->trace->steps.count;
+    return walk->trace->route.work > 65536 + ROUTE_WORK_PER_STEP * walk->trace->steps.count;
 }
 
 static flow_instance start_instance(walker *walk, const flow_summary *function, flow_frame frame)
 {
     flow_trace *trace = walk->trace;
     const ir_function *code = function->code;
-    const flow_instance made = {trace,
-                                walk->stack,
-                                function,
-                                code,
-                                (uint32_t)trace->frames.count,
-                                (uint32_t)trace->cells.count - 1};
+    const flow_instance made = {.trace = trace,
+                                .stack = walk->stack,
+                                .function = function,
+                                .code = code,
+                                .frame = (uint32_t)trace->frames.count,
+                                .cell_shift = (uint32_t)trace->cells.count - 1};
 
     VECTOR_PUSH(trace->memory, &trace->frames, frame);
     VECTOR_PUSH(trace->memory, &trace->bodies, code);
@@ -105,8 +106,7 @@ static void bind_variables(const flow_instance *caller, const ir_operand *actual
         if (actual->kind != IR_VARIABLE)
             continue;
 
-        const flow_fact place =
-            stack_address_of(caller->stack, caller->frame, caller->function, actual->symbol);
+        const flow_fact place = instance_address_of(caller, actual);
 
         stack_bind(caller->stack,
                    symbol_id(caller->code->program->symbols, formals->items[i].symbol), &place);
@@ -135,7 +135,7 @@ static void pass_registers(const flow_instance *caller, const ir_operand *actual
 
 /* For a callee without effects, whose results are not worked out. They may be made from the
  * arguments. */
-static void drop_operands(const flow_instance *caller, const ir_operand *actuals)
+static void forget_operands(const flow_instance *caller, const ir_operand *actuals)
 {
     flow_trace *trace = caller->trace;
 
@@ -143,8 +143,7 @@ static void drop_operands(const flow_instance *caller, const ir_operand *actuals
         const ir_operand *actual = &ir_parts(actuals)[i];
 
         if (actual->kind == IR_VARIABLE) {
-            const flow_fact place =
-                stack_address_of(caller->stack, caller->frame, caller->function, actual->symbol);
+            const flow_fact place = instance_address_of(caller, actual);
 
             if (place.kind == FACT_PLACE)
                 stack_index(caller->stack, place.variable, actual->is_written);
@@ -168,13 +167,14 @@ static bool can_afford(walker *walk, const flow_summary *callee)
 {
     const ir_function *code = callee->code;
     const size_t edges = code->successors.starts[code->block_count];
-    const size_t cost = code->instruction_count + code->operand_count / OPERANDS_PER_COPY + edges;
+    const size_t cost =
+        code->instruction_count + code->operand_count / OPERANDS_PER_INSTRUCTION + edges;
 
     if (walk->depth == DEEPEST_CALL) {
         walk->shortfall = "its calls are nested too deeply";
         return false;
     }
-    if (walk->spent + cost + stack_size(walk->stack) / STACK_PER_COPY > walk->budget) {
+    if (walk->spent + cost + stack_size(walk->stack) / STACK_BYTES_PER_INSTRUCTION > walk->budget) {
         walk->shortfall = "its calls lead to too much code";
         return false;
     }
@@ -237,8 +237,8 @@ static bool walk_call(walker *walk, const flow_instance *caller, uint32_t instru
             can_afford(walk, callee))
             return enter_call(walk, caller, instruction, &call, callee);
         if (!callee->has_effects) {
-            drop_operands(caller, call.results ? call.arguments : NULL);
-            drop_operands(caller, call.results);
+            forget_operands(caller, call.results ? call.arguments : NULL);
+            forget_operands(caller, call.results);
             return true;
         }
     }
@@ -258,7 +258,7 @@ static void leave_table(const flow_instance *in, uint32_t block, uint32_t first_
     }
 }
 
-static void skip_to(const flow_instance *in, uint32_t first, uint32_t end)
+static void skip_instructions(const flow_instance *in, uint32_t first, uint32_t end)
 {
     for (uint32_t i = first; i < end; i++)
         steps_skip(in, i);
@@ -292,7 +292,7 @@ static void walk_stop(walker *walk, const flow_instance *in, const flow_stop *st
             if (degree > 0)
                 jump(trace, first_label + successors[degree - 1]);
         } else if (!walk_call(walk, in, i)) {
-            skip_to(in, i + 1, stop->end);
+            skip_instructions(in, i + 1, stop->end);
             return;
         }
     }
@@ -324,7 +324,7 @@ static bool walk_body(walker *walk, const flow_instance *in)
         if (stop->last_return && function->is_tangled)
             route->labels.items[first_label + stop->block].dominator = entry;
         if (!route_arrive(route, first_label + stop->block, trace_time(trace))) {
-            skip_to(in, stop->first, stop->end);
+            skip_instructions(in, stop->first, stop->end);
             continue;
         }
         if (stop->last_return)
@@ -343,10 +343,7 @@ static walker walk_once(arena *memory, flow_callees *callees, const flow_summary
                         flow_doubts *doubts)
 {
     const symbol_entry *symbol = function->code->symbol;
-    flow_trace *trace = ARENA_NEW(memory, flow_trace);
-
-    *trace = trace_start(memory, function->code->instruction_count);
-
+    flow_trace *trace = trace_new(memory, function->code->instruction_count);
     walker walk = {.trace = trace,
                    .stack = stack_new(trace, doubts),
                    .callees = callees,
@@ -369,7 +366,7 @@ flow_trace *flow_walk(arena *memory, flow_callees *callees, const flow_summary *
 
     for (unsigned count = 1; doubts.has_grown && !has_lost_its_way(&walk); count++) {
         arena_free(walk.trace->memory);
-        doubts.is_about_all = count == MOST_DOUBTFUL_WALKS;
+        doubts.is_about_all = count == MOST_RESTARTS;
         walk = walk_once(arena_child(memory), callees, function, &doubts);
     }
     flow_spend_on_calls(callees, walk.spent);

@@ -1,16 +1,19 @@
 #include "analysis/calls/whole.h"
 
+#include "analysis/actions.h"
 #include "analysis/calls/residue.h"
 #include "analysis/calls/walk.h"
 #include "ir/call.h"
 
-static bool calls_into_module(const ir_function *code)
+static bool calls_into_module(flow_function *flow)
 {
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        if (!ir_has_effect(code, i, ISA_EFFECT_calls))
+    const ir_function *code = flow->code;
+
+    FOR_EACH_ACTION(action, flow) {
+        if (!ir_has_effect(code, *action, ISA_EFFECT_calls))
             continue;
 
-        const ir_call call = ir_call_of(code, i);
+        const ir_call call = ir_call_of(code, *action);
         const symbol_entry *callee = ir_direct_callee(code, &call);
 
         if (callee && callee->declared->definition.id)
@@ -33,13 +36,13 @@ static bool names(const ir_function *code, ir_operand_kind kind, isa_space space
 
 /* Most functions of a debug build work on their arguments alone, and show nothing until a kernel
  * gives them some. Those that may are the ones that name a special register or shared memory. */
-static bool may_gain(const flow_function *flow, flow_callees *callees)
+static bool may_gain(flow_function *flow, flow_callees *callees)
 {
     const ir_function *code = flow->code;
     const bool has_stack = names(code, IR_VARIABLE, ISA_SPACE_LOCAL);
 
     if (flow_is_root(callees, code->symbol))
-        return has_stack || calls_into_module(code);
+        return has_stack || calls_into_module(flow);
     return has_stack && (names(code, IR_SPECIAL, ISA_SPACE_GENERIC) ||
                          names(code, IR_VARIABLE, ISA_SPACE_SHARED));
 }

@@ -419,7 +419,7 @@ uint32_t flow_last_turn(flow_function *flow, uint32_t loop)
 
 bool flow_starts_below(flow_function *flow, const flow_access *access, uint64_t end)
 {
-    const uint32_t block = flow->code->instructions[access->instruction].block;
+    const uint32_t block = flow_block_of(flow, access->instruction);
     const flow_range range =
         range_of_operand(bounds_of(flow), access->instruction, ir_base(access->operand));
     const uint32_t loop = flow_loop_at(flow->loops, block);

@@ -188,12 +188,12 @@ flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
                    .causes = ARENA_ARRAY(scratch, cause, flow->code->block_count)};
 
     for (size_t i = 0; i < chosen.count; i++)
-        find.is_wanted[flow->code->instructions[chosen.items[i]].block] = true;
+        find.is_wanted[flow_block_of(flow, chosen.items[i])] = true;
     if (has_thread_branch(flow))
         find_causes(&find);
     for (size_t i = 0; i < chosen.count; i++) {
         const uint32_t instruction = chosen.items[i];
-        const cause why = find.causes[flow->code->instructions[instruction].block];
+        const cause why = find.causes[flow_block_of(flow, instruction)];
         flow_divergence made = {instruction, instruction,
                                 flow_split_of(flow, instruction, group.size, instruction),
                                 why.is_fall_side};

@@ -1,8 +1,5 @@
 #include "analysis/threads/each.h"
 
-static const flow_numbers erratic = {.certainty = FLOW_ERRATIC};
-static const flow_numbers shared = {.certainty = FLOW_SHARED};
-
 uint64_t *each_new_parts(const each_context *context)
 {
     if (*context->budget < context->threads)
@@ -14,12 +11,12 @@ uint64_t *each_new_parts(const each_context *context)
 flow_numbers each_of_parts(const each_context *context, const uint64_t *parts)
 {
     if (!parts)
-        return erratic;
+        return each_erratic;
     for (uint32_t thread = 1; thread < context->threads; thread++) {
         if (parts[thread] != parts[0])
             return (flow_numbers){.certainty = FLOW_EXACT, .parts = parts};
     }
-    return (flow_numbers){.certainty = FLOW_EXACT, .common = parts[0]};
+    return each_exactly(parts[0]);
 }
 
 flow_numbers each_apply(const each_context *context, const ir_operation *operation,
@@ -37,9 +34,9 @@ flow_numbers each_apply(const each_context *context, const ir_operation *operati
         parts[i] = sources[i].parts;
     }
     if (!is_exact)
-        return is_uniform ? shared : erratic;
+        return is_uniform ? each_shared : each_erratic;
     if (is_uniform)
-        return flow_fold(operation, commons, &result.common) ? result : shared;
+        return flow_fold(operation, commons, &result.common) ? result : each_shared;
     /* Unrolled code is mostly this, which costs nothing for each thread. */
     if (operation->op == ISA_OPERATION_add && !(parts[0] && parts[1]))
         return (flow_numbers){FLOW_EXACT, commons[0] + commons[1], parts[0] ? parts[0] : parts[1]};
@@ -48,7 +45,7 @@ flow_numbers each_apply(const each_context *context, const ir_operation *operati
 
     return results && flow_fold_each(operation, commons, parts, context->threads, results)
                ? each_of_parts(context, results)
-               : erratic;
+               : each_erratic;
 }
 
 flow_numbers each_broadcast(const each_context *context, const flow_numbers *value,
@@ -58,7 +55,7 @@ flow_numbers each_broadcast(const each_context *context, const flow_numbers *val
         return *value;
     if (value->certainty != FLOW_EXACT || lane->certainty != FLOW_EXACT ||
         context->threads % IR_WARP_SIZE != 0)
-        return erratic;
+        return each_erratic;
 
     uint64_t *parts = each_new_parts(context);
 
@@ -86,10 +83,10 @@ flow_numbers each_choose(const each_context *context, const flow_numbers *choice
     flow_thread_set taken = {0};
 
     if (count <= 1)
-        return count ? choices[0] : erratic;
+        return count ? choices[0] : each_erratic;
     for (size_t i = 0; i < count; i++) {
         if (choices[i].certainty != FLOW_EXACT || thread_set_overlaps(&taken, &takers[i]->may))
-            return is_shared_choice(choices, takers, count) ? shared : erratic;
+            return is_shared_choice(choices, takers, count) ? each_shared : each_erratic;
         thread_set_add_all(&taken, &takers[i]->may);
     }
 
@@ -124,8 +121,7 @@ void each_truth_of(const each_context *context, const flow_numbers *numbers, flo
 
 flow_numbers each_numbers_of(const each_context *context, const flow_truth *truth)
 {
-    const flow_numbers choices[] = {{.certainty = FLOW_EXACT},
-                                    {.certainty = FLOW_EXACT, .common = 1}};
+    const flow_numbers choices[] = {each_exactly(false), each_exactly(true)};
     const flow_threads *const takers[] = {&truth->is[false], &truth->is[true]};
 
     return each_choose(context, choices, takers, COUNT_OF(choices));

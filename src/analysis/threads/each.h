@@ -36,6 +36,14 @@ typedef struct each_context {
     size_t *budget; /* in numbers; results are erratic once it is spent */
 } each_context;
 
+static const flow_numbers each_erratic = {.certainty = FLOW_ERRATIC};
+static const flow_numbers each_shared = {.certainty = FLOW_SHARED};
+
+static inline flow_numbers each_exactly(uint64_t bits)
+{
+    return (flow_numbers){.certainty = FLOW_EXACT, .common = bits};
+}
+
 static inline uint64_t flow_number_in(const flow_numbers *numbers, uint32_t thread)
 {
     return numbers->common + (numbers->parts ? numbers->parts[thread] : 0);

@@ -93,11 +93,8 @@ static digraph graph_of_one_turn(flow_function *flow, arena *scratch)
     return graph_new(scratch, flow->code->block_count, &edges);
 }
 
-const flow_outline *flow_outline_of(flow_function *flow)
+static const uint32_t *find_leaders(flow_function *flow)
 {
-    if (flow->outline)
-        return flow->outline;
-
     arena *scratch = arena_child(flow->memory);
     const digraph forward = graph_of_one_turn(flow, scratch);
     const digraph backward = graph_reversed(scratch, &forward);
@@ -114,7 +111,12 @@ const flow_outline *flow_outline_of(flow_function *flow)
         leaders[block] = follows ? leaders[above] : block;
     }
     arena_free(scratch);
-    flow->outline = ARENA_NEW(flow->memory, flow_outline);
-    flow->outline->leaders = leaders;
-    return flow->outline;
+    return leaders;
+}
+
+uint32_t flow_leader_of(flow_function *flow, uint32_t block)
+{
+    if (!flow->outline)
+        flow->outline = find_leaders(flow);
+    return flow->outline[block];
 }

@@ -4,14 +4,10 @@
 
 #include "analysis/function.h"
 
-typedef struct flow_outline {
-    /* By reachable block: the highest of its dominators that every thread goes on from to reach it,
-     * in the same turn of each loop around it. That may be the block itself. The header of a loop
-     * stands for the threads that enter. */
-    const uint32_t *leaders;
-} flow_outline;
-
-const flow_outline *flow_outline_of(flow_function *flow);
+/* The highest dominator of a reachable block that every thread goes on from to reach it, in the
+ * same turn of each loop around it. That may be the block itself. The header of a loop stands for
+ * the threads that enter. */
+uint32_t flow_leader_of(flow_function *flow, uint32_t block);
 
 /* Whether the block calls the driver's handler for assert(). That ends the kernel, but few
  * compilers mark it `.noreturn`. */

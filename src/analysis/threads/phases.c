@@ -41,7 +41,7 @@ static const uint8_t *find_ordering_loops(flow_function *flow, arena *memory)
     uint8_t *ordered = ARENA_ARRAY(memory, uint8_t, loops->count);
 
     FOR_EACH_ACTION(action, flow) {
-        const uint32_t loop = loops->innermost[flow->code->instructions[*action].block];
+        const uint32_t loop = loops->innermost[flow_block_of(flow, *action)];
 
         if (loop != NO_INDEX)
             ordered[loop] |= (uint8_t)ordered_by(flow->code, *action);

@@ -10,7 +10,7 @@ enum {
     WORD = 4,
     TABLE_WORDS = 2048, /* words further apart share an entry, and the later one takes it */
     WIDEST_ACCESS = 32,
-    REPLAYS_OF_EACH = 16,       /* access, on average: one, and up to two for each loop around it */
+    REPLAYS_PER_ACCESS = 16,    /* on average: one, and up to two for each loop around it */
     LARGEST_SCREENED = 256,     /* accesses of a group that are compared in pairs */
     SMALL_BLOCK = 64,           /* tried where no array tells the size */
     FIRST_WITHOUT_LOCKSTEP = 70 /* sm_70 */
@@ -60,7 +60,7 @@ typedef struct finder {
     map racy_phases;
     flow_races races;
     flow_trial *trial; /* NULL until it is needed */
-    size_t work;
+    size_t budget;     /* in threads of a replay */
 
     /* Of the group being replayed. */
     VECTOR(replay) replays;
@@ -83,11 +83,6 @@ static bool writes(const flow_access *access)
 static bool is_strong(const flow_function *flow, const flow_access *access)
 {
     return ir_spelling(flow->code, access->instruction)->ordering > ISA_ORDERING_weak;
-}
-
-static uint32_t block_of(const flow_function *flow, const flow_access *access)
-{
-    return flow->code->instructions[access->instruction].block;
 }
 
 static bool is_candidate(const flow_function *flow, const flow_access *access)
@@ -326,11 +321,11 @@ static uint32_t ends_of(uint32_t lanes)
 
 static bool spend(finder *find, size_t work)
 {
-    if (find->work < work) {
+    if (find->budget < work) {
         find->flow->shortfall = "too many of its loops share their accesses to shared memory";
         return false;
     }
-    find->work -= work;
+    find->budget -= work;
     return true;
 }
 
@@ -364,7 +359,8 @@ static inline bool touch_words(finder *find, bool is_read, bool is_write)
 }
 
 /* Returns whether it found a race. */
-ALL_INLINED static bool play(finder *find, flow_trial *trial, const candidate *item, uint32_t warp_phase)
+ALL_INLINED static bool play(finder *find, flow_trial *trial, const candidate *item,
+                             uint32_t warp_phase)
 {
     const flow_access *access = item->access;
     const flow_numbers offsets = flow_offsets_in(trial, access);
@@ -478,13 +474,13 @@ static void search_turns(finder *find, uint32_t loop, uint32_t latch, group tail
                                                               : tail.first->phase.of_block,
                 latch);
     for (const candidate *item = tail.first; item < tail.end; item++) {
-        if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
+        if (flow_loop_contains(flow->loops, loop, flow_block_of(flow, item->access->instruction)))
             play(find, find->trial, item, item->phase.of_warp);
     }
     /* No warp phase lies between the two turns; any other of the second gets a number of its own.
      */
     for (const candidate *item = head.first; item < head.end; item++) {
-        if (flow_loop_contains(flow->loops, loop, block_of(flow, item->access)))
+        if (flow_loop_contains(flow->loops, loop, flow_block_of(flow, item->access->instruction)))
             play(find, second, item,
                  item->phase.of_warp == head_phase ? tail_phase : ~item->phase.of_warp);
     }
@@ -561,9 +557,12 @@ flow_races flow_find_races(flow_function *flow)
         has_write |= writes(access);
         VECTOR_PUSH(
             find.scratch, &find.candidates,
-            (candidate){access, .position = flow->dominators.position[block_of(flow, access)]});
+            (candidate){access,
+                        .position =
+                            flow->dominators.position[flow_block_of(flow, access->instruction)]});
     }
-    find.work = flow_work_limit(flow) + find.candidates.count * REPLAYS_OF_EACH * IR_MAX_THREADS;
+    find.budget =
+        flow_work_limit(flow) + find.candidates.count * REPLAYS_PER_ACCESS * IR_MAX_THREADS;
     if (has_read && has_write)
         search(&find);
     arena_free(find.scratch);

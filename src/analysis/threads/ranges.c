@@ -5,7 +5,7 @@
 flow_numbers flow_offsets_in(flow_trial *trial, const flow_access *access)
 {
     if (!access->address.base)
-        return (flow_numbers){.certainty = FLOW_ERRATIC};
+        return each_erratic;
     return flow_trial_operand(trial, access->instruction, ir_base(access->operand));
 }
 
@@ -24,8 +24,7 @@ static flow_range range_among(const flow_numbers *offsets, const flow_thread_set
 {
     flow_range range = {INT64_MAX, INT64_MIN};
 
-    FOR_EACH_THREAD(thread, threads)
-    {
+    FOR_EACH_THREAD(thread, threads) {
         const int64_t offset = flow_offset_in(offsets, thread);
 
         range.lowest = offset < range.lowest ? offset : range.lowest;
@@ -61,8 +60,7 @@ uint32_t flow_first_outside(flow_function *flow, const flow_access *access,
 {
     const uint64_t starts = flow_valid_starts(flow, access);
 
-    FOR_EACH_THREAD(thread, threads)
-    {
+    FOR_EACH_THREAD(thread, threads) {
         if ((uint64_t)flow_offset_in(offsets, thread) >= starts)
             return thread;
     }
@@ -85,8 +83,7 @@ static uint32_t count_outside(const flow_numbers *offsets, uint32_t threads, uin
 static bool is_any_inside(const flow_numbers *offsets, const flow_thread_set *threads,
                           uint64_t starts)
 {
-    FOR_EACH_THREAD(thread, threads)
-    {
+    FOR_EACH_THREAD(thread, threads) {
         if ((uint64_t)flow_offset_in(offsets, thread) < starts)
             return true;
     }
@@ -98,7 +95,7 @@ static bool is_any_inside(const flow_numbers *offsets, const flow_thread_set *th
 static bool may_skip_turn(flow_function *flow, const flow_access *access, const flow_reach *reach)
 {
     const flow_loops *loops = flow_loops_of(flow);
-    const uint32_t loop = loops->innermost[flow->code->instructions[access->instruction].block];
+    const uint32_t loop = loops->innermost[flow_block_of(flow, access->instruction)];
 
     return loop != NO_INDEX && (access->address.sources & FLOW_FROM_PATH) &&
            (reach->has_open_guard ||
@@ -133,8 +130,7 @@ static flow_overrun overrun_in(flow_function *flow, flow_trial *trial, const flo
 static flow_overrun overrun_in_turns(flow_function *flow, flow_trial *trial,
                                      const flow_access *access)
 {
-    const uint32_t loop =
-        flow_loops_of(flow)->innermost[flow->code->instructions[access->instruction].block];
+    const uint32_t loop = flow_loops_of(flow)->innermost[flow_block_of(flow, access->instruction)];
 
     for (;;) {
         flow_overrun found = overrun_in(flow, trial, access);

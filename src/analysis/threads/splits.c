@@ -77,7 +77,7 @@ static uint32_t find_dissenter(const flow_thread_set *present, const flow_thread
 static bool all_rejoin(flow_function *flow, uint32_t instruction, const flow_thread_set *present,
                        uint32_t user, const flow_reach *users)
 {
-    const uint32_t block = flow->code->instructions[instruction].block;
+    const uint32_t block = flow_block_of(flow, instruction);
     const flow_value *guard = flow_value_of(flow, flow_guard_definition(flow, instruction));
 
     return user != instruction && flow_instruction_dominates(flow, instruction, user) &&
@@ -91,8 +91,7 @@ static flow_split find_split_group(flow_function *flow, const verdict *guard,
                                    uint32_t user)
 {
     flow_trial *trial = flow_trial_of(flow, shape, FLOW_ANY_TURN);
-    const flow_reach arrivals =
-        *flow_trial_reach_block(trial, flow->code->instructions[instruction].block);
+    const flow_reach arrivals = *flow_trial_reach_block(trial, flow_block_of(flow, instruction));
     const flow_reach users = user == NO_INDEX ? arrivals : flow_trial_reach(trial, user);
     flow_split split = guard->split;
 
@@ -124,7 +123,7 @@ static flow_split find_split_group(flow_function *flow, const verdict *guard,
 static bool agrees_in_each_turn(flow_function *flow, flow_shape shape, uint32_t instruction)
 {
     const flow_loops *loops = flow_loops_of(flow);
-    const uint32_t block = flow->code->instructions[instruction].block;
+    const uint32_t block = flow_block_of(flow, instruction);
     const uint32_t loop = loops->innermost[block];
     flow_loop_fate fate = loop == NO_INDEX ? FLOW_LOOP_UNDECIDED : FLOW_LOOP_GOES_ON;
 

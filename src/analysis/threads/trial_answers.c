@@ -25,13 +25,6 @@ typedef struct ways_in {
     uint32_t blocks[MOST_INPUTS], inputs[MOST_INPUTS];
 } ways_in;
 
-static const flow_numbers erratic = {.certainty = FLOW_ERRATIC};
-
-static flow_numbers exactly(uint64_t bits)
-{
-    return (flow_numbers){.certainty = FLOW_EXACT, .common = bits};
-}
-
 static bool is_zero(const flow_numbers *numbers)
 {
     return numbers->certainty == FLOW_EXACT && !numbers->parts && numbers->common == 0;
@@ -76,7 +69,7 @@ static uint32_t block_of_definition(const flow_function *flow, uint32_t definiti
     if (at->instruction == NO_INDEX && at->block != NO_INDEX)
         return at->block;
     /* The merge after a partial write comes next after that write. */
-    return flow->code->instructions[(at->instruction == NO_INDEX ? at - 1 : at)->instruction].block;
+    return flow_block_of(flow, (at->instruction == NO_INDEX ? at - 1 : at)->instruction);
 }
 
 /* What the analysis of values alone says. */
@@ -85,7 +78,7 @@ static flow_numbers without_trying(const flow_value *value)
     const unsigned differing = FLOW_FROM_THREAD | FLOW_FROM_WARP_SLOT | FLOW_FROM_BROADCAST;
 
     if (value->known == FLOW_ALL_BITS && (value->form == FLOW_NUMBER || value->base))
-        return exactly(value->bits);
+        return each_exactly(value->bits);
     return (flow_numbers){.certainty = value->sources & (differing | FLOW_FROM_DATA) ? FLOW_ERRATIC
                                                                                      : FLOW_SHARED};
 }
@@ -157,13 +150,12 @@ static void read_truth(flow_trial *trial, uint32_t instruction, const ir_operand
     flow_function *flow = trial->flow;
 
     if (operand->kind == IR_INTEGER) {
-        const flow_numbers constant = exactly(operand->bits != 0);
+        const flow_numbers constant = each_exactly(operand->bits != 0);
 
         each_truth_of(&trial->context, &constant, out);
         return;
     }
-    *out = *truth_at(trial, flow_definition_read(flow, operand),
-                     flow->code->instructions[instruction].block);
+    *out = *truth_at(trial, flow_definition_read(flow, operand), flow_block_of(flow, instruction));
     if (operand->is_inverted)
         each_negate(out);
 }
@@ -173,10 +165,10 @@ static bool narrow_by_guard(flow_trial *trial, uint32_t instruction, bool passes
 {
     flow_function *flow = trial->flow;
 
-    return narrow(threads,
-                  truth_at(trial, flow_guard_definition(flow, instruction),
-                           flow->code->instructions[instruction].block),
-                  passes != ir_guard(flow->code, instruction)->is_inverted);
+    return narrow(
+        threads,
+        truth_at(trial, flow_guard_definition(flow, instruction), flow_block_of(flow, instruction)),
+        passes != ir_guard(flow->code, instruction)->is_inverted);
 }
 
 static bool guard_asks_size(const flow_trial *trial, uint32_t instruction)
@@ -266,7 +258,7 @@ const flow_reach *flow_trial_reach_block(flow_trial *trial, uint32_t block)
 {
     if (!flow_block_is_reachable(trial->flow, block))
         return &trial->unknown_reach;
-    block = flow_outline_of(trial->flow)->leaders[block];
+    block = flow_leader_of(trial->flow, block);
     trial = trial_for(trial, block);
 
     const flow_reach *known = recall(trial, &trial->reaches, block);
@@ -307,7 +299,7 @@ flow_numbers flow_trial_operand(flow_trial *trial, uint32_t instruction, const i
         numbers = each_numbers_of(&trial->context, &truth);
     } else {
         numbers = numbers_at(trial, flow_definition_read(flow, operand),
-                             flow->code->instructions[instruction].block);
+                             flow_block_of(flow, instruction));
     }
     numbers.common += ir_offset(operand);
     return numbers;
@@ -318,7 +310,7 @@ static flow_numbers apply(flow_trial *trial, uint32_t instruction, const ir_oper
 {
     flow_function *flow = trial->flow;
     const ir_operand *operands = ir_operands(flow->code, instruction) + 1;
-    flow_numbers sources[IR_MAX_SOURCES] = {exactly(0), exactly(0), exactly(0)};
+    flow_numbers sources[IR_MAX_SOURCES] = {each_exactly(0), each_exactly(0), each_exactly(0)};
 
     for (size_t i = 0; i < operation->source_count; i++) {
         const flow_value value = flow_operand_value(flow, instruction, &operands[i]);
@@ -329,7 +321,7 @@ static flow_numbers apply(flow_trial *trial, uint32_t instruction, const ir_oper
             sources[i].certainty = sources[i].parts ? FLOW_ERRATIC : FLOW_SHARED;
     }
     if (operation->op == ISA_OPERATION_multiply && (is_zero(&sources[0]) || is_zero(&sources[1])))
-        sources[0] = sources[1] = exactly(0);
+        sources[0] = sources[1] = each_exactly(0);
     return each_apply(&trial->context, operation, sources);
 }
 
@@ -344,7 +336,7 @@ static flow_numbers broadcast(flow_trial *trial, const flow_definition *write)
 
     if (!flow_is_constant(&clamp) || clamp.bits != WHOLE_WARP_CLAMP || input.form != FLOW_NUMBER ||
         (input.sources & FLOW_FROM_PATH) || !flow_knows_warps(flow, input.sources))
-        return erratic;
+        return each_erratic;
 
     const flow_numbers value = flow_trial_operand(trial, at, &operands[1]);
     const flow_numbers lane = flow_trial_operand(trial, at, &operands[2]);
@@ -383,9 +375,9 @@ static flow_numbers numbers_of_write(flow_trial *trial, uint32_t definition)
         return value->base ? flow_trial_operand(trial, write->instruction, input)
                            : without_trying(value);
     if (!operation.op)
-        return erratic;
+        return each_erratic;
     if (tests_alignment(flow, write->instruction, &operation))
-        return (flow_numbers){.certainty = FLOW_SHARED};
+        return each_shared;
     if (operation.op == ISA_OPERATION_copy &&
         (value->base ||
          (value->form == FLOW_NUMBER && !flow_operand_value(flow, write->instruction, input).base &&
@@ -438,7 +430,7 @@ static choices *find_choices(flow_trial *trial, uint32_t merge)
 static flow_numbers numbers_of_counter(flow_trial *trial, uint32_t merge, uint32_t header)
 {
     const flow_counter counter = flow_counter_at(trial->flow, merge);
-    flow_numbers numbers = counter.step ? numbers_at(trial->earlier, merge, header) : erratic;
+    flow_numbers numbers = counter.step ? numbers_at(trial->earlier, merge, header) : each_erratic;
 
     numbers.common += (uint64_t)counter.step * trial->turns_before;
     return numbers;
@@ -457,7 +449,7 @@ static flow_numbers numbers_of_merge(flow_trial *trial, uint32_t merge)
     const flow_threads *takers[MOST_INPUTS];
 
     if (!found)
-        return erratic;
+        return each_erratic;
     for (size_t i = 0; i < found->ways.count; i++) {
         inputs[i] = numbers_at(found->ways.trial, found->ways.inputs[i], found->ways.blocks[i]);
         takers[i] = &found->takers[i].threads;
@@ -479,14 +471,14 @@ static flow_numbers numbers_at(flow_trial *trial, uint32_t definition, uint32_t 
         (value->sources & FLOW_FROM_DATA))
         return plain;
     if (is_left_by_loop(trial, definition, block))
-        return erratic;
+        return each_erratic;
     trial = trial_for(trial, block_of_definition(flow, definition));
 
     const flow_numbers *known = recall(trial, &trial->numbers, definition);
     flow_numbers *numbers = known ? NULL : start_answer(trial, sizeof *numbers);
 
     if (!numbers)
-        return known ? *known : erratic;
+        return known ? *known : each_erratic;
     *numbers = flow_is_write(flow->definitions, definition) ? numbers_of_write(trial, definition)
                                                             : numbers_of_merge(trial, definition);
     end_answer(trial, &trial->numbers, definition, numbers);

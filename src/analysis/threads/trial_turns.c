@@ -20,8 +20,7 @@ static flow_trial *new_trial(flow_function *flow, const flow_shape *shape, flow_
     trial->loop = NO_INDEX;
     trial->context = (each_context){memory, shape->threads, thread_set_of_range(0, shape->threads),
                                     &flow->trials->budget};
-    each_truth_of(&trial->context, &(flow_numbers){.certainty = FLOW_ERRATIC},
-                  &trial->unknown_truth);
+    each_truth_of(&trial->context, &each_erratic, &trial->unknown_truth);
     trial->unknown_reach = (flow_reach){.threads.may = trial->context.all, .has_open_guard = true};
     return trial;
 }
@@ -44,6 +43,19 @@ flow_trial *flow_trial_of(flow_function *flow, const flow_shape *shape, flow_tur
     return VECTOR_LAST(&flow->trials->items);
 }
 
+/* Returns 1 + its index in the function's `later_turns`. */
+static uint32_t add_later_turn(flow_trial *earlier, uint32_t loop, uint32_t turns_before)
+{
+    flow_function *flow = earlier->flow;
+    flow_trial *trial = new_trial(flow, &earlier->shape, earlier->turn);
+
+    trial->earlier = earlier;
+    trial->loop = loop;
+    trial->turns_before = turns_before;
+    VECTOR_PUSH(flow->memory, &flow->trials->later_turns, trial);
+    return (uint32_t)flow->trials->later_turns.count;
+}
+
 flow_trial *flow_trial_next_turn(flow_trial *earlier, uint32_t loop)
 {
     flow_function *flow = earlier->flow;
@@ -58,15 +70,8 @@ flow_trial *flow_trial_next_turn(flow_trial *earlier, uint32_t loop)
         return NULL;
     }
     all->budget -= sizeof *earlier / 2;
-
-    flow_trial *trial = new_trial(flow, &earlier->shape, earlier->turn);
-
-    trial->earlier = earlier;
-    trial->loop = loop;
-    trial->turns_before = earlier->turns_before + 1;
-    VECTOR_PUSH(flow->memory, &all->later_turns, trial);
-    *number = (uint32_t)all->later_turns.count;
-    return trial;
+    *number = add_later_turn(earlier, loop, earlier->turns_before + 1);
+    return VECTOR_LAST(&all->later_turns);
 }
 
 static flow_loop_fate advance(flow_trial **trial, uint32_t loop)
@@ -112,14 +117,8 @@ bool flow_trial_skip(flow_trial **trial, uint32_t loop)
     uint32_t *number = map_slot(flow->memory, &(*trial)->next_turns, NO_INDEX);
 
     if (!*number) {
-        flow_trial *skipping = new_trial(flow, &(*trial)->shape, (*trial)->turn);
-
-        skipping->earlier = trial_for(*trial, IR_ENTRY);
-        skipping->loop = loop;
-        skipping->turns_before = last - 1;
-        skipping->skips_turns = true;
-        VECTOR_PUSH(flow->memory, &flow->trials->later_turns, skipping);
-        *number = (uint32_t)flow->trials->later_turns.count;
+        *number = add_later_turn(trial_for(*trial, IR_ENTRY), loop, last - 1);
+        VECTOR_LAST(&flow->trials->later_turns)->skips_turns = true;
     }
 
     flow_trial *next = flow->trials->later_turns.items[*number - 1];

@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 enum {
-    FLOW_ALL_BITS = 64
+    FLOW_ALL_BITS = 64,
+    FLOW_NARROWEST_ADDRESS = 32 /* bits */
 };
 
 static inline unsigned flow_fewer(unsigned a, unsigned b)

@@ -130,8 +130,10 @@ static inline bool fold_first(isa_operation op, ir_operation operation,
     return fold_each(&operation, commons, (const uint64_t *[]){parts, NULL, NULL}, count, results);
 }
 
-ALL_INLINED bool flow_fold_each(const ir_operation *operation, const uint64_t commons[IR_MAX_SOURCES],
-                    const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count, uint64_t *results)
+ALL_INLINED bool flow_fold_each(const ir_operation *operation,
+                                const uint64_t commons[IR_MAX_SOURCES],
+                                const uint64_t *const parts[IR_MAX_SOURCES], uint32_t count,
+                                uint64_t *results)
 {
     /* Most are one of these, on a thread's index and constants. */
     switch (parts[0] && !parts[1] && !parts[2] ? operation->op : ISA_OPERATION_NONE) {

@@ -5,8 +5,7 @@
 /* No alignment needs more known bits. A value can lose them one at a time as the solver goes round
  * a loop, so fewer also means fewer rounds. */
 enum {
-    MOST_KNOWN_BITS = 16,
-    NARROWEST_ADDRESS = 32
+    MOST_KNOWN_BITS = 16
 };
 
 static const flow_value opaque = {.sources = FLOW_FROM_DATA};
@@ -196,7 +195,7 @@ static void approximate(const ir_operation *operation, flow_value *a, const flow
 static void fit(const flow_function *flow, flow_value *value, ir_scalar type)
 {
     if (value->form != FLOW_NUMBER &&
-        type.width < (involves_address(value) ? NARROWEST_ADDRESS : address_width(flow))) {
+        type.width < (involves_address(value) ? FLOW_NARROWEST_ADDRESS : address_width(flow))) {
         set_number(value, no_bits);
     } else if (value->known >= type.width) {
         value->bits =
@@ -225,7 +224,8 @@ static uint16_t compute(flow_function *flow, uint32_t instruction, const ir_oper
     if (!is_constant) {
         approximate(operation, &in[0], &in[1], &in[2]);
         fit(flow, in, operation->result);
-    } else if (flow_fold(operation, (const uint64_t[]){in[0].bits, in[1].bits, in[2].bits}, &folded)) {
+    } else if (flow_fold(operation, (const uint64_t[]){in[0].bits, in[1].bits, in[2].bits},
+                         &folded)) {
         in[0] = flow_constant(folded);
     } else {
         set_number(in, no_bits);
@@ -282,7 +282,8 @@ static flow_value test_space(flow_function *flow, uint32_t instruction)
     const bool is_false = address.form == FLOW_GENERIC && address.space != ISA_SPACE_GENERIC &&
                           asked != found && ((asked | found) & apart);
 
-    return is_false ? flow_constant(0) : (flow_value){.form = FLOW_NUMBER, .sources = FLOW_FROM_DATA};
+    return is_false ? flow_constant(0)
+                    : (flow_value){.form = FLOW_NUMBER, .sources = FLOW_FROM_DATA};
 }
 
 static flow_value load_parameter(flow_function *flow, uint32_t instruction)
@@ -394,7 +395,8 @@ ALL_INLINED flow_value flow_transfer(flow_function *flow, const flow_definition 
     fit(flow, in, (ir_scalar){(uint8_t)isa_type_bits(reg->type), false});
     /* A guard chooses between the old value and the new, as the predicate of `selp` does. */
     if (at->is_guarded && at->form->is_arithmetic)
-        sources |= flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))->sources;
+        sources |=
+            flow_value_so_far(flow, flow_guard_definition(flow, write->instruction))->sources;
     in->sources = sources;
     return in[0];
 }

@@ -58,7 +58,7 @@ static flow_value address_of(const flow_function *flow, uint32_t instruction,
 }
 
 flow_value flow_other_operand_value(flow_function *flow, uint32_t instruction,
-                                     const ir_operand *operand)
+                                    const ir_operand *operand)
 {
     flow_value value = {.sources = FLOW_FROM_DATA};
 

@@ -56,7 +56,8 @@ static inline flow_value flow_constant(uint64_t bits)
     return (flow_value){.form = FLOW_NUMBER, .bits = bits, .known = FLOW_ALL_BITS};
 }
 
-/* These three read `flow->values` as they stand, for the solver. Others use analysis/values/values.h.
+/* These three read `flow->values` as they stand, for the solver. Others use
+ * analysis/values/values.h.
  */
 
 static inline const flow_value *flow_value_so_far(const flow_function *flow, uint32_t definition)

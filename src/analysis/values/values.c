@@ -258,6 +258,6 @@ bool flow_block_can_run(flow_function *flow, uint32_t block)
 
 bool flow_can_run(flow_function *flow, uint32_t instruction)
 {
-    return flow_block_can_run(flow, flow->code->instructions[instruction].block) &&
+    return flow_block_can_run(flow, flow_block_of(flow, instruction)) &&
            !guard_is_always(flow, instruction, false);
 }

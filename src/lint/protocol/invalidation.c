@@ -38,7 +38,7 @@ static bool is_late_use(const void *context, uint32_t instruction)
 
     if (!use || !lint_meets_latest(flow, find->end, use) ||
         !flow_dominates(&flow->dominators, find->enders.condition,
-                        flow->code->instructions[instruction].block))
+                        flow_block_of(flow, instruction)))
         return false;
 
     const flow_threads users = flow_reach_of(flow, instruction);
@@ -62,8 +62,7 @@ void lint_check_invalidations(lint_context *lint)
 
     if (!lint_may_find_hazards(paths, &from_all))
         return;
-    FOR_EACH_PLACE(end, &ends)
-    {
+    FOR_EACH_PLACE(end, &ends) {
         uint32_t cause = lint_place_instruction(end);
         const path_query query = {
             .causes = {&cause, 1, 1}, .is_hazard = is_late_use, .context = &find};

@@ -154,7 +154,7 @@ static void try_peer(finder *find, uint32_t peer)
     for (uint32_t rank = 0; rank < find->size; rank++)
         find->deciders[rank] = find_decider(flow, &find->ways[rank], way);
     for (uint32_t i = 0; i < flow->code->instruction_count; i++) {
-        const uint32_t block = flow->code->instructions[i].block;
+        const uint32_t block = flow_block_of(flow, i);
 
         if (i == flow->code->blocks[block].first)
             barriers = way->fewest[block];

@@ -53,7 +53,7 @@ static bool is_outside_loops(flow_function *flow, const flow_definition *definit
 {
     const uint32_t block = definition->instruction == NO_INDEX
                                ? definition->block
-                               : flow->code->instructions[definition->instruction].block;
+                               : flow_block_of(flow, definition->instruction);
 
     return block != NO_INDEX && flow_loops_of(flow)->innermost[block] == NO_INDEX;
 }

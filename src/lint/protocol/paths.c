@@ -171,7 +171,7 @@ static void push_neighbours(lint_paths *paths, step from)
     flow_function *flow = paths->flow;
     const bool is_forward = paths->direction == PATH_FORWARD;
     const bool is_instruction = from.point < flow->code->instruction_count;
-    const uint32_t block = is_instruction ? flow->code->instructions[from.point].block
+    const uint32_t block = is_instruction ? flow_block_of(flow, from.point)
                                           : from.point - flow->code->instruction_count;
 
     if (is_instruction && from.point != (is_forward ? flow->code->blocks[block].end - 1

@@ -1,8 +1,8 @@
 #include "lint/protocol/places.h"
 
+#include "analysis/changes.h"
 #include "analysis/loops.h"
 #include "analysis/threads/ranges.h"
-#include "lint/protocol/turns.h"
 #include "support/buffer.h"
 
 enum {
@@ -41,8 +41,7 @@ static void find_first_offsets(flow_function *flow, lint_place *place)
 
     if (offsets.certainty != FLOW_EXACT)
         return;
-    FOR_EACH_THREAD(thread, &reach.threads.may)
-    {
+    FOR_EACH_THREAD(thread, &reach.threads.may) {
         const int32_t offset = within_reach(flow_offset_in(&offsets, thread));
 
         if (!place->has_first || offset < place->first.lowest)
@@ -61,10 +60,9 @@ static const symbol_entry *own_variable(const flow_function *flow, const flow_va
     return address->sources & FLOW_FROM_PEER ? NULL : flow_variable_of(flow, address);
 }
 
-static lint_place locate(const lint_places *places, const flow_access *access,
+static lint_place locate(flow_function *flow, const flow_access *access,
                          const isa_operand *description)
 {
-    flow_function *flow = places->flow;
     lint_place place = {.access = access,
                         .description = description,
                         .variable = own_variable(flow, &access->address),
@@ -84,7 +82,7 @@ static lint_place locate(const lint_places *places, const flow_access *access,
         return place;
     }
     find_first_offsets(flow, &place);
-    place.loop = places->changing_loops[flow_definition_read(flow, ir_base(access->operand))];
+    place.loop = flow_changing_loop(flow, flow_definition_read(flow, ir_base(access->operand)));
     if (flow_offset_range(flow, access, &range))
         place.bounds = (lint_offsets){within_reach(range.lowest), within_reach(range.highest)};
     return place;
@@ -113,8 +111,7 @@ lint_places lint_find_places(flow_function *flow, lint_place_filter *is_wanted)
     const ir_function *code = flow->code;
     const flow_accesses *accesses = flow_accesses_of(flow);
     uint32_t *first_of = no_index_array(flow->memory, code->instruction_count);
-    lint_places places = {
-        .flow = flow, .first_of = first_of, .changing_loops = lint_find_changing_loops(flow)};
+    lint_places places = {.flow = flow, .first_of = first_of};
 
     for (size_t i = 0; i < accesses->count; i++) {
         const flow_access *access = &accesses->items[i];
@@ -125,7 +122,7 @@ lint_places lint_find_places(flow_function *flow, lint_place_filter *is_wanted)
             continue;
         if (first_of[at] == NO_INDEX)
             first_of[at] = (uint32_t)places.all.count;
-        add_place(&places, locate(&places, access, description));
+        add_place(&places, locate(flow, access, description));
     }
     return places;
 }
@@ -140,7 +137,7 @@ index_list lint_instructions_of(const lint_places *places)
     index_list instructions = {0};
 
     FOR_EACH_PLACE(place, places)
-    VECTOR_PUSH(places->flow->memory, &instructions, lint_place_instruction(place));
+        VECTOR_PUSH(places->flow->memory, &instructions, lint_place_instruction(place));
     return instructions;
 }
 
@@ -243,8 +240,7 @@ uint32_t lint_find_intruder(flow_function *flow, const lint_place *copy, const l
 
     if (offsets.certainty != FLOW_EXACT || !copy->has_first || !lint_share_variable(copy, place))
         return NO_INDEX;
-    FOR_EACH_THREAD(thread, &threads)
-    {
+    FOR_EACH_THREAD(thread, &threads) {
         if (!thread_set_has(&copiers.threads.may, thread) &&
             overlap_at(copy, copy->first.lowest, place, flow_offset_in(&offsets, thread)))
             return thread;
@@ -255,8 +251,8 @@ uint32_t lint_find_intruder(flow_function *flow, const lint_place *copy, const l
 /* False for NO_INDEX. */
 static bool lies_in_loop(flow_function *flow, uint32_t instruction, uint32_t loop)
 {
-    return loop != NO_INDEX && flow_loop_contains(flow_loops_of(flow), loop,
-                                                  flow->code->instructions[instruction].block);
+    return loop != NO_INDEX &&
+           flow_loop_contains(flow_loops_of(flow), loop, flow_block_of(flow, instruction));
 }
 
 bool lint_meets_latest(flow_function *flow, const lint_place *earlier, const lint_place *later)
@@ -274,19 +270,18 @@ bool lint_meets_latest(flow_function *flow, const lint_place *earlier, const lin
 }
 
 /* Whether the guard of `decider` changes with the turns of a loop that holds `inside`. */
-static bool tests_turn(const lint_places *places, uint32_t decider, uint32_t inside)
+static bool tests_turn(flow_function *flow, uint32_t decider, uint32_t inside)
 {
     return decider != NO_INDEX &&
-           lies_in_loop(places->flow, inside,
-                        places->changing_loops[flow_guard_definition(places->flow, decider)]);
+           lies_in_loop(flow, inside,
+                        flow_changing_loop(flow, flow_guard_definition(flow, decider)));
 }
 
-bool lint_may_skip_turns(const lint_places *places, uint32_t earlier, uint32_t later)
+bool lint_may_skip_turns(flow_function *flow, uint32_t earlier, uint32_t later)
 {
-    flow_function *flow = places->flow;
     const flow_loops *loops = flow_loops_of(flow);
-    const uint32_t goal = flow->code->instructions[earlier].block;
-    uint32_t block = flow->code->instructions[later].block;
+    const uint32_t goal = flow_block_of(flow, earlier);
+    uint32_t block = flow_block_of(flow, later);
 
     if (loops->innermost[goal] == NO_INDEX || flow_instruction_dominates(flow, earlier, later) ||
         !lies_in_loop(flow, later, loops->items[loops->innermost[goal]].outermost))
@@ -295,10 +290,10 @@ bool lint_may_skip_turns(const lint_places *places, uint32_t earlier, uint32_t l
         if (flow_dominates(&flow->dominators, block, goal))
             break;
         block = flow->dominators.parent[block];
-        if (tests_turn(places, ir_last_instruction(flow->code, block), earlier))
+        if (tests_turn(flow, ir_last_instruction(flow->code, block), earlier))
             return true;
     }
-    return tests_turn(places, later, earlier);
+    return tests_turn(flow, later, earlier);
 }
 
 const char *lint_place_name(const flow_function *flow, const lint_place *place)

@@ -30,7 +30,6 @@ typedef struct lint_places {
     const uint32_t *first_of; /* by instruction: an index in `all`, or NO_INDEX */
 
     /* These belong to places.c. */
-    const uint32_t *changing_loops;
     map variables, origins;
 } lint_places;
 
@@ -97,7 +96,7 @@ uint32_t lint_find_intruder(flow_function *flow, const lint_place *copy, const l
 
 /* Whether `later`, in a loop with `earlier`, may be for some of its turns only, as under
  * `if (i == 0)`. It then need not ever follow `earlier`. */
-bool lint_may_skip_turns(const lint_places *places, uint32_t earlier, uint32_t later);
+bool lint_may_skip_turns(flow_function *flow, uint32_t earlier, uint32_t later);
 
 /* "'tile'", or "shared memory" if the variable is not known. */
 const char *lint_place_name(const flow_function *flow, const lint_place *place);

@@ -56,7 +56,7 @@ static bool spend(replay *run, size_t steps)
 
 static uint32_t loop_around(const replay *run, uint32_t instruction)
 {
-    return flow_loops_of(run->flow)->innermost[run->flow->code->instructions[instruction].block];
+    return flow_loops_of(run->flow)->innermost[flow_block_of(run->flow, instruction)];
 }
 
 static const lint_place *copy_at(const replay *run, uint32_t instruction)
@@ -100,7 +100,7 @@ static void start_copy(replay *run, const lint_place *copy)
 
     if (run->guesses_block && copy->variable && copy->variable->declared->size > 0) {
         FOR_EACH_THREAD(thread, &reach.threads.may)
-        last = thread;
+            last = thread;
     }
     VECTOR_PUSH(run->flow->memory, &run->flights,
                 ((flight){copy, reach.threads.may, flow_offset_in(&offsets, first),
@@ -160,8 +160,7 @@ static bool touches(const replay *run, const lint_place *use, const flow_numbers
 {
     const int64_t below = copy->offset - lint_fewest_bytes(use), end = end_of(run, copy);
 
-    FOR_EACH_THREAD(thread, threads)
-    {
+    FOR_EACH_THREAD(thread, threads) {
         if (flow_offset_in(offsets, thread) > below && flow_offset_in(offsets, thread) < end)
             return true;
     }
@@ -252,9 +251,8 @@ static void replay_turn(replay *run, const index_list *steps)
  * where the bytes of its write start. */
 static bool add_starts(replay *run, flow_trial *trial, bool is_for_loop)
 {
-    FOR_EACH_PLACE(write, run->query->copies)
-    {
-        const uint32_t block = run->flow->code->instructions[lint_place_instruction(write)].block;
+    FOR_EACH_PLACE(write, run->query->copies) {
+        const uint32_t block = flow_block_of(run->flow, lint_place_instruction(write));
 
         if (is_for_loop && !flow_loop_contains(run->flow->loops, run->loop, block))
             continue;
@@ -268,8 +266,7 @@ static bool add_starts(replay *run, flow_trial *trial, bool is_for_loop)
 
         const int64_t offset = flow_offset_in(&offsets, first == NO_INDEX ? 0 : first);
 
-        FOR_EACH_THREAD(thread, &reach.threads.may)
-        {
+        FOR_EACH_THREAD(thread, &reach.threads.may) {
             if (flow_offset_in(&offsets, thread) < offset)
                 return false;
         }
@@ -327,14 +324,12 @@ stage_clashes lint_find_stage_clashes(const stage_query *query)
                   .budget = flow_work_limit(flow),
                   .has_clashed = ARENA_ARRAY(flow->memory, bool, flow->code->instruction_count)};
 
-    FOR_EACH_PLACE(use, query->uses)
-    {
+    FOR_EACH_PLACE(use, query->uses) {
         for (uint32_t loop = loop_around(&run, lint_place_instruction(use));
              use->variable && loop != NO_INDEX && !has_use[loop]; loop = loops->items[loop].parent)
             has_use[loop] = true;
     }
-    FOR_EACH_PLACE(copy, query->copies)
-    {
+    FOR_EACH_PLACE(copy, query->copies) {
         uint32_t loop = loop_around(&run, lint_place_instruction(copy));
 
         while (loop != NO_INDEX && !has_use[loop] && spend(&run, 1))
@@ -355,7 +350,7 @@ path_findings lint_find_copy_hazards(lint_paths *paths, const path_query *query,
     size_t kept = 0;
 
     for (size_t i = 0; i < found.count && (i == 0 || kept > 0); i++) {
-        if (!lint_may_skip_turns(uses, found.items[i].cause, found.items[i].hazard))
+        if (!lint_may_skip_turns(uses->flow, found.items[i].cause, found.items[i].hazard))
             found.items[kept++] = found.items[i];
     }
     found.count = kept;

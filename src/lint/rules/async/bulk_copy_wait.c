@@ -133,8 +133,7 @@ static void check_stores(bulk_check *check, const lint_places *sources, bool is_
     start_paths(check, is_about_others ? relay_event : store_event);
     if (!has_use_in_flight(check, sources))
         return;
-    FOR_EACH_PLACE(copy, sources)
-    {
+    FOR_EACH_PLACE(copy, sources) {
         const path_findings found = find_early_uses(check, copy);
 
         for (size_t i = 0; i < found.count; i++)
@@ -206,8 +205,7 @@ static path_event no_event(const isa_spelling *spelling)
 
 static bool is_among(const lint_places *places, const lint_place *wanted)
 {
-    FOR_EACH_PLACE(place, places)
-    {
+    FOR_EACH_PLACE(place, places) {
         if (lint_may_meet(place, wanted))
             return true;
     }
@@ -218,15 +216,16 @@ static bool is_among(const lint_places *places, const lint_place *wanted)
 static void check_unawaited(bulk_check *check, const lint_places *destinations)
 {
     flow_function *flow = check->lint->flow;
+
+    if (lint_has_opaque(flow))
+        return;
+
     const lint_places awaited = lint_find_places(flow, is_awaited_mbarrier);
     const lint_places signalled = lint_find_places(flow, is_signalled_mbarrier);
     size_t work = 0;
 
-    if (lint_settling_instructions(lint_paths_new(check->lint, PATH_FORWARD, no_event)).count > 0)
-        return;
     start_paths(check, no_event);
-    FOR_EACH_PLACE(copy, destinations)
-    {
+    FOR_EACH_PLACE(copy, destinations) {
         const lint_place *mbarrier = lint_place_at(&signalled, lint_place_instruction(copy));
 
         if ((work += awaited.all.count) > flow_work_limit(flow))
@@ -244,8 +243,7 @@ static void check_loads(lint_context *lint, const lint_places *destinations)
     const index_list waits = lint_settling_instructions(check.paths);
 
     if (has_use_in_flight(&check, destinations)) {
-        FOR_EACH_PLACE(destination, destinations)
-        {
+        FOR_EACH_PLACE(destination, destinations) {
             if (!check_load(&check, &waits, destination))
                 return;
         }

@@ -89,8 +89,7 @@ static bool is_fixed(const lint_place *place)
 
 static uint64_t rank_of(const flow_function *flow, uint32_t instruction)
 {
-    return map_pair(flow->dominators.position[flow->code->instructions[instruction].block],
-                    instruction);
+    return map_pair(flow->dominators.position[flow_block_of(flow, instruction)], instruction);
 }
 
 static void join(const flow_function *flow, init_group *group, const init_group *more)
@@ -115,7 +114,7 @@ static bool is_for_elected(flow_function *flow, uint32_t decider)
 /* The lane that `elect` picks is taken to be the first. */
 static flow_thread_set initialisers_at(flow_function *flow, uint32_t init)
 {
-    const uint32_t block = flow->code->instructions[init].block;
+    const uint32_t block = flow_block_of(flow, init);
     const flow_threads reach = flow_reach_of(flow, init);
     flow_thread_set threads = reach.may;
 
@@ -133,8 +132,7 @@ static void group_inits(init_check *check)
 {
     flow_function *flow = check->lint->flow;
 
-    FOR_EACH_PLACE(init, &check->inits)
-    {
+    FOR_EACH_PLACE(init, &check->inits) {
         const uint32_t at = lint_place_instruction(init);
         const init_group alone = {init, at, at, initialisers_at(flow, at)};
 
@@ -305,13 +303,12 @@ static void check_races(init_check *check, bool crosses_warps)
     if (!lint_may_find_hazards(paths, &from_all))
         return;
     FOR_EACH_PLACE(init, &check->inits)
-    check_race_from(check, paths, init);
+        check_race_from(check, paths, init);
 }
 
 static bool waits_on_mbarrier(const init_check *check)
 {
-    FOR_EACH_PLACE(use, &check->uses)
-    {
+    FOR_EACH_PLACE(use, &check->uses) {
         if (ir_spelling(check->lint->code, lint_place_instruction(use))->waits ==
             ISA_COMPLETION_mbarrier)
             return true;
@@ -323,8 +320,7 @@ static void check_missing_inits(init_check *check)
 {
     lint_context *lint = check->lint;
 
-    FOR_EACH_PLACE(use, &check->uses)
-    {
+    FOR_EACH_PLACE(use, &check->uses) {
         const use_facts *facts = facts_of(check, use);
 
         if (!use->variable || !lacks_init(facts))

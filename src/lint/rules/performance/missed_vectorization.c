@@ -57,9 +57,8 @@ static const uint32_t *number_stretches(const flow_function *flow, unsigned obst
             (isa_has_effect(spelling, obstacle | ISA_EFFECT_fence | ISA_EFFECT_barrier) &&
              spelling->spaces[0] != ISA_SPACE_PARAM && spelling->spaces[0] != ISA_SPACE_CONST);
 
-        stretches[i] =
-            stretches[i - 1] + (is_obstacle || flow->code->instructions[i].block !=
-                                                   flow->code->instructions[i - 1].block);
+        stretches[i] = stretches[i - 1] +
+                       (is_obstacle || flow_block_of(flow, i) != flow_block_of(flow, i - 1));
     }
     return stretches;
 }

@@ -68,8 +68,7 @@ static uint32_t find_outsider(flow_function *flow, uint32_t instruction, const i
     const flow_reach reach = flow_trial_reach(trial, instruction);
     const flow_thread_set threads = flow_witnesses(flow, &reach.threads, 1);
 
-    FOR_EACH_THREAD(thread, &threads)
-    {
+    FOR_EACH_THREAD(thread, &threads) {
         *mask = (uint32_t)flow_number_in(&masks, thread);
         if (!(*mask >> thread % IR_WARP_SIZE & 1))
             return thread;

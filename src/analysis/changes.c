@@ -1,4 +1,4 @@
-#include "lint/protocol/turns.h"
+#include "analysis/changes.h"
 
 #include "analysis/definitions.h"
 #include "analysis/loops.h"
@@ -38,7 +38,7 @@ static uint32_t loop_of_merge(flow_function *flow, const uint32_t *changing, uin
     return loop;
 }
 
-const uint32_t *lint_find_changing_loops(flow_function *flow)
+static const uint32_t *find_changing_loops(flow_function *flow)
 {
     const flow_definitions *all = flow_definitions_of(flow);
     uint32_t *changing = no_index_array(flow->memory, all->count);
@@ -48,4 +48,11 @@ const uint32_t *lint_find_changing_loops(flow_function *flow)
                           ? loop_of_write(flow, changing, all->items[i].instruction)
                           : loop_of_merge(flow, changing, i);
     return changing;
+}
+
+uint32_t flow_changing_loop(flow_function *flow, uint32_t definition)
+{
+    if (!flow->changes)
+        flow->changes = find_changing_loops(flow);
+    return flow->changes[definition];
 }
