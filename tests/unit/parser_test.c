@@ -183,8 +183,10 @@ END_TEST
 
 START_TEST(integers_have_their_values)
 {
-    static const uint64_t values[] = {42, 15, 255, 5, 7, 32, UINT64_MAX};
-    ptx_module *module = parse_body("op 42, 017, 0xfF, 0b101, 7U, WARP_SZ, 18446744073709551615;");
+    static const uint64_t values[] = {42,         15, 255, 5,        7,         32,
+                                      UINT64_MAX, 0,  9,   98765432, 987654321, 1000007};
+    ptx_module *module = parse_body("op 42, 017, 0xfF, 0b101, 7U, WARP_SZ, 18446744073709551615, "
+                                    "0, 9, 98765432, 987654321, 1000007;");
     const uint64_t *value = values;
 
     PTX_FOR_EACH(operand, module, find_node(module, PTX_NODE_INSTRUCTION, 0), PTX_FIELD_OPERAND)
