@@ -207,9 +207,12 @@ START_TEST(the_plain_image_holds_each_addend_in_place)
 {
     const cubin image =
         pair_of_text(SM_80 KERNEL("ret;\nend:\n") ".section .mine { .b64 end }").plain;
+    const cubin with_sum =
+        pair_of_text(SM_80 KERNEL("ret;\nend:\n") ".section .mine { .b64 end+0 }").plain;
 
     ck_assert_uint_eq(value_in(&image, ".mine", 0, 8), 2 * SLOT);
     ck_assert_uint_eq(value_in(&image, ".rela.mine", 16, 8), 2 * SLOT);
+    ck_assert(same_bytes(&image, &with_sum));
 }
 END_TEST
 

@@ -53,7 +53,10 @@ void mark_named_registers(name_marks *marks, arena *memory, const described_part
 {
     static const uint8_t opcodes[] = {DW_OP_regx, DW_OP_bregx};
 
+    const size_t earlier_count = marks->groups.count;
+
     map_clear(&marks->groups);
+    map_reserve(memory, &marks->groups, 2 * earlier_count);
     for (const described_part *part = parts; part; part = part->next) {
         for (size_t index = 0; index < COUNT_OF(opcodes); index++) {
             for (const uint8_t *at = part->start;
@@ -70,19 +73,29 @@ void mark_named_registers(name_marks *marks, arena *memory, const described_part
     }
 }
 
-name_standing take_register_name(name_marks *marks, arena *memory, const char *name, uint32_t *size)
+/* The operand that spells the name. A debugger cannot ask for a longer name than that holds, so
+ * such a name goes by its address, and a bit that ASCII lacks. */
+static uint64_t key_of(const char *name, size_t length)
 {
+    uint32_t first, last;
     uint64_t operand = 0;
-    uint32_t length = 0;
 
-    for (; name[length] != '\0'; length++)
-        operand = operand << 8 | (uint8_t)name[length];
-    *size = length + 1;
+    if (length > DEBUGGER_NAME_LENGTH)
+        return (uintptr_t)name | UINT64_C(1) << 63;
+    if (length < sizeof first) {
+        while (*name)
+            operand = operand << 8 | (uint8_t)*name++;
+        return operand;
+    }
+    /* The two may overlap. */
+    memcpy(&first, name, sizeof first);
+    memcpy(&last, name + length - sizeof last, sizeof last);
+    return (uint64_t)be32toh(first) << 8 * (length - sizeof first) | be32toh(last);
+}
 
-    /* A debugger cannot ask for a longer name. It goes by its address, and a bit that ASCII lacks.
-     */
-    const uint64_t key =
-        length <= DEBUGGER_NAME_LENGTH ? operand : (uintptr_t)name | UINT64_C(1) << 63;
+name_standing take_register_name(name_marks *marks, arena *memory, const char *name, size_t length)
+{
+    const uint64_t key = key_of(name, length);
     uint32_t *group = map_slot(memory, &marks->groups, key / GROUP);
     const uint32_t before = *group, asked_for = 1U << key % GROUP, taken = asked_for << GROUP;
 

@@ -27,8 +27,7 @@ typedef enum name_standing {
     NAME_TAKEN /* by an earlier call */
 } name_standing;
 
-/* `name` is a string of the module. Sets `*size` to its length with the NUL. */
-name_standing take_register_name(name_marks *marks, arena *memory, const char *name,
-                                 uint32_t *size);
+/* `name` is a string of the module. */
+name_standing take_register_name(name_marks *marks, arena *memory, const char *name, size_t length);
 
 #endif

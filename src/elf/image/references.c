@@ -172,11 +172,15 @@ static void resolve(const builder *build, section *target, const reference *use,
     uint32_t elf_symbol;
     uint64_t offset;
 
+    /* Nearly all are the bare name of a label. */
+    if (place_of(build, use->symbol)->is_code_label && use->name.id == use->operand.id) {
+        store_address(build, target, use, false, function_of(build, use->symbol)->elf_symbol,
+                      offset_of(build, use->symbol));
+        return;
+    }
     if (!read_reference(build, use, &found, &rest))
         return;
-    const ptx_space space = place_of(build, found.symbol)->is_code_label
-                                ? PTX_SPACE_NONE
-                                : ptx_symbol_space(build->symbols, found.symbol);
+    const ptx_space space = ptx_symbol_space(build->symbols, found.symbol);
     const function *owner = function_of(build, found.symbol);
     const bool is_bank_offset =
         space == PTX_SPACE_CONST && found.home && strcmp(target->name, ".debug_info") != 0;

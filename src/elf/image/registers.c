@@ -41,7 +41,7 @@ typedef struct mapper {
     /* Of the current function: */
     function *owner;
     name_marks names;
-    VECTOR(ptx_register) waiting; /* those that no DIE names */
+    VECTOR(ptx_register) registers;
     uint32_t entry_count, next_register, next_predicate;
     uint64_t next_slot, slot_limit;
 } mapper;
@@ -154,28 +154,44 @@ static void map_register(mapper *state, const ptx_register *variable)
     }
 }
 
-/* The map goes by name, so registers of one name in several blocks share a place. */
-ALL_INLINED static void map_registers(mapper *state)
+/* In a loop of its own, so that the processor can wait for many names at once. */
+static void list_registers(mapper *state)
 {
     const builder *build = state->build;
 
-    mark_named_registers(&state->names, state->memory,
-                         state->described[state->owner - build->functions.items]);
-    state->waiting.count = 0;
+    state->registers.count = 0;
     for (ptx_symbol symbol = state->owner->first_register; symbol.id != 0;
          symbol = build->symbol_rows[symbol.id].next_register) {
-        ptx_register variable = {ptx_symbol_name(build->symbols, symbol),
-                                 .shape = shape_of(state, symbol)};
+        const char *name = ptx_symbol_name(build->symbols, symbol);
+        const ptx_register variable = {name, (uint32_t)strlen(name) + 1, shape_of(state, symbol)};
+
+        VECTOR_PUSH(state->memory, &state->registers, variable);
+    }
+}
+
+/* The map goes by name, so registers of one name in several blocks share a place. */
+ALL_INLINED static void map_registers(mapper *state)
+{
+    size_t ordinary_count = 0;
+
+    list_registers(state);
+    mark_named_registers(&state->names, state->memory,
+                         state->described[state->owner - state->build->functions.items]);
+
+    ptx_register *const registers = state->registers.items;
+
+    for (size_t index = 0; index < state->registers.count; index++) {
+        const ptx_register *each = &registers[index];
         const name_standing standing =
-            take_register_name(&state->names, state->memory, variable.name, &variable.name_size);
+            take_register_name(&state->names, state->memory, each->name, each->name_size - 1);
 
         if (standing == NAME_ASKED_FOR)
-            map_register(state, &variable);
+            map_register(state, each);
         else if (standing == NAME_ORDINARY)
-            VECTOR_PUSH(state->memory, &state->waiting, variable);
+            registers[ordinary_count++] = *each;
     }
-    for (size_t at = 0; at < state->waiting.count; at++)
-        map_register(state, &state->waiting.items[at]);
+    for (size_t index = 0; index < ordinary_count; index++)
+        map_register(state, &registers[index]);
 }
 
 /* Registers that overflow the machine's lie in the frame, after the local variables. */
