@@ -104,6 +104,8 @@ static void check_statement(check_context *checker, ptx_node statement)
         break;
     case PTX_NODE_TARGET:
         check_target(checker, statement);
+        check_forget_precedents(checker);
+        map_clear(&checker->state->wordings);
         break;
     case PTX_NODE_ADDRESS_SIZE:
         check_address_size(checker, statement);
@@ -121,38 +123,25 @@ static void check_statement(check_context *checker, ptx_node statement)
     }
 }
 
-/* An instruction that a later ISA may have added is an error, but leaves its function sound. */
-static bool may_be_new(const ir_function *code, uint32_t instruction)
-{
-    return !ir_signature(code, instruction) &&
-           code->program->symbols->header.version > isa_version_newest();
-}
-
 static void check_definition(check_context *checker, ptx_node function)
 {
-    const ptx_module *module = checker->module;
-    const ptx_node body = node_last_child(module, function);
     ir_function *code = ir_decode(arena_child(checker->memory), checker->program, function);
-    size_t errors_allowed = checker->error_count;
-    uint32_t next = 0;
+    const size_t earlier_errors = checker->error_count;
+    body_check body = check_begin_body(checker, code);
 
     check_function(checker, function);
     checker->function = code->symbol;
-    for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
-        if (node.id != code->instructions[next].node.id) {
-            check_statement(checker, node);
-            continue;
-        }
-
-        const size_t before = checker->error_count;
-
-        check_instruction(checker, code, next);
-        if (checker->error_count > before && may_be_new(code, next))
-            errors_allowed += checker->error_count - before;
-        next++;
+    for (uint32_t i = 0; i < code->statement_count; i++) {
+        if (body.next < code->statements[i].place)
+            check_instructions_before(checker, &body, code->statements[i].place);
+        check_statement(checker, code->statements[i].node);
     }
+    check_instructions_before(checker, &body, code->instruction_count);
+
+    const size_t errors_allowed = earlier_errors + body.excused_errors;
+
     if (checker->error_count == errors_allowed && !has_syntax_errors(checker))
-        check_assembly(checker, code);
+        check_assembly(checker, code, &body.for_assembly);
     checker->function = NULL;
     if (checker->observe_function && checker->error_count == errors_allowed)
         checker->observe_function(checker->observer, code);

@@ -6,6 +6,7 @@ typedef struct splitter {
     ir_function *code;
     arena *scratch;
     bool *starts_block; /* by instruction */
+    uint32_t start_count;
 
     /* Each `.branchtargets` list has a block, so that branches that share a list share its edges.
      */
@@ -16,6 +17,12 @@ typedef struct splitter {
     edge_list edges;
     uint32_t *latest_source; /* by block: of the edges that lead to it */
 } splitter;
+
+static void start_block(splitter *split, uint32_t instruction)
+{
+    split->start_count += !split->starts_block[instruction];
+    split->starts_block[instruction] = true;
+}
 
 /* The instruction at a label; NO_INDEX for any other symbol. */
 static uint32_t place_of(const splitter *split, const symbol_entry *label)
@@ -65,7 +72,7 @@ static void add_table_entry(splitter *split, const symbol_entry *label)
 
     if (entry.to == NO_INDEX)
         return;
-    split->starts_block[entry.to] = true;
+    start_block(split, entry.to);
     VECTOR_PUSH(split->scratch, &split->table_entries, entry);
 }
 
@@ -108,41 +115,45 @@ static void find_starts(splitter *split)
 {
     const ir_function *code = split->code;
 
-    split->starts_block[0] = split->starts_block[code->instruction_count] = true;
+    start_block(split, 0);
+    start_block(split, code->instruction_count);
     for (uint32_t i = 0; i < code->instruction_count; i++) {
+        if (!code->instructions[i].form->may_divert)
+            continue;
+
         const symbol_entry *target = branch_target(code, i);
         const uint32_t place = branch_place(split, i, target);
 
         if (is_table(target))
             add_table(split, target->declared->node);
         else if (place != NO_INDEX)
-            split->starts_block[place] = true;
+            start_block(split, place);
         else if (!diverts(code, i))
             continue;
-        split->starts_block[i + 1] = true;
+        start_block(split, i + 1);
     }
 }
 
 static void make_blocks(splitter *split)
 {
     ir_function *code = split->code;
-    uint32_t block = IR_ENTRY;
+    const bool *starts_block = split->starts_block;
+    const uint32_t count = code->instruction_count;
 
-    for (uint32_t i = 0; i <= code->instruction_count; i++) {
-        block += split->starts_block[i];
-        code->instructions[i].block = block;
-    }
-    code->closing_brace = block;
-    code->exit = block + 1;
+    code->closing_brace = IR_ENTRY + split->start_count;
+    code->exit = code->closing_brace + 1;
     code->block_count = code->exit + 1 + (uint32_t)split->tables.count;
 
     ir_block *blocks = ARENA_ARRAY(code->memory, ir_block, code->block_count);
 
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        if (split->starts_block[i])
-            blocks[code->instructions[i].block].first = i;
-        blocks[code->instructions[i].block].end = i + 1;
+    for (uint32_t block = IR_ENTRY + 1, i = 0; i < count; block++) {
+        blocks[block].first = i;
+        do
+            code->instructions[i].block = block;
+        while (!starts_block[++i]);
+        blocks[block].end = i;
     }
+    code->instructions[count].block = code->closing_brace;
     code->blocks = blocks;
 }
 

@@ -1,8 +1,7 @@
 #include "ir/decode.h"
 
 #include "ir/decode_operand.h"
-
-typedef VECTOR(ir_instruction) instruction_list;
+#include "ir/decode_plain.h"
 
 /* How well an operand suits its description. Its shape counts for more than whether it is a
  * predicate, which is all that tells some forms apart. */
@@ -107,49 +106,52 @@ static ir_instruction decode_instruction(ir_decoder *decoder, ptx_node node)
                             .is_malformed = decoder->is_malformed};
 }
 
-static instruction_list decode_body(ir_decoder *decoder, ptx_node body)
+static void decode_body(ir_decoder *decoder, ptx_node body)
 {
-    ir_program *program = decoder->program;
-    const ptx_module *module = program->module;
+    const ptx_module *module = decoder->program->module;
     const ptx_span text = node_span(module, body);
-    instruction_list list = {0};
 
     /* Room for a compiler's output, which spares copying the arrays as they grow. */
-    VECTOR_RESERVE(decoder->memory, &list, (text.end - text.start) / 28);
-    VECTOR_RESERVE(decoder->memory, &decoder->operands, (text.end - text.start) / 10);
+    VECTOR_RESERVE(decoder->memory, &decoder->instructions, (text.end - text.start) / 28);
+    VECTOR_RESERVE(decoder->memory, &decoder->operands, (text.end - text.start) / 10 + 1);
     for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
+        if (!decoder->program->takes_no_shortcut && ir_decode_plain(decoder, &node))
+            continue;
+
         const ptx_node_kind kind = node_kind(module, node);
 
         if (kind == PTX_NODE_INSTRUCTION)
-            VECTOR_PUSH(decoder->memory, &list, decode_instruction(decoder, node));
-        else if (kind == PTX_NODE_LABEL)
-            program->numbers[program->symbols->bindings[node.id]] = (uint32_t)list.count;
+            VECTOR_PUSH(decoder->memory, &decoder->instructions, decode_instruction(decoder, node));
+        else if (kind != PTX_NODE_BLOCK)
+            ir_add_statement(decoder, node, kind);
     }
-    VECTOR_PUSH(decoder->memory, &list,
+    VECTOR_PUSH(decoder->memory, &decoder->instructions,
                 (ir_instruction){.start = (uint32_t)decoder->operands.count});
-    VECTOR_TRIM(decoder->memory, &list);
+    VECTOR_TRIM(decoder->memory, &decoder->instructions);
     VECTOR_TRIM(decoder->memory, &decoder->operands);
-    return list;
 }
 
 ir_function *ir_decode(arena *memory, ir_program *program, ptx_node function)
 {
     ir_function *code = ARENA_NEW(memory, ir_function);
-    ir_decoder decoder = {.memory = memory, .program = program};
+    ir_decoder decoder = {.memory = memory,
+                          .program = program,
+                          .bindings = program->symbols->bindings,
+                          .symbols = program->symbols->symbols.items,
+                          .numbers = program->numbers};
 
-    VECTOR_RESERVE(memory, &decoder.operands, 1);  /* so that the array is never NULL */
     VECTOR_PUSH(memory, &decoder.registers, NULL); /* IR_CARRY */
-
-    const instruction_list list = decode_body(&decoder, node_last_child(program->module, function));
-
+    decode_body(&decoder, node_last_child(program->module, function));
     *code = (ir_function){.memory = memory,
                           .program = program,
                           .symbol = symbol_of(program->symbols, function),
                           .node = function,
-                          .instructions = list.items,
+                          .instructions = decoder.instructions.items,
                           .operands = decoder.operands.items,
                           .registers = decoder.registers.items,
-                          .instruction_count = (uint32_t)list.count - 1,
+                          .statements = decoder.statements.items,
+                          .statement_count = (uint32_t)decoder.statements.count,
+                          .instruction_count = (uint32_t)decoder.instructions.count - 1,
                           .operand_count = (uint32_t)decoder.operands.count,
                           .register_count = (uint32_t)decoder.registers.count};
     return code;

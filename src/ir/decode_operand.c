@@ -93,48 +93,18 @@ static slot only_read(slot at)
     return at;
 }
 
-static uint32_t register_number(ir_decoder *decoder, uint32_t id, const symbol_entry *symbol)
+static ir_operand *decode_name(ir_decoder *decoder, slot at, ptx_node name)
 {
-    uint32_t *number = &decoder->program->numbers[id];
-
-    /* What another function left there fails this test, so nothing needs clearing. */
-    if (*number >= decoder->registers.count || decoder->registers.items[*number] != symbol) {
-        *number = (uint32_t)decoder->registers.count;
-        VECTOR_PUSH(decoder->memory, &decoder->registers, symbol);
-    }
-    return *number;
-}
-
-static ir_operand_kind kind_of_name(const symbol_facts *declared)
-{
-    if (declared->space == ISA_SPACE_REG)
-        return IR_REGISTER;
-    switch (declared->kind) {
-    case PTX_SYMBOL_NONE:
-        return IR_UNDECLARED;
-    case PTX_SYMBOL_SPECIAL_REGISTER:
-        return IR_SPECIAL;
-    case PTX_SYMBOL_KERNEL:
-    case PTX_SYMBOL_FUNCTION:
-        return IR_FUNCTION;
-    default:
-        return declared->space == ISA_SPACE_GENERIC ? IR_LABEL : IR_VARIABLE;
-    }
-}
-
-static inline ir_operand *decode_name(ir_decoder *decoder, slot at, ptx_node name)
-{
-    const ptx_symbols *table = decoder->program->symbols;
-    const uint32_t id = table->bindings[name.id];
-    const symbol_entry *symbol = &table->symbols.items[id];
-    const symbol_facts *declared = symbol->declared;
-    const ir_operand_kind kind = kind_of_name(declared);
+    const uint32_t id = decoder->bindings[name.id];
+    const symbol_facts *declared = decoder->symbols[id].declared;
+    const ir_operand_kind kind = ir_kind_of_name(declared);
     ir_operand *operand = fill(decoder, at, name, kind);
 
     operand->type = declared->type;
     operand->is_vector = declared->vector_length != 0;
+    VECTOR_RESERVE(decoder->memory, &decoder->registers, 1);
     if (kind == IR_REGISTER)
-        operand->reg = register_number(decoder, id, symbol);
+        operand->reg = ir_register_number(decoder, id);
     else
         operand->symbol = id;
     decoder->is_malformed |= kind == IR_UNDECLARED || declared->is_faulty;
@@ -309,8 +279,8 @@ static void decode_brackets(ir_decoder *decoder, slot at, ptx_node brackets, isa
     const ptx_module *module = module_of(decoder);
     ir_operand *address = fill(decoder, at, brackets, IR_ADDRESS);
 
-    address->is_read = role == ISA_ROLE_LOAD || role == ISA_ROLE_UPDATE;
-    address->is_written = role == ISA_ROLE_STORE || role == ISA_ROLE_UPDATE;
+    address->is_read = isa_role_loads(role);
+    address->is_written = isa_role_stores(role);
 
     slot part = add_children(decoder, at, brackets, IR_IN_ADDRESS);
     const bool is_plain = operand_in(decoder, at)->count == 1;
@@ -369,7 +339,7 @@ static void decode_negation(ir_decoder *decoder, slot at, ptx_node negation)
     operand->is_negated = !operand->is_inverted;
 }
 
-NOT_INLINED static void decode_compound(ir_decoder *decoder, slot at, ptx_node node, isa_role role)
+static void decode_compound(ir_decoder *decoder, slot at, ptx_node node, isa_role role)
 {
     const ptx_module *module = module_of(decoder);
     const ptx_node_kind kind = node_kind(module, node);

@@ -7,6 +7,13 @@
 typedef struct ir_decoder {
     arena *memory;
     ir_program *program;
+    /* The program's, which are read for each name: */
+    const uint32_t *bindings;
+    const symbol_entry *symbols;
+    uint32_t *numbers;
+
+    VECTOR(ir_instruction) instructions;
+    VECTOR(ir_statement) statements;
     VECTOR(ir_operand) operands;
     VECTOR(const symbol_entry *) registers;
 
@@ -22,6 +29,47 @@ static inline uint32_t ir_add_operands(ir_decoder *decoder, uint32_t count)
     VECTOR_RESERVE(decoder->memory, &decoder->operands, count);
     decoder->operands.count += count;
     return (uint32_t)decoder->operands.count - count;
+}
+
+/* For a statement that is neither an instruction nor a block. */
+static inline void ir_add_statement(ir_decoder *decoder, ptx_node node, ptx_node_kind kind)
+{
+    const uint32_t place = (uint32_t)decoder->instructions.count;
+
+    if (kind == PTX_NODE_LABEL)
+        decoder->numbers[decoder->bindings[node.id]] = place;
+    VECTOR_PUSH(decoder->memory, &decoder->statements, (ir_statement){node, place});
+}
+
+/* `decoder->registers` must have room for one more. */
+static inline uint32_t ir_register_number(ir_decoder *decoder, uint32_t id)
+{
+    const symbol_entry *symbol = &decoder->symbols[id];
+    uint32_t number = decoder->numbers[id];
+
+    /* What another function left there fails this test, so nothing needs clearing. */
+    if (number >= decoder->registers.count || decoder->registers.items[number] != symbol) {
+        number = decoder->numbers[id] = (uint32_t)decoder->registers.count;
+        decoder->registers.items[decoder->registers.count++] = symbol;
+    }
+    return number;
+}
+
+static inline ir_operand_kind ir_kind_of_name(const symbol_facts *declared)
+{
+    if (declared->space == ISA_SPACE_REG)
+        return IR_REGISTER;
+    switch (declared->kind) {
+    case PTX_SYMBOL_NONE:
+        return IR_UNDECLARED;
+    case PTX_SYMBOL_SPECIAL_REGISTER:
+        return IR_SPECIAL;
+    case PTX_SYMBOL_KERNEL:
+    case PTX_SYMBOL_FUNCTION:
+        return IR_FUNCTION;
+    default:
+        return declared->space == ISA_SPACE_GENERIC ? IR_LABEL : IR_VARIABLE;
+    }
 }
 
 /* Fills in the operand at `index`, and adds its parts. `role` is what the instruction does with it.

@@ -19,6 +19,12 @@ typedef struct ir_instruction {
     uint32_t block;            /* once there are blocks */
 } ir_instruction;
 
+/* A statement of the body that is neither an instruction nor a block. */
+typedef struct ir_statement {
+    ptx_node node;
+    uint32_t place; /* the instruction that follows it */
+} ir_statement;
+
 enum {
     IR_CARRY = 0 /* the register that stands for the carry flag; it has no symbol */
 };
@@ -43,7 +49,8 @@ typedef struct ir_function {
     ir_instruction *instructions;
     const ir_operand *operands;
     const symbol_entry *const *registers; /* those that are named, but no special ones */
-    uint32_t instruction_count, operand_count, register_count;
+    const ir_statement *statements;       /* in source order */
+    uint32_t instruction_count, operand_count, register_count, statement_count;
 
     /* In a copy that an analysis made, a branch has the index of an instruction for its label. */
     bool branches_to_indexes;

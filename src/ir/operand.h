@@ -61,24 +61,32 @@ typedef enum ir_place {
 
 typedef struct ir_operand {
     ptx_node node; /* all of it, as in `-name.b0` or `name + 4`; none for the carry flag */
-    uint8_t kind;  /* ir_operand_kind */
     union {
-        uint8_t type;  /* isa_type of a name's scalars; .s64, .u64, .f32 or .f64 for a constant */
-        uint8_t fault; /* ir_fault */
-    };
-    unsigned place : 3;     /* ir_place */
-    unsigned component : 3; /* from 1 for `.x` to 4 for `.w`; else 0 */
+        struct {
+            uint8_t kind; /* ir_operand_kind */
+            union {
+                uint8_t type;  /* isa_type of a name's scalars; .s64, .u64, .f32 or .f64 for a
+                                  constant */
+                uint8_t fault; /* ir_fault */
+            };
+            unsigned place : 3;     /* ir_place */
+            unsigned component : 3; /* from 1 for `.x` to 4 for `.w`; else 0 */
 
-    /* For an IR_ADDRESS these two are about the memory there. */
-    unsigned is_read : 1, is_written : 1;
-    unsigned is_partial : 1; /* the write may leave old bits: it is guarded, or of a component */
-    unsigned is_pointer : 1; /* it helps to form an address, or is a texture's or tensor's handle */
-    unsigned is_inverted : 1; /* !p */
-    unsigned is_negated : 1;  /* -r */
-    unsigned is_vector : 1;   /* a name of a vector, with no component chosen */
-    unsigned has_suffix : 1;  /* that is not a component, such as `.b0` or `.unified` */
-    unsigned has_offset : 1;  /* name + constant; its one part is the constant */
-    unsigned has_index : 1;   /* name[index]; its one part is the index */
+            /* For an IR_ADDRESS these two are about the memory there. */
+            unsigned is_read : 1, is_written : 1;
+            unsigned
+                is_partial : 1; /* the write may leave old bits: it is guarded, or of a component */
+            unsigned is_pointer : 1;  /* it helps to form an address, or is a texture's or tensor's
+                                         handle */
+            unsigned is_inverted : 1; /* !p */
+            unsigned is_negated : 1;  /* -r */
+            unsigned is_vector : 1;   /* a name of a vector, with no component chosen */
+            unsigned has_suffix : 1;  /* that is not a component, such as `.b0` or `.unified` */
+            unsigned has_offset : 1;  /* name + constant; its one part is the constant */
+            unsigned has_index : 1;   /* name[index]; its one part is the index */
+        };
+        uint32_t shape; /* all of those at once */
+    };
 
     union {
         uint64_t bits; /* of a constant: two's complement or IEEE 754 */
@@ -94,6 +102,9 @@ typedef struct ir_operand {
 } ir_operand;
 
 _Static_assert(sizeof(ir_operand) == 16, "operands are most of a function's memory");
+
+/* A `shape` with these members. Shapes whose members differ are joined with `|`. */
+#define IR_SHAPE(...) (((ir_operand){__VA_ARGS__}).shape)
 
 static inline bool ir_is_name(const ir_operand *operand)
 {

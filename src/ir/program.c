@@ -20,13 +20,16 @@ static const ir_form *make_forms(ir_program *program, const char *text, size_t l
 {
     const isa_spelling *spelling = isa_decode(program->memory, text, length);
     ir_form *forms = ARENA_ARRAY(program->memory, ir_form, 1 + spelling->signature_count);
+    const bool may_divert = isa_has_effect(spelling, ISA_EFFECT_branches | ISA_EFFECT_calls |
+                                                         ISA_EFFECT_returns | ISA_EFFECT_exits);
 
-    forms[0] = (ir_form){.spelling = spelling, .index = program->form_count++};
+    forms[0] = (ir_form){.spelling = spelling, .may_divert = true, .index = program->form_count++};
     for (size_t i = 0; i < spelling->signature_count; i++)
         forms[i + 1] = (ir_form){.spelling = spelling,
                                  .signature = &spelling->signatures[i],
                                  .operation = ir_operation_of(spelling, &spelling->signatures[i]),
                                  .is_arithmetic = ir_is_arithmetic(spelling),
+                                 .may_divert = may_divert,
                                  .index = program->form_count++};
     return forms;
 }

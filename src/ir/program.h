@@ -18,6 +18,7 @@ typedef struct ir_form {
     const isa_signature *signature;
     ir_operation operation;
     bool is_arithmetic; /* it is described, and ir_is_arithmetic() holds */
+    bool may_divert;    /* control may not go on to the next instruction */
     uint32_t index;     /* dense from 0, for side tables */
 } ir_form;
 
@@ -30,6 +31,8 @@ typedef struct ir_program {
     VECTOR(const ir_form *) spellings;
     uint32_t *spelling_numbers; /* by atom: 1 + an index in `spellings`, or 0 */
     uint32_t form_count;
+    VECTOR(struct ir_plan) plans; /* belongs to ir/decode_plain.c */
+    bool takes_no_shortcut;       /* for the test that compares that file with the general code */
 
     /* By symbol. For a register, its number in the latest function that named it; for a label, the
      * instruction that follows it; for a function or prototype, whether it returns. */

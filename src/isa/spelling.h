@@ -165,9 +165,20 @@ static inline bool isa_role_reads(isa_role role)
     return role != ISA_ROLE_OUT;
 }
 
+/* The same for the memory at an address. */
+static inline bool isa_role_stores(isa_role role)
+{
+    return role == ISA_ROLE_STORE || role == ISA_ROLE_UPDATE;
+}
+
+static inline bool isa_role_loads(isa_role role)
+{
+    return role == ISA_ROLE_LOAD || role == ISA_ROLE_UPDATE;
+}
+
 static inline bool isa_role_touches_memory(isa_role role)
 {
-    return role == ISA_ROLE_LOAD || role == ISA_ROLE_STORE || role == ISA_ROLE_UPDATE;
+    return isa_role_loads(role) || isa_role_stores(role);
 }
 
 /* The index of the first operand with that purpose, or `operand_count` if there is none. */

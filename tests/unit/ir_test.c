@@ -174,12 +174,12 @@ START_TEST(the_operands_of_a_call_are_told_apart)
 }
 END_TEST
 
-static char *check_to_text(arena *memory, const ptx_module *module, bool ignores_precedents)
+static char *check_to_text(arena *memory, const ptx_module *module, bool takes_no_shortcut)
 {
     check_context checker = {.memory = memory,
                              .program = ir_program_new(memory, resolve_module(memory, module)),
                              .diagnostics = diagnostics_new(memory),
-                             .ignores_precedents = ignores_precedents};
+                             .takes_no_shortcut = takes_no_shortcut};
 
     check_run(&checker);
     ck_assert_uint_gt(checker.error_count, 0);
@@ -196,43 +196,203 @@ static void compare_checks(arena *memory, void *module)
     free(full);
 }
 
-/* Each spelling gets every operand in every place, in an order that differs with the seed, so that
- * any operand that fits comes before some that look like it and do not. */
-START_TEST(the_checker_says_the_same_without_its_cache)
+static ir_function *decode_first(arena *memory, const ptx_symbols *symbols, bool takes_no_shortcut)
 {
-    static const char *const templates[] = {"add.s32 d, a, %s;",
-                                            "add.f32 %s, f32, f32;",
-                                            "mov.b64 x, %s;",
-                                            "ld.global.u32 d, %s;",
-                                            "ld.shared.v2.f32 %s, [a];",
-                                            "st.u16 [x], %s;",
-                                            "selp.f64 f64, %s, x, p;",
-                                            "setp.eq.b32 %s, a, b;",
-                                            "bar.sync %s;",
-                                            "cvt.u8.u32 %s, a;",
-                                            "cp.async.ca.shared.global [a], [x], 4, %s;"};
-    static const char *const operands[] = {
-        "a",       "x",       "p",          "!p",         "-a",       "f32",    "f64",
-        "h",       "v",       "v.x",        "a.b0",       "a+1",      "x+1",    "1",
-        "99",      "1.5",     "0f3F800000", "_",          "table",    "%tid.x", "[a]",
-        "[x]",     "[x+4]",   "[f32]",      "[v]",        "[table]",  "[x, a]", "[x].unified",
-        "[x].odd", "{a, b}",  "{a, _}",     "{f32, f32}", "{a, f32}", "{x, x}", "{a, b, a, b}",
-        "p|q",     "table[1]"};
-    char body[65536] = NAMES ".reg .f32 f32; .reg .f64 f64; .reg .b16 h;\n";
-    uint64_t seed = (uint64_t)_i + 1;
+    ir_program *program = ir_program_new(memory, symbols);
 
-    for (size_t length = strlen(body); length < sizeof body - 100;) {
-        const char *pattern = templates[random_below(&seed, COUNT_OF(templates))];
-        const char *hole = strstr(pattern, "%s");
+    program->takes_no_shortcut = takes_no_shortcut;
+    return ir_decode(memory, program, find_node(symbols->module, PTX_NODE_FUNCTION, 0));
+}
 
-        length += (size_t)sprintf(body + length, "%.*s%s%s\n", (int)(hole - pattern), pattern,
-                                  operands[random_below(&seed, COUNT_OF(operands))], hole + 2);
+static void compare_decodings(arena *memory, void *module)
+{
+    const ptx_symbols *symbols = resolve_module(memory, module);
+    const ir_function *quick = decode_first(memory, symbols, false);
+    const ir_function *full = decode_first(memory, symbols, true);
+
+    ck_assert_uint_eq(quick->instruction_count, full->instruction_count);
+    ck_assert_uint_eq(quick->operand_count, full->operand_count);
+    ck_assert_uint_eq(quick->register_count, full->register_count);
+    ck_assert_uint_eq(quick->statement_count, full->statement_count);
+    for (uint32_t i = 0; i < full->instruction_count; i++) {
+        const ir_instruction *a = &quick->instructions[i], *b = &full->instructions[i];
+
+        ck_assert(a->form->index == b->form->index && a->node.id == b->node.id &&
+                  a->start == b->start && a->operand_count == b->operand_count &&
+                  a->is_guarded == b->is_guarded && a->is_malformed == b->is_malformed);
+    }
+    for (uint32_t i = 0; i < full->operand_count; i++) {
+        const ir_operand *a = &quick->operands[i], *b = &full->operands[i];
+
+        ck_assert(a->node.id == b->node.id && a->shape == b->shape && a->bits == b->bits);
+    }
+    for (uint32_t i = 0; i < full->register_count; i++)
+        ck_assert_ptr_eq(quick->registers[i], full->registers[i]);
+    ck_assert_mem_eq(quick->statements, full->statements,
+                     full->statement_count * sizeof *full->statements);
+}
+
+static const char *const instruction_patterns[] = {"add.s32 d, a, %s;",
+                                                   "@g add.f32 %s, f32, f32;",
+                                                   "mov.b64 x, %s;",
+                                                   "mov.u32 d, %s;",
+                                                   "ld.global.u32 d, %s;",
+                                                   "@!g ld.shared.v2.f32 %s, [a];",
+                                                   "st.u16 [x], %s;",
+                                                   "@g st.param.b32 %s, a;",
+                                                   "selp.f64 f64, %s, x, p;",
+                                                   "setp.eq.b32 %s, a, b;",
+                                                   "bar.sync %s;",
+                                                   "cvt.u8.u32 %s, a;",
+                                                   "cvta.shared.u64 x, %s;",
+                                                   "bra %s;",
+                                                   "lop3.b32 d, a, b, e, %s;",
+                                                   "{ addc.u32 d, a, %s; }",
+                                                   "call (d), f, (%s);",
+                                                   "cp.async.ca.shared.global [a], [x], %s;",
+                                                   "cp.async.ca.shared.global [a], [x], 4, %s;"};
+static const char *const operand_fillings[] = {"a",
+                                               "x",
+                                               "p",
+                                               "!p",
+                                               "-a",
+                                               "f32",
+                                               "f64",
+                                               "h",
+                                               "v",
+                                               "v4",
+                                               "v.x",
+                                               "a.b0",
+                                               "a+1",
+                                               "x+1",
+                                               "0",
+                                               "4",
+                                               "-4",
+                                               "-0",
+                                               "010",
+                                               "0x10",
+                                               "4U",
+                                               "99",
+                                               "256",
+                                               "999999999",
+                                               "4294967300",
+                                               "WARP_SZ",
+                                               "1.5",
+                                               "0f3F800000",
+                                               "_",
+                                               "table",
+                                               "cell",
+                                               "far",
+                                               "argument",
+                                               "L",
+                                               "shape",
+                                               "f",
+                                               "nobody",
+                                               "%tid.x",
+                                               "%clock",
+                                               "%clock64",
+                                               "[a]",
+                                               "[x]",
+                                               "[x+4]",
+                                               "[x+-4]",
+                                               "[x+0x4]",
+                                               "[x-4]",
+                                               "[4]",
+                                               "[f32]",
+                                               "[v]",
+                                               "[table]",
+                                               "[table+4]",
+                                               "[far]",
+                                               "[argument]",
+                                               "[nobody]",
+                                               "[x, a]",
+                                               "[x].unified",
+                                               "[x].odd",
+                                               "{a, b}",
+                                               "{a, _}",
+                                               "{f32, f32}",
+                                               "{a, f32}",
+                                               "{x, x}",
+                                               "{a, b, a, b}",
+                                               "{a, a, a, a, a, a, a, a, a}",
+                                               "p|q",
+                                               "table[1]",
+                                               "cell[1]",
+                                               "a, b"};
+static const char *const declaration_patterns[] = {"{ .reg %s n; }", "{ .param %s n; }",
+                                                   "{ .local %s n[2]; }", "{ .const[1] %s n; }"};
+static const char *const word_fillings[] = {
+    ".b32",         ".pred",          ".b128",        ".bf16",   ".v2 .b32",  ".align 8 .b8",
+    ".align 3 .b8", ".align 256 .b8", ".b8 .align 8", ".shared", ".const[1]", ".tex"};
+static const char *const data_patterns[] = {".b8 %s", ".b16 %s", ".b32 %s", ".b64 %s",
+                                            ".b64 1, %s"};
+static const char *const data_fillings[] = {
+    "1", "256", "65536",       "-1",    "WARP_SZ", "99999999999999999999999",
+    "L", "L+4", ".debug_info", ".b32x", ".ptr"};
+static const char *const loc_patterns[] = {".loc %s 2 3", ".loc 1 2 %s",
+                                           ".loc 1 2 3, function_name L, inlined_at 1 %s 3"};
+static const char *const number_fillings[] = {"1", "999999999", "4294967295", "4294967296"};
+
+/* Puts fillings in the `%s` of patterns. The order differs with the seed, so that any filling that
+ * fits comes before some that look like it and do not. */
+#define ADD_STATEMENTS(text, count, patterns, fillings, seed)                                      \
+    for (int made = 0; made < (count); made++) {                                                   \
+        const char *pattern = (patterns)[random_below(seed, COUNT_OF(patterns))];                  \
+        add_filled(text, pattern, (fillings)[random_below(seed, COUNT_OF(fillings))]);             \
     }
 
-    ptx_module *module = parse_body(body);
+static void add_filled(buffer *text, const char *pattern, const char *filling)
+{
+    const char *hole = strstr(pattern, "%s");
 
-    assert_ok(arena_scratch(NULL, compare_checks, module));
+    buffer_format(text, "%.*s%s%s\n", (int)(hole - pattern), pattern, filling, hole + 2);
+}
+
+static ptx_module *parse_mixture(arena *memory, uint64_t seed)
+{
+    buffer text = {.memory = memory};
+
+    buffer_string(&text,
+                  ".version 8.0\n.target sm_80\n.address_size 64\n.entry k() {\n" NAMES
+                  ".reg .f32 f32; .reg .f64 f64; .reg .b16 h; .reg .v4 .b32 v4; .shared .b32 cell;"
+                  ".global .b32 far[4]; .param .b32 argument; shape: .callprototype _ ();\n");
+    ADD_STATEMENTS(&text, 4000, instruction_patterns, operand_fillings, &seed);
+    ADD_STATEMENTS(&text, 50, loc_patterns, number_fillings, &seed);
+    buffer_string(&text, ".target sm_50\n");
+    ADD_STATEMENTS(&text, 400, instruction_patterns, operand_fillings, &seed);
+    ADD_STATEMENTS(&text, 200, declaration_patterns, word_fillings, &seed);
+    ADD_STATEMENTS(&text, 400, instruction_patterns, operand_fillings, &seed);
+    buffer_string(&text, "}\n.section .debug_loc {\n");
+    ADD_STATEMENTS(&text, 200, data_patterns, data_fillings, &seed);
+    buffer_string(&text, "}\n");
+    return parse_text(buffer_text(&text));
+}
+
+typedef struct comparison {
+    arena_work *compare;
+    uint64_t seed;
+} comparison;
+
+static void compare_on_mixture(arena *memory, void *context)
+{
+    const comparison *job = context;
+    ptx_module *module = parse_mixture(memory, job->seed);
+
+    job->compare(memory, module);
     ptx_module_free(module);
+}
+
+START_TEST(the_decoder_gives_the_same_without_its_shortcut)
+{
+    assert_ok(arena_scratch(NULL, compare_on_mixture,
+                            &(comparison){compare_decodings, (uint64_t)_i + 1}));
+}
+END_TEST
+
+START_TEST(the_checker_says_the_same_without_its_shortcuts)
+{
+    assert_ok(
+        arena_scratch(NULL, compare_on_mixture, &(comparison){compare_checks, (uint64_t)_i + 1}));
 }
 END_TEST
 
@@ -243,5 +403,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_access_has_a_space_and_a_size, 0, COUNT_OF(access_cases));
     tcase_add_test(tests, no_form_has_more_accesses_than_there_is_room_for);
     tcase_add_test(tests, the_operands_of_a_call_are_told_apart);
-    tcase_add_loop_test(tests, the_checker_says_the_same_without_its_cache, 0, 3);
+    tcase_add_loop_test(tests, the_decoder_gives_the_same_without_its_shortcut, 0, 3);
+    tcase_add_loop_test(tests, the_checker_says_the_same_without_its_shortcuts, 0, 3);
 }

@@ -92,7 +92,7 @@ static void note_results(const ir_function *code, uint32_t instruction, map *res
     }
 }
 
-void check_assembly(check_context *checker, const ir_function *code)
+void check_assembly(check_context *checker, const ir_function *code, const index_list *instructions)
 {
     /* Before PTX 2.0, a `.param` in the body of a kernel was a parameter of that kernel. */
     const isa_version version = checker->symbols->header.version;
@@ -100,15 +100,14 @@ void check_assembly(check_context *checker, const ir_function *code)
     map results = {0};
     bool matrices_fit = true;
 
-    for (uint32_t i = 0; i < code->instruction_count; i++) {
-        const isa_spelling *spelling = ir_spelling(code, i);
+    for (size_t at = 0; at < instructions->count; at++) {
+        const uint32_t i = instructions->items[at];
 
-        if (has_call_variables && spelling->operation == ISA_OPERATION_load &&
-            spelling->spaces[0] == ISA_SPACE_PARAM)
-            check_result_load(checker, code, i, &results);
-        else if (isa_has_effect(spelling, ISA_EFFECT_calls))
+        if (ir_has_effect(code, i, ISA_EFFECT_calls))
             note_results(code, i, &results);
-        else if (spelling->issues == ISA_COMPLETION_wgmma_group && matrices_fit)
-            matrices_fit = check_matrix_registers(checker, code, i);
+        else if (ir_spelling(code, i)->issues == ISA_COMPLETION_wgmma_group)
+            matrices_fit = matrices_fit && check_matrix_registers(checker, code, i);
+        else if (has_call_variables)
+            check_result_load(checker, code, i, &results);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef PTX_CHECK_MODULE_CHECKS_H
 #define PTX_CHECK_MODULE_CHECKS_H
 
+#include "ast/literal.h"
 #include "ast/schema.h"
 #include "check/context.h"
 #include "ir/function.h"
@@ -33,6 +34,8 @@ typedef struct module_state {
     VECTOR(const struct signature *) signatures;
     map redeclared_index; /* the same for a declaring node and `redeclared` */
     VECTOR(symbol_facts) redeclared;
+    map wordings; /* one and its next word to a longer one: 1 + an index in `sound_wordings` */
+    VECTOR(symbol_facts) sound_wordings;
 } module_state;
 
 static inline const char *text_of(const check_context *checker, ptx_node node)
@@ -102,8 +105,18 @@ static inline const symbol_entry *check_name(check_context *checker, ptx_node na
     return NULL;
 }
 
+void report_taken_name(check_context *checker, ptx_node declaration);
+
 /* False if the declaring node takes a name that is in use. */
-bool check_name_is_free(check_context *checker, ptx_node declaration);
+static inline bool check_name_is_free(check_context *checker, ptx_node declaration)
+{
+    const map *conflicts = &checker->symbols->conflicts;
+
+    if (conflicts->count == 0 || !map_get(conflicts, declaration.id))
+        return true;
+    report_taken_name(checker, declaration);
+    return false;
+}
 
 /* Keeps the names in some text from being reported as undeclared, in the function that has this
  * symbol id or, for 0, anywhere. */
@@ -133,8 +146,14 @@ void report_wrong_symbol(check_context *checker, ptx_node node, const symbol_ent
 
 void report_fault(check_context *checker, constant_value value);
 
+bool check_long_literal(check_context *checker, ptx_node integer, unsigned bits);
+
 /* For the literals of directives, which have 32 or 64 `bits`. Accepts NO_NODE. */
-bool check_literal(check_context *checker, ptx_node integer, unsigned bits);
+static inline bool check_literal(check_context *checker, ptx_node integer, unsigned bits)
+{
+    return is_short_literal(&checker->module->atoms, node_atom(checker->module, integer)) ||
+           check_long_literal(checker, integer, bits);
+}
 
 /* qualifier.c: false if the qualifiers are too wrong to check what they declare. */
 

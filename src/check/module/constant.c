@@ -98,13 +98,8 @@ void report_fault(check_context *checker, constant_value value)
     }
 }
 
-bool check_literal(check_context *checker, ptx_node integer, unsigned bits)
+bool check_long_literal(check_context *checker, ptx_node integer, unsigned bits)
 {
-    const size_t always_fits = strlen("999999999");
-
-    if (node_text_length(checker->module, integer) <= always_fits)
-        return true;
-
     const constant_value value = literal_value(checker->module, integer);
 
     if (value.fault == CONSTANT_VALID && (bits == 64 || value.bits <= UINT32_MAX))

@@ -1,6 +1,7 @@
 /* `.file`, `.loc`, `.section` and `@@DWARF`. */
 #include <inttypes.h>
 
+#include "ast/near.h"
 #include "check/module/checks.h"
 #include "isa/decode.h"
 
@@ -84,7 +85,21 @@ static void check_function_name(check_context *checker, ptx_node reference)
                     "'function_name' points into '.debug_str', which is missing or empty");
 }
 
-void check_loc(check_context *checker, ptx_node loc)
+/* Whether all its children are short numbers. */
+static bool is_plain_loc(const ptx_module *module, near_node loc)
+{
+    if (loc.data->is_wide)
+        return false;
+    for (near_node at = near_follow(loc, LINK_FIRST_CHILD);
+         near_is(at, PTX_NODE_INTEGER) && is_short_literal(&module->atoms, at.data->text);
+         at = near_follow(at, LINK_NEXT)) {
+        if (!near_has(at, LINK_NEXT))
+            return true;
+    }
+    return false;
+}
+
+NOT_INLINED static void check_any_loc(check_context *checker, ptx_node loc)
 {
     static const isa_gate inlining = ISA_GATE(70, 0);
     const ptx_module *module = checker->module;
@@ -97,6 +112,12 @@ void check_loc(check_context *checker, ptx_node loc)
     if (!ptx_symbols_inlined_at(checker->symbols, loc).id)
         check_error(checker, CODE_BAD_DEBUG_DATA, call,
                     "no earlier '.loc' has this file, line and column");
+}
+
+void check_loc(check_context *checker, ptx_node loc)
+{
+    if (checker->takes_no_shortcut || !is_plain_loc(checker->module, near_at(checker->module, loc)))
+        check_any_loc(checker, loc);
 }
 
 /* ptxas reads these as keywords, wherever they stand. */
@@ -237,7 +258,7 @@ static bool check_reference(const data_line *line, ptx_node reference)
            check_require(checker, reference, &offsets, "a label with an offset");
 }
 
-static void check_data(check_context *checker, ptx_node data, ptx_node section)
+NOT_INLINED static void check_data(check_context *checker, ptx_node data, ptx_node section)
 {
     const data_line line = {checker, data, data_bits(text_of(checker, data)), section};
 
@@ -252,6 +273,21 @@ static void check_data(check_context *checker, ptx_node data, ptx_node section)
     }
 }
 
+/* Whether it is a `.b32` or `.b64` with just a short number, or a name that is no section's. */
+static bool is_plain_word(const ptx_module *module, near_node data)
+{
+    if (data.data->is_wide || data_bits(atom_text(&module->atoms, data.data->text)) < 32)
+        return false;
+
+    const near_node value = near_follow(data, LINK_FIRST_CHILD);
+    const atom text = value.data->text;
+
+    if (near_is(value, PTX_NODE_NAME))
+        return !near_has(value, LINK_NEXT) && *atom_text(&module->atoms, text) != '.';
+    return near_is(value, PTX_NODE_INTEGER) && !near_has(value, LINK_NEXT) &&
+           text != ATOM_WARP_SZ && is_short_literal(&module->atoms, text);
+}
+
 void check_section(check_context *checker, ptx_node section)
 {
     static const isa_gate sections = ISA_GATE(20, 0), labels = ISA_GATE(70, 0);
@@ -262,9 +298,11 @@ void check_section(check_context *checker, ptx_node section)
     if (!check_require(checker, name, &sections, "'.section'") ||
         !check_section_name(checker, name))
         return;
-    FOR_EACH_CHILD(statement, module, section) {
+    for (ptx_node statement = name; statement.id;
+         statement = skip_bytes(module, node_next_sibling(module, statement))) {
         if (node_kind(module, statement) == PTX_NODE_DATA) {
-            check_data(checker, statement, name);
+            if (checker->takes_no_shortcut || !is_plain_word(module, near_at(module, statement)))
+                check_data(checker, statement, name);
         } else if (node_kind(module, statement) == PTX_NODE_LABEL && takes_labels) {
             takes_labels = check_require(checker, statement, &labels, "a label in a section");
             check_name_is_free(checker, statement);

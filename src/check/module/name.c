@@ -165,15 +165,10 @@ void distrust(check_context *checker, ptx_node declaration)
         is_first_time(checker, &checker->state->distrusted, symbol->declared->node.id);
 }
 
-bool check_name_is_free(check_context *checker, ptx_node declaration)
+void report_taken_name(check_context *checker, ptx_node declaration)
 {
     const ptx_symbols *table = checker->symbols;
-    const uint32_t id = map_get(&table->conflicts, declaration.id);
-
-    if (!id)
-        return true;
-
-    const symbol_entry *earlier = symbol_at(table, id);
+    const symbol_entry *earlier = symbol_at(table, map_get(&table->conflicts, declaration.id));
     const symbol_facts *first = earlier->declared;
     const symbol_entry *symbol = symbol_of(table, declaration);
     const ptx_node node = name_node_of(checker->module, declaration);
@@ -198,5 +193,4 @@ bool check_name_is_free(check_context *checker, ptx_node declaration)
                    "'%s' is defined here", name);
     else
         check_note_declaration(checker, earlier);
-    return false;
 }

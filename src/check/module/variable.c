@@ -241,13 +241,65 @@ static bool check_variable(check_context *checker, const symbol_facts *facts)
     return true;
 }
 
+static uint32_t extend_wording(check_context *checker, uint32_t wording, atom word)
+{
+    module_state *state = checker->state;
+    uint32_t *longer = map_slot(checker->memory, &state->wordings, map_pair(wording, word));
+
+    if (!*longer) {
+        VECTOR_PUSH(checker->memory, &state->sound_wordings, (symbol_facts){0});
+        *longer = (uint32_t)state->sound_wordings.count;
+    }
+    return *longer;
+}
+
+/* Bodies have many declarations that start with the same words. This is the place for what they
+ * say, which is zeroed until they have passed; NULL if more than the words may count. */
+static symbol_facts *wording_of(check_context *checker, ptx_node declaration)
+{
+    const ptx_module *module = checker->module;
+
+    if (!checker->function || checker->takes_no_shortcut)
+        return NULL;
+
+    uint32_t wording = extend_wording(checker, 0, checker->function->declared->kind);
+
+    FOR_EACH_FIELD(qualifier, module, declaration, PTX_FIELD_QUALIFIER) {
+        const ptx_node argument = node_first_child(module, qualifier);
+
+        if (argument.id && node_atom(module, qualifier) != ATOM_ALIGN)
+            return NULL;
+        wording =
+            extend_wording(checker, wording, node_atom(module, argument.id ? argument : qualifier));
+    }
+    return &checker->state->sound_wordings.items[wording - 1];
+}
+
+/* Sets `*qualified` even if they are not sound. */
+static bool check_qualifiers(check_context *checker, ptx_node declaration, symbol_facts *qualified)
+{
+    symbol_facts *known = wording_of(checker, declaration);
+    const size_t errors = checker->error_count;
+
+    if (known && known->kind != PTX_SYMBOL_NONE) {
+        *qualified = *known;
+        return true;
+    }
+    *qualified = declaration_read_qualifiers(checker->module, declaration);
+    if (!check_data_qualifiers(checker, declaration, false) ||
+        !check_scope(checker, declaration, qualified->space) ||
+        !check_linkage(checker, declaration, *qualified))
+        return false;
+    if (known && checker->error_count == errors)
+        *known = *qualified;
+    return true;
+}
+
 void check_declaration(check_context *checker, ptx_node declaration)
 {
     const ptx_module *module = checker->module;
-    symbol_facts qualified = declaration_read_qualifiers(module, declaration);
-    const bool is_sound = check_data_qualifiers(checker, declaration, false) &&
-                          check_scope(checker, declaration, qualified.space) &&
-                          check_linkage(checker, declaration, qualified);
+    symbol_facts qualified;
+    const bool is_sound = check_qualifiers(checker, declaration, &qualified);
 
     qualified.function = checker->function ? symbol_id(checker->symbols, checker->function) : 0;
     FOR_EACH_FIELD(variable, module, declaration, PTX_FIELD_VARIABLE) {

@@ -1,0 +1,54 @@
+/* Following links in a loop that runs for every statement or operand. Such a loop takes the nodes
+ * whose links are all near, as nearly all are, and leaves the rest to code that uses ast/node.h. */
+#ifndef PTX_AST_NEAR_H
+#define PTX_AST_NEAR_H
+
+#include "ast/node.h"
+
+/* Lasts until the next node is made. */
+typedef struct near_node {
+    const node_data *data;
+    ptx_node node;
+} near_node;
+
+static inline near_node near_at(const ptx_module *module, ptx_node node)
+{
+    return (near_node){node_at(module, node), node};
+}
+
+/* Whether it is of that kind, and its links are near. */
+static inline bool near_is(near_node at, ptx_node_kind kind)
+{
+    return at.data->kind == kind && !at.data->is_wide;
+}
+
+/* These are for LINK_FIRST_CHILD and LINK_NEXT, of a node whose links are near. */
+
+static inline bool near_has(near_node at, link_kind link)
+{
+    return (int8_t)(at.data->links >> 8 * link) != 0;
+}
+
+/* The node itself if it lacks the link. */
+static inline near_node near_follow(near_node at, link_kind link)
+{
+    const int8_t distance = (int8_t)(at.data->links >> 8 * link);
+
+    return (near_node){at.data + distance, {(uint32_t)((int64_t)at.node.id + distance)}};
+}
+
+/* The first of `node` and its later siblings that is not a PTX_NODE_BYTES, of which debug data has
+ * long runs. NO_NODE if there is none. */
+static inline ptx_node skip_bytes(const ptx_module *module, ptx_node node)
+{
+    while (node_kind(module, node) == PTX_NODE_BYTES) {
+        near_node at = near_at(module, node);
+
+        while (near_is(at, PTX_NODE_BYTES) && (uint8_t)(at.data->links >> 8 * LINK_NEXT) == 1)
+            at = (near_node){at.data + 1, {at.node.id + 1}};
+        node = at.data->kind == PTX_NODE_BYTES ? node_next_sibling(module, at.node) : at.node;
+    }
+    return node;
+}
+
+#endif
