@@ -307,7 +307,7 @@ bool report_binary_input(parser *p, const source_piece *piece)
         {"\xff\xfe", "this file is in UTF-16; save it as UTF-8"},
         {"\xfe\xff", "this file is in UTF-16; save it as UTF-8"},
     };
-    const uint32_t first_nul = piece->base + (uint32_t)strlen(piece->text);
+    const uint32_t first_nul = piece->first_nul;
 
     for (size_t index = 0; index < COUNT_OF(formats); index++) {
         if (strncmp(piece->text, formats[index].magic, strlen(formats[index].magic)) == 0) {

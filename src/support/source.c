@@ -20,35 +20,37 @@ static uint32_t newlines_in_interval(const char *text, uint8_t length)
     return count;
 }
 
-/* The mark for `offset`, from an earlier one and the number of line feeds since. */
-static line_mark mark_after(line_mark earlier, const char *text, uint32_t offset, uint32_t newlines)
+static bool has_nul(const char *interval)
 {
-    if (newlines == 0)
-        return earlier;
-    while (text[offset - 1] != '\n')
-        offset--;
-    return (line_mark){earlier.line + newlines, offset};
+    uint8_t least = UINT8_MAX;
+
+    for (size_t at = 0; at < MARK_INTERVAL; at++)
+        least = (uint8_t)interval[at] < least ? (uint8_t)interval[at] : least;
+    return least == 0;
 }
 
-static void mark_lines(source *input, arena *memory)
+/* Marks the lines and finds the first NUL in one pass, as a large text leaves the cache. */
+static void survey(source *input, arena *memory)
 {
-    const source_piece *piece = input->pieces.items;
+    const char *const text = input->pieces.items[0].text;
     const size_t count = input->length / MARK_INTERVAL + 1;
-    line_mark mark = {1, piece->start};
+    uint32_t *const lines = input->lines = arena_resize(memory, NULL, count, sizeof *lines);
+    size_t clean = 0; /* intervals before the first NUL */
 
-    input->marks = arena_resize(memory, NULL, count, sizeof mark);
-    input->marks[0] = mark;
-    for (uint32_t index = 1; index < count; index++) {
-        const uint32_t end = index * MARK_INTERVAL;
-        const uint32_t newlines =
-            newlines_in_interval(piece->text + end - MARK_INTERVAL, MARK_INTERVAL);
-        input->marks[index] = mark = mark_after(mark, piece->text, end, newlines);
+    lines[0] = 1;
+    for (size_t index = 0; index + 1 < count; index++) {
+        const char *const interval = text + index * MARK_INTERVAL;
+
+        lines[index + 1] = lines[index] + newlines_in_interval(interval, MARK_INTERVAL);
+        clean += (clean == index) & !has_nul(interval);
     }
+    input->pieces.items[0].first_nul =
+        (uint32_t)(clean * MARK_INTERVAL + strlen(text + clean * MARK_INTERVAL));
 }
 
 void source_init(source *input, arena *memory, const char *text, size_t length)
 {
-    source_piece piece = {text, 0, 0, (uint32_t)length};
+    source_piece piece = {.text = text, .end = (uint32_t)length};
 
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         piece.start = (uint32_t)strlen(byte_order_mark);
@@ -56,13 +58,13 @@ void source_init(source *input, arena *memory, const char *text, size_t length)
         piece.end--;
     *input = (source){.length = (uint32_t)length};
     VECTOR_PUSH(memory, &input->pieces, piece);
-    mark_lines(input, memory);
+    survey(input, memory);
 }
 
 void source_number_from(source *input, uint32_t first_line)
 {
     for (size_t index = 0; index <= input->length / MARK_INTERVAL; index++)
-        input->marks[index].line += first_line - 1;
+        input->lines[index] += first_line - 1;
 }
 
 source_piece source_append(source *input, arena *memory, const char *text, size_t length)
@@ -72,8 +74,10 @@ source_piece source_append(source *input, arena *memory, const char *text, size_
 
     if (base > PTX_MAX_TEXT_LENGTH || length > PTX_MAX_TEXT_LENGTH - base)
         arena_fail(memory, PTX_ERROR_LIMIT);
-    const source_piece piece = {arena_string(memory, text, length), base, base,
-                                base + (uint32_t)length};
+    const char *const copy = arena_string(memory, text, length);
+    const source_piece piece = {copy, base, base, base + (uint32_t)length,
+                                base + (uint32_t)strlen(copy)};
+
     VECTOR_PUSH(memory, &input->pieces, piece);
     return piece;
 }
@@ -92,6 +96,30 @@ const source_piece *source_piece_at(const source *input, uint32_t offset)
     return &input->pieces.items[low];
 }
 
+/* Of the line that holds `offset`. The marks spare a search through a long one. */
+static uint32_t line_start(const source *input, uint32_t offset, uint32_t line)
+{
+    const source_piece *parsed = input->pieces.items;
+    size_t low = 0, high = offset / MARK_INTERVAL;
+
+    if (line == input->lines[0])
+        return parsed->start;
+    if (input->lines[high] == line) {
+        while (high - low > 1) {
+            const size_t middle = low + (high - low) / 2;
+
+            if (input->lines[middle] < line)
+                low = middle;
+            else
+                high = middle;
+        }
+        offset = (uint32_t)high * MARK_INTERVAL;
+    }
+    while (parsed->text[offset - 1] != '\n')
+        offset--;
+    return offset;
+}
+
 ptx_position source_position(const source *input, uint32_t offset)
 {
     if (offset > input->length)
@@ -103,10 +131,11 @@ ptx_position source_position(const source *input, uint32_t offset)
 
     if (input->length - start < MARK_INTERVAL)
         interval = memcpy(memset(last_interval, 0, MARK_INTERVAL), interval, offset - start);
-    const line_mark mark = mark_after(input->marks[index], text, offset,
-                                      newlines_in_interval(interval, (uint8_t)(offset - start)));
+    const uint32_t line =
+        input->lines[index] + newlines_in_interval(interval, (uint8_t)(offset - start));
+    const uint32_t first = line_start(input, offset, line);
 
-    return (ptx_position){mark.line, offset < mark.line_start ? 1 : offset - mark.line_start + 1};
+    return (ptx_position){line, offset < first ? 1 : offset - first + 1};
 }
 
 size_t source_comment_from(const source *input, uint32_t offset)

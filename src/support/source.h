@@ -10,17 +10,14 @@ typedef struct source_piece {
     const char *text;
     uint32_t base; /* the offset of text[0] */
     uint32_t start, end;
+    uint32_t first_nul; /* before `end` only in what is no text */
 } source_piece;
-
-typedef struct line_mark {
-    uint32_t line, line_start;
-} line_mark;
 
 typedef struct source {
     VECTOR(source_piece) pieces; /* the first is the parsed text */
     uint32_t length;             /* of the parsed text, with its mark and NULs */
-    line_mark *marks;            /* the line at every few hundredth byte of the parsed text */
-    VECTOR(ptx_span) comments;   /* of all pieces, in order */
+    uint32_t *lines; /* the line at a mark, every hundred bytes or so of the parsed text */
+    VECTOR(ptx_span) comments; /* of all pieces, in order */
 } source;
 
 /* `text` must outlive the source, and have a NUL after it. */
