@@ -57,10 +57,16 @@ static inline size_t node_text_length(const ptx_module *module, ptx_node node)
     return atom_length(&module->atoms, node_atom(module, node));
 }
 
+/* The difference of ids that a link holds, in a node that is not wide. */
+static inline int8_t near_distance(const node_data *data, link_kind link)
+{
+    return (int8_t)(data->links >> 8 * link);
+}
+
 static inline ptx_node node_follow(const ptx_module *module, ptx_node node, link_kind link)
 {
     const node_data *data = node_at(module, node);
-    const int8_t distance = (int8_t)(data->links >> 8 * link);
+    const int8_t distance = near_distance(data, link);
 
     if (RARELY(data->is_wide))
         return module->wide_links.items[data->links].to[link];
@@ -148,6 +154,18 @@ static inline ptx_node walk_statements(const ptx_module *module, ptx_node root, 
 {
     return node_kind(module, node) == PTX_NODE_BLOCK ? walk_next(module, root, node)
                                                      : walk_skip(module, root, node);
+}
+
+/* Passes `.b8` lines for as long as each is followed by the node with the next id. Most lines of a
+ * debug build are those, and this way no step waits for the link before it. */
+static inline ptx_node skip_byte_lines(const ptx_module *module, ptx_node statement)
+{
+    const node_data *data = node_at(module, statement);
+
+    for (; data->kind == PTX_NODE_BYTES && !data->is_wide && near_distance(data, LINK_NEXT) == 1;
+         data++)
+        statement.id++;
+    return statement;
 }
 
 #define FOR_EACH_CHILD(child, module, node)                                                        \

@@ -43,8 +43,8 @@ typedef struct parser {
     buffer text;                  /* for putting an atom together */
 
     /* These belong to the shortcut. */
-    VECTOR(uint8_t) word_kinds; /* by atom; TOKEN_END until the lexer is asked */
-    atom *single_bytes;         /* by value; 0 until a line has had it alone */
+    VECTOR(uint8_t) word_kinds;     /* by atom; TOKEN_END until the lexer is asked */
+    struct known_line *known_lines; /* of `.b8`; NULL before the first section */
 } parser;
 
 /* Runs the grammar. False if it stopped before the end of the input. */

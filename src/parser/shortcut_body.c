@@ -8,13 +8,14 @@ static inline node_data *put_member(reader *in, ptx_field field, word dotted)
 {
     atom_table *atoms = &in->p->module->atoms;
     const uint32_t start = in->end - dotted.length, dot = (uint32_t)strcspn(in->text + start, ".");
-    node_data *member = put(in, PTX_NODE_MEMBER, field,
-                            atom_intern(atoms, in->text + start + dot, dotted.length - dot), start);
-    node_data *base =
-        put(in, PTX_NODE_NAME, PTX_FIELD_BASE, atom_intern(atoms, in->text + start, dot), start);
+    const atom text = atom_intern(atoms, in->text + start + dot, dotted.length - dot);
+    family member = open_family(in, start);
+    node_data *base = in->next++;
 
+    *base =
+        node_from(PTX_NODE_NAME, PTX_FIELD_BASE, atom_intern(atoms, in->text + start, dot), start);
     base->length = dot & LONG_SPAN;
-    return with_child(in, member, base);
+    return adopt(in, &member, base) ? finish(in, member, PTX_NODE_MEMBER, field, text) : NULL;
 }
 
 /* `a`, `1`, `1.5` or `a.x`. */
@@ -22,7 +23,7 @@ static inline node_data *read_word(reader *in, ptx_field field)
 {
     const word next = take_word(in);
 
-    if (next.kind == TOKEN_NAME || next.kind == TOKEN_INTEGER)
+    if (!RARELY(next.kind != TOKEN_NAME && next.kind != TOKEN_INTEGER))
         return put_word(in, next.kind == TOKEN_NAME ? PTX_NODE_NAME : PTX_NODE_INTEGER, field,
                         next);
     if (next.kind == TOKEN_FLOAT)
@@ -31,34 +32,34 @@ static inline node_data *read_word(reader *in, ptx_field field)
 }
 
 /* Takes the character that opens it. */
-static inline node_data *open_node(reader *in, ptx_node_kind kind, ptx_field field, atom text)
+static inline family open_operand(reader *in)
 {
     const uint32_t start = in->at;
 
     move_past(in, start + 1);
-    return put(in, kind, field, text, start);
+    return open_family(in, start);
 }
 
 static inline node_data *read_address(reader *in)
 {
-    family inside = family_of(open_node(in, PTX_NODE_ADDRESS, PTX_FIELD_OPERAND, ATOM_EMPTY));
+    family inside = open_operand(in);
     const word base = take_word(in);
 
     return base.kind == TOKEN_NAME && adopt(in, &inside, read_sum(in, PTX_FIELD_ELEMENT, base)) &&
                    take_if(in, ']')
-               ? finish(in, inside)
+               ? finish(in, inside, PTX_NODE_ADDRESS, PTX_FIELD_OPERAND, ATOM_EMPTY)
                : NULL;
 }
 
 static inline node_data *read_elements(reader *in, ptx_node_kind kind, char closing)
 {
-    family elements = family_of(open_node(in, kind, PTX_FIELD_OPERAND, ATOM_EMPTY));
+    family elements = open_operand(in);
 
     do {
         if (!adopt(in, &elements, read_word(in, PTX_FIELD_ELEMENT)))
             return NULL;
     } while (take_if(in, ','));
-    return take_if(in, closing) ? finish(in, elements) : NULL;
+    return take_if(in, closing) ? finish(in, elements, kind, PTX_FIELD_OPERAND, ATOM_EMPTY) : NULL;
 }
 
 /* A word, `-word`, `[name]`, `[name+1]`, `{word, word}` or `(word, word)`. */
@@ -68,14 +69,16 @@ static inline node_data *read_operand(reader *in)
 
     if (first == '[')
         return read_address(in);
-    if (first == '{' || first == '(')
+    if (RARELY(first == '{' || first == '('))
         return read_elements(in, first == '{' ? PTX_NODE_VECTOR : PTX_NODE_LIST,
                              first == '{' ? '}' : ')');
-    if (first != '-')
+    if (!RARELY(first == '-'))
         return read_word(in, PTX_FIELD_OPERAND);
-    node_data *minus = open_node(in, PTX_NODE_UNARY, PTX_FIELD_OPERAND, ATOM_MINUS);
+    family minus = open_operand(in);
 
-    return with_child(in, minus, read_word(in, PTX_FIELD_VALUE));
+    return adopt(in, &minus, read_word(in, PTX_FIELD_VALUE))
+               ? finish(in, minus, PTX_NODE_UNARY, PTX_FIELD_OPERAND, ATOM_MINUS)
+               : NULL;
 }
 
 /* After its `@`. */
@@ -83,68 +86,73 @@ static inline node_data *read_guard(reader *in)
 {
     if (in->text[in->at] != '!')
         return read_only(in, TOKEN_NAME, PTX_NODE_NAME, PTX_FIELD_GUARD);
-    node_data *inverse = open_node(in, PTX_NODE_UNARY, PTX_FIELD_GUARD, ATOM_NOT);
+    family inverse = open_operand(in);
 
-    return with_child(in, inverse, read_only(in, TOKEN_NAME, PTX_NODE_NAME, PTX_FIELD_VALUE));
+    return adopt(in, &inverse, read_only(in, TOKEN_NAME, PTX_NODE_NAME, PTX_FIELD_VALUE))
+               ? finish(in, inverse, PTX_NODE_UNARY, PTX_FIELD_GUARD, ATOM_NOT)
+               : NULL;
 }
 
-/* Statements. Each gets its own node, with the text of its first word. */
+/* Statements, each after its first word. */
 
-static inline bool read_instruction(reader *in, family parts)
+static inline bool read_instruction(reader *in, family parts, word opcode)
 {
-    parts.parent->kind = PTX_NODE_INSTRUCTION;
     do {
         if (!adopt(in, &parts, read_operand(in)))
             return false;
     } while (take_if(in, ','));
-    return take_if(in, ';') && finish(in, parts);
+    return take_if(in, ';') &&
+           finish(in, parts, PTX_NODE_INSTRUCTION, PTX_FIELD_STATEMENT, opcode.text);
 }
 
 static inline bool read_loc(reader *in, family position)
 {
-    position.parent->kind = PTX_NODE_LOC;
-    position.parent->text = ATOM_EMPTY;
     for (ptx_field field = PTX_FIELD_FILE; field <= PTX_FIELD_COLUMN; field++) {
         if (!adopt(in, &position, read_integer(in, field)))
             return false;
     }
-    return next_character(in) != ',' && finish(in, position);
+    return next_character(in) != ',' &&
+           finish(in, position, PTX_NODE_LOC, PTX_FIELD_STATEMENT, ATOM_EMPTY);
 }
 
-/* `.reg .b32 a;` or `.reg .b32 a<2>;`, with any plain qualifiers. */
+/* `a` or `a<2>`. */
+static inline node_data *read_variable(reader *in, word name)
+{
+    if (in->text[in->at] != '<')
+        return put_word(in, PTX_NODE_VARIABLE, PTX_FIELD_VARIABLE, name);
+    family count = open_family(in, in->end - name.length);
+
+    take_if(in, '<');
+    return adopt(in, &count, read_integer(in, PTX_FIELD_COUNT)) && take_if(in, '>')
+               ? finish(in, count, PTX_NODE_VARIABLE, PTX_FIELD_VARIABLE, name.text)
+               : NULL;
+}
+
+/* One variable, with any plain qualifiers. */
 static inline bool read_declaration(reader *in, family parts, word next)
 {
-    parts.parent->kind = PTX_NODE_DECLARATION;
-    parts.parent->text = ATOM_EMPTY;
     do {
         if (!adopt(in, &parts, put_word(in, PTX_NODE_QUALIFIER, PTX_FIELD_QUALIFIER, next)))
             return false;
         next = take_word(in);
     } while (next.kind == TOKEN_DOT_WORD || next.kind == TOKEN_DATA_WORD);
-    node_data *variable = put_word(in, PTX_NODE_VARIABLE, PTX_FIELD_VARIABLE, next);
-    family count = family_of(variable);
-
-    if (take_if(in, '<') && !(adopt(in, &count, read_integer(in, PTX_FIELD_COUNT)) &&
-                              take_if(in, '>') && finish(in, count)))
-        return false;
-    return next.kind == TOKEN_NAME && adopt(in, &parts, variable) && take_if(in, ';') &&
-           finish(in, parts);
+    return next.kind == TOKEN_NAME && adopt(in, &parts, read_variable(in, next)) &&
+           take_if(in, ';') &&
+           finish(in, parts, PTX_NODE_DECLARATION, PTX_FIELD_STATEMENT, ATOM_EMPTY);
 }
 
-ALL_INLINED static inline bool read_in_body(reader *in, node_data *statement)
+ALL_INLINED static inline bool read_in_body(reader *in, family parts)
 {
-    family parts = family_of(statement);
     const bool is_guarded = take_if(in, '@');
 
     if (is_guarded && !adopt(in, &parts, read_guard(in)))
         return false;
     const word first = take_word(in);
 
-    statement->text = first.text;
     if (!is_guarded && first.kind == TOKEN_NAME && take_if(in, ':'))
-        return read_label(in, statement);
+        return read_label(in, parts, first);
     if (first.kind == TOKEN_DOTTED_NAME || first.kind == TOKEN_NAME)
-        return read_instruction(in, parts);
+        return read_instruction(in, parts, first);
     if (!is_guarded && (first.kind == TOKEN_REG || first.kind == TOKEN_SPACE))
         return read_declaration(in, parts, first);
     return !is_guarded && first.kind == TOKEN_LOC && read_loc(in, parts);

@@ -64,59 +64,59 @@ static inline uint32_t link_to(link_kind link, ptrdiff_t distance)
     return (uint32_t)(uint8_t)distance << 8 * link;
 }
 
-/* From `start` to the end of the last token. */
-static inline node_data *put(reader *in, ptx_node_kind kind, ptx_field field, atom text,
-                             uint32_t start)
+/* A node that ends with the last token. Its bit-fields are put together before they are stored. */
+static inline node_data *write_node(const reader *in, node_data *place, node_data node)
 {
-    *in->next = (node_data){.kind = (uint8_t)kind,
-                            .field = field & FIELD_MASK,
-                            .length = (in->end - start) & LONG_SPAN,
-                            .start = start,
-                            .text = text};
-    return in->next++;
+    node.length = (in->end - node.start) & LONG_SPAN;
+    return memcpy(place, &node, sizeof node);
 }
 
+static inline node_data node_from(ptx_node_kind kind, ptx_field field, atom text, uint32_t start)
+{
+    return (node_data){
+        .kind = (uint8_t)kind, .field = field & FIELD_MASK, .start = start, .text = text};
+}
+
+/* A leaf for the word that was just taken. */
 static inline node_data *put_word(reader *in, ptx_node_kind kind, ptx_field field, word last)
 {
-    return put(in, kind, field, last.text, in->end - last.length);
+    return write_node(in, in->next++, node_from(kind, field, last.text, in->end - last.length));
 }
 
-/* A node whose children come next. */
+/* The room for a node whose children come next. */
 typedef struct family {
     node_data *parent, *last;
+    uint32_t start;
 } family;
 
-static inline family family_of(node_data *parent)
+static inline family open_family(reader *in, uint32_t start)
 {
-    return (family){parent, parent + 1};
+    node_data *parent = in->next++;
+
+    return (family){parent, parent + 1, start};
 }
 
 /* Returns false if there is no child, or no room for another. */
 static inline bool adopt(const reader *in, family *all, node_data *child)
 {
-    if (!child)
+    if (RARELY(!child))
         return false;
     child->links |=
         link_to(LINK_PARENT, all->parent - child) | link_to(LINK_PREVIOUS, all->last - child);
     all->last->links |= link_to(LINK_NEXT, child - all->last);
     all->last = child;
-    return in->next < in->limit;
+    return !RARELY(in->next >= in->limit);
 }
 
-/* After at least one child. The parent ends with the last token. */
-static inline node_data *finish(const reader *in, family all)
+/* Writes the parent, after at least one child. */
+static inline node_data *finish(const reader *in, family all, ptx_node_kind kind, ptx_field field,
+                                atom text)
 {
-    all.parent->length = (in->end - all.parent->start) & LONG_SPAN;
-    all.parent->links |= link_to(LINK_FIRST_CHILD, 1);
+    node_data parent = node_from(kind, field, text, all.start);
+
+    parent.links = link_to(LINK_FIRST_CHILD, 1);
     all.parent[1].links |= link_to(LINK_PREVIOUS, all.last - (all.parent + 1));
-    return all.parent;
-}
-
-static inline node_data *with_child(const reader *in, node_data *parent, node_data *child)
-{
-    family all = family_of(parent);
-
-    return adopt(in, &all, child) ? finish(in, all) : NULL;
+    return write_node(in, all.parent, parent);
 }
 
 /* Each of these returns NULL if it finds anything else. */
@@ -139,21 +139,23 @@ static inline node_data *read_sum(reader *in, ptx_field field, word name)
 {
     if (in->text[in->at] != '+')
         return put_word(in, PTX_NODE_NAME, field, name);
-    family sides = family_of(put(in, PTX_NODE_BINARY, field, ATOM_PLUS, in->end - name.length));
+    family sides = open_family(in, in->end - name.length);
 
     adopt(in, &sides, put_word(in, PTX_NODE_NAME, PTX_FIELD_LEFT, name));
     take_if(in, '+');
-    return adopt(in, &sides, read_integer(in, PTX_FIELD_RIGHT)) ? finish(in, sides) : NULL;
+    return adopt(in, &sides, read_integer(in, PTX_FIELD_RIGHT))
+               ? finish(in, sides, PTX_NODE_BINARY, field, ATOM_PLUS)
+               : NULL;
 }
 
 /* After its `:`. A prototype or a list of targets starts in the same way. */
-static inline bool read_label(reader *in, node_data *label)
+static inline bool read_label(reader *in, family label, word name)
 {
     const token_set labelled =
         TOKEN_BIT(CALL_PROTOTYPE) | TOKEN_BIT(CALL_TARGETS) | TOKEN_BIT(BRANCH_TARGETS);
 
-    label->kind = PTX_NODE_LABEL;
-    label->length = (in->end - label->start) & LONG_SPAN;
+    write_node(in, label.parent,
+               node_from(PTX_NODE_LABEL, PTX_FIELD_STATEMENT, name.text, label.start));
     if (next_character(in) != '.')
         return true;
     const token_kind next = word_at(in->p, in->at).kind;

@@ -4,60 +4,80 @@
 
 #include "parser/shortcut_reader.h"
 
-/* The statements of a run, which are neighbours and have one parent. */
+/* The statements of a run, which are neighbours and have one parent. The module's count of nodes
+ * and the list's last one are brought up to date only by catch_up(). */
 typedef struct run {
     ptx_module *module;
     child_list statements;
-    uint32_t group_end; /* before this id, that parent is the usual one and no statement is wide */
+    node_data *last;
+    /* Before this node, that parent is the usual one, no statement is wide, and any has room. */
+    const node_data *group_end;
 } run;
 
-static inline void add_in_group(run *all, ptx_node statement)
+static inline ptx_node id_of(const run *all, const node_data *node)
 {
-    node_data *data = node_edit(all->module, statement);
-    const ptrdiff_t distance = statement.id - all->statements.last.id;
-
-    data->links |= link_to(LINK_PARENT, TO_USUAL_PARENT) | link_to(LINK_PREVIOUS, -distance);
-    data[-distance].links |= link_to(LINK_NEXT, distance);
-    all->statements.last = statement;
+    return (ptx_node){(uint32_t)(node - all->module->nodes.items)};
 }
 
-static inline void add_statement(run *all, ptx_node statement)
+static inline void add_in_group(run *all, node_data *statement)
 {
-    const node_data *data = node_at(all->module, statement);
+    const ptrdiff_t distance = statement - all->last;
 
-    if (!RARELY(statement.id >= all->group_end)) {
-        add_in_group(all, statement);
-        return;
-    }
+    statement->links |= link_to(LINK_PARENT, TO_USUAL_PARENT) | link_to(LINK_PREVIOUS, -distance);
+    all->last->links |= link_to(LINK_NEXT, distance);
+    all->last = statement;
+}
+
+static inline void catch_up(const reader *in, run *all)
+{
+    all->module->nodes.count = id_of(all, in->next).id;
+    all->statements.last = id_of(all, all->last);
+}
+
+/* The nodes may move. */
+static inline void make_room(reader *in, run *all)
+{
+    ptx_module *module = all->module;
+    const size_t wanted = NODES_IN_GROUP + 2 * (size_t)MOST_NODES;
+
+    if (RARELY(module->nodes.capacity - module->nodes.count < wanted))
+        module_reserve_nodes(module, wanted);
+    in->next = module->nodes.items + module->nodes.count;
+    all->last = node_edit(module, all->statements.last);
+    all->group_end = in->next;
+}
+
+static inline void add_outside_group(reader *in, run *all, const node_data *data)
+{
+    const ptx_node statement = id_of(all, data);
+
+    catch_up(in, all);
     children_add(all->module, &all->statements, PTX_FIELD_STATEMENT, statement);
-    if (!data->is_wide && (int8_t)(data->links >> 8 * LINK_PARENT) == TO_USUAL_PARENT)
-        all->group_end = (statement.id / NODES_IN_GROUP + 1) * NODES_IN_GROUP;
+    make_room(in, all);
+    if (!all->last->is_wide && near_distance(all->last, LINK_PARENT) == TO_USUAL_PARENT)
+        all->group_end = all->last + (NODES_IN_GROUP - statement.id % NODES_IN_GROUP);
 }
 
-/* Gets the statement's own node, and says whether it read a whole one. */
-typedef bool statement_reader(reader *in, node_data *statement);
+/* Gets the room for the statement's own node, and says whether it read a whole one. */
+typedef bool statement_reader(reader *in, family parts);
 
 /* False if the next statement is left to the grammar. */
 static inline bool take_statement(reader *in, run *all, statement_reader *read_statement)
 {
-    ptx_module *module = all->module;
-
     next_character(in);
-    if (RARELY(module->nodes.capacity - module->nodes.count < MOST_NODES))
-        module_reserve_nodes(module, MOST_NODES);
-    const ptx_node statement = {(uint32_t)module->nodes.count};
     const uint32_t previous_end = in->end, start = in->at;
-    node_data *data = node_edit(module, statement);
+    node_data *statement = in->next;
 
-    *data = (node_data){.field = PTX_FIELD_STATEMENT, .start = start};
-    in->next = data + 1;
-    in->limit = data + MOST_NODES - MOST_NODES_OF_ITEM;
-    if (RARELY(!read_statement(in, data) || in->end - start >= LONG_SPAN)) {
+    in->limit = statement + MOST_NODES - MOST_NODES_OF_ITEM;
+    if (RARELY(!read_statement(in, open_family(in, start)) || in->end - start >= LONG_SPAN)) {
         in->p->input.offset = in->p->lookahead.span.end = previous_end;
+        in->next = statement;
         return false;
     }
-    module->nodes.count += (size_t)(in->next - data);
-    add_statement(all, statement);
+    if (RARELY(statement >= all->group_end))
+        add_outside_group(in, all, statement);
+    else
+        add_in_group(all, statement);
     return true;
 }
 
@@ -69,9 +89,11 @@ static inline ptx_node take_run(parser *p, ptx_node list, bool (*take_next)(read
     reader in = {.p = p, .text = p->input.text};
     run all = {.module = p->module, .statements = children_open(p->module, list)};
 
+    make_room(&in, &all);
     move_past(&in, p->lookahead.span.end);
     while (take_next(&in, &all))
         continue;
+    catch_up(&in, &all);
     return children_close(p->module, &all.statements);
 }
 

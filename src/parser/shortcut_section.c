@@ -1,30 +1,56 @@
 #include "parser/shortcut.h"
 #include "parser/shortcut_run.h"
 
+enum {
+    DIRECTIVE_LENGTH = sizeof ".b8 " - 1,
+    KNOWN_LINE_BITS = 10
+};
+
+/* Half the lines of a debug build are `.b8 N`. The four characters after the directive hold the
+ * number and its line feed, so one comparison tells a line that has come before. */
+typedef struct known_line {
+    uint32_t characters;
+    uint32_t length;
+    atom value;
+} known_line;
+
+static inline uint32_t characters_after_directive(const char *line)
+{
+    uint32_t characters;
+
+    memcpy(&characters, line + DIRECTIVE_LENGTH, sizeof characters);
+    return characters;
+}
+
+static inline known_line *known_line_for(const parser *p, uint32_t characters)
+{
+    return &p->known_lines[characters * 0x9e3779b1U >> (32 - KNOWN_LINE_BITS)];
+}
+
 /* With one value. */
-static inline bool read_data(reader *in, node_data *data)
+static inline bool read_data(reader *in, family data, word directive)
 {
     const word first = take_word(in);
     node_data *value = NULL;
 
-    data->kind = PTX_NODE_DATA;
     if (first.kind == TOKEN_INTEGER)
         value = put_word(in, PTX_NODE_INTEGER, PTX_FIELD_OPERAND, first);
     else if (first.kind == TOKEN_NAME || first.kind == TOKEN_DOT_WORD)
         value = read_sum(in, PTX_FIELD_OPERAND, first);
     const char next = next_character(in);
 
-    return next != ',' && next != '+' && next != '-' && next != ':' && with_child(in, data, value);
+    return next != ',' && next != '+' && next != '-' && next != ':' && adopt(in, &data, value) &&
+           finish(in, data, PTX_NODE_DATA, PTX_FIELD_STATEMENT, directive.text);
 }
 
 static inline bool starts_bytes(const reader *in)
 {
     return in->p->text_end - in->at > strlen(".b8 255\n") &&
-           memcmp(in->text + in->at, ".b8 ", strlen(".b8 ")) == 0;
+           memcmp(in->text + in->at, ".b8 ", DIRECTIVE_LENGTH) == 0;
 }
 
 /* For numbers with only commas between them. */
-static inline bool read_bytes(reader *in, node_data *line)
+static inline bool read_bytes(reader *in, family line)
 {
     parser *p = in->p;
     char values[128];
@@ -43,48 +69,43 @@ static inline bool read_bytes(reader *in, node_data *line)
     move_past(in, at);
     if (in->at == at || next_character(in) == ',')
         return false;
-    line->kind = PTX_NODE_BYTES;
-    line->text = count < SHORT_ATOM ? atom_intern_short(&p->module->atoms, values, count)
-                                    : atom_intern(&p->module->atoms, values, count);
-    if (count == 1)
-        p->single_bytes[(uint8_t)values[0]] = line->text;
-    line->length = (at - line->start) & LONG_SPAN;
-    return true;
+    const atom text = count < SHORT_ATOM ? atom_intern_short(&p->module->atoms, values, count)
+                                         : atom_intern(&p->module->atoms, values, count);
+
+    if (count == 1 && in->text[at] == '\n') {
+        const uint32_t characters = characters_after_directive(in->text + line.start);
+
+        *known_line_for(p, characters) = (known_line){characters, at - line.start, text};
+    }
+    return write_node(in, line.parent,
+                      node_from(PTX_NODE_BYTES, PTX_FIELD_STATEMENT, text, line.start));
 }
 
-ALL_INLINED static inline bool read_in_section(reader *in, node_data *statement)
+ALL_INLINED static inline bool read_in_section(reader *in, family parts)
 {
     if (starts_bytes(in))
-        return read_bytes(in, statement);
+        return read_bytes(in, parts);
     const word first = take_word(in);
 
-    statement->text = first.text;
     if (first.kind == TOKEN_DATA_WORD)
-        return first.text != ATOM_B8 && read_data(in, statement);
-    return first.kind == TOKEN_NAME && take_if(in, ':') && read_label(in, statement);
+        return first.text != ATOM_B8 && read_data(in, parts, first);
+    return first.kind == TOKEN_NAME && take_if(in, ':') && read_label(in, parts, first);
 }
 
-/* Half the lines of a debug build are `.b8 N`, with a number that has come before. There is room
- * for the rest of a group. */
 static inline void take_single_bytes(reader *in, run *all)
 {
-    ptx_module *module = all->module;
-    ptx_node line = {(uint32_t)module->nodes.count};
+    while (in->next < all->group_end && starts_bytes(in)) {
+        const uint32_t start = in->at, characters = characters_after_directive(in->text + start);
+        const known_line known = *known_line_for(in->p, characters);
 
-    for (; line.id < all->group_end && starts_bytes(in); line.id++) {
-        const uint32_t start = in->at, digits = start + (uint32_t)strlen(".b8 ");
-        const byte_word byte = byte_at(in->text + digits);
-        const atom text = in->p->single_bytes[(uint8_t)byte.value];
-
-        if (!byte.length || !text || memcmp(in->text + digits + byte.length, "\n.", 2) != 0)
+        if (known.characters != characters || in->text[start + known.length + 1] != '.')
             break;
-        in->end = digits + byte.length;
+        in->end = start + known.length;
         in->at = in->end + 1;
-        in->next = node_edit(module, line);
-        put(in, PTX_NODE_BYTES, PTX_FIELD_STATEMENT, text, start);
-        add_in_group(all, line);
+        add_in_group(
+            all, write_node(in, in->next++,
+                            node_from(PTX_NODE_BYTES, PTX_FIELD_STATEMENT, known.value, start)));
     }
-    module->nodes.count = line.id;
 }
 
 ALL_INLINED static inline bool take_next(reader *in, run *all)
@@ -95,7 +116,7 @@ ALL_INLINED static inline bool take_next(reader *in, run *all)
 
 ALL_INLINED ptx_node take_plain_data(parser *p, ptx_node section)
 {
-    if (!p->single_bytes)
-        p->single_bytes = ARENA_ARRAY(p->scratch, atom, UINT8_MAX + 1);
+    if (!p->known_lines)
+        p->known_lines = ARENA_ARRAY(p->scratch, known_line, 1U << KNOWN_LINE_BITS);
     return take_run(p, section, take_next);
 }

@@ -18,15 +18,25 @@ typedef struct word {
     uint32_t length;
 } word;
 
+typedef uint8_t text_piece __attribute__((vector_size(SHORT_ATOM)));
+typedef int8_t piece_mask __attribute__((vector_size(SHORT_ATOM)));
+
+/* Moves the range to the top of the signed bytes, where one comparison finds it. */
+static inline piece_mask bytes_between(text_piece bytes, char first, char last)
+{
+    return (piece_mask)(bytes + (uint8_t)(INT8_MAX - last)) >
+           (int8_t)(INT8_MAX - 1 - (last - first));
+}
+
 /* How many of the next SHORT_ATOM characters belong to a word. */
 static inline uint32_t word_length_in_piece(const char *text)
 {
-    typedef uint8_t piece __attribute__((vector_size(SHORT_ATOM)));
-    piece bytes;
+    text_piece bytes;
 
     memcpy(&bytes, text, sizeof bytes);
-    const piece inside = (piece)(((bytes | 0x20) - 'a' <= 'z' - 'a') | (bytes - '0' <= 9) |
-                                 (bytes - '$' <= '%' - '$') | (bytes == '_') | (bytes == '.'));
+    const piece_mask inside = bytes_between(bytes | 0x20, 'a', 'z') |
+                              bytes_between(bytes, '0', '9') | bytes_between(bytes, '$', '%') |
+                              (bytes == '_') | (bytes == '.');
 #ifdef __SSE2__
     return (uint32_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8((__m128i)inside));
 #else
@@ -84,9 +94,9 @@ static inline byte_word byte_at(const char *text)
     const uint32_t length = (uint32_t)__builtin_ctz(others) / 8;
     const uint32_t three = digits << (24 - 8 * length);
     const uint32_t value = (three & 0xff) * 100 + (three >> 8 & 0xff) * 10 + (three >> 16 & 0xff);
-    const bool is_plain = (value <= UINT8_MAX) & (length == 1U + (value >= 10) + (value >= 100));
+    static const uint8_t least[] = {1, 0, 10, 100};
 
-    return (byte_word){value, is_plain ? length : 0};
+    return (byte_word){value, value <= UINT8_MAX && value >= least[length] ? length : 0};
 }
 
 #endif

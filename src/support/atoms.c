@@ -6,15 +6,7 @@ enum {
     MAX_ATOMS = 1 << 30
 };
 
-static uint64_t load_word(const char *text)
-{
-    uint64_t word;
-
-    memcpy(&word, text, sizeof word);
-    return word;
-}
-
-/* Like atom_short_hash(), it leaves the last digit for the end. */
+/* Like atom_short_key(), it leaves the last digit for the end. */
 static uint32_t long_hash(const char *text, size_t length)
 {
     const size_t stem = length - 1;
@@ -27,6 +19,18 @@ static uint32_t long_hash(const char *text, size_t length)
     }
     return (uint32_t)hash_mix(hash_mix(0, hash), load_word(text + stem - sizeof hash)) +
            last % ATOM_NEIGHBOURS;
+}
+
+static inline atom find_short(const atom_table *table, atom_entry wanted, uint32_t hash)
+{
+    for (uint32_t index = hash;; index += ATOM_PROBE_STEP) {
+        const uint32_t slot = table->slots[index & table->mask];
+        const atom name = slot & table->mask;
+
+        if (slot == 0 || ((slot ^ hash) <= table->mask &&
+                          atom_entries_equal(atom_entry_of(table, name), wanted)))
+            return name;
+    }
 }
 
 static atom find_long(const atom_table *table, const char *text, size_t length, uint32_t hash)
@@ -60,7 +64,7 @@ static void rehash(atom_table *table, size_t slot_count)
         const size_t length = atom_length(table, name);
 
         place(table, name,
-              length < SHORT_ATOM ? atom_short_hash(text, length) : long_hash(text, length));
+              length < SHORT_ATOM ? atom_short_key(text, length).hash : long_hash(text, length));
     }
 }
 
@@ -84,7 +88,7 @@ void atoms_init(atom_table *table, arena *memory)
     rehash(table, FIRST_SLOT_COUNT);
 }
 
-NOT_INLINED atom atom_add(atom_table *table, atom_entry entry, uint32_t hash)
+static inline atom atom_add(atom_table *table, atom_entry entry, uint32_t hash)
 {
     if (table->count > table->mask / 2 + 1)
         rehash(table, ((size_t)table->mask + 1) * (table->mask < LARGE_SLOT_COUNT ? 4 : 2));
@@ -92,6 +96,13 @@ NOT_INLINED atom atom_add(atom_table *table, atom_entry entry, uint32_t hash)
 
     place(table, name, hash);
     return name;
+}
+
+NOT_INLINED atom atom_intern_further(atom_table *table, atom_entry entry, uint32_t hash)
+{
+    const atom found = find_short(table, entry, hash);
+
+    return found ? found : atom_add(table, entry, hash);
 }
 
 static atom intern_long(atom_table *table, const char *text, size_t length)
@@ -127,7 +138,7 @@ atom atom_find(const atom_table *table, const char *text, size_t length)
         return find_long(table, text, length, long_hash(text, length));
     if (length == 0)
         return 0;
-    memcpy(padded, text, length);
-    return atom_find_short(table, atom_short_entry(padded, length),
-                           atom_short_hash(padded, length));
+    const atom_key key = atom_short_key(memcpy(padded, text, length), length);
+
+    return find_short(table, key.entry, key.hash);
 }

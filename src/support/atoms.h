@@ -85,14 +85,21 @@ static inline size_t atom_limit(const atom_table *table)
 /* The parser interns every word, so the way for short texts is inline. Each of these takes a text
  * of 1 to SHORT_ATOM - 1 bytes, of which SHORT_ATOM may be read. */
 
+static inline uint64_t load_word(const void *bytes)
+{
+    uint64_t word;
+
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 /* The first `length` bytes of `text`, and zeroes. `mask` ends with the one for the last of them. */
 static inline atom_entry atom_masked(const char *text, size_t length, const uint8_t *mask)
 {
-    atom_entry kept, bits;
+    const uint8_t *const bits = mask + SHORT_ATOM - length;
 
-    memcpy(&kept, text, sizeof kept);
-    memcpy(&bits, mask + SHORT_ATOM - length, sizeof bits);
-    return (atom_entry){.words = {kept.words[0] & bits.words[0], kept.words[1] & bits.words[1]}};
+    return (atom_entry){
+        .words = {load_word(text) & load_word(bits), load_word(text + 8) & load_word(bits + 8)}};
 }
 
 #define ATOM_MASK(last)                                                                            \
@@ -100,48 +107,43 @@ static inline atom_entry atom_masked(const char *text, size_t length, const uint
         255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, last            \
     }
 
-static inline atom_entry atom_short_entry(const char *text, size_t length)
-{
-    static const uint8_t whole[2 * SHORT_ATOM] = ATOM_MASK(255);
-    atom_entry entry = atom_masked(text, length, whole);
-
-    entry.words[1] |= htole64((uint64_t)(SHORT_ATOM - 1 - length) << 56);
-    return entry;
-}
+typedef struct atom_key {
+    atom_entry entry;
+    uint32_t hash;
+} atom_key;
 
 /* Compilers number their names in order, so those that differ only in the last digit get
- * neighbouring slots. */
-static inline uint32_t atom_short_hash(const char *text, size_t length)
+ * neighbouring slots. The best bits of a product are its highest, so those are turned lowest. */
+static inline atom_key atom_short_key(const char *text, size_t length)
 {
-    static const uint8_t but_digit[2 * SHORT_ATOM] = ATOM_MASK(256 - ATOM_NEIGHBOURS);
-    const atom_entry stem = atom_masked(text, length, but_digit);
+    static const uint8_t masks[][2 * SHORT_ATOM] = {ATOM_MASK(255),
+                                                    ATOM_MASK(256 - ATOM_NEIGHBOURS)};
+    const atom_entry stem = atom_masked(text, length, masks[1]);
+    const uint64_t sum =
+        stem.words[0] * UINT64_C(0x9e3779b97f4a7c15) + stem.words[1] * UINT64_C(0xd6e8feb86659fd93);
+    atom_key key = {atom_masked(text, length, masks[0]),
+                    (uint32_t)__builtin_bswap64(sum) + (uint8_t)text[length - 1] % ATOM_NEIGHBOURS};
 
-    return (uint32_t)hash_mix(stem.words[0], (stem.words[1] + length) * 0x9e3779b97f4a7c15U) +
-           (uint8_t)text[length - 1] % ATOM_NEIGHBOURS;
+    key.entry.words[1] |= htole64((uint64_t)(SHORT_ATOM - 1 - length) << 56);
+    return key;
 }
 
-static inline atom atom_find_short(const atom_table *table, atom_entry wanted, uint32_t hash)
+static inline bool atom_entries_equal(const atom_entry *a, atom_entry b)
 {
-    for (uint32_t index = hash;; index += ATOM_PROBE_STEP) {
-        const uint32_t slot = table->slots[index & table->mask];
-        const atom_entry *entry = atom_entry_of(table, slot & table->mask);
-
-        if (slot == 0 || ((slot ^ hash) <= table->mask && entry->words[0] == wanted.words[0] &&
-                          entry->words[1] == wanted.words[1]))
-            return slot & table->mask;
-    }
+    return ((a->words[0] ^ b.words[0]) | (a->words[1] ^ b.words[1])) == 0;
 }
 
-/* For a text that the table does not have. */
-atom atom_add(atom_table *table, atom_entry entry, uint32_t hash);
+/* For a text that is not in the first slot tried. */
+atom atom_intern_further(atom_table *table, atom_entry entry, uint32_t hash);
 
 static inline atom atom_intern_short(atom_table *table, const char *text, size_t length)
 {
-    const atom_entry entry = atom_short_entry(text, length);
-    const uint32_t hash = atom_short_hash(text, length);
-    const atom found = atom_find_short(table, entry, hash);
+    const atom_key key = atom_short_key(text, length);
+    const atom first = table->slots[key.hash & table->mask] & table->mask;
 
-    return found ? found : atom_add(table, entry, hash);
+    return RARELY(!atom_entries_equal(atom_entry_of(table, first), key.entry))
+               ? atom_intern_further(table, key.entry, key.hash)
+               : first;
 }
 
 #endif

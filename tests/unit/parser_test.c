@@ -320,6 +320,49 @@ static void compare_long_statements(arena *memory, void *context)
     }
 }
 
+/* The shortcut remembers `.b8 N` lines, once a section is long. */
+static void compare_repeated_bytes(arena *memory, void *context)
+{
+    static const char *const ends[] = {
+        "\n",   "\n",         "\n",    "\n", "\r\n", " ", "\n, 1\n", "\n\n\t", "\n// a\n, 2\n",
+        ",3\n", "\n.b32 a\n", "\nl:\n"};
+    buffer text = {.memory = memory};
+    uint64_t state = 1;
+
+    (void)context;
+    buffer_string(&text, ".section .s {\n");
+    for (int line = 0; line < 20000; line++) {
+        const unsigned value = random_below(&state, 300);
+
+        buffer_format(&text, ".b8 %u%s", value, ends[random_below(&state, COUNT_OF(ends))]);
+    }
+    buffer_string(&text, ".b8 1\n}");
+    assert_grammar_agrees(parse_text(buffer_text(&text)));
+}
+
+START_TEST(repeated_lines_of_bytes_parse_alike)
+{
+    assert_ok(arena_scratch(NULL, compare_repeated_bytes, NULL));
+}
+END_TEST
+
+START_TEST(the_first_nul_is_reported_wherever_it_is)
+{
+    char text[400];
+
+    for (uint32_t at = 0; at + 1 < sizeof text; at++) {
+        ptx_module *module;
+
+        memset(text, ' ', sizeof text);
+        text[at] = text[(at + sizeof text - 1) / 2] = '\0';
+        assert_ok(ptx_parse(text, sizeof text, NULL, &module));
+        ck_assert_uint_eq(ptx_diagnostics_count(ptx_module_syntax_errors(module)), 1);
+        ck_assert_uint_eq(ptx_diagnostics_at(ptx_module_syntax_errors(module), 0)->span.start, at);
+        ptx_module_free(module);
+    }
+}
+END_TEST
+
 START_TEST(statements_around_the_shortcuts_limits_parse_alike)
 {
     assert_ok(arena_scratch(NULL, compare_long_statements, NULL));
@@ -363,6 +406,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, statements_around_the_shortcuts_limits_parse_alike);
+    tcase_add_test(tests, repeated_lines_of_bytes_parse_alike);
+    tcase_add_test(tests, the_first_nul_is_reported_wherever_it_is);
     tcase_add_test(tests, shortcuts_give_the_tree_and_the_spans_of_the_grammar);
     tcase_add_loop_test(tests, a_module_statement_has_its_shape, 0, COUNT_OF(module_statements));
     tcase_add_loop_test(tests, a_body_statement_has_its_shape, 0, COUNT_OF(body_statements));
