@@ -5,9 +5,11 @@
 #include "ast/schema.h"
 #include "emit/printer.h"
 
+#define WORDS (KIND(NAME) | KIND(INTEGER) | KIND(FLOAT))
+
 static inline bool is_word(const ptx_module *module, ptx_node node)
 {
-    return kind_in(node_kind(module, node), KIND(NAME) | KIND(INTEGER) | KIND(FLOAT));
+    return kind_in(node_kind(module, node), WORDS);
 }
 
 /* By value: a space, the digits and a comma. */

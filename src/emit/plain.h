@@ -16,10 +16,9 @@ static inline void print_statement(printer *to, ptx_node node, trivia inside, si
         print_any_statement(to, node, inside, indent);
 }
 
-/* Gives what print_canonical_line() would. Most lines are a statement inside
- * braces that stands as it was parsed, with no comment near it. Prints a run of those, each after a
- * line feed, until the output is `output_limit` long or only the last of the list is left. Returns
- * the first statement that it did not print. */
-ptx_node print_bare_lines(printer *to, ptx_node node, size_t depth, size_t output_limit);
+/* Gives what print_canonical_line() would. Most lines are a plain statement inside braces that
+ * stands as it was parsed, with no comment near it. Prints some kilobytes of those, each after a
+ * line feed, but never the first or last of a list. Returns the first that it did not print. */
+ptx_node print_bare_lines(printer *to, ptx_node first, size_t depth);
 
 #endif

@@ -49,7 +49,7 @@ static ptx_node print_run(void *context, ptx_node first, size_t depth)
 {
     print_job *job = context;
 
-    return print_bare_lines(&job->to, first, depth, job->write ? FLUSH_LENGTH : SIZE_MAX);
+    return print_bare_lines(&job->to, first, depth);
 }
 
 static void print_tree(arena *memory, void *context)

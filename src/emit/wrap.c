@@ -25,6 +25,9 @@ static bool item_fits(const char *text, size_t room)
     int depth = 0;
 
     for (size_t length = 0; length <= room; length++) {
+        length += strcspn(text + length, "\n ,()[]{}");
+        if (length > room)
+            break;
         const char byte = text[length];
         if (byte == '\0' || byte == '\n' || (byte == ' ' && starts_comment(text + length + 1)))
             return true;

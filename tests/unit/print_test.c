@@ -88,6 +88,10 @@ START_TEST(a_run_of_bare_lines_prints_as_they_do_one_by_one)
     compare_on(parse_body("// ptx-lint: disable=all\n.loc 1 2 3\ntrap; exit;\nret;\nret;\n"
                           "// ptxfmt: off\nret;\n ret;\n  ret;\n"),
                compare_lines);
+    compare_on(
+        parse_text(".section .s {\n.b8 0\n.b8 1,2\n.b8\t3\n.b8  4\n.b8 \t45\n.b8\n5\n.b8 255\r\n"
+                   "a :\nb\n:\nc:\n.b8 6\n} // and room to read whole words"),
+        compare_lines);
 }
 END_TEST
 
