@@ -34,7 +34,7 @@ static bool is_keyword(const ptx_module *module, ptx_node name)
            (parent->kind == PTX_NODE_BINARY && parent->text == ATOM_ASSIGN);
 }
 
-static void use_names(resolver *pass, ptx_node root)
+NOT_INLINED static void use_names(resolver *pass, ptx_node root)
 {
     FOR_EACH_DESCENDANT(node, pass->module, root) {
         if (node_kind(pass->module, node) == PTX_NODE_NAME && !is_keyword(pass->module, node))
@@ -42,15 +42,35 @@ static void use_names(resolver *pass, ptx_node root)
     }
 }
 
-static void resolve_instruction(resolver *pass, ptx_node instruction)
+/* For a child of an instruction, of its address or of the sum in that: none is a keyword. */
+static inline void use_term(resolver *pass, ptx_node term)
 {
-    FOR_EACH_CHILD(operand, pass->module, instruction) {
-        const node_data *data = node_at(pass->module, operand);
+    const node_data *data = node_at(pass->module, term);
 
-        if (data->kind == PTX_NODE_NAME)
-            scope_use(&pass->scopes, data->text, operand, 0);
-        else if (node_first_child(pass->module, operand).id)
-            use_names(pass, operand);
+    if (data->kind == PTX_NODE_NAME)
+        scope_use_name(&pass->scopes, data->text, term);
+    else if (data->kind != PTX_NODE_INTEGER)
+        use_names(pass, term);
+}
+
+static inline void resolve_instruction(resolver *pass, ptx_node instruction)
+{
+    const ptx_module *module = pass->module;
+
+    FOR_EACH_CHILD(operand, module, instruction) {
+        if (node_kind(module, operand) != PTX_NODE_ADDRESS) {
+            use_term(pass, operand);
+            continue;
+        }
+        FOR_EACH_CHILD(element, module, operand) {
+            if (node_kind(module, element) == PTX_NODE_BINARY &&
+                node_atom(module, element) == ATOM_PLUS) {
+                use_term(pass, node_first_child(module, element));
+                use_term(pass, node_next_sibling(module, node_first_child(module, element)));
+            } else {
+                use_term(pass, element);
+            }
+        }
     }
 }
 
@@ -240,14 +260,11 @@ static void read_header(resolver *pass, ptx_node directive)
     }
 }
 
-/* Any statement but one with a body. */
+/* Any statement but an instruction, or one with a body. */
 static void resolve_statement(resolver *pass, ptx_node statement)
 {
     pass->table->bindings[statement.id] = pass->loc.id;
     switch (node_kind(pass->module, statement)) {
-    case PTX_NODE_INSTRUCTION:
-        resolve_instruction(pass, statement);
-        break;
     case PTX_NODE_LOC:
         resolve_loc(pass, statement);
         break;
@@ -299,7 +316,11 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
     declare_function(pass, function, true);
     pass->function = pass->table->bindings[function.id];
     for (tour at = {body, false}; at.node.id; at = tour_step(pass->module, body, at)) {
-        if (node_kind(pass->module, at.node) != PTX_NODE_BLOCK) {
+        if (node_kind(pass->module, at.node) == PTX_NODE_INSTRUCTION) {
+            pass->table->bindings[at.node.id] = pass->loc.id;
+            resolve_instruction(pass, at.node);
+            at.leaving = true;
+        } else if (node_kind(pass->module, at.node) != PTX_NODE_BLOCK) {
             resolve_statement(pass, at.node);
             at.leaving = true;
         } else if (at.leaving) {
@@ -311,20 +332,9 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
                 declare_signature(pass, function, true);
         }
     }
+    note_local_symbols(pass);
     pass->function = 0;
     pass->loc = NO_NODE;
-}
-
-static void count_range_uses(ptx_symbols *table)
-{
-    symbol_entry *symbols = table->symbols.items;
-
-    for (uint32_t id = 1; id < table->symbols.count; id++) {
-        const uint32_t range = symbols[id].declared->range;
-
-        if (range && range != id)
-            symbol_add_uses(&symbols[range], symbols[id].use_count);
-    }
 }
 
 ptx_symbols *resolve_module(arena *memory, const ptx_module *module)
@@ -339,6 +349,7 @@ ptx_symbols *resolve_module(arena *memory, const ptx_module *module)
     table->bindings = ARENA_ARRAY(memory, uint32_t, table->node_limit);
     (void)symbol_create(table, ATOM_EMPTY, (symbol_facts){0});
     scopes_init(&pass.scopes, arena_child(memory), table);
+    pass.first_locals = ARENA_ARRAY(pass.scopes.memory, uint32_t, atom_limit(&module->atoms));
     pass.range_budget = (size_t)table->node_limit + SPARE_RANGE_TARGETS;
 
     FOR_EACH_CHILD(statement, module, module->root) {
@@ -351,7 +362,6 @@ ptx_symbols *resolve_module(arena *memory, const ptx_module *module)
             resolve_statement(&pass, statement);
     }
     resolve_data_names(&pass);
-    count_range_uses(table);
     arena_free(pass.scopes.memory);
     VECTOR_TRIM(memory, &table->symbols);
     return table;

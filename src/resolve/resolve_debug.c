@@ -31,23 +31,39 @@ static void declare_data(resolver *pass, ptx_node node, ptx_node name, ptx_symbo
         *map_slot(pass->table->memory, &pass->table->declaring_names, name.id) = symbol;
 }
 
+static inline void defer_if_name(resolver *pass, ptx_node node)
+{
+    if (node_kind(pass->module, node) == PTX_NODE_NAME)
+        VECTOR_PUSH(pass->scopes.memory, &pass->data_names,
+                    (data_name){node, node_atom(pass->module, node)});
+}
+
 static void defer_names(resolver *pass, ptx_node root)
 {
-    FOR_EACH_DESCENDANT(node, pass->module, root) {
-        if (node_kind(pass->module, node) == PTX_NODE_NAME)
-            VECTOR_PUSH(pass->scopes.memory, &pass->data_names,
-                        (data_name){node, node_atom(pass->module, node)});
+    FOR_EACH_DESCENDANT(node, pass->module, root)
+        defer_if_name(pass, node);
+}
+
+static inline void defer_values(resolver *pass, ptx_node data)
+{
+    FOR_EACH_CHILD(value, pass->module, data) {
+        defer_if_name(pass, value);
+        if (node_first_child(pass->module, value).id)
+            defer_names(pass, value);
     }
 }
 
 void resolve_section(resolver *pass, ptx_node section)
 {
-    declare_data(pass, section, node_first_child(pass->module, section), PTX_SYMBOL_SECTION);
-    FOR_EACH_CHILD(statement, pass->module, section) {
-        if (node_kind(pass->module, statement) == PTX_NODE_LABEL)
+    const ptx_module *module = pass->module;
+
+    declare_data(pass, section, node_first_child(module, section), PTX_SYMBOL_SECTION);
+    FOR_EACH_CHILD(statement, module, section) {
+        statement = skip_byte_lines(module, statement);
+        if (node_kind(module, statement) == PTX_NODE_DATA)
+            defer_values(pass, statement);
+        else if (node_kind(module, statement) == PTX_NODE_LABEL)
             declare_data(pass, statement, statement, PTX_SYMBOL_DATA_LABEL);
-        else if (node_kind(pass->module, statement) == PTX_NODE_DATA)
-            defer_names(pass, statement);
     }
 }
 
@@ -62,29 +78,27 @@ void resolve_dwarf_line(resolver *pass, ptx_node line)
         declare_data(pass, line, name, PTX_SYMBOL_SECTION);
 }
 
-/* Lets a name that no section declares mean the first symbol of that name in any function. */
-static void expose_local_symbols(resolver *pass)
+/* Now, while they are in the cache. */
+void note_local_symbols(resolver *pass)
 {
-    uint32_t *meanings = data_symbols(pass);
-
-    for (uint32_t id = 1; id < pass->table->symbols.count; id++) {
+    for (uint32_t id = pass->scopes.first_local; id < pass->table->symbols.count; id++) {
         const symbol_entry *symbol = symbol_at(pass->table, id);
         const symbol_facts *facts = symbol->declared;
 
-        if (facts->function && facts->definition.id && facts->range != id &&
-            !meanings[symbol->name])
-            meanings[symbol->name] = id;
+        if (!pass->first_locals[symbol->name] && facts->function && facts->definition.id &&
+            facts->range != id)
+            pass->first_locals[symbol->name] = id;
     }
 }
 
-/* A symbol of the module comes before one of a function. */
+/* What a section declares comes first, then a symbol of the module, then one of any function. */
 static uint32_t meaning_in_data(resolver *pass, atom name)
 {
-    const uint32_t known = pass->data_symbols[name];
-    const bool is_data = known && !symbol_at(pass->table, known)->declared->function;
-    const uint32_t global = is_data ? 0 : scope_find_in_module(&pass->scopes, name);
+    if (data_symbols(pass)[name])
+        return pass->data_symbols[name];
+    const uint32_t global = scope_find_in_module(&pass->scopes, name);
 
-    return global ? global : known;
+    return global ? global : pass->first_locals[name];
 }
 
 /* Each name is looked up once, and in the order of the atoms, so that the tables are read in order.
@@ -98,14 +112,14 @@ void resolve_data_names(resolver *pass)
         return;
     uint8_t *uses = ARENA_ARRAY(pass->scopes.memory, uint8_t, limit);
 
-    expose_local_symbols(pass);
     for (size_t i = 0; i < count; i++)
         uses[names[i].text] = (uint8_t)(uses[names[i].text] + (uses[names[i].text] < UINT8_MAX));
     for (atom name = 1; name < limit; name++) {
         if (uses[name] == 0)
             continue;
-        const uint32_t symbol = pass->data_symbols[name] = meaning_in_data(pass, name);
+        const uint32_t symbol = meaning_in_data(pass, name);
 
+        pass->data_symbols[name] = symbol;
         if (symbol)
             symbol_add_uses(&pass->table->symbols.items[symbol], uses[name]);
         else if (atom_text(&pass->module->atoms, name)[0] != '.')

@@ -21,6 +21,7 @@ typedef struct resolver {
     map lines, positions;         /* a file and line to a number; that and a column to a LOC */
     map used_files;               /* the indexes in `.loc`s so far */
     uint32_t *data_symbols;       /* by atom, what a name means in a section; NULL at first */
+    uint32_t *first_locals;       /* by atom, the first symbol of that name in any function */
     VECTOR(data_name) data_names; /* resolved last, as they see all of the module */
 } resolver;
 
@@ -33,6 +34,9 @@ void resolve_file(resolver *pass, ptx_node file);
 void resolve_loc(resolver *pass, ptx_node loc);
 void resolve_section(resolver *pass, ptx_node section);
 void resolve_dwarf_line(resolver *pass, ptx_node line);
+
+/* After each body. */
+void note_local_symbols(resolver *pass);
 
 /* After the last statement. */
 void resolve_data_names(resolver *pass);

@@ -3,6 +3,7 @@
 #include "resolve/literal.h"
 
 #define NO_PREFIX UINT32_MAX
+#define ODD_NUMBER UINT32_MAX
 
 void scopes_init(scopes *all, arena *memory, ptx_symbols *table)
 {
@@ -89,7 +90,7 @@ static inline numbered_name split(const scopes *all, atom name)
     return parts;
 }
 
-static void find_prefix(scopes *all, atom name)
+NOT_INLINED static void find_prefix(scopes *all, atom name)
 {
     const atom_table *atoms = &all->table->module->atoms;
     const numbered_name parts = split(all, name);
@@ -97,6 +98,8 @@ static void find_prefix(scopes *all, atom name)
         parts.has_number ? atom_find(atoms, atom_text(atoms, name), parts.prefix_length) : 0;
 
     all->names[name].prefix = prefix ? prefix : NO_PREFIX;
+    if (prefix)
+        all->names[name].number = parts.is_plain ? parts.number : ODD_NUMBER;
 }
 
 /* What is known of the name's prefix. Atom 0, which nothing declares, stands for none. */
@@ -110,7 +113,7 @@ static inline name_state *prefix_state(scopes *all, atom name)
 }
 
 /* The innermost range that has the name as an element; entry 0 if none has. */
-static const scope_entry *covering_range(scopes *all, atom name, uint32_t number)
+static inline const scope_entry *covering_range(scopes *all, atom name, uint32_t number)
 {
     const scope_entry *entry = &all->entries.items[prefix_state(all, name)->range];
 
@@ -119,7 +122,7 @@ static const scope_entry *covering_range(scopes *all, atom name, uint32_t number
     return entry;
 }
 
-static void list_local_elements(scopes *all)
+NOT_INLINED static void list_local_elements(scopes *all)
 {
     for (uint32_t id = all->first_local; id < all->table->symbols.count; id++) {
         const symbol_entry *symbol = entry_at(all, id);
@@ -131,14 +134,19 @@ static void list_local_elements(scopes *all)
     all->lists_local_elements = true;
 }
 
+static uint32_t add_element(ptx_symbols *table, uint32_t range, atom name, uint32_t index)
+{
+    symbol_add_uses(&table->symbols.items[range], 1);
+    return add_symbol(table, table->symbols.items[range].declared, name, index);
+}
+
 static uint32_t element_of(scopes *all, uint32_t range, atom name, numbered_name parts)
 {
-    const symbol_facts *declared = entry_at(all, range)->declared;
-    const bool is_local = declared->function != 0;
+    const bool is_local = entry_at(all, range)->declared->function != 0;
 
     if (is_local && !all->lists_local_elements) {
         if (parts.is_plain && all->names[name].element < all->first_local)
-            return add_symbol(all->table, declared, name, parts.number);
+            return add_element(all->table, range, name, parts.number);
         list_local_elements(all);
     }
 
@@ -147,7 +155,7 @@ static uint32_t element_of(scopes *all, uint32_t range, atom name, numbered_name
                  map_pair(range, parts.number));
 
     if (!*listed)
-        *listed = add_symbol(all->table, declared, name, parts.number);
+        *listed = add_element(all->table, range, name, parts.number);
     return *listed;
 }
 
@@ -175,7 +183,9 @@ uint32_t scope_find_global(scopes *all, atom name)
 static uint32_t find_among_ranges(scopes *all, atom name, uint32_t innermost)
 {
     name_state *state = &all->names[name];
-    const numbered_name parts = split(all, name);
+    const numbered_name parts = RARELY(state->number == ODD_NUMBER)
+                                    ? split(all, name)
+                                    : (numbered_name){.number = state->number, .is_plain = true};
     const scope_entry *plain = &all->entries.items[state->plain];
     const scope_entry *range = covering_range(all, name, parts.number);
 
@@ -231,10 +241,11 @@ uint32_t scope_range_clash(scopes *all, atom prefix, uint32_t count)
 {
     const name_state *state = &all->names[prefix];
     const uint32_t range = if_innermost(all, &all->entries.items[state->range]);
+
+    if (range || split(all, prefix).has_number)
+        return range;
     const uint32_t lowest = if_innermost(all, &all->entries.items[state->numbered]);
 
-    if (range)
-        return range;
     return lowest && split(all, entry_at(all, lowest)->name).number < count ? lowest : 0;
 }
 
@@ -311,7 +322,7 @@ void scope_declare(scopes *all, uint32_t symbol)
     bind_waiting(all, symbol, VECTOR_LAST(&all->open).first_waiting);
 }
 
-void scope_use(scopes *all, atom name, ptx_node node, uint32_t index)
+ALL_INLINED void scope_use(scopes *all, atom name, ptx_node node, uint32_t index)
 {
     const uint32_t symbol = find(all, name);
 

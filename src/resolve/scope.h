@@ -7,14 +7,19 @@
 
 /* What is known of one spelling. Entries and waiting uses are counted from 1. */
 typedef struct name_state {
-    uint32_t plain;    /* the innermost entry that declares it */
-    uint32_t range;    /* the innermost entry that declares `name<N>` */
-    uint32_t numbered; /* the entry of the variable `name<digits>` with the lowest number */
-    uint32_t waiting;  /* its latest use that has no declaration yet */
-    uint32_t global;   /* the symbol of that name in the module's scope */
-    uint32_t element;  /* the element of a range that it meant last */
-    uint32_t under;    /* the symbol of the innermost range with its prefix at that time */
-    atom prefix;       /* without its final digits; 0 until it is needed, or NO_PREFIX */
+    uint32_t plain; /* the innermost entry that declares it */
+    uint32_t range; /* the innermost entry that declares `name<N>` */
+    union {
+        /* Of a prefix: the entry of the variable `name<digits>` with the lowest number. */
+        uint32_t numbered;
+        /* Of a name that has a `prefix`: its digits, or ODD_NUMBER if those are as in `%r01`. */
+        uint32_t number;
+    };
+    uint32_t waiting; /* its latest use that has no declaration yet */
+    uint32_t global;  /* the symbol of that name in the module's scope */
+    uint32_t element; /* the element of a range that it meant last */
+    uint32_t under;   /* the symbol of the innermost range with its prefix at that time */
+    atom prefix;      /* without its final digits; 0 until it is needed, or NO_PREFIX */
 } name_state;
 
 typedef struct scope_entry {
@@ -77,6 +82,20 @@ static inline void symbol_add_uses(symbol_entry *symbol, unsigned count)
     const unsigned sum = symbol->use_count + count;
 
     symbol->use_count = (sum < SYMBOL_MANY_USES ? sum : SYMBOL_MANY_USES) & SYMBOL_MANY_USES;
+}
+
+/* scope_use() for a NAME. Most are a register that has meant the same before. */
+static inline void scope_use_name(scopes *all, atom name, ptx_node node)
+{
+    const name_state *state = &all->names[name];
+
+    if (state->under && !state->plain &&
+        state->under == all->entries.items[all->names[state->prefix].range].symbol) {
+        symbol_add_uses(&all->table->symbols.items[state->element], 1);
+        all->table->bindings[node.id] = state->element;
+    } else {
+        scope_use(all, name, node, 0);
+    }
 }
 
 #endif

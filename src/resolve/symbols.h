@@ -45,7 +45,8 @@ enum {
 typedef struct symbol_entry {
     const symbol_facts *declared;
     atom name : SYMBOL_NAME_BITS; /* as first spelled; the prefix for a range */
-    /* In code, initialisers and sections, up to SYMBOL_MANY_USES. A range counts its elements'. */
+    /* In code, initialisers and sections, up to SYMBOL_MANY_USES. A range counts its elements that
+     * have any. */
     unsigned use_count : 2;
     uint32_t index; /* of an element in its range; for a range, N */
 } symbol_entry;

@@ -146,6 +146,16 @@ START_TEST(spellings_of_an_element_agree_in_either_order)
 }
 END_TEST
 
+START_TEST(the_prefix_of_a_range_may_be_an_element_of_another)
+{
+    resolve(parse_text(".entry k { .reg .b32 %r<9999>; mov.b32 %r9998, 0;\n"
+                       "           .reg .b32 %r9998<2>; mov.b32 %r9998, 0; }\n"));
+    ck_assert_uint_ne(operand_of(0).id, 0);
+    ck_assert_uint_eq(operand_of(0).id, operand_of(1).id);
+    release();
+}
+END_TEST
+
 START_TEST(describes_variables)
 {
     resolve(parse_text(TEST_HEADER ".visible .const .align 64 .v2 .f32 table[][3] = {{}, {}};\n"
@@ -505,6 +515,7 @@ void add_tests(TCase *tests)
     ADD_CASES(tests, a_name_means_the_innermost_declaration, scope_cases);
     tcase_add_test(tests, each_element_of_a_range_is_one_symbol);
     tcase_add_test(tests, spellings_of_an_element_agree_in_either_order);
+    tcase_add_test(tests, the_prefix_of_a_range_may_be_an_element_of_another);
     tcase_add_test(tests, describes_variables);
     tcase_add_test(tests, declarations_and_the_definition_make_one_symbol);
     tcase_add_test(tests, lists_uses_in_code_lists_and_sections);
