@@ -1,6 +1,7 @@
 /* Any bytes give their modules, or are refused with a message, in memory and in a file alike.
  * After a thin archive, `//--` starts the file beside it that is called `member`. */
 #include <ar.h>
+#include <fcntl.h>
 #include <ptx/binary.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,26 +51,30 @@ static long read_binary(const char *path, const uint8_t *data, size_t size)
     return count;
 }
 
-static void save(const char *path, const uint8_t *data, size_t size)
-{
-    FILE *file = fopen(path, "wb");
+static char folder[] = FOLDER, input[sizeof FOLDER "/input"], member[sizeof FOLDER "/member"];
 
-    REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+static void remove_folder(void)
+{
+    unlink(input);
+    unlink(member);
+    rmdir(folder);
 }
 
-/* The same for the first `length` bytes as a file, with the rest as `member` beside it. */
-static long read_from_folder(const uint8_t *data, size_t length, size_t member_start, size_t size)
+/* One for all runs: making a folder takes longer than a run does. */
+static void make_folder(void)
 {
-    char folder[] = FOLDER, input[sizeof FOLDER "/input"], member[sizeof FOLDER "/member"];
-
-    REQUIRE(mkdtemp(folder));
+    REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
     snprintf(input, sizeof input, "%s/input", folder);
     snprintf(member, sizeof member, "%s/member", folder);
-    save(input, data, length);
-    save(member, data + member_start, size - member_start);
-    const long count = read_binary(input, NULL, 0);
-    REQUIRE(unlink(input) == 0 && unlink(member) == 0 && rmdir(folder) == 0);
-    return count;
+}
+
+/* Emptying a file first would have some file systems flush it. */
+static void save(const char *path, const uint8_t *data, size_t size)
+{
+    const int file = open(path, O_WRONLY | O_CREAT, 0600);
+
+    REQUIRE(write(file, data, size) == (ssize_t)size && ftruncate(file, (off_t)size) == 0);
+    close(file);
 }
 
 /* Whether a thin archive names only files beside it: in whatever could be a table of names, each
@@ -99,7 +104,9 @@ static void read_thin_archive(const uint8_t *data, size_t size)
 
     if (!stays_in_its_folder(data, length))
         return;
-    const long count = read_from_folder(data, length, member_start, size);
+    save(input, data, length);
+    save(member, data + member_start, size - member_start);
+    const long count = read_binary(input, NULL, 0);
     REQUIRE(count <= 0 || count == read_binary(NULL, data + member_start, size - member_start));
 }
 
@@ -107,9 +114,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const long count = read_binary(NULL, data, size);
 
-    if (size >= SARMAG && memcmp(data, "!<thin>\n", SARMAG) == 0)
+    if (!input[0])
+        make_folder();
+    if (size >= SARMAG && memcmp(data, "!<thin>\n", SARMAG) == 0) {
         read_thin_archive(data, size);
-    else if (size > 0)
-        REQUIRE(read_from_folder(data, size, size, size) == count);
+    } else if (size > 0) {
+        save(input, data, size);
+        REQUIRE(read_binary(input, NULL, 0) == count);
+    }
     return 0;
 }
