@@ -141,12 +141,15 @@ static void allot(planner *plan, ptx_symbol variable, turn when)
         arena_fail(plan->memory, PTX_ERROR_WRITE);
 }
 
+_Static_assert(ISA_SPACE_GENERIC == 0 && ISA_SPACE_REG == 1, "turn_of() relies on the order");
+
 /* TURN_COUNT for what gets no offset. */
 static turn turn_of(const planner *plan, ptx_symbol variable)
 {
     const symbol_entry *symbol = symbol_at(plan->table, variable.id);
+    /* One test passes over both labels and registers, which are most symbols and come mixed. */
     const ptx_area area =
-        symbol_is_register(symbol) ? PTX_AREA_NONE : symbol_area(plan->table, symbol);
+        symbol->declared->space <= ISA_SPACE_REG ? PTX_AREA_NONE : symbol_area(plan->table, symbol);
     uint64_t offset;
 
     if (area == PTX_AREA_NONE || area == PTX_AREA_CALL_PARAMETER ||
