@@ -34,7 +34,7 @@ typedef struct ptx_binary_module {
  * module. Later releases may add fields at the end. */
 typedef struct ptx_binary_gap {
     const char *member;   /* of an archive, or NULL */
-    const char *function; /* one of theirs, mangled; NULL if they hold only IR */
+    const char *function; /* one of theirs, mangled; NULL if none is known */
     size_t source_count;
 } ptx_binary_gap;
 

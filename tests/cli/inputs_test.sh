@@ -114,6 +114,29 @@ test_an_object_without_ptx_fails_beside_those_that_have_it() {
     has err 'program: holds no PTX for 1 of its sources'
 }
 
+# As `clang --offload-new-driver -fgpu-rdc -c` lays them out. Usage: OBJECT ENTRIES TRIPLE...
+offloading_object() {
+    local triple
+    {
+        echo '.section .llvm.offloading,"e"'
+        for triple in "${@:3}"; do
+            echo ".long 0xad10ff10, 1; .quad 96, 0, 0; 1: .asciz \"$triple\"; .org 1b + 64"
+        done
+        echo ".section llvm_offload_entries,\"aw\"; .fill $2, 1, 0"
+    } | ${CC:-cc} -c -x assembler - -o "$1"
+}
+
+test_kernels_that_clang_leaves_for_its_linker_fail_in_a_folder() {
+    mkdir build
+    printf '%s.entry k() { ret; }\n' "$HEADER" >build/k.ptx
+    offloading_object build/host.o 0 nvptx64-nvidia-cuda
+    offloading_object build/other.o 56 amdgcn-amd-amdhsa
+    run 0 ptx-lint build
+    offloading_object build/both.o 56 amdgcn-amd-amdhsa nvptx64-nvidia-cuda
+    run 1 ptx-lint build
+    has err 'build/both.o: holds no PTX: its device code is already compiled'
+}
+
 # It has cubins and no PTX, and only the pointer in its wrapper tells it from a source.
 test_the_result_of_device_linking_needs_no_ptx() {
     local how

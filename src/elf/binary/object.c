@@ -4,16 +4,22 @@
 
 #include "elf/binary/cubin_text.h"
 #include "elf/binary/fatbin.h"
+#include "elf/binary/offloading.h"
 #include "elf/binary/wrappers.h"
 
 /* The fat binaries that are loaded, and those of the sources of -rdc. */
 static const char loaded_section[] = ".nv_fatbin";
 static const char linkable_section[] = "__nv_relfatbin";
 
+static bool holds_fatbins(const char *name)
+{
+    return strcmp(name, loaded_section) == 0 || strcmp(name, linkable_section) == 0;
+}
+
 static bool is_wanted(const char *name)
 {
-    return strcmp(name, loaded_section) == 0 || strcmp(name, linkable_section) == 0 ||
-           is_wrapper_section(name) || is_cubin_text(name);
+    return holds_fatbins(name) || is_wrapper_section(name) || is_offloading_section(name) ||
+           is_cubin_text(name);
 }
 
 static void catalog_cubin_text(catalog *found, arena *scratch, const region *text)
@@ -38,9 +44,13 @@ static void catalog_elf(catalog *found, arena *scratch, Elf *elf, const region *
         const named_section *section = &list.sections.items[index];
         if (is_cubin_text(section->name))
             catalog_cubin_text(found, scratch, &section->contents);
-        else if (!is_wrapper_section(section->name))
+        else if (holds_fatbins(section->name))
             catalog_fatbins(found, &section->contents, section == loaded ? &linked : &(map){0},
                             &gap);
+    }
+    if (offloads_kernels(&found->faults, &list)) {
+        found->has_device_code = true;
+        gap.source_count++;
     }
     if (gap.source_count > 0)
         VECTOR_PUSH(found->faults.memory, &found->gaps, gap);
