@@ -450,4 +450,16 @@ test_a_call_must_fit_each_of_its_targets() {
     run 0 ptx-lint --disable=all a.ptx
 }
 
+test_call_targets_past_the_limit_of_signatures_are_refused() {
+    {
+        printf '%s' "$HEADER"
+        seq 0 64 | awk '{ print ".func f" $1 "(.param .b8 x[" $1 + 1 "]) { ret; }" }'
+        echo '.entry k() { all: .calltargets f<65>; }'
+    } >a.ptx
+    run 1 ptx-lint --disable=all a.ptx
+    has out 'more different signatures than the limit of 64'
+    sed -i 's/f<65>/f<64>/' a.ptx
+    run 0 ptx-lint --disable=all a.ptx
+}
+
 run_tests

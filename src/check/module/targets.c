@@ -2,7 +2,7 @@
 #include "check/module/signature.h"
 
 enum {
-    MOST_SIGNATURES = 64 /* of one list, besides that of its first function */
+    MOST_SIGNATURES = 64 /* of one list */
 };
 
 typedef struct target_list {
@@ -40,27 +40,32 @@ static bool are_alike(check_context *checker, const symbol_entry *one, const sym
     return a.results.hash == b.results.hash && a.parameters.hash == b.parameters.hash;
 }
 
-/* Each call is then checked against one function of each signature, however many there are. */
-static void note_odd_callee(const target_list *list, const symbol_entry *callee)
+/* Each call is then checked against one function of each signature, however many there are. False
+ * after a report. */
+static bool note_odd_callee(const target_list *list, ptx_node node, const symbol_entry *callee)
 {
     check_context *checker = list->checker;
     const symbol_entry *known = first_call_target(checker, list->node);
 
-    for (uint32_t index = 0; known && index < MOST_SIGNATURES && !are_alike(checker, known, callee);
-         index++) {
+    for (uint32_t index = 0; known && !are_alike(checker, known, callee); index++) {
+        if (index + 1 == MOST_SIGNATURES) {
+            check_error(checker, CODE_RESOURCE_LIMIT, node,
+                        "these call targets have more different signatures than the limit of %d",
+                        MOST_SIGNATURES);
+            return false;
+        }
         known = odd_call_target(checker, list->node, index);
         if (!known)
             *map_slot(checker->memory, &checker->state->odd_callees,
                       map_pair(list->node.id, index)) = symbol_id(checker->symbols, callee);
     }
+    return true;
 }
 
 static bool check_listed(const target_list *list, ptx_node node, const symbol_entry *symbol)
 {
-    if (list->is_of_calls && is_callable(symbol)) {
-        note_odd_callee(list, symbol);
-        return true;
-    }
+    if (list->is_of_calls && is_callable(symbol))
+        return note_odd_callee(list, node, symbol);
     if (!list->is_of_calls && symbol->declared->kind == PTX_SYMBOL_LABEL)
         return true;
     report_wrong_symbol(list->checker, node, symbol,
