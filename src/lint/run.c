@@ -12,7 +12,7 @@ typedef struct lint_job {
     lint_run run;
     lint_context lint;
     arena *callee_memory; /* freed before the rules about the whole module run */
-    lint_mask for_functions, following_calls;
+    lint_mask for_functions, following_calls, concerned_by_all;
     VECTOR(lint_mask) concerned; /* by form, the rules that it concerns; 0 until asked */
 } lint_job;
 
@@ -27,10 +27,13 @@ static lint_mask concerned_by_spelling(const isa_spelling *spelling)
     return rules;
 }
 
-static lint_mask concerned_by_function(lint_job *job, const ir_function *code)
+/* Those of the rules that have something to look at in the function. */
+static lint_mask concerned_among(lint_job *job, lint_mask rules, const ir_function *code)
 {
-    lint_mask rules = 0;
+    lint_mask found = job->concerned_by_all;
 
+    if (!(rules & ~found))
+        return rules;
     while (job->concerned.count < code->program->form_count)
         VECTOR_PUSH(job->run.memory, &job->concerned, 0);
     for (uint32_t i = 0; i < code->instruction_count; i++) {
@@ -39,11 +42,9 @@ static lint_mask concerned_by_function(lint_job *job, const ir_function *code)
 
         if (!*known)
             *known = concerned_by_spelling(form->spelling);
-        rules |= *known;
+        found |= *known;
     }
-    for (size_t index = 0; index < LINT_RULE_COUNT; index++)
-        rules |= lint_rules[index]->concerns ? 0 : lint_bit(index);
-    return rules;
+    return rules & found;
 }
 
 /* Says so if an analysis gave up, in the name of the gravest of the rules that may have needed it.
@@ -114,12 +115,12 @@ static void lint_function(void *context, ir_function *code)
         job->following_calls ? flow_whole_of(lint.flow, lint.callees) : lint.flow;
     const lint_mask later = whole == lint.flow ? 0 : job->following_calls;
 
-    run_rules(&lint, job->for_functions & ~later & concerned_by_function(job, code));
+    run_rules(&lint, concerned_among(job, job->for_functions & ~later, code));
     if (!later)
         return;
     lint.flow = whole;
     lint.code = whole->code;
-    run_rules(&lint, later & concerned_by_function(job, whole->code));
+    run_rules(&lint, concerned_among(job, later, whole->code));
 }
 
 static void start_rules(lint_job *job)
@@ -143,6 +144,7 @@ static void start_rules(lint_job *job)
                                .run = run};
     for (size_t index = 0; index < LINT_RULE_COUNT; index++) {
         job->for_functions |= lint_rules[index]->check_function ? lint_bit(index) : 0;
+        job->concerned_by_all |= lint_rules[index]->concerns ? 0 : lint_bit(index);
         job->following_calls |= lint_rules[index]->follows_calls ? lint_bit(index) : 0;
     }
     job->following_calls &= run->enabled;
