@@ -7,7 +7,8 @@ flow_function *flow_function_new(ir_function *code)
     flow_function *flow = ARENA_NEW(code->memory, flow_function);
     const ir_program *program = code->program;
 
-    ir_find_blocks(code);
+    if (!code->blocks)
+        ir_find_blocks(code);
     *flow = (flow_function){.code = code,
                             .memory = code->memory,
                             .module = program->module,

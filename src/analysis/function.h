@@ -49,7 +49,7 @@ typedef struct flow_function {
     const bool *is_flat;
 } flow_function;
 
-/* Finds the function's blocks and their dominators. */
+/* Finds the function's blocks, unless it has them, and their dominators. */
 flow_function *flow_function_new(ir_function *code);
 
 static inline bool flow_is_kernel(const flow_function *flow)

@@ -46,6 +46,8 @@ struct ptx_rule {
      * spelling, and check_function is spared the functions that have none. */
     bool (*concerns)(const isa_spelling *spelling);
 
+    bool is_about_results; /* check_function is spared the functions that return nothing */
+
     /* Whether check_function sees flow_whole_of() the function: with stack slots as registers and,
      * in a kernel or a library's function, callees in the place of calls. lint_report() then takes
      * each node once. */

@@ -12,7 +12,7 @@ typedef struct lint_job {
     lint_run run;
     lint_context lint;
     arena *callee_memory; /* freed before the rules about the whole module run */
-    lint_mask for_functions, following_calls, concerned_by_all;
+    lint_mask for_functions, following_calls, about_results, concerned_by_all;
     VECTOR(lint_mask) concerned; /* by form, the rules that it concerns; 0 until asked */
 } lint_job;
 
@@ -101,26 +101,34 @@ static void run_rules(lint_context *lint, lint_mask rules)
         report_shortfall(lint, affected);
 }
 
+static void run_rules_on(const lint_job *job, flow_function *flow, lint_mask rules)
+{
+    lint_context lint = job->lint;
+
+    lint.memory = flow->memory;
+    lint.function = flow->code->symbol;
+    lint.code = flow->code;
+    lint.flow = flow;
+    run_rules(&lint, rules);
+}
+
 static void lint_function(void *context, ir_function *code)
 {
     lint_job *job = context;
-    lint_context lint = job->lint;
-
-    lint.memory = code->memory;
-    lint.function = code->symbol;
-    lint.code = code;
-    lint.flow = flow_function_new(code);
-
+    const bool has_results =
+        node_first_child(job->module, node_child(job->module, code->node, PTX_FIELD_RESULTS)).id;
+    lint_mask rules = job->for_functions & ~(has_results ? 0 : job->about_results);
     flow_function *whole =
-        job->following_calls ? flow_whole_of(lint.flow, lint.callees) : lint.flow;
-    const lint_mask later = whole == lint.flow ? 0 : job->following_calls;
+        job->following_calls ? flow_whole_of(code, job->lint.callees) : flow_function_new(code);
 
-    run_rules(&lint, concerned_among(job, job->for_functions & ~later, code));
-    if (!later)
-        return;
-    lint.flow = whole;
-    lint.code = whole->code;
-    run_rules(&lint, concerned_among(job, later, whole->code));
+    if (whole->code != code) {
+        const lint_mask as_written = concerned_among(job, rules & ~job->following_calls, code);
+
+        if (as_written)
+            run_rules_on(job, flow_function_new(code), as_written);
+        rules &= job->following_calls;
+    }
+    run_rules_on(job, whole, concerned_among(job, rules, whole->code));
 }
 
 static void start_rules(lint_job *job)
@@ -145,6 +153,7 @@ static void start_rules(lint_job *job)
     for (size_t index = 0; index < LINT_RULE_COUNT; index++) {
         job->for_functions |= lint_rules[index]->check_function ? lint_bit(index) : 0;
         job->concerned_by_all |= lint_rules[index]->concerns ? 0 : lint_bit(index);
+        job->about_results |= lint_rules[index]->is_about_results ? lint_bit(index) : 0;
         job->following_calls |= lint_rules[index]->follows_calls ? lint_bit(index) : 0;
     }
     job->following_calls &= run->enabled;

@@ -316,14 +316,15 @@ static void compare_runs(arena *memory, void *context)
     comparison *job = context;
     ir_program *program = ir_program_new(memory, resolve_module(memory, job->module));
     flow_callees *callees = flow_callees_new(memory, program);
-    flow_function *flow = flow_function_new(
-        ir_decode(memory, program, find_node(job->module, PTX_NODE_FUNCTION, CALLEES)));
-    const flow_function *whole = flow_whole_of(flow, callees);
+    ir_function *code =
+        ir_decode(memory, program, find_node(job->module, PTX_NODE_FUNCTION, CALLEES));
+    const flow_function *flow = flow_whole_of(code, callees);
 
-    EXPECT(whole != flow && !whole->shortfall && program->symbols->symbols.count <= MOST_SYMBOLS);
+    EXPECT(flow->code != code && !flow->shortfall &&
+           program->symbols->symbols.count <= MOST_SYMBOLS);
     for (uint32_t argument = 0; argument < 8; argument += 4) {
-        machine *plain = run_kernel(flow->code, callees, argument);
-        machine *short_one = run_kernel(whole->code, NULL, argument);
+        machine *plain = run_kernel(code, callees, argument);
+        machine *short_one = run_kernel(flow->code, NULL, argument);
         size_t known = 0;
 
         EXPECT(plain->is_lost || short_one->is_lost ||

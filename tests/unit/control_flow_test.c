@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/calls/summary.h"
 #include "analysis/control.h"
 #include "analysis/loops.h"
 #include "analysis/unwritten.h"
@@ -215,6 +216,31 @@ static uint32_t writes_behind(flow_function *flow, const ir_operand *read)
     return writes | (is_behind[FLOW_UNDEFINED] ? UNWRITTEN : 0);
 }
 
+static void check_tangles(flow_function *flow, void *context)
+{
+    const flow_summary *summary = flow_summarise(
+        flow->memory, ir_decode(flow->memory, flow->code->program, flow->code->node));
+    bool *is_passed = ARENA_ARRAY(flow->memory, bool, flow->code->block_count);
+    bool has_other_way_in = false;
+
+    for (uint32_t place = 0; place < summary->stop_count; place++) {
+        const flow_stop *stop = &summary->order[place];
+
+        is_passed[stop->block] = true;
+        FOR_EACH_TARGET(next, &flow->code->successors, stop->last_block)
+            has_other_way_in |=
+                is_passed[*next] && !flow_dominates(&flow->dominators, *next, stop->block);
+    }
+    EXPECT(summary->is_tangled == has_other_way_in);
+    (void)context;
+}
+
+START_TEST(a_function_is_tangled_if_a_loop_has_a_second_way_in)
+{
+    check_random_functions(check_tangles);
+}
+END_TEST
+
 static void check_definitions(flow_function *flow, void *context)
 {
     const flow_write_range ranges = flow_write_ranges(flow);
@@ -312,6 +338,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_block_dominates_those_that_cannot_be_reached_without_it);
     tcase_add_test(tests, loops_nest_as_their_back_edges_say);
     tcase_add_test(tests, a_block_depends_on_the_branches_that_decide_whether_it_runs);
+    tcase_add_test(tests, a_function_is_tangled_if_a_loop_has_a_second_way_in);
     tcase_add_test(tests, a_read_sees_exactly_the_writes_that_reach_it);
     tcase_add_test(tests, branches_that_share_a_table_share_its_edges);
     tcase_add_test(tests, an_unknown_instruction_may_write_and_branch);

@@ -52,8 +52,7 @@ static flow_summary *summarise(flow_callees *callees, const symbol_entry *functi
     if (function->declared->kind != PTX_SYMBOL_FUNCTION || !definition.id ||
         !ir_has_body(program->module, definition) || ir_never_returns(program, function))
         return NULL;
-    return flow_summarise(callees->memory,
-                          flow_function_new(ir_decode(callees->memory, program, definition)));
+    return flow_summarise(callees->memory, ir_decode(callees->memory, program, definition));
 }
 
 static flow_summary *summary_numbered(const flow_callees *callees, uint32_t number)

@@ -52,6 +52,12 @@ void route_enter(flow_route *route, uint32_t dominator);
 /* Starts a region at the label. False if nothing has jumped there. */
 bool route_arrive(flow_route *route, uint32_t label, uint32_t time);
 
+/* Whether it has taken more work than a walk of that many steps may. */
+static inline bool route_is_lost(const flow_route *route, size_t steps)
+{
+    return route->work > 65536 + 64 * steps;
+}
+
 static inline bool route_has_passed(const flow_route *route, uint32_t region)
 {
     return route->regions.items[region].is_on_path;

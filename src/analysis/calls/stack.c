@@ -55,12 +55,18 @@ struct flow_stack {
     uint32_t escaped_write_at; /* likewise, of any other write to a variable that has escaped */
 };
 
-flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts)
+flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts, size_t instructions)
 {
     arena *memory = arena_child(trace->memory);
     flow_stack *stack = ARENA_NEW(memory, flow_stack);
 
     *stack = (flow_stack){.memory = memory, .trace = trace, .doubts = doubts};
+    /* Room for an unoptimised build, which spares copying as they grow. */
+    map_reserve(memory, &stack->names, instructions / 16);
+    VECTOR_RESERVE(memory, &stack->objects, instructions / 12);
+    VECTOR_RESERVE(memory, &stack->variables, instructions / 8);
+    VECTOR_RESERVE(memory, &stack->slots, instructions / 5);
+    VECTOR_RESERVE(memory, &stack->owners, instructions + instructions / 2);
     VECTOR_PUSH(memory, &stack->slots, (slot){0});
     return stack;
 }

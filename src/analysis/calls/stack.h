@@ -18,7 +18,8 @@ typedef struct flow_doubts {
 
 typedef struct flow_stack flow_stack;
 
-flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts);
+/* For a function with that many instructions. */
+flow_stack *stack_new(flow_trace *trace, flow_doubts *doubts, size_t instructions);
 
 /* The bytes of all objects so far. */
 size_t stack_size(const flow_stack *stack);

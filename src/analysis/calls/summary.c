@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/calls/route.h"
+#include "ir/blocks.h"
 #include "ir/call.h"
 #include "support/prefix.h"
 
@@ -234,31 +236,55 @@ static stop_list find_postorder(arena *scratch, const ir_function *code)
     return stops;
 }
 
-static void find_order(flow_summary *summary, arena *memory, arena *scratch,
-                       const flow_function *flow)
+static void find_order(flow_summary *summary, arena *memory, arena *scratch)
 {
-    const stop_list postorder = find_postorder(scratch, flow->code);
+    const ir_function *code = summary->code;
+    const stop_list postorder = find_postorder(scratch, code);
     flow_stop *order = ARENA_ARRAY(memory, flow_stop, postorder.count);
-    uint32_t *places = no_index_array(scratch, flow->code->block_count);
+    uint32_t *places = no_index_array(scratch, code->block_count);
 
     for (uint32_t place = 0; place < postorder.count; place++) {
         order[place] = postorder.items[postorder.count - 1 - place];
         places[order[place].block] = place;
-        FOR_EACH_TARGET(next, &flow->code->successors, order[place].last_block) {
+        FOR_EACH_TARGET(next, &code->successors, order[place].last_block) {
             if (places[*next] == NO_INDEX)
                 continue;
             order[places[*next]].last_return = place + 1;
             summary->has_loops = true;
-            summary->is_tangled |= !flow_dominates(&flow->dominators, *next, order[place].block);
         }
     }
     summary->order = order;
     summary->stop_count = (uint32_t)postorder.count;
 }
 
-flow_summary *flow_summarise(arena *memory, const flow_function *flow)
+/* Whether some edge goes back to a stop that does not lie on every path to it. It is safe to say so
+ * where that is too much work to find out. */
+static bool is_tangled(const flow_summary *summary, arena *scratch)
 {
-    const ir_function *code = flow->code;
+    const ir_function *code = summary->code;
+    uint32_t *regions = ARENA_ARRAY(scratch, uint32_t, code->block_count); /* of the stops passed */
+    flow_route route = route_start(scratch);
+
+    route_add_labels(&route, code->block_count);
+    route_jump(&route, IR_ENTRY);
+    for (const flow_stop *stop = summary->order; stop < summary->order + summary->stop_count;
+         stop++) {
+        route_arrive(&route, stop->block, 0);
+        regions[stop->block] = route.region;
+        FOR_EACH_TARGET(next, &code->successors, stop->last_block) {
+            if (!regions[*next])
+                route_jump(&route, *next);
+            else if (!route_has_passed(&route, regions[*next]))
+                return true;
+            if (route_is_lost(&route, code->instruction_count))
+                return true;
+        }
+    }
+    return false;
+}
+
+flow_summary *flow_summarise(arena *memory, ir_function *code)
+{
     arena *scratch = arena_child(memory);
     flow_summary *summary = ARENA_NEW(memory, flow_summary);
     surveyor survey = {.memory = memory,
@@ -276,7 +302,9 @@ flow_summary *flow_summarise(arena *memory, const flow_function *flow)
         is_sound = survey_instruction(&survey, i);
     if (summary->depot)
         sort_starts(memory, &summary->variable_starts);
-    find_order(summary, memory, scratch, flow);
+    ir_find_blocks(code);
+    find_order(summary, memory, scratch);
+    summary->is_tangled = summary->has_loops && is_tangled(summary, scratch);
     arena_free(scratch);
     return is_sound ? summary : NULL;
 }

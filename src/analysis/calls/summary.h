@@ -55,7 +55,8 @@ typedef struct flow_summary {
     uint32_t cycle;
 } flow_summary;
 
-/* NULL if an instruction is malformed, or is unknown and may branch. */
-flow_summary *flow_summarise(arena *memory, const flow_function *flow);
+/* Finds the function's blocks too. NULL if an instruction is malformed, or is unknown and may
+ * branch. */
+flow_summary *flow_summarise(arena *memory, ir_function *code);
 
 #endif

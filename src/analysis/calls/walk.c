@@ -11,7 +11,6 @@ enum {
     STACK_BYTES_PER_INSTRUCTION = 8,
     OPERANDS_PER_INSTRUCTION = 8,
 
-    ROUTE_WORK_PER_STEP = 64,
     MOST_RESTARTS = 3
 };
 
@@ -27,7 +26,7 @@ typedef struct walker {
 
 static bool has_lost_its_way(const walker *walk)
 {
-    return walk->trace->route.work > 65536 + ROUTE_WORK_PER_STEP * walk->trace->steps.count;
+    return route_is_lost(&walk->trace->route, walk->trace->steps.count);
 }
 
 static flow_instance start_instance(walker *walk, const flow_summary *function, flow_frame frame)
@@ -345,7 +344,7 @@ static walker walk_once(arena *memory, flow_callees *callees, const flow_summary
     const symbol_entry *symbol = function->code->symbol;
     flow_trace *trace = trace_new(memory, function->code->instruction_count);
     walker walk = {.trace = trace,
-                   .stack = stack_new(trace, doubts),
+                   .stack = stack_new(trace, doubts, function->code->instruction_count),
                    .callees = callees,
                    .budget = flow_call_budget(callees),
                    .enters_calls = flow_is_root(callees, symbol)};

@@ -1,19 +1,16 @@
 #include "analysis/calls/whole.h"
 
-#include "analysis/actions.h"
 #include "analysis/calls/residue.h"
 #include "analysis/calls/walk.h"
 #include "ir/call.h"
 
-static bool calls_into_module(flow_function *flow)
+static bool calls_into_module(const ir_function *code)
 {
-    const ir_function *code = flow->code;
-
-    FOR_EACH_ACTION(action, flow) {
-        if (!ir_has_effect(code, *action, ISA_EFFECT_calls))
+    for (uint32_t i = 0; i < code->instruction_count; i++) {
+        if (!ir_has_effect(code, i, ISA_EFFECT_calls))
             continue;
 
-        const ir_call call = ir_call_of(code, *action);
+        const ir_call call = ir_call_of(code, i);
         const symbol_entry *callee = ir_direct_callee(code, &call);
 
         if (callee && callee->declared->definition.id)
@@ -36,32 +33,31 @@ static bool names(const ir_function *code, ir_operand_kind kind, isa_space space
 
 /* Most functions of a debug build work on their arguments alone, and show nothing until a kernel
  * gives them some. Those that may are the ones that name a special register or shared memory. */
-static bool may_gain(flow_function *flow, flow_callees *callees)
+static bool may_gain(const ir_function *code, flow_callees *callees)
 {
-    const ir_function *code = flow->code;
     const bool has_stack = names(code, IR_VARIABLE, ISA_SPACE_LOCAL);
 
     if (flow_is_root(callees, code->symbol))
-        return has_stack || calls_into_module(flow);
+        return has_stack || calls_into_module(code);
     return has_stack && (names(code, IR_SPECIAL, ISA_SPACE_GENERIC) ||
                          names(code, IR_VARIABLE, ISA_SPACE_SHARED));
 }
 
-flow_function *flow_whole_of(flow_function *flow, flow_callees *callees)
+flow_function *flow_whole_of(ir_function *code, flow_callees *callees)
 {
-    if (!may_gain(flow, callees))
-        return flow;
+    if (!may_gain(code, callees))
+        return flow_function_new(code);
 
-    arena *scratch = arena_child(flow->memory);
-    const flow_summary *summary = flow_summarise(scratch, flow);
+    arena *scratch = arena_child(code->memory);
+    const flow_summary *summary = flow_summarise(scratch, code);
     const char *shortfall = NULL;
     flow_trace *trace = summary ? flow_walk(scratch, callees, summary, &shortfall) : NULL;
     const flow_residue residue =
-        trace ? flow_residue_of(flow->memory, callees, trace) : (flow_residue){0};
+        trace ? flow_residue_of(code->memory, callees, trace) : (flow_residue){0};
 
     arena_free(scratch);
 
-    flow_function *whole = residue.code ? flow_function_new(residue.code) : flow;
+    flow_function *whole = flow_function_new(residue.code ? residue.code : code);
 
     whole->frames = residue.frames;
     whole->frame_of = residue.frame_of;

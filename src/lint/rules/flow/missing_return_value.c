@@ -204,5 +204,6 @@ const lint_rule lint_missing_return_value = {
         "result is taken to mean that the callee never returns.",
     .bad_example = EXAMPLE(""),
     .good_example = EXAMPLE("    mov.u32 %result, 0;\n"),
+    .is_about_results = true,
     .check_function = check,
 };
