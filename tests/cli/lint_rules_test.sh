@@ -32,13 +32,15 @@ test_each_rule_reports_exactly_the_marked_lines() {
 }
 
 test_ptxas_lets_the_cases_through() {
-    local file
+    local file target
     need ptxas
     printf %s "$HEADER" >empty.ptx
     ptxas -c -arch=compute_90a empty.ptx || skip "this ptxas is too old"
     for file in "$ROOT"/tests/lint/*.ptx; do
         if grep -qE '^\.version (1\.|9\.9)' "$file"; then continue; fi
-        run 0 ptxas -c -arch="$(sed -nE 's/^\.target sm_([0-9a-z]+).*/compute_\1/p' "$file")" "$file"
+        # ptxas reads older targets than it can compile for.
+        target=$(sed -nE 's/^\.target sm_([0-9a-z]+).*/\1/p' "$file")
+        run 0 ptxas -c -arch="compute_${target/#60/75}" "$file"
     done
 }
 

@@ -164,8 +164,7 @@ static index_list choose_instructions(flow_function *flow, flow_filter *needs_gr
     index_list chosen = {0};
 
     FOR_EACH_ACTION(action, flow) {
-        if (ir_has_effect(flow->code, *action, ISA_EFFECT_aligned) && needs_group(flow, *action) &&
-            flow_can_run(flow, *action))
+        if (needs_group(flow, *action) && flow_can_run(flow, *action))
             VECTOR_PUSH(flow->memory, &chosen, *action);
     }
     return chosen;

@@ -23,7 +23,7 @@ typedef VECTOR(flow_divergence) flow_divergences;
 
 typedef bool flow_filter(const flow_function *flow, uint32_t instruction);
 
-/* Looks at the aligned instructions that `needs_group` chooses. In source order. */
+/* Looks at the actions that `needs_group` chooses. In source order. */
 flow_divergences flow_find_divergences(flow_function *flow, flow_group group,
                                        flow_filter *needs_group);
 

@@ -10,10 +10,9 @@ enum {
     WORD = 4,
     TABLE_WORDS = 2048, /* words further apart share an entry, and the later one takes it */
     WIDEST_ACCESS = 32,
-    REPLAYS_PER_ACCESS = 16,    /* on average: one, and up to two for each loop around it */
-    LARGEST_SCREENED = 256,     /* accesses of a group that are compared in pairs */
-    SMALL_BLOCK = 64,           /* tried where no array tells the size */
-    FIRST_WITHOUT_LOCKSTEP = 70 /* sm_70 */
+    REPLAYS_PER_ACCESS = 16, /* on average: one, and up to two for each loop around it */
+    LARGEST_SCREENED = 256,  /* accesses of a group that are compared in pairs */
+    SMALL_BLOCK = 64         /* tried where no array tells the size */
 };
 
 typedef struct candidate {
@@ -231,8 +230,7 @@ static bool is_ordered_in_warp(const finder *find, const replay *earlier, const 
 
     return earlier->warp_phase != later->warp_phase || is_strong(flow, earlier->access) ||
            is_strong(flow, later->access) ||
-           (knows_warps && (!writes(earlier->access) ||
-                            flow->symbols->header.target.number < FIRST_WITHOUT_LOCKSTEP));
+           (knows_warps && (!writes(earlier->access) || flow_has_lockstep(flow)));
 }
 
 /* `other` is the thread of the earlier one. */

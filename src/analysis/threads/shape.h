@@ -32,6 +32,12 @@ static inline bool flow_knows_warps(const flow_function *flow, unsigned sources)
     return flow->launch.is_exact || !(sources & (FLOW_FROM_TID_Y | FLOW_FROM_TID_Z));
 }
 
+/* Whether the lanes of a warp run in step on the module's target, as they do before sm_70. */
+static inline bool flow_has_lockstep(const flow_function *flow)
+{
+    return flow->symbols->header.target.number < 70;
+}
+
 /* The component of %tid along an axis. */
 uint32_t flow_coordinate(const flow_shape *shape, uint32_t thread, unsigned axis);
 

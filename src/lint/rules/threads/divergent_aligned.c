@@ -16,7 +16,8 @@ static bool is_counted_barrier(const flow_function *flow, uint32_t instruction)
 
 static bool needs_warpgroup(const flow_function *flow, uint32_t instruction)
 {
-    return ir_spelling(flow->code, instruction)->participants == ISA_PARTICIPANTS_warpgroup;
+    return concerns(ir_spelling(flow->code, instruction)) &&
+           ir_spelling(flow->code, instruction)->participants == ISA_PARTICIPANTS_warpgroup;
 }
 
 static bool needs_warp(const flow_function *flow, uint32_t instruction)

@@ -1,3 +1,4 @@
+#include "analysis/threads/shape.h"
 #include "lint/evidence.h"
 
 enum {
@@ -7,12 +8,16 @@ enum {
 static bool concerns(const isa_spelling *spelling)
 {
     return isa_has_effect(spelling, ISA_EFFECT_barrier) &&
-           isa_has_effect(spelling, ISA_EFFECT_aligned);
+           spelling->participants == ISA_PARTICIPANTS_cta;
 }
 
+/* PTX ISA, "bar, barrier": for sm_6x or below, every `barrier` is aligned. Later, threads that go
+ * past one that is not may meet it elsewhere, or exit, and either is well defined. */
 static bool needs_block(const flow_function *flow, uint32_t instruction)
 {
     return concerns(ir_spelling(flow->code, instruction)) &&
+           (ir_has_effect(flow->code, instruction, ISA_EFFECT_aligned) ||
+            flow_has_lockstep(flow)) &&
            ir_signature(flow->code, instruction) && flow_is_block_barrier(flow, instruction);
 }
 
@@ -56,6 +61,9 @@ static void report(lint_context *lint, const flow_divergence *own, const flow_di
             barrier->form->spelling->text);
         lint_note(lint, lint->code->instructions[other->instruction].node,
                   "the others come to the barrier here");
+        if (flow_has_lockstep(lint->flow))
+            lint_note(lint, NO_NODE,
+                      "that needs sm_70: for earlier targets, every barrier is aligned");
     } else {
         lint_report_once(lint, mistake, own->instruction, barrier->node,
                          "'%s' waits for all threads of the block, but some can go past it",
@@ -95,7 +103,7 @@ const lint_rule lint_divergent_barrier = {
         "on such a "
         "predicate lets some threads bypass it on their way to another barrier or a memory "
         "access. Two roles that each have their own `bar.sync` need `barrier.sync`, which is not "
-        "aligned.\n\n"
+        "aligned from sm_70 on. For earlier targets it is, and is reported too.\n\n"
         "Nothing is said when those threads only return, exit or end in a trap, when the predicate "
         "depends only on `%ctaid`, parameters, loads or shuffles, or when it is the same in all "
         "the threads that come to it. `.reqntid` fixes their number along each axis, and "
