@@ -39,7 +39,7 @@ static uint32_t add_item(solver *solve, const flow_value *value)
     return (uint32_t)solve->values->items.count - 1;
 }
 
-static uint32_t vague_item(solver *solve, const flow_value *value)
+static inline uint32_t vague_item(solver *solve, const flow_value *value)
 {
     const unsigned hash = (value->sources ^ value->sources >> 5U) * 2U + value->form;
     uint32_t *shared = &solve->vague_items[hash % VAGUE_ITEMS];
