@@ -19,17 +19,22 @@ static inline bool is_short_literal(const atom_table *atoms, atom literal)
     return atom_length(atoms, literal) <= strlen("999999999");
 }
 
-/* The value of an integer literal that is a short decimal, as nearly all are; else negative. */
+/* The value of an integer literal that is a decimal of up to 8 digits, as nearly all are; else
+ * negative. Each step joins neighbours: digits into pairs, those into fours, and those into one. */
 static inline int32_t small_decimal(const atom_table *atoms, atom literal)
 {
-    const char *digit = atom_text(atoms, literal);
-    int32_t value = digit[0] - '0';
+    const char *digits = atom_text(atoms, literal);
+    const size_t length = atom_length(atoms, literal);
+    uint64_t parts;
 
-    if (!is_short_literal(atoms, literal) || !is_digit(digit[0]))
+    if (length > sizeof parts || literal == ATOM_WARP_SZ || ((digits[0] == '0') & (length > 1)) ||
+        digits[length - 1] == 'U')
         return -1;
-    while (value != 0 && is_digit(digit[1]))
-        value = value * 10 + (*++digit - '0');
-    return digit[1] == '\0' ? value : -1;
+    memcpy(&parts, digits, sizeof parts);
+    parts = le64toh(parts) << 8 * (sizeof parts - length) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    parts = (parts * 10 + (parts >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    parts = (parts * 100 + (parts >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    return (int32_t)((parts * 10000 + (parts >> 32)) & INT32_MAX);
 }
 
 #endif

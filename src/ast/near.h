@@ -26,29 +26,15 @@ static inline bool near_is(near_node at, ptx_node_kind kind)
 
 static inline bool near_has(near_node at, link_kind link)
 {
-    return (int8_t)(at.data->links >> 8 * link) != 0;
+    return near_distance(at.data, link) != 0;
 }
 
 /* The node itself if it lacks the link. */
 static inline near_node near_follow(near_node at, link_kind link)
 {
-    const int8_t distance = (int8_t)(at.data->links >> 8 * link);
+    const int8_t distance = near_distance(at.data, link);
 
     return (near_node){at.data + distance, {(uint32_t)((int64_t)at.node.id + distance)}};
-}
-
-/* The first of `node` and its later siblings that is not a PTX_NODE_BYTES, of which debug data has
- * long runs. NO_NODE if there is none. */
-static inline ptx_node skip_bytes(const ptx_module *module, ptx_node node)
-{
-    while (node_kind(module, node) == PTX_NODE_BYTES) {
-        near_node at = near_at(module, node);
-
-        while (near_is(at, PTX_NODE_BYTES) && (uint8_t)(at.data->links >> 8 * LINK_NEXT) == 1)
-            at = (near_node){at.data + 1, {at.node.id + 1}};
-        node = at.data->kind == PTX_NODE_BYTES ? node_next_sibling(module, at.node) : at.node;
-    }
-    return node;
 }
 
 #endif

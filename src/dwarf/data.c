@@ -12,7 +12,6 @@ enum {
 typedef struct assembler {
     dwarf_data *data;
     buffer bytes[DEBUG_SECTION_COUNT];
-    bool *is_in_code; /* by symbol id */
 } assembler;
 
 /* Is for `first` and its later siblings. */
@@ -58,11 +57,28 @@ static bool has_name(const ptx_module *module, ptx_node operand)
             node_kind(module, node_first_child(module, operand)) == PTX_NODE_NAME);
 }
 
-static uint64_t constant_of(const dwarf_data *data, ptx_node operand)
+static inline uint64_t constant_of(const dwarf_data *data, ptx_node operand)
 {
-    return node_kind(data->module, operand) == PTX_NODE_INTEGER
-               ? node_integer(data->module, operand).value
-               : constant_evaluate(data->input.memory, data->module, operand).bits;
+    const ptx_module *module = data->module;
+    const int32_t small = node_kind(module, operand) == PTX_NODE_INTEGER
+                              ? small_decimal(&module->atoms, node_atom(module, operand))
+                              : -1;
+
+    return small >= 0 ? (uint64_t)small
+                      : constant_evaluate(data->input.memory, module, operand).bits;
+}
+
+/* 0 unless it is a function with a body, or a label in one. */
+static uint64_t code_address_of(const dwarf_data *data, uint32_t symbol)
+{
+    const symbol_facts *declared = data->symbols->symbols.items[symbol].declared;
+    uint64_t position = 0;
+
+    if (declared->kind == PTX_SYMBOL_LABEL && declared->function)
+        position = map_get(&data->positions, declared->function) + 1 + declared->place;
+    else if (declared->kind == PTX_SYMBOL_FUNCTION || declared->kind == PTX_SYMBOL_KERNEL)
+        position = map_get(&data->positions, symbol);
+    return position * INSTRUCTION_SIZE;
 }
 
 /* Returns its value, or 0 if that has to wait for store_references(). */
@@ -71,27 +87,51 @@ static uint64_t add_reference(assembler *state, dwarf_section section, ptx_node 
     dwarf_data *data = state->data;
     const uint32_t symbol =
         node_kind(data->module, operand) == PTX_NODE_NAME ? data->symbols->bindings[operand.id] : 0;
+    const uint64_t address = code_address_of(data, symbol);
 
     VECTOR_PUSH(data->input.memory, &data->references[section],
                 (data_reference){(uint32_t)state->bytes[section].length, operand,
-                                 state->is_in_code[symbol]});
-    return state->is_in_code[symbol] ? (uint64_t)data->positions[symbol] * INSTRUCTION_SIZE : 0;
+                                 symbol & INT32_MAX, address != 0});
+    return address;
 }
 
-NOT_INLINED static void assemble_data(assembler *state, dwarf_section section, ptx_node statement)
+static void assemble_data(assembler *state, dwarf_section section, ptx_node statement)
 {
     const dwarf_data *data = state->data;
     const ptx_module *module = data->module;
     const size_t size = datum_size(module, statement);
     buffer *out = &state->bytes[section];
 
-    FOR_EACH_CHILD(operand, module, statement)
-        put_integer(out,
-                    has_name(module, operand) ? add_reference(state, section, operand)
-                                              : constant_of(data, operand),
-                    size);
-    if (out->length > UINT32_MAX)
-        arena_fail(data->input.memory, PTX_ERROR_LIMIT);
+    FOR_EACH_CHILD(operand, module, statement) {
+        const uint64_t value = has_name(module, operand) ? add_reference(state, section, operand)
+                                                         : constant_of(data, operand);
+
+        store_integer(buffer_room(out, sizeof value), value, sizeof value);
+        out->length += size;
+    }
+}
+
+/* Takes the short `.b8` lines that skip_byte_lines() would pass, while there is room. Returns the
+ * first statement that it has left. */
+static ptx_node assemble_byte_lines(const ptx_module *module, buffer *out, ptx_node statement)
+{
+    const node_data *line = node_at(module, statement);
+    char *end = buffer_room(out, SHORT_ATOM);
+    const char *const limit = out->bytes + out->capacity - SHORT_ATOM;
+
+    for (; is_byte_line_in_run(line) && end < limit; line++) {
+        const atom_entry *bytes = atom_entry_of(&module->atoms, line->text);
+
+        if (atom_entry_is_long(bytes))
+            break;
+
+        const size_t length = atom_length(&module->atoms, line->text);
+
+        memcpy(end, bytes, SHORT_ATOM);
+        end += length;
+    }
+    out->length = (size_t)(end - out->bytes);
+    return (ptx_node){(uint32_t)(line - module->nodes.items)};
 }
 
 static void assemble_statements(void *context, dwarf_section section, ptx_node statement)
@@ -102,45 +142,36 @@ static void assemble_statements(void *context, dwarf_section section, ptx_node s
     buffer *out = &state->bytes[section];
 
     for (; statement.id; statement = node_next_sibling(module, statement)) {
+        statement = assemble_byte_lines(module, out, statement);
+
         const ptx_node_kind kind = node_kind(module, statement);
 
-        if (kind == PTX_NODE_BYTES)
-            buffer_append_padded(out, node_text(module, statement),
-                                 node_text_length(module, statement), SHORT_ATOM);
-        else if (kind == PTX_NODE_LABEL)
-            data->positions[data->symbols->bindings[statement.id]] = (uint32_t)out->length;
-        else if (kind == PTX_NODE_DATA)
+        if (kind == PTX_NODE_DATA)
             assemble_data(state, section, statement);
+        else if (kind == PTX_NODE_BYTES)
+            buffer_append(out, node_text(module, statement), node_text_length(module, statement));
+        else if (kind == PTX_NODE_LABEL)
+            *map_slot(data->input.memory, &data->positions, data->symbols->bindings[statement.id]) =
+                (uint32_t)out->length;
     }
+    if (out->length > UINT32_MAX)
+        arena_fail(data->input.memory, PTX_ERROR_LIMIT);
 }
 
 /* A function starts with one slot for its prologue, and one more parts it from the next. */
-static void number_code(dwarf_data *data, bool *is_in_code)
+static void number_code(dwarf_data *data)
 {
-    const ptx_module *module = data->module;
-    const uint32_t *bindings = data->symbols->bindings;
-    uint32_t position = FIRST_POSITION;
+    uint32_t start = FIRST_POSITION;
 
-    FOR_EACH_CHILD(function, module, module->root) {
-        const ptx_node body = node_last_child(module, function);
-        if (node_kind(module, function) != PTX_NODE_FUNCTION ||
-            node_kind(module, body) != PTX_NODE_BLOCK)
-            continue;
-        const uint32_t start = data->positions[bindings[function.id]] = position++;
+    for (size_t index = 0; index < data->symbols->bodies.count; index++) {
+        const function_body *body = &data->symbols->bodies.items[index];
+        const uint32_t end = start + 1 + body->instruction_count;
 
-        is_in_code[bindings[function.id]] = true;
-        for (ptx_node node = body; node.id; node = walk_statements(module, body, node)) {
-            const ptx_node_kind kind = node_kind(module, node);
-            if (kind == PTX_NODE_LABEL) {
-                data->positions[bindings[node.id]] = position;
-                is_in_code[bindings[node.id]] = true;
-            }
-            position += kind == PTX_NODE_INSTRUCTION;
-            data->has_locs |= kind == PTX_NODE_LOC;
-        }
+        *map_slot(data->input.memory, &data->positions, body->symbol) = start;
         VECTOR_PUSH(data->input.memory, &data->functions,
-                    (data_function){bindings[function.id], (uint64_t)start * INSTRUCTION_SIZE,
-                                    (uint64_t)position++ * INSTRUCTION_SIZE});
+                    (data_function){body->symbol, (uint64_t)start * INSTRUCTION_SIZE,
+                                    (uint64_t)end * INSTRUCTION_SIZE});
+        start = end + 1;
     }
 }
 
@@ -150,8 +181,9 @@ static uint64_t value_of(const dwarf_data *data, ptx_node name)
 
     if (!symbol)
         return 0;
-    const uint64_t position = data->positions[symbol_id(data->symbols, symbol)];
-    return symbol->declared->kind == PTX_SYMBOL_DATA_LABEL ? position : position * INSTRUCTION_SIZE;
+    const uint32_t id = symbol_id(data->symbols, symbol);
+    return symbol->declared->kind == PTX_SYMBOL_DATA_LABEL ? map_get(&data->positions, id)
+                                                           : code_address_of(data, id);
 }
 
 reference_parts dwarf_reference_parts(const dwarf_data *data, ptx_node operand)
@@ -169,22 +201,24 @@ reference_parts dwarf_reference_parts(const dwarf_data *data, ptx_node operand)
                                                                                       : addend};
 }
 
+const symbol_entry *dwarf_referenced_symbol(const dwarf_data *data, const data_reference *reference)
+{
+    return reference->symbol
+               ? symbol_at(data->symbols, reference->symbol)
+               : symbol_of(data->symbols, dwarf_reference_parts(data, reference->operand).name);
+}
+
 static void store_references(const dwarf_data *data, const reference_list *list, buffer *out)
 {
     for (size_t index = 0; index < list->count; index++) {
         const data_reference *use = &list->items[index];
-        if (use->is_place_in_code)
+        if (use->is_place_in_code || (use->symbol && !map_get(&data->positions, use->symbol)))
             continue;
         const reference_parts parts = dwarf_reference_parts(data, use->operand);
         store_integer(out->bytes + use->offset,
                       value_of(data, parts.name) - value_of(data, parts.minus) + parts.addend,
                       datum_size(data->module, node_parent(data->module, use->operand)));
     }
-}
-
-static void note_dies(void *has_dies, dwarf_section section, ptx_node first)
-{
-    *(bool *)has_dies |= section == DEBUG_INFO && first.id;
 }
 
 dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
@@ -200,18 +234,14 @@ dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
         return NULL;
 
     dwarf_data *data = ARENA_NEW(memory, dwarf_data);
-    assembler state = {.data = data,
-                       .is_in_code = ARENA_ARRAY(memory, bool, symbols->symbols.count)};
-    bool has_dies = false;
+    assembler state = {.data = data};
 
     *data = (dwarf_data){module, symbols, .input.memory = memory,
-                         .positions = ARENA_ARRAY(memory, uint32_t, symbols->symbols.count),
+                         .has_locs = symbols->first_file_uses.count > 0,
                          .has_dwarf_lines = has_dwarf_lines};
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++)
         state.bytes[section].memory = memory;
-    visit_statements(module, note_dies, &has_dies);
-    if (has_dies)
-        number_code(data, state.is_in_code);
+    number_code(data);
     visit_statements(module, assemble_statements, &state);
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
         buffer *bytes = &state.bytes[section];

@@ -13,7 +13,8 @@
 typedef struct data_reference {
     uint32_t offset;
     ptx_node operand;
-    bool is_place_in_code; /* it is only the name of a function or of a label in one, as most are */
+    unsigned symbol : 31;          /* if it is only a name, and that is declared, its id; else 0 */
+    unsigned is_place_in_code : 1; /* that is a function or a label in one, as most are */
 } data_reference;
 
 /* The parts of such an operand. `minus` may be none. */
@@ -36,7 +37,7 @@ typedef struct dwarf_data {
     reference_list references[DEBUG_SECTION_COUNT];
     reference_list origins[DEBUG_SECTION_COUNT]; /* of all bytes; made when first needed */
     VECTOR(data_function) functions;             /* by rising address */
-    uint32_t *positions; /* by symbol id: of code, its instruction; of a data label, its offset */
+    map positions; /* by symbol id: of a function, its first slot; of a data label, its offset */
     bool has_locs;
     bool has_dwarf_lines; /* it is written in `@@DWARF` lines */
 } dwarf_data;
@@ -51,6 +52,10 @@ const data_reference *dwarf_reference_from(const dwarf_data *data, byte_place pl
 ptx_node dwarf_reference_at(const dwarf_data *data, byte_place place);
 
 reference_parts dwarf_reference_parts(const dwarf_data *data, ptx_node operand);
+
+/* The symbol of its first name, or NULL. */
+const symbol_entry *dwarf_referenced_symbol(const dwarf_data *data,
+                                            const data_reference *reference);
 
 /* The section that a name stands for, or is a label in; NULL for any other name. */
 const char *dwarf_section_of(const dwarf_data *data, ptx_node name);

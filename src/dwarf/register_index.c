@@ -9,10 +9,11 @@ register_index register_index_new(arena *memory, const ptx_symbols *symbols)
 {
     register_index index = {.symbols = symbols};
 
-    for (uint32_t id = 1; id < symbols->symbols.count; id++) {
+    for (size_t at = 0; at < symbols->variables.count; at++) {
+        const uint32_t id = symbols->variables.items[at];
         const symbol_entry *symbol = symbol_at(symbols, id);
         const uint32_t range = symbol->declared->range;
-        if (!symbol_is_register(symbol) || (range != 0 && range != id))
+        if (!symbol_is_register(symbol))
             continue;
         uint32_t *known = map_slot(memory, range ? &index.ranges : &index.plain,
                                    map_pair(symbol->declared->function, symbol->name));

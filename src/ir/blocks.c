@@ -33,7 +33,7 @@ static uint32_t place_of(const splitter *split, const symbol_entry *label)
         label->declared->function != symbol_id(code->program->symbols, code->symbol))
         return NO_INDEX;
 
-    const uint32_t place = ir_place_of_label(code, label);
+    const uint32_t place = label->declared->place;
 
     /* A function that is wrongly defined twice has labels outside this body. */
     return place <= code->instruction_count ? place : NO_INDEX;

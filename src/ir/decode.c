@@ -123,7 +123,7 @@ static void decode_body(ir_decoder *decoder, ptx_node body)
         if (kind == PTX_NODE_INSTRUCTION)
             VECTOR_PUSH(decoder->memory, &decoder->instructions, decode_instruction(decoder, node));
         else if (kind != PTX_NODE_BLOCK)
-            ir_add_statement(decoder, node, kind);
+            ir_add_statement(decoder, node);
     }
     VECTOR_PUSH(decoder->memory, &decoder->instructions,
                 (ir_instruction){.start = (uint32_t)decoder->operands.count});

@@ -32,13 +32,10 @@ static inline uint32_t ir_add_operands(ir_decoder *decoder, uint32_t count)
 }
 
 /* For a statement that is neither an instruction nor a block. */
-static inline void ir_add_statement(ir_decoder *decoder, ptx_node node, ptx_node_kind kind)
+static inline void ir_add_statement(ir_decoder *decoder, ptx_node node)
 {
-    const uint32_t place = (uint32_t)decoder->instructions.count;
-
-    if (kind == PTX_NODE_LABEL)
-        decoder->numbers[decoder->bindings[node.id]] = place;
-    VECTOR_PUSH(decoder->memory, &decoder->statements, (ir_statement){node, place});
+    VECTOR_PUSH(decoder->memory, &decoder->statements,
+                (ir_statement){node, (uint32_t)decoder->instructions.count});
 }
 
 /* `decoder->registers` must have room for one more. */

@@ -227,7 +227,7 @@ static inline bool decode_statement(ir_decoder *decoder, near_node at)
         return decode_instruction(decoder, at);
     if (at.data->kind == PTX_NODE_BLOCK || at.data->is_wide)
         return false;
-    ir_add_statement(decoder, at.node, at.data->kind);
+    ir_add_statement(decoder, at.node);
     return true;
 }
 

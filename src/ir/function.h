@@ -157,12 +157,6 @@ static inline ptx_node ir_member_node(const ptx_module *module, const ir_operand
                                                        : operand->node;
 }
 
-/* The instruction that follows one of the function's labels. */
-static inline uint32_t ir_place_of_label(const ir_function *code, const symbol_entry *label)
-{
-    return code->program->numbers[symbol_id(code->program->symbols, label)];
-}
-
 /* NO_INDEX for an empty block. */
 static inline uint32_t ir_last_instruction(const ir_function *code, uint32_t block)
 {

@@ -34,8 +34,8 @@ typedef struct ir_program {
     VECTOR(struct ir_plan) plans; /* belongs to ir/decode_plain.c */
     bool takes_no_shortcut;       /* for the test that compares that file with the general code */
 
-    /* By symbol. For a register, its number in the latest function that named it; for a label, the
-     * instruction that follows it; for a function or prototype, whether it returns. */
+    /* By symbol. For a register, its number in the latest function that named it; for a function or
+     * prototype, whether it returns. */
     uint32_t *numbers;
 
     const struct ir_call_graph *call_graph; /* belongs to ir/call_graph.c */

@@ -113,6 +113,14 @@ static bool merge_variable(resolver *pass, uint32_t earlier, bool is_range, symb
     return true;
 }
 
+static uint32_t create_variable(resolver *pass, atom name, symbol_facts facts)
+{
+    const uint32_t symbol = symbol_create(pass->table, name, facts);
+
+    VECTOR_PUSH(pass->table->memory, &pass->table->variables, symbol);
+    return symbol;
+}
+
 static uint32_t declare_variable(resolver *pass, symbol_facts facts)
 {
     const atom name = node_atom(pass->module, facts.node);
@@ -128,7 +136,7 @@ static uint32_t declare_variable(resolver *pass, symbol_facts facts)
     if (count.id)
         facts.range = (uint32_t)pass->table->symbols.count;
 
-    const uint32_t symbol = symbol_create(pass->table, name, facts);
+    const uint32_t symbol = create_variable(pass, name, facts);
 
     entry_at(pass, symbol)->index = length;
     scope_declare(&pass->scopes, symbol);
@@ -164,7 +172,7 @@ static void declare_parameters(resolver *pass, ptx_node owner, ptx_field field, 
         facts.definition = has_body ? variable : NO_NODE;
         bindings[parameter.id] = bindings[variable.id] =
             has_body ? declare_variable(pass, facts)
-                     : symbol_create(pass->table, node_atom(module, variable), facts);
+                     : create_variable(pass, node_atom(module, variable), facts);
     }
 }
 
@@ -207,7 +215,8 @@ static void declare_label(resolver *pass, ptx_node node, ptx_symbol_kind kind)
                                                          .node = node,
                                                          .definition = node,
                                                          .function = pass->function,
-                                                         .loc = pass->loc});
+                                                         .loc = pass->loc,
+                                                         .place = pass->instruction_count});
 
     pass->table->bindings[node.id] = symbol;
     if (earlier)
@@ -319,6 +328,7 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
         if (node_kind(pass->module, at.node) == PTX_NODE_INSTRUCTION) {
             pass->table->bindings[at.node.id] = pass->loc.id;
             resolve_instruction(pass, at.node);
+            pass->instruction_count++;
             at.leaving = true;
         } else if (node_kind(pass->module, at.node) != PTX_NODE_BLOCK) {
             resolve_statement(pass, at.node);
@@ -333,7 +343,9 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
         }
     }
     note_local_symbols(pass);
-    pass->function = 0;
+    VECTOR_PUSH(pass->table->memory, &pass->table->bodies,
+                (function_body){pass->function, pass->instruction_count});
+    pass->function = pass->instruction_count = 0;
     pass->loc = NO_NODE;
 }
 

@@ -32,7 +32,10 @@ typedef struct symbol_facts {
     union {
         uint64_t size;              /* of data, in bytes; 0 if unknown, UINT64_MAX if past that */
         const isa_special *special; /* of a special register */
-        ptx_node loc;               /* of a label, call prototype or list of targets */
+        struct {                    /* of a label, call prototype or list of targets: */
+            ptx_node loc;
+            uint32_t place; /* how many instructions its function has before it */
+        };
     };
 } symbol_facts;
 
@@ -64,6 +67,10 @@ typedef struct source_file {
     const char *path;
 } source_file;
 
+typedef struct function_body {
+    uint32_t symbol, instruction_count;
+} function_body;
+
 typedef struct symbol_indexes symbol_indexes;
 
 struct ptx_symbols {
@@ -91,6 +98,8 @@ struct ptx_symbols {
     map range_targets;   /* a NAME_RANGE and an index to a symbol */
     map file_numbers;    /* the index of a `.file` to its place in `files`, from 1 */
     VECTOR(source_file) files;
+    index_list variables; /* their ids, with parameters and results; of a range, only its own */
+    VECTOR(function_body) bodies;     /* in source order */
     VECTOR(ptx_node) first_file_uses; /* for each index that a `.loc` has, the first of them */
     bool has_unbound_data_names;      /* in debug data, other than those of sections */
 

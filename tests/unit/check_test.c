@@ -164,6 +164,8 @@ static const struct {
      ".func f() { .shared .b8 u[80000]; } .global .u64 p = f;"
      ".entry k() { .reg .b64 d; P: .callprototype _ (); ld.global.u64 d, [p]; call d, P; }",
      1},
+    {"sm_80", NULL,
+     ".entry k() { .shared .align 32768 .b8 t<3>;" TOUCH("t0") TOUCH("t1") TOUCH("t2") "}", 1},
     {"sm_80", NULL, ".visible .func f() { .shared .b8 u[80000]; }", 0},
     {"sm_90", NULL, ".entry k() { .shared .b8 t[80000]; }", 1},
     {"sm_80", "sm_90a", ".entry k() { .shared .b8 t[80000]; }", 0},

@@ -117,6 +117,8 @@ static const struct {
     {"144 // regx", "1", "0x01 is not an operation"},
     {"144 // regx", "3", "DW_OP_addr runs past the end of its location"},
     {"177, 228", "179, 228", "the location is register %r3, which 'k' does not declare"},
+    {"2 // entry length\n.b8 48, 159", "5 .b8 144, 179, 228, 149, 1",
+     "the location is register %r3, which 'k' does not declare"},
     {"177, 228, 149, 1", "177, 228, 201, 3",
      "the location is register 'rr1', but cuda-gdb needs a name that starts with %"},
     {".debug_line", ".debug_lines", "the module has no section '.debug_lines'"},

@@ -299,7 +299,7 @@ void check_section(check_context *checker, ptx_node section)
         !check_section_name(checker, name))
         return;
     for (ptx_node statement = name; statement.id;
-         statement = skip_bytes(module, node_next_sibling(module, statement))) {
+         statement = skip_byte_lines(module, node_next_sibling(module, statement))) {
         if (node_kind(module, statement) == PTX_NODE_DATA) {
             if (checker->takes_no_shortcut || !is_plain_word(module, near_at(module, statement)))
                 check_data(checker, statement, name);

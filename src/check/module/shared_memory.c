@@ -52,14 +52,17 @@ static uint64_t upper_bound(const ptx_symbols *table)
     uint64_t common = 0, own = 0, most = 0;
     uint32_t kernel = 0;
 
-    for (uint32_t id = 1; id < table->symbols.count; id++) {
-        const symbol_entry *symbol = symbol_at(table, id);
+    for (size_t i = 0; i < table->variables.count; i++) {
+        const symbol_entry *symbol = symbol_at(table, table->variables.items[i]);
         const symbol_facts *declared = symbol->declared;
 
-        if (!is_static_shared(table, symbol))
+        if (declared->space != ISA_SPACE_SHARED ||
+            symbol_area(table, symbol) == PTX_AREA_DYNAMIC_SHARED)
             continue;
 
-        const uint64_t padded = saturating_sum(declared->size, declared->alignment);
+        const uint64_t padded =
+            saturating_product(saturating_sum(declared->size, declared->alignment),
+                               declared->range ? symbol->index : 1);
 
         if (symbol_area(table, symbol) == PTX_AREA_SHARED) {
             common = saturating_sum(common, padded);

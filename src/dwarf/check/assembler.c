@@ -46,12 +46,16 @@ static void check_labels(checker *state)
     map uses = {0};
 
     for (size_t index = 0; index < list->count; index++) {
-        if (list->items[index].is_place_in_code)
-            continue;
-        const byte_place where = place_in(DEBUG_INFO, list->items[index].offset);
-        const reference_parts parts = dwarf_reference_parts(data, list->items[index].operand);
-        const symbol_entry *symbol = symbol_of(data->symbols, parts.name);
+        const data_reference *use = &list->items[index];
+        const symbol_entry *symbol =
+            use->is_place_in_code ? NULL : dwarf_referenced_symbol(data, use);
         const uint8_t kind = symbol ? symbol->declared->kind : PTX_SYMBOL_NONE;
+
+        if (kind != PTX_SYMBOL_LABEL && kind != PTX_SYMBOL_DATA_LABEL)
+            continue;
+
+        const byte_place where = place_in(DEBUG_INFO, use->offset);
+        const reference_parts parts = dwarf_reference_parts(data, use->operand);
 
         if (kind == PTX_SYMBOL_LABEL && parts.minus.id)
             input_fault(state->input, FAULT_BEYOND_PTXAS, where,
@@ -61,7 +65,7 @@ static void check_labels(checker *state)
             input_fault(state->input, FAULT_BEYOND_PTXAS, where,
                         "ptxas writes 0 for each use of '%s' after the first; write its offset, %u",
                         symbol_name(data->symbols, symbol),
-                        data->positions[symbol_id(data->symbols, symbol)]);
+                        map_get(&data->positions, symbol_id(data->symbols, symbol)));
     }
     map_clear(&uses);
 }

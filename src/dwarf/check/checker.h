@@ -7,7 +7,8 @@
 #include "dwarf/register_index.h"
 
 enum {
-    SEEN_STRIDE = 64
+    SEEN_STRIDE = 64,
+    KNOWN_RANGES = 31
 };
 
 typedef struct seen_die {
@@ -26,6 +27,13 @@ typedef struct open_scope {
     placed_number sibling;      /* has no place if the DIE has no DW_AT_sibling */
 } open_scope;
 
+/* A `%r<N>` that a sound location has named a register of, as most others in its function do. */
+typedef struct known_range {
+    const data_function *owner;
+    uint64_t stem; /* the `%r`, as a location spells it */
+    uint32_t count;
+} known_range;
+
 typedef struct checker {
     const dwarf_data *data;
     dwarf_input *input;
@@ -35,6 +43,8 @@ typedef struct checker {
     VECTOR(seen_die) seen;
     VECTOR(uint32_t) first_seen; /* the index of the first at or after each SEEN_STRIDE bytes */
     VECTOR(seen_reference) references;
+    size_t passed_references; /* of the data's, in .debug_info */
+    known_range known_ranges[KNOWN_RANGES];
 } checker;
 
 static inline const char *function_name(const checker *state, const data_function *function)

@@ -5,13 +5,40 @@
 #include "dwarf/read/operations.h"
 #include "dwarf/registers.h"
 
+/* The name in a register's operand, less its final digits, and the number that those make. */
+typedef struct numbered_name {
+    uint64_t stem; /* 0 if it has no such digits, is padded, or is too long for the debugger */
+    uint64_t number;
+} numbered_name;
+
+static numbered_name split_name(const encoded_operand *operand)
+{
+    const cursor *in = &operand->bytes;
+    numbered_name name = {operand->number.value, 0};
+    uint64_t weight = 1;
+
+    if (in->end - in->at > DEBUGGER_NAME_LENGTH + 1 || in->bytes[in->end - 1] == 0)
+        return (numbered_name){0};
+    for (; is_digit((char)(name.stem & UINT8_MAX)); name.stem >>= 8, weight *= 10)
+        name.number += (name.stem & 0xf) * weight;
+    return weight > 1 ? name : (numbered_name){0};
+}
+
 /* Returns whether it is one of PTX, which has a name for its number. */
 static bool check_register(checker *state, const encoded_operand *operand,
                            const data_function *owner)
 {
+    const numbered_name split = split_name(operand);
+    known_range *known = &state->known_ranges[split.stem % KNOWN_RANGES];
+
+    if (known->owner == owner && known->stem == split.stem && split.number < known->count)
+        return true;
+
     const byte_place where = operand->number.place;
     register_spelling storage;
     const char *name = read_register_name(operand->bytes, &storage);
+    const symbol_entry *declared =
+        name && owner ? register_index_find(&state->registers, owner->symbol, name) : NULL;
 
     if (!name)
         return false;
@@ -23,24 +50,40 @@ static bool check_register(checker *state, const encoded_operand *operand,
         input_fault(state->input, FAULT_VALUE, where,
                     "the location is register '%s', but cuda-gdb needs a name that starts with %%",
                     name);
-    else if (owner && !register_index_find(&state->registers, owner->symbol, name))
+    else if (owner && !declared)
         input_fault(state->input, FAULT_VALUE, where,
                     "the location is register %s, which '%s' does not declare", name,
                     function_name(state, owner));
+    else if (declared && split.stem && symbol_is_range(state->data->symbols, declared))
+        *known = (known_range){owner, split.stem, declared->index};
     return true;
 }
 
-static const symbol_entry *symbol_in(const checker *state, const encoded_operand *address)
+/* The places in .debug_info are asked about in order. */
+static const data_reference *reference_from(checker *state, byte_place place)
 {
-    const ptx_node operand = dwarf_reference_at(state->data, address->number.place);
+    const reference_list *list = &state->data->references[DEBUG_INFO];
 
-    return operand.id
-               ? symbol_of(state->data->symbols, dwarf_reference_parts(state->data, operand).name)
+    if (place.section != DEBUG_INFO)
+        return dwarf_reference_from(state->data, place);
+    for (; state->passed_references < list->count; state->passed_references++) {
+        if (list->items[state->passed_references].offset >= place.offset)
+            return &list->items[state->passed_references];
+    }
+    return NULL;
+}
+
+static const symbol_entry *symbol_in(checker *state, const encoded_operand *address)
+{
+    const data_reference *next = reference_from(state, address->number.place);
+
+    return next && next->offset == address->number.place.offset
+               ? dwarf_referenced_symbol(state->data, next)
                : NULL;
 }
 
 /* The class of the variable whose address the operation gives; else ADDRESS_NONE. */
-static address_class class_of_address(const checker *state, const encoded_operation *operation)
+static address_class class_of_address(checker *state, const encoded_operation *operation)
 {
     if (operation->opcode != DW_OP_addr && operation->opcode != DW_OP_addrx)
         return ADDRESS_NONE;

@@ -35,9 +35,6 @@ static uint32_t function_of(const dwarf_data *data, ptx_node name)
 
 static void check_reference(dwarf_data *data, byte_place where, ptx_node operand)
 {
-    if (symbol_of(data->symbols, operand))
-        return;
-
     const reference_parts parts = dwarf_reference_parts(data, operand);
 
     if (!check_is_defined(data, where, parts.name) || !parts.minus.id ||
@@ -56,7 +53,7 @@ void check_names(dwarf_data *data)
     for (dwarf_section section = DEBUG_NONE; section < DEBUG_SECTION_COUNT; section++) {
         const reference_list *list = &data->references[section];
         for (size_t index = 0; index < list->count; index++) {
-            if (!list->items[index].is_place_in_code)
+            if (!list->items[index].symbol)
                 check_reference(data, place_in(section, list->items[index].offset),
                                 list->items[index].operand);
         }

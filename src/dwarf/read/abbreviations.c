@@ -27,15 +27,17 @@ static bool read_layouts(abbreviation_tables *tables, dwarf_input *input, cursor
             return input_fault(input, FAULT_STRUCTURE, name_place, "the abbreviation has %s twice",
                                attribute_name(name));
         *user = (uint32_t)tables->all.count;
-        VECTOR_PUSH(input->memory, &tables->layouts,
-                    (attribute_layout){(uint16_t)name, (uint16_t)form, form_place.offset,
-                                       form == DW_FORM_implicit_const ? read_sleb(in) : 0});
+        VECTOR_PUSH(
+            input->memory, &tables->layouts,
+            (attribute_layout){(uint16_t)name, (uint8_t)form, .form_offset = form_place.offset,
+                               .constant = form == DW_FORM_implicit_const ? read_sleb(in) : 0});
         VECTOR_LAST(&tables->all).count++;
         VECTOR_LAST(&tables->all).has_code |= name == DW_AT_low_pc || name == DW_AT_ranges;
     }
 }
 
-static bool read_abbreviation(abbreviation_tables *tables, dwarf_input *input, cursor *in)
+static bool read_abbreviation(abbreviation_tables *tables, dwarf_input *input, cursor *in,
+                              uint64_t key)
 {
     const byte_place tag_place = here(in->at);
     const uint64_t tag = read_uleb(in);
@@ -46,8 +48,9 @@ static bool read_abbreviation(abbreviation_tables *tables, dwarf_input *input, c
     if (children > DW_CHILDREN_yes)
         return input_fault(input, FAULT_STRUCTURE, here(in->at - 1),
                            "expected 0 or 1, for whether the DIE has children");
-    VECTOR_PUSH(input->memory, &tables->all,
-                (abbreviation){(uint32_t)tag, children, .first = (uint32_t)tables->layouts.count});
+    VECTOR_PUSH(
+        input->memory, &tables->all,
+        (abbreviation){key, (uint32_t)tag, children, .first = (uint32_t)tables->layouts.count});
     return read_layouts(tables, input, in);
 }
 
@@ -55,22 +58,24 @@ bool abbreviations_read(abbreviation_tables *tables, dwarf_input *input, uint32_
 {
     cursor in = cursor_at(input->sections[DEBUG_ABBREV], offset);
 
-    if (map_get(&tables->is_read, offset))
+    tables->first = map_get(&tables->firsts, offset);
+    if (tables->first)
         return true;
+    tables->first = (uint32_t)tables->all.count + 1;
     for (uint64_t code, start = in.at; (code = read_uleb(&in)) != 0; start = in.at) {
-        uint32_t *number =
-            map_slot(input->memory, &tables->numbers, map_pair(offset, (uint32_t)code));
+        const uint64_t key = map_pair(offset, (uint32_t)code);
+        uint32_t *number = map_slot(input->memory, &tables->numbers, key);
         if (*number != 0 || code > UINT32_MAX)
             return input_fault(input, FAULT_STRUCTURE, here(start), "abbreviation %" PRIu64 " %s",
                                code, *number != 0 ? "is defined twice" : "has too high a number");
         *number = (uint32_t)tables->all.count + 1;
-        if (!read_abbreviation(tables, input, &in))
+        if (!read_abbreviation(tables, input, &in, key))
             return false;
     }
     if (in.overrun)
         return input_fault(input, FAULT_STRUCTURE, here(in.end - 1),
                            "the abbreviations are cut short: a final 0 is missing");
-    *map_slot(input->memory, &tables->is_read, offset) = true;
+    *map_slot(input->memory, &tables->firsts, offset) = tables->first;
     /* Tables may overlap, and each byte of one takes several in memory. */
     return input_spend(input, sizeof(attribute_layout) * (in.at - offset));
 }

@@ -79,11 +79,46 @@ static value_class follow_unit_offset(const die_reader *reader, attribute *value
     return VALUE_FAULTY;
 }
 
+/* VALUE_FAULTY if only follow() can tell. */
+static value_class class_of(const unit_format *format, unsigned name, unsigned form)
+{
+    switch (form) {
+    case DW_FORM_addr:
+        return VALUE_ADDRESS;
+    case DW_FORM_ref_addr:
+        return VALUE_REFERENCE;
+    case DW_FORM_string:
+        return VALUE_STRING;
+    case DW_FORM_block:
+    case DW_FORM_block1:
+    case DW_FORM_block2:
+    case DW_FORM_block4:
+        return class_of_block(name);
+    case DW_FORM_data16:
+        return VALUE_BLOCK;
+    case DW_FORM_exprloc:
+        return VALUE_EXPRESSION;
+    case DW_FORM_data4:
+    case DW_FORM_data8:
+        return format->version < 4 ? class_of_offset(name) : VALUE_NUMBER;
+    case DW_FORM_sec_offset:
+        return class_of_offset(name);
+    case DW_FORM_data1:
+    case DW_FORM_data2:
+    case DW_FORM_sdata:
+    case DW_FORM_udata:
+    case DW_FORM_flag:
+    case DW_FORM_flag_present:
+    case DW_FORM_implicit_const:
+        return VALUE_NUMBER;
+    default:
+        return VALUE_FAULTY;
+    }
+}
+
 static value_class follow(const die_reader *reader, attribute *value)
 {
     switch (value->form) {
-    case DW_FORM_addr:
-        return VALUE_ADDRESS;
     case DW_FORM_addrx:
     case DW_FORM_addrx1:
     case DW_FORM_addrx2:
@@ -96,10 +131,6 @@ static value_class follow(const die_reader *reader, attribute *value)
     case DW_FORM_ref8:
     case DW_FORM_ref_udata:
         return follow_unit_offset(reader, value);
-    case DW_FORM_ref_addr:
-        return VALUE_REFERENCE;
-    case DW_FORM_string:
-        return VALUE_STRING;
     case DW_FORM_strp:
         return follow_string(reader, value, DEBUG_STR);
     case DW_FORM_line_strp:
@@ -112,46 +143,51 @@ static value_class follow(const die_reader *reader, attribute *value)
         return follow_index(reader, value, DEBUG_STR_OFFSETS, VALUE_STRING) == VALUE_STRING
                    ? follow_string(reader, value, DEBUG_STR)
                    : VALUE_FAULTY;
-    case DW_FORM_block:
-    case DW_FORM_block1:
-    case DW_FORM_block2:
-    case DW_FORM_block4:
-        return class_of_block(value->name);
-    case DW_FORM_data16:
-        return VALUE_BLOCK;
-    case DW_FORM_exprloc:
-        return VALUE_EXPRESSION;
     case DW_FORM_loclistx:
         return follow_list_index(reader, value, DEBUG_LOCLISTS, VALUE_LOCATION_LIST);
     case DW_FORM_rnglistx:
         return follow_list_index(reader, value, DEBUG_RNGLISTS, VALUE_RANGE_LIST);
-    case DW_FORM_data4:
-    case DW_FORM_data8:
-        return reader->unit.format.version < 4 ? class_of_offset(value->name) : VALUE_NUMBER;
-    case DW_FORM_sec_offset:
-        return class_of_offset(value->name);
     default:
         return VALUE_NUMBER;
     }
 }
 
-static bool read_attribute(die_reader *reader, const attribute_layout *layout, attribute *value)
+/* Works out what all the DIEs of an abbreviation have in common in the current unit. */
+static void prepare(die_reader *reader, abbreviation *shape)
+{
+    const unit_format *format = &reader->unit.format;
+
+    shape->format = reader->format;
+    shape->has_links = false;
+    for (uint32_t index = 0; index < shape->count; index++) {
+        attribute_layout *layout = &reader->abbreviations.layouts.items[shape->first + index];
+
+        layout->width = form_width(format, layout->form) & 15U;
+        layout->class = class_of(format, layout->name, layout->form) & 15U;
+        shape->has_links |= layout->class == VALUE_FAULTY;
+    }
+}
+
+NOT_INLINED static bool read_attribute(die_reader *reader, const attribute_layout *layout,
+                                       attribute *value)
 {
     cursor *in = &reader->in;
     const byte_place where = here(in->at < in->end ? in->at : in->end - 1);
     uint64_t form = layout->form;
+    value_class class = layout->class;
 
     if (form == DW_FORM_indirect) {
         form = read_uleb(in);
         if (!known_form_name(form) || form == DW_FORM_indirect || form == DW_FORM_implicit_const)
             return input_fault(reader->input, FAULT_STRUCTURE, where, "%s has an unknown form",
                                attribute_name(layout->name));
+        class = class_of(&reader->unit.format, layout->name, (unsigned)form);
     }
     const byte_place place = here(in->at);
     const form_value found = read_form(&reader->unit.format, (unsigned)form, in);
 
-    *value = (attribute){layout->name, (unsigned)form,        VALUE_FAULTY,
-                         place,        {found.number, place}, found.bytes};
+    *value =
+        (attribute){layout->name, (unsigned)form, class, place, {found.number, place}, found.bytes};
     /* These two take no bytes here. */
     if (form == DW_FORM_implicit_const || form == DW_FORM_flag_present) {
         value->place = place_in(DEBUG_ABBREV, layout->form_offset);
@@ -161,6 +197,21 @@ static bool read_attribute(die_reader *reader, const attribute_layout *layout, a
     return !in->overrun ||
            input_fault(reader->input, FAULT_STRUCTURE, where, "%s runs past the end of the unit",
                        attribute_name(layout->name));
+}
+
+/* Most attributes are integers of a fixed width. False, with nothing read, for any other. */
+static bool read_fixed(cursor *in, const attribute_layout *layout, attribute *value)
+{
+    const byte_place place = here(in->at);
+
+    if (layout->width == 0 || in->end - in->at < sizeof(uint64_t))
+        return false;
+    *value = (attribute){layout->name, layout->form, layout->class, place,
+                         .number = {load_integer(in->bytes + in->at, sizeof(uint64_t)) &
+                                        UINT64_MAX >> (64 - 8 * layout->width),
+                                    place}};
+    in->at += layout->width;
+    return true;
 }
 
 /* They may come after the attributes that need them. */
@@ -179,23 +230,28 @@ static void find_tables(die_reader *reader)
     }
 }
 
-static bool read_attributes(die_reader *reader, const abbreviation *shape)
+static bool read_attributes(die_reader *reader, abbreviation *shape)
 {
     const bool is_root = reader->die.depth == 0;
     const uint32_t count = shape->count;
 
+    if (shape->format != reader->format)
+        prepare(reader, shape);
     VECTOR_RESERVE(reader->input->memory, &reader->attributes, count);
     attribute *const values = reader->attributes.items;
     const attribute_layout *const layouts = reader->abbreviations.layouts.items;
     for (size_t index = 0, first = shape->first; index < count; index++) {
-        if (!read_attribute(reader, &layouts[first + index], &values[index]))
+        if (!read_fixed(&reader->in, &layouts[first + index], &values[index]) &&
+            !read_attribute(reader, &layouts[first + index], &values[index]))
             return false;
     }
     reader->attributes.count = count;
     if (is_root)
         find_tables(reader);
-    for (uint32_t index = 0; index < count; index++)
-        values[index].class = follow(reader, &values[index]);
+    for (uint32_t index = 0; shape->has_links && index < count; index++) {
+        if (values[index].class == VALUE_FAULTY)
+            values[index].class = follow(reader, &values[index]);
+    }
     const attribute *base = is_root ? dies_attribute(reader, DW_AT_low_pc, VALUE_ADDRESS) : NULL;
     if (base)
         reader->unit.base_address = base->number;
@@ -224,7 +280,7 @@ static bool read_entry(die_reader *reader)
         reader->die = (die_head){offset, .depth = (uint32_t)--reader->open.count};
         return true;
     }
-    const abbreviation *shape =
+    abbreviation *shape =
         abbreviation_find(&reader->abbreviations, reader->unit.abbreviations, code);
     if (!shape)
         return input_fault(
@@ -244,6 +300,7 @@ static bool read_entry(die_reader *reader)
 static bool change_unit(die_reader *reader)
 {
     dwarf_input *input = reader->input;
+    const unit_format *format = &reader->unit.format;
 
     reader->is_broken = reader->is_in_unit && !unit_close(input, &reader->unit, reader->in, true);
     reader->is_in_unit = false;
@@ -253,6 +310,8 @@ static bool change_unit(die_reader *reader)
         unit_open(input, &reader->section, &reader->unit, &reader->in) &&
         abbreviations_read(&reader->abbreviations, input, reader->unit.abbreviations);
     reader->is_broken = !reader->is_in_unit;
+    reader->format =
+        (uint32_t)(format->version << 16 | format->address_size << 8 | format->offset_size);
     return reader->is_in_unit;
 }
 

@@ -43,6 +43,7 @@ typedef struct die_reader {
     bool is_broken; /* a fault has left no way on */
     /* The current DIE: */
     unit_header unit;
+    uint32_t format; /* the unit's, as one number that is never 0 */
     die_head die;
     VECTOR(attribute) attributes;
 } die_reader;

@@ -2,11 +2,6 @@
 
 #include <inttypes.h>
 
-enum {
-    FREE_WORK = 1 << 22,
-    WORK_PER_BYTE = 32
-};
-
 static const char *const section_names[DEBUG_SECTION_COUNT] = {[DEBUG_NONE] = "",
                                                                [DEBUG_ABBREV] = ".debug_abbrev",
                                                                [DEBUG_INFO] = ".debug_info",
@@ -54,11 +49,8 @@ bool input_fault(dwarf_input *input, fault_kind kind, byte_place where, const ch
     return false;
 }
 
-bool input_spend(dwarf_input *input, uint64_t bytes)
+bool input_exhaust(dwarf_input *input)
 {
-    input->work += bytes;
-    if (input->work <= FREE_WORK + WORK_PER_BYTE * input->size)
-        return true;
     input->is_exhausted = true;
     return input_fault(input, FAULT_LIMIT, place_in(DEBUG_NONE, 0),
                        "the DIEs share so much that they stand for over %d times their size",

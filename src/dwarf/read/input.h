@@ -78,10 +78,22 @@ static inline byte_place place_in(dwarf_section holder, size_t offset)
 bool input_fault(dwarf_input *input, fault_kind kind, byte_place where, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+enum {
+    FREE_WORK = 1 << 22,
+    WORK_PER_BYTE = 32
+};
+
+/* The rare half of input_spend(). */
+bool input_exhaust(dwarf_input *input);
+
 /* Many DIEs can share one abbreviation, string or list, so a small file can stand for a vast one.
  * Counts what is read. Once that is out of all proportion, it records a FAULT_LIMIT, and is false.
  */
-bool input_spend(dwarf_input *input, uint64_t bytes);
+static inline bool input_spend(dwarf_input *input, uint64_t bytes)
+{
+    input->work += bytes;
+    return input->work <= FREE_WORK + WORK_PER_BYTE * input->size || input_exhaust(input);
+}
 
 /* The message, and the byte that it is about. */
 const char *fault_description(arena *memory, const dwarf_fault *fault);
