@@ -269,11 +269,14 @@ static void read_header(resolver *pass, ptx_node directive)
     }
 }
 
-/* Any statement but an instruction, or one with a body. */
+/* Any statement but an instruction of a body, or one with a body. */
 static void resolve_statement(resolver *pass, ptx_node statement)
 {
     pass->table->bindings[statement.id] = pass->loc.id;
     switch (node_kind(pass->module, statement)) {
+    case PTX_NODE_INSTRUCTION: /* the debug emitter puts the place of a global variable in one */
+        use_names(pass, statement);
+        break;
     case PTX_NODE_LOC:
         resolve_loc(pass, statement);
         break;
