@@ -76,5 +76,5 @@ check-asan:
 	$(passed)
 
 check-tsan:
-	@$(MAKE) $(call variant,tsan,-O1 -g -fsanitize=thread) test-unit-threads test-unit-run_workers
+	@$(MAKE) $(call variant,tsan,-O1 -g -fsanitize=thread) test-unit-threads test-unit-run_workers test-unit-run_children
 	$(passed)

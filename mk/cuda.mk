@@ -47,14 +47,14 @@ $(STAND_IN_DIR)/libredirect.so: src/cuda/redirect.c
 	$(call step,CC) $(CC) -D_GNU_SOURCE -std=c11 -O2 -fPIC -shared $(WARNINGS) -o $@ $<
 
 # Check programs that tests/cli/cuda_test.sh runs under ptx-run.
-CUDA_TESTS := $(BUILD)/tests/cuda_driver $(BUILD)/tests/cuda_runtime
+CUDA_TESTS := $(addprefix $(BUILD)/tests/cuda_,driver runtime waits)
 
 test-cli-cuda: $(CUDA_TESTS) $(BUILD)/tests/cuda_careless
 $(BUILD)/tests/cuda_careless: $(BUILD)/obj/tests/cuda/careless.o | $(BUILD)/bin/ptx-run
 	$(call step,LINK) $(LINK) $(addprefix $(STAND_IN_DIR)/,libcudart.so.13 libcuda.so.1) -pthread
 $(BUILD)/obj/tests/cuda/%.o: private WARNINGS += -Wno-pedantic -Wno-conversion -Wno-format-extra-args
 $(CUDA_TESTS): private AREA_LIBS += $(addprefix $(STAND_IN_DIR)/,libcudart.so.13 libcuda.so.1) \
-    $(shell $(PKG_CONFIG) --libs check)
+    $(shell $(PKG_CONFIG) --libs check) -pthread
 $(CUDA_TESTS): $(BUILD)/tests/cuda_%: $(BUILD)/obj/tests/cuda/%.o $$(TEST_SUPPORT_OBJECTS) \
         $$(LIBRARY_OBJECTS) | $(BUILD)/bin/ptx-run
 	$(call step,LINK) $(LINK)

@@ -18,8 +18,8 @@ typedef struct ptx_run_progress {
     const char *kernel;
     uint64_t finished_blocks, blocks;
     uint64_t work; /* instructions so far, each counted once for a warp */
-    /* NULL unless all threads have waited for the host for a second or more. Then it says for
-     * people who polls what, and where. */
+    /* NULL unless all threads have waited for the host, or been paused, for a second or more. Then
+     * it says for people who polls what, and where. */
     const char *host_wait;
 } ptx_run_progress;
 

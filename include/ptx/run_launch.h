@@ -43,6 +43,30 @@ typedef enum ptx_run_refusal {
  * ptx_run_device_error() says why, and the device stays usable. */
 PTX_API ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options);
 
+/* A launch that has given way, because all its threads wait for global memory to change. The device
+ * can meanwhile be used as between launches, but the launch's module, and the device's debugger,
+ * must stay until it has ended. This may grow at the end. */
+typedef struct ptx_run_pause {
+    bool has_moved;   /* since it was started or resumed, so it may have released others */
+    bool polls_host;  /* memory that the host can write without a call of the device */
+    bool is_restless; /* its threads count or work between polls, so they may stop by themselves */
+} ptx_run_pause;
+
+typedef enum ptx_run_resumption {
+    PTX_RUN_RETRY = 0,
+    PTX_RUN_TIME_OUT = 1, /* the same, but clocks run ahead, so that any timeout expires */
+    PTX_RUN_GIVE_UP = 2,  /* it pauses no more: to wait is now a deadlock */
+    PTX_RUN_CANCEL = 3    /* it ends where it is, with PTX_ERROR_WRITE */
+} ptx_run_resumption;
+
+/* Like ptx_run_launch(), but a launch that waits for the host or for another launch pauses. That
+ * gives PTX_OK and sets `*pause`, which is NULL once the launch has ended in any way. Resume it
+ * until then. */
+PTX_API ptx_status ptx_run_launch_start(ptx_run_kernel *kernel,
+                                        const ptx_run_launch_options *options,
+                                        ptx_run_pause **pause);
+PTX_API ptx_status ptx_run_launch_resume(ptx_run_pause **pause, ptx_run_resumption how);
+
 /* Whether that launch would be refused, without running it. A refusal sets
  * ptx_run_device_error(). */
 PTX_API ptx_run_refusal ptx_run_launch_refusal(ptx_run_kernel *kernel,

@@ -10,9 +10,10 @@ typedef struct cuda_host {
     ptx_run_device *(*open)(void);
     ptx_status (*load)(const char *text, size_t length, const char *path, ptx_run_module **out);
     void (*unload)(ptx_run_module *module);
-    /* After PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
+    /* Starts the launch, or resumes it if `*pause` is set. After PTX_ERROR_FAULT, `fatal` has the
+     * kind and the `is_assertion` of the finding. */
     ptx_status (*launch)(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
-                         ptx_run_finding *fatal);
+                         ptx_run_pause **pause, ptx_run_resumption how, ptx_run_finding *fatal);
     /* Both tell the user what was not done. The program may have tried a *refusal* on purpose; an
      * *omission* is work that it counts on. */
     void (*refuse)(const char *message);

@@ -22,6 +22,13 @@ test_the_runtime_follows_its_manual() {
     has err "ptx-run: a launch of 'step' is refused"
 }
 
+test_work_can_wait_for_the_host_and_for_other_streams() {
+    run 1 ptx-run --jobs=3 "$BUILD/tests/cuda_waits"
+    has out '100%'
+    has err 'a stream waits for a value at 0x'
+    grep -o '\[[a-z-]*\]$' err | sort -u | same - <(echo '[deadlock]')
+}
+
 # careless STATUS [OPTION]... -- STEP...: a program that ignores all errors, as careless.c has it.
 careless() {
     local status=$1 options=()
@@ -53,6 +60,16 @@ test_work_that_was_left_out_fails_whatever_else_ran() {
 test_a_program_may_handle_a_refused_launch() {
     careless 0 -- bad-launch last-error launch
     has err "a launch of 'step' is refused"
+}
+
+test_a_launch_that_waits_is_finished_when_the_program_ends() {
+    careless 0 --profile=counts -- release launch exit
+    has counts wait
+    has counts step
+    careless 1 -- hang exit
+    has err 'error: no thread can make progress'
+    has err 'the host could end the wait'
+    careless 1 -- hang
 }
 
 test_a_long_wait_for_the_host_is_explained_and_no_fault() {
@@ -121,7 +138,7 @@ test_they_are_found_from_a_prefix_that_has_moved() {
 test_they_export_only_cuda() {
     nm -D --defined-only "$BUILD"/lib/ptx-run/libcuda{.so.1,rt.so.13} | awk '$2 == "T" { print $3 }' >out
     has out 'cudaMemcpy_ptds@@libcudart.so.13'
-    grep -vE '^(__)?cu(da)?[A-Z]' out | same - <(printf 'ptx_cuda_%s\n' ignored_launch unsupported)
+    grep -vE '^(__)?cu(da)?[A-Z]' out | same - <(printf 'ptx_cuda_%s\n' default_per_thread ignored_launch unsupported)
 }
 
 test_our_declarations_have_the_layout_of_the_toolkit() {

@@ -10,7 +10,7 @@
 
 cuda_status cudaMallocHost(void *out, size_t size);
 cuda_status cuDeviceGetLuid(void);
-cuda_status cuStreamWriteValue32_v2(void);
+cuda_status cuStreamBatchMemOp_v2(void);
 
 static const char kernels[] =
     HEADER ".visible .entry step() {}\n"
@@ -37,15 +37,22 @@ static void *release_after_input(void *flag)
     return NULL;
 }
 
-static void wait_for_input(void)
+static uint32_t *start_waiting(void)
 {
     uint32_t *flag;
-    pthread_t thread;
 
     cudaMallocHost(&flag, sizeof *flag);
     *flag = 0;
-    pthread_create(&thread, NULL, release_after_input, flag);
     launch(&wait_key, 1, flag);
+    return flag;
+}
+
+static void wait_for_input(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, release_after_input, start_waiting());
+    cuCtxSynchronize();
     pthread_join(thread, NULL);
 }
 
@@ -69,13 +76,19 @@ static void take(const char *step)
     else if (strcmp(step, "question") == 0)
         cuDeviceGetLuid();
     else if (strcmp(step, "unsupported") == 0)
-        cuStreamWriteValue32_v2();
+        cuStreamBatchMemOp_v2();
     else if (strcmp(step, "bad-ptx") == 0)
         load(HEADER "nonsense");
     else if (strcmp(step, "no-ptx") == 0)
         load(empty_binary);
     else if (strcmp(step, "wait") == 0)
         wait_for_input();
+    else if (strcmp(step, "hang") == 0)
+        start_waiting();
+    else if (strcmp(step, "release") == 0)
+        __atomic_store_n(start_waiting(), 1, __ATOMIC_RELEASE);
+    else if (strcmp(step, "exit") == 0)
+        exit(0);
     else
         abort();
 }

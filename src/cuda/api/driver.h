@@ -131,6 +131,12 @@ cuda_status cuLaunchKernelEx(const cuda_launch_config *config, cuda_function *fu
 cuda_status cuLaunchKernel(cuda_function *function, unsigned grid_x, unsigned grid_y,
                            unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
                            unsigned shared, cuda_stream *stream, void **arguments, void **extra);
+cuda_status cuLaunchKernelEx_ptsz(const cuda_launch_config *config, cuda_function *function,
+                                  void **arguments, void **extra);
+cuda_status cuLaunchKernel_ptsz(cuda_function *function, unsigned grid_x, unsigned grid_y,
+                                unsigned grid_z, unsigned block_x, unsigned block_y,
+                                unsigned block_z, unsigned shared, cuda_stream *stream,
+                                void **arguments, void **extra);
 cuda_status cuLaunchCooperativeKernel(cuda_function *function, unsigned grid_x, unsigned grid_y,
                                       unsigned grid_z, unsigned block_x, unsigned block_y,
                                       unsigned block_z, unsigned shared, cuda_stream *stream,
@@ -454,6 +460,7 @@ cuda_status cuEventDestroy_v2(cuda_event *event);
 cuda_status cuEventRecordWithFlags(cuda_event *event, cuda_stream *stream, unsigned flags);
 cuda_status cuEventRecord(cuda_event *event, cuda_stream *stream);
 cuda_status cuStreamWaitEvent(cuda_stream *stream, cuda_event *event, unsigned flags);
+cuda_status cuEventQuery(cuda_event *event);
 cuda_status cuEventSynchronize(cuda_event *event);
 cuda_status cuEventElapsedTime_v2(float *milliseconds, cuda_event *start, cuda_event *end);
 
@@ -464,7 +471,16 @@ cuda_status cuGraphCreate(cuda_graph **out, unsigned flags);
 cuda_status cuStreamCreateWithPriority(cuda_stream **out, unsigned flags, int priority);
 cuda_status cuStreamCreate(cuda_stream **out, unsigned flags);
 cuda_status cuStreamDestroy_v2(cuda_stream *stream);
+cuda_status cuStreamQuery(cuda_stream *stream);
 cuda_status cuStreamSynchronize(cuda_stream *stream);
+cuda_status cuStreamWaitValue32_v2(cuda_stream *stream, cuda_address address, uint32_t value,
+                                   unsigned flags);
+cuda_status cuStreamWaitValue64_v2(cuda_stream *stream, cuda_address address, uint64_t value,
+                                   unsigned flags);
+cuda_status cuStreamWriteValue32_v2(cuda_stream *stream, cuda_address address, uint32_t value,
+                                    unsigned flags);
+cuda_status cuStreamWriteValue64_v2(cuda_stream *stream, cuda_address address, uint64_t value,
+                                    unsigned flags);
 cuda_status cuStreamAddCallback(cuda_stream *stream, cuda_stream_fn *function, void *data,
                                 unsigned flags);
 cuda_status cuStreamGetFlags(cuda_stream *stream, unsigned *out);

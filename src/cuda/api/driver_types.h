@@ -298,7 +298,8 @@ typedef enum cuda_node_type {
     NODE_EVENT_RECORD,
     NODE_MEM_ALLOC = 10,
     NODE_MEM_FREE,
-    NODE_CONDITIONAL = 13
+    NODE_BATCH_MEM_OP,
+    NODE_CONDITIONAL
 } cuda_node_type;
 
 typedef struct cuda_node_parameters {

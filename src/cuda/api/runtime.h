@@ -26,6 +26,8 @@ cuda_status __cudaPopCallConfiguration(cuda_dim3 *grid, cuda_dim3 *block, size_t
                                        cuda_stream **stream);
 cuda_status __cudaLaunchKernel(const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments,
                                size_t shared, cuda_stream *stream);
+cuda_status __cudaLaunchKernel_ptsz(const void *key, cuda_dim3 grid, cuda_dim3 block,
+                                    void **arguments, size_t shared, cuda_stream *stream);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* runtime/registry.c */

@@ -45,4 +45,8 @@ typedef enum cuda_status {
 CUDA_API cuda_status ptx_cuda_unsupported(const char *what);
 CUDA_API void ptx_cuda_ignored_launch(void);
 
+/* And this, for code that was built with a default stream for each thread. That is known from its
+ * first launch or capture, before which no order can tell the difference. */
+CUDA_API void ptx_cuda_default_per_thread(void);
+
 #endif

@@ -109,6 +109,13 @@ CALL(cudaLaunchKernel,
      (const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments, size_t shared,
       cuda_stream *stream),
      launch(&(cudart_launch_config){grid, block, shared, stream, NULL, 0}, key, arguments))
+CALL(cudaLaunchKernelExC_ptsz,
+     (const cudart_launch_config *config, const void *key, void **arguments),
+     (ptx_cuda_default_per_thread(), launch(config, key, arguments)))
+CALL(cudaLaunchKernel_ptsz,
+     (const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments, size_t shared,
+      cuda_stream *stream),
+     (ptx_cuda_default_per_thread(), cudaLaunchKernel(key, grid, block, arguments, shared, stream)))
 CALL(cudaLaunchCooperativeKernel,
      (const void *key, cuda_dim3 grid, cuda_dim3 block, void **arguments, size_t shared,
       cuda_stream *stream),
@@ -181,6 +188,13 @@ cuda_status __cudaLaunchKernel(const void *key, cuda_dim3 grid, cuda_dim3 block,
     if (status != STATUS_OK)
         runtime_expect_question();
     return status;
+}
+
+cuda_status __cudaLaunchKernel_ptsz(const void *key, cuda_dim3 grid, cuda_dim3 block,
+                                    void **arguments, size_t shared, cuda_stream *stream)
+{
+    ptx_cuda_default_per_thread();
+    return __cudaLaunchKernel(key, grid, block, arguments, shared, stream);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

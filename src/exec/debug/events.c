@@ -87,6 +87,15 @@ static void tell_of_end(exec_launch *launch)
     debugger->launch = NULL;
 }
 
+static void focus_on(ptx_run_debugger *debugger, exec_launch *launch)
+{
+    debugger->launch = launch;
+    debugger->observer.on_cluster = launch->steer ? steer_cluster : NULL;
+    debugger->observer.on_return = launch->steer ? exec_note_return : NULL;
+    debugger->observer.on_access = launch->steer ? exec_watch_access : NULL;
+    memset(&debugger->watch_hits, 0, sizeof debugger->watch_hits);
+}
+
 static bool attend_launch(exec_launch *launch)
 {
     ptx_run_debugger *debugger = debugger_on(launch->device);
@@ -94,20 +103,34 @@ static bool attend_launch(exec_launch *launch)
     launch->observed[EXEC_DEBUGGER] = debugger;
     debugger->launch = launch;
     debugger->until_tick = debugger->others_turn = 0;
-    memset(&debugger->watch_hits, 0, sizeof debugger->watch_hits);
+    debugger->step = (exec_step){0}; /* of a launch that has paused */
     exec_tell(debugger, (ptx_run_event){.kind = PTX_RUN_EVENT_START});
-
-    const bool steers = (debugger->events & EXEC_STEERING_EVENTS) != 0;
-
-    debugger->observer.on_cluster = steers ? steer_cluster : NULL;
-    debugger->observer.on_return = steers ? exec_note_return : NULL;
-    debugger->observer.on_access = steers ? exec_watch_access : NULL;
-    if (steers) {
+    if (debugger->events & EXEC_STEERING_EVENTS) {
         launch->steer = exec_steer;
         launch->observes_ops = true;
         launch->worker_count = 1;
     }
+    focus_on(debugger, launch);
     return true;
+}
+
+static void look_away(exec_worker *worker)
+{
+    ptx_run_debugger *debugger = exec_debugger_of(worker->launch);
+
+    debugger->launch = NULL;
+    debugger->worker = NULL;
+}
+
+static void look_back(exec_worker *worker)
+{
+    exec_launch *launch = worker->launch;
+    ptx_run_debugger *debugger = exec_debugger_of(launch);
+
+    focus_on(debugger, launch);
+    debugger->worker = launch->steer ? worker : NULL;
+    if (debugger->step.warp && debugger->step.warp->launch != launch)
+        debugger->step = (exec_step){0};
 }
 
 static void make_debugger(arena *memory, void *context)
@@ -115,8 +138,11 @@ static void make_debugger(arena *memory, void *context)
     ptx_run_debugger **out = context, *debugger = ARENA_NEW(memory, ptx_run_debugger);
 
     debugger->memory = memory;
-    debugger->observer = (exec_observer){
-        .on_launch = attend_launch, .on_launch_end = tell_of_end, .after_finding = tell_of_finding};
+    debugger->observer = (exec_observer){.on_launch = attend_launch,
+                                         .on_launch_end = tell_of_end,
+                                         .on_pause = look_away,
+                                         .on_resume = look_back,
+                                         .after_finding = tell_of_finding};
     debugger->attendant =
         (exec_attendant){debugger, &debugger->observer, tell_of_load, tell_of_unload};
     if (pthread_mutex_init(&debugger->lock, NULL) != 0)

@@ -60,6 +60,22 @@ bool exec_overlaps_allocation(const exec_allocations *table, uint64_t address, u
     return last && last->start + exec_max(last->size, 1) > address;
 }
 
+static void enqueue(exec_freed_queue *queue, exec_allocation *allocation)
+{
+    allocation->freed_later = NULL;
+    *(queue->count++ > 0 ? &queue->newest->freed_later : &queue->oldest) = allocation;
+    queue->newest = allocation;
+}
+
+static exec_allocation *dequeue(exec_freed_queue *queue)
+{
+    exec_allocation *oldest = queue->oldest;
+
+    queue->oldest = oldest->freed_later;
+    queue->count--;
+    return oldest;
+}
+
 static void forget(exec_allocations *table, exec_allocation *allocation)
 {
     const size_t above = index_above(table, allocation->region.start);
@@ -67,7 +83,10 @@ static void forget(exec_allocations *table, exec_allocation *allocation)
     memmove(&table->sorted[above - 1], &table->sorted[above],
             (table->count - above) * sizeof(exec_allocation *));
     table->count--;
-    free(allocation);
+    if (table->paused_launches > 0)
+        enqueue(&table->forgotten, allocation);
+    else
+        free(allocation);
 }
 
 static bool insert(exec_allocations *table, exec_allocation *allocation)
@@ -89,22 +108,6 @@ static bool insert(exec_allocations *table, exec_allocation *allocation)
     table->sorted[above] = allocation;
     table->count++;
     return true;
-}
-
-static void enqueue(exec_freed_queue *queue, exec_allocation *allocation)
-{
-    allocation->freed_later = NULL;
-    *(queue->count++ > 0 ? &queue->newest->freed_later : &queue->oldest) = allocation;
-    queue->newest = allocation;
-}
-
-static exec_allocation *dequeue(exec_freed_queue *queue)
-{
-    exec_allocation *oldest = queue->oldest;
-
-    queue->oldest = oldest->freed_later;
-    queue->count--;
-    return oldest;
 }
 
 /* Finds `span` free addresses from `*next` on, going round once from `first`. 0 if there are none.
@@ -172,7 +175,7 @@ static exec_allocation *reuse_heap(exec_allocations *table, uint64_t size)
 
     allocation->region.size = size;
     allocation->region.is_freed = false;
-    allocation->trace.launch = 0;
+    allocation->trace.stretch = 0;
     if (allocation->region.written)
         memset(allocation->region.written, 0, size);
     return allocation;
@@ -270,6 +273,13 @@ void exec_release(exec_allocations *table, exec_allocation *allocation)
     enqueue(&table->freed, allocation);
     if (table->freed.count > REMEMBERED_FREES)
         forget(table, dequeue(&table->freed));
+}
+
+void exec_end_pause(exec_allocations *table)
+{
+    table->paused_launches--;
+    while (table->paused_launches == 0 && table->forgotten.count > 0)
+        free(dequeue(&table->forgotten));
 }
 
 void exec_release_all(exec_allocations *table)

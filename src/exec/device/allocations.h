@@ -31,6 +31,9 @@ typedef struct exec_allocations {
     uint64_t used, heap_used, host_used;         /* bytes */
     exec_freed_queue freed;
     exec_freed_queue freed_heap[64]; /* by the power of two that their storage has */
+    /* A paused launch may still point to regions that have left the table, so they wait here. */
+    size_t paused_launches;
+    exec_freed_queue forgotten;
 } exec_allocations;
 
 typedef struct exec_allocation_request {
@@ -51,6 +54,9 @@ void exec_release(exec_allocations *table, exec_allocation *allocation);
 
 /* All of it, from now on. Only between launches. */
 void exec_count_as_written(exec_region *region);
+
+/* A launch that was counted in `paused_launches` has ended. */
+void exec_end_pause(exec_allocations *table);
 
 void exec_release_all(exec_allocations *table);
 

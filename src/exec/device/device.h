@@ -38,7 +38,7 @@ struct ptx_run_device {
     VECTOR(ptx_run_texture_options) textures; /* by handle, less 1; `size` is 0 once freed */
     struct ptx_run_profile *profile;          /* that has not ended, or NULL */
     const exec_attendant *attendant;          /* or NULL */
-    uint64_t launch_count;
+    uint64_t launch_count, stretch_count;
     uint64_t time; /* simulated nanoseconds */
     char error[512];
 };

@@ -43,9 +43,9 @@ typedef enum exec_observer_id {
     EXEC_OBSERVER_COUNT
 } exec_observer_id;
 
-/* Where the race check keeps the accesses to an allocation, for one launch. */
+/* Where the race check keeps the accesses to an allocation, for one stretch of a launch. */
 typedef struct exec_trace {
-    _Atomic uint64_t launch; /* its id, or 0 */
+    _Atomic uint64_t stretch; /* its number, or 0 */
     struct race_shadow *shadow;
 } exec_trace;
 
@@ -64,6 +64,12 @@ typedef struct exec_region {
     bool is_read_only;
     _Atomic bool is_freed;
 } exec_region;
+
+/* Whether the host can write it without a call of the device. Accepts NULL. */
+static inline bool exec_is_hosts(const exec_region *global)
+{
+    return global && !ptx_run_is_device_address(global->start);
+}
 
 /* What an address in the space adds to become a generic one. */
 static inline uint64_t exec_window(isa_space space)

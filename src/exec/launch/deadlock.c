@@ -114,7 +114,7 @@ void exec_report_deadlock(exec_cluster *const *clusters, size_t count, bool depe
     }
     if (depends_on_host)
         exec_note(first->warp, finding, (exec_site){0},
-                  "the host could end the wait, but its only thread is in this launch");
+                  "the host could end the wait, but it waits for this launch");
     exec_stop(first->warp, finding);
 }
 

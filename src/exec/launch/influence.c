@@ -24,7 +24,7 @@ typedef struct graph_node {
     uint32_t first_in, first_out;
     uint32_t function, offset; /* of a slot, or of a local word */
     exec_cell cell;
-    const exec_region *hosts; /* of a word that the host can write */
+    const exec_region *global; /* of a word of global memory */
 } graph_node;
 
 typedef struct influence {
@@ -84,7 +84,8 @@ static void set_flag(exec_influences *it, uint32_t number, uint32_t flag)
         VECTOR_PUSH(it->memory, &it->decisive[node->function], number);
     if (node->flags & DECIDES) {
         it->known.has_changed_memory |= (node->flags & HAS_CHANGED) != 0;
-        it->known.hosts = node->hosts ? node->hosts : it->known.hosts;
+        if (node->global && !exec_is_hosts(it->known.polled))
+            it->known.polled = node->global;
     }
 }
 
@@ -258,7 +259,7 @@ void exec_learn_access(exec_influences *it, const exec_op *op, const exec_watch 
         const uint32_t word =
             access->owner
                 ? node_in(it, access->owner, NODE_LOCAL, (uint32_t)at, EXEC_WORD)
-                : node_for(it, at, (graph_node){.role = NODE_MEMORY, .hosts = access->hosts});
+                : node_for(it, at, (graph_node){.role = NODE_MEMORY, .global = access->global});
 
         if (access->is_read)
             add_edge(it, word, step, is_own)->reading = access->hash;

@@ -13,8 +13,8 @@ typedef struct exec_knowledge {
     size_t size; /* it rises with all that is learnt */
     size_t words_of_memory;
     bool reads_clock;
-    bool has_changed_memory;  /* that decides */
-    const exec_region *hosts; /* memory that decides, and that the host can write; or NULL */
+    bool has_changed_memory;   /* that decides */
+    const exec_region *polled; /* global memory that decides, the host's if any is; or NULL */
 } exec_knowledge;
 
 exec_influences *exec_influences_new(arena *memory, const exec_program *program);

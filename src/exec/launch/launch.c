@@ -1,4 +1,4 @@
-/* ptx_run_launch() */
+/* ptx_run_launch(), and the launches that pause. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,10 +11,20 @@ enum {
     GRID_WORKSPACE_BYTES = 8 /* its own size, and a barrier */
 };
 
+/* One call of the host: its grid, and then those that kernels launch, one at a time. */
 typedef struct launching {
+    ptx_run_pause pause;
+    ptx_run_device *device;
+    bool can_pause;
+    ptx_run_resumption how;
+    exec_children children;
+    uint64_t work; /* of the grids that have ended */
+
+    /* Of the present grid. */
     exec_launch launch;
-    const ptx_run_launch_options *options;
+    const ptx_run_launch_options *options; /* until it runs */
     exec_allocation *workspace;
+    exec_crew *crew; /* NULL between grids */
 } launching;
 
 static void set_shape(exec_launch *launch, const ptx_run_launch_options *options)
@@ -102,7 +112,7 @@ static void set_workspace(launching *job)
     job->launch.grid_workspace = job->workspace->region.start;
 }
 
-static void run(arena *memory, void *context)
+static void prepare(arena *memory, void *context)
 {
     launching *job = context;
     exec_launch *launch = &job->launch;
@@ -115,47 +125,77 @@ static void run(arena *memory, void *context)
     if (launch->is_cooperative)
         set_workspace(job);
     exec_attach_observers(launch);
-    exec_run_grid(launch);
-    arena_require(memory, launch->status);
+    job->crew = exec_new_crew(launch);
 }
 
-static ptx_status launch_kernel(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
-                                exec_children *children, uint64_t earlier_work)
+static ptx_status end_grid(launching *job, ptx_status status)
 {
-    ptx_run_device *device = kernel->info.module->device;
-    ptx_status status = exec_compile(kernel);
-    launching job = {.launch = {.device = device,
-                                .module = kernel->info.module,
-                                .kernel = kernel,
-                                .program = kernel->program,
-                                .id = ++device->launch_count,
-                                .start_time = device->time,
-                                .earlier_work = earlier_work,
-                                .children = children,
-                                .lock = PTHREAD_MUTEX_INITIALIZER},
-                     .options = options};
+    ptx_run_device *device = job->device;
 
-    if (status == PTX_OK)
-        status = arena_scratch(NULL, run, &job);
-    if (job.workspace)
-        exec_release(&device->allocations, job.workspace);
+    if (job->workspace)
+        exec_release(&device->allocations, job->workspace);
+    if (job->launch.has_paused)
+        exec_end_pause(&device->allocations);
+    job->workspace = NULL;
+    job->crew = NULL;
     if (status == PTX_ERROR_WRITE)
-        exec_set_error(device, "a callback stopped the launch");
+        exec_set_error(device, job->how == PTX_RUN_CANCEL ? "the launch was cancelled"
+                                                          : "a callback stopped the launch");
     else if (status != PTX_OK && status != PTX_ERROR_FAULT && status != PTX_ERROR_LIMIT)
         exec_set_error(device, "%s", ptx_status_message(status));
     return status;
 }
 
-/* The thread that asked for it is gone, so a refusal stops all. */
-static ptx_status launch_child(const exec_child *child, exec_children *children,
-                               uint64_t earlier_work)
+/* It has paused if it leaves a `crew`. */
+static ptx_status continue_grid(launching *job)
 {
-    ptx_run_device *device = child->kernel->info.module->device;
+    exec_launch *launch = &job->launch;
+
+    launch->may_pause = job->can_pause && job->how != PTX_RUN_GIVE_UP;
+    launch->may_time_out = !job->can_pause || job->how != PTX_RUN_RETRY;
+    launch->waits_for_host_threads = !job->can_pause;
+    if (job->how == PTX_RUN_CANCEL)
+        launch->status = PTX_ERROR_WRITE;
+    if (exec_run_grid(job->crew, &job->pause, &job->work)) {
+        job->device->allocations.paused_launches += !launch->has_paused;
+        launch->has_paused = true;
+        return PTX_OK;
+    }
+    job->device->time += job->work - launch->earlier_work;
+    arena_free(launch->memory);
+    return end_grid(job, launch->status);
+}
+
+static ptx_status start_grid(launching *job, ptx_run_kernel *kernel,
+                             const ptx_run_launch_options *options)
+{
+    ptx_run_device *device = job->device;
+    ptx_status status = exec_compile(kernel);
+
+    job->launch = (exec_launch){.device = device,
+                                .module = kernel->info.module,
+                                .kernel = kernel,
+                                .program = kernel->program,
+                                .id = ++device->launch_count,
+                                .start_time = device->time,
+                                .earlier_work = job->work,
+                                .children = &job->children,
+                                .lock = PTHREAD_MUTEX_INITIALIZER};
+    job->options = options;
+    if (status == PTX_OK)
+        status = arena_build(NULL, prepare, job);
+    return status == PTX_OK ? continue_grid(job) : end_grid(job, status);
+}
+
+/* The thread that asked for it is gone, so a refusal stops all. */
+static ptx_status start_child(launching *job, const exec_child *child)
+{
+    ptx_run_device *device = job->device;
     ptx_run_launch_options known;
     char message[sizeof device->error + 64];
 
     if (exec_read_launch(child->kernel, &child->options, &known) == PTX_RUN_ACCEPTED)
-        return launch_kernel(child->kernel, &known, children, earlier_work);
+        return start_grid(job, child->kernel, &known);
     snprintf(message, sizeof message, "a launch from a kernel is refused: %s", device->error);
     return exec_add_finding(
                device,
@@ -164,27 +204,56 @@ static ptx_status launch_child(const exec_child *child, exec_children *children,
                : PTX_ERROR_MEMORY;
 }
 
-static ptx_status launch_family(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+/* Until one pauses. `status` is that of the grid before them. */
+static ptx_status run_children(launching *job, ptx_status status)
 {
-    const ptx_run_device *device = kernel->info.module->device;
-    const uint64_t start_time = device->time;
-    exec_children children = {0};
-    ptx_status status = launch_kernel(kernel, options, &children, 0);
-
-    for (exec_child *child; (child = exec_take_child(&children)); free(child)) {
+    for (exec_child *child; !job->crew && (child = exec_take_child(&job->children)); free(child)) {
         if (status == PTX_OK)
-            status = launch_child(child, &children, device->time - start_time);
+            status = start_child(job, child);
     }
     return status;
 }
 
-ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+static ptx_status start(launching *job, ptx_run_kernel *kernel,
+                        const ptx_run_launch_options *options)
 {
-    ptx_run_device *device = kernel->info.module->device;
+    ptx_run_device *device = job->device = kernel->info.module->device;
     ptx_run_launch_options known;
 
     exec_lock(device);
     if (exec_read_launch(kernel, options, &known) != PTX_RUN_ACCEPTED)
         return exec_unlock(device, PTX_ERROR_ARGUMENT);
-    return exec_unlock(device, launch_family(kernel, &known));
+    return exec_unlock(device, run_children(job, start_grid(job, kernel, &known)));
+}
+
+ptx_status ptx_run_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+{
+    return start(&(launching){0}, kernel, options);
+}
+
+static ptx_status hand_over(launching *job, ptx_status status, ptx_run_pause **pause)
+{
+    *pause = job && job->crew ? &job->pause : NULL;
+    if (!*pause)
+        free(job);
+    return status;
+}
+
+ptx_status ptx_run_launch_start(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                                ptx_run_pause **pause)
+{
+    launching *job = malloc(sizeof *job);
+
+    if (job)
+        *job = (launching){.can_pause = true};
+    return hand_over(job, job ? start(job, kernel, options) : PTX_ERROR_MEMORY, pause);
+}
+
+ptx_status ptx_run_launch_resume(ptx_run_pause **pause, ptx_run_resumption how)
+{
+    launching *job = (launching *)(void *)*pause;
+
+    exec_lock(job->device);
+    job->how = how;
+    return hand_over(job, exec_unlock(job->device, run_children(job, continue_grid(job))), pause);
 }

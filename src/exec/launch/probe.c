@@ -38,6 +38,14 @@ void exec_begin_probe(exec_worker *worker)
     worker->has_progressed = false;
 }
 
+void exec_end_probe(exec_worker *worker)
+{
+    arena_free(worker->probe->memory);
+    worker->is_probing = false;
+    worker->probe = NULL;
+    worker->watches.count = 0;
+}
+
 void exec_probe_op(exec_warp *warp, const exec_op *op)
 {
     exec_learn_op(warp->worker->probe->influences, op);
@@ -81,26 +89,22 @@ exec_diagnosis exec_probe_round(exec_worker *worker)
 {
     exec_probe *probe = worker->probe;
     const exec_knowledge *known = exec_knowledge_of(probe->influences);
-    exec_diagnosis found = {.verdict = EXEC_UNDECIDED};
+    /* What is waited for may come in time, if the launch pauses first. */
+    const bool skips_time = known->reads_clock && (!known->polled || worker->launch->may_time_out);
+    exec_diagnosis found = {EXEC_UNDECIDED, known->polled, 0};
 
     probe->quiet_rounds =
         probe->known == known->size + probe->states.count ? probe->quiet_rounds + 1 : 0;
     probe->known = known->size + probe->states.count;
-    if (known->reads_clock && probe->quiet_rounds >= FIRST_JUMP && probe->quiet_rounds <= LAST_JUMP)
+    if (skips_time && probe->quiet_rounds >= FIRST_JUMP && probe->quiet_rounds <= LAST_JUMP)
         worker->time_skipped += UINT64_C(1) << probe->quiet_rounds;
-
-    const bool host_may_signal = !worker->launch->device->options.host_never_signals;
-
     if (worker->has_progressed || known->has_changed_memory || ++probe->rounds == MAX_ROUNDS)
-        found.verdict = EXEC_MOVING;
+        found.verdict = known->polled && !known->has_changed_memory ? EXEC_RESTLESS : EXEC_MOVING;
     else if (probe->quiet_rounds == QUIET_ROUNDS)
-        found = (exec_diagnosis){EXEC_STUCK, host_may_signal ? known->hosts : NULL,
-                                 exec_hash_readings(probe->influences)};
-    if (found.verdict != EXEC_UNDECIDED) {
-        worker->is_probing = false;
-        worker->probe = NULL;
-        worker->watches.count = 0;
-        arena_free(probe->memory);
-    }
+        found.verdict = EXEC_STUCK;
+    else
+        return found;
+    found.readings = exec_hash_readings(probe->influences);
+    exec_end_probe(worker);
     return found;
 }

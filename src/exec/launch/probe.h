@@ -13,17 +13,19 @@
 typedef enum exec_verdict {
     EXEC_UNDECIDED,
     EXEC_MOVING,
+    EXEC_RESTLESS, /* moving, but they look at global memory and change nothing that decides */
     EXEC_STUCK
 } exec_verdict;
 
 typedef struct exec_diagnosis {
     exec_verdict verdict;
-    /* Of warps that are stuck: */
-    const exec_region *hosts; /* memory that they look at and the host can write; or NULL */
-    uint64_t readings;        /* a hash of all that they see in memory */
+    /* Of warps that are restless or stuck: */
+    const exec_region *polled; /* global memory that they look at, the host's if any is; or NULL */
+    uint64_t readings;         /* a hash of all that they see in memory */
 } exec_diagnosis;
 
 void exec_begin_probe(exec_worker *worker);
+void exec_end_probe(exec_worker *worker);
 
 /* After each round of turns. Any verdict ends the probe. */
 exec_diagnosis exec_probe_round(exec_worker *worker);

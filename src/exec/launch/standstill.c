@@ -15,11 +15,18 @@ static void begin_epoch(exec_standstill *all)
     all->stuck_workers = 0;
 }
 
-void exec_stir(exec_standstill *all)
+void exec_look_again(exec_standstill *all, bool may_pause)
 {
     begin_epoch(all);
-    all->stuck_epochs = 0;
-    all->depends_on_host = false;
+    /* Unlike a deadlock, another pause needs no proof. */
+    all->stuck_epochs = may_pause ? STUCK_EPOCHS - 1 : 0;
+    all->polls_global = all->polls_host = all->is_restless = all->has_moved = false;
+}
+
+void exec_stir(exec_standstill *all)
+{
+    exec_look_again(all, false);
+    all->has_moved = true;
 }
 
 /* The folder has one for each thread in it, and so that many links besides its own two. */
@@ -33,26 +40,32 @@ static bool host_has_other_threads(const exec_standstill *all)
 
 /* A worker that has just got stuck may have changed memory up to then. So only whole probes since
  * the last one stopped count. */
-exec_outlook exec_get_stuck(exec_standstill *all, exec_stall *own, const exec_diagnosis *found)
+exec_outlook exec_get_stuck(const exec_launch *launch, exec_standstill *all, exec_stall *own,
+                            const exec_diagnosis *found)
 {
     if (!own->was_stuck || own->readings != found->readings) {
         exec_stir(all);
     } else if (own->probe_epoch == all->epoch && own->stuck_epoch != all->epoch) {
         own->stuck_epoch = all->epoch;
         all->stuck_workers++;
-        all->depends_on_host |= found->hosts != NULL;
+        all->polls_global |= found->polled != NULL;
+        all->polls_host |=
+            exec_is_hosts(found->polled) && !launch->device->options.host_never_signals;
+        all->is_restless |= found->verdict == EXEC_RESTLESS;
     }
     own->was_stuck = true;
     own->readings = found->readings;
     if (all->stuck_workers < all->live_workers)
         return EXEC_MAY_MOVE;
     /* A thread may set a flag and end at any time, so only epochs without one count. */
-    if (all->depends_on_host && host_has_other_threads(all)) {
+    if (all->polls_host && launch->waits_for_host_threads && host_has_other_threads(all)) {
         exec_stir(all);
         return EXEC_WAITS_FOR_HOST;
     }
     begin_epoch(all);
     if (++all->stuck_epochs < STUCK_EPOCHS)
         return EXEC_MAY_MOVE;
-    return all->depends_on_host ? EXEC_DEADLOCKED_WITH_HOST : EXEC_DEADLOCKED;
+    if (all->polls_global && launch->may_pause)
+        return EXEC_PAUSES;
+    return all->polls_host ? EXEC_DEADLOCKED_WITH_HOST : EXEC_DEADLOCKED;
 }

@@ -11,7 +11,8 @@ typedef struct exec_standstill {
     uint64_t epoch;        /* from 1; rises when a worker may have changed what another waits for */
     uint32_t stuck_workers; /* that were stuck for a whole probe in this epoch */
     uint32_t stuck_epochs;  /* in a row, in which all were */
-    bool depends_on_host;   /* in those */
+    bool polls_global, polls_host, is_restless; /* any, in those */
+    bool has_moved;                             /* since the last pause */
 } exec_standstill;
 
 /* What each keeps. */
@@ -24,6 +25,7 @@ typedef struct exec_stall {
 typedef enum exec_outlook {
     EXEC_MAY_MOVE,
     EXEC_WAITS_FOR_HOST, /* which has other threads */
+    EXEC_PAUSES,
     EXEC_DEADLOCKED,
     EXEC_DEADLOCKED_WITH_HOST /* which could release them, if it were not waiting for the launch */
 } exec_outlook;
@@ -31,7 +33,11 @@ typedef enum exec_outlook {
 /* A worker has moved after being stuck, or has left. */
 void exec_stir(exec_standstill *all);
 
-/* A worker's probe has found it stuck. */
-exec_outlook exec_get_stuck(exec_standstill *all, exec_stall *own, const exec_diagnosis *found);
+/* After a pause, in which any memory may have changed. */
+void exec_look_again(exec_standstill *all, bool may_pause);
+
+/* A worker's probe has found it stuck; or restless, if the launch may pause. */
+exec_outlook exec_get_stuck(const exec_launch *launch, exec_standstill *all, exec_stall *own,
+                            const exec_diagnosis *found);
 
 #endif

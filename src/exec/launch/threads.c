@@ -14,14 +14,28 @@ typedef struct thread {
     exec_worker worker;
     exec_pool *pool;
     pthread_t id;
+    bool is_running, has_left;
     char apart[128]; /* keeps the next worker off this one's lines of the cache */
 } thread;
+
+struct exec_crew {
+    exec_pool pool;
+    thread *threads; /* the first is the caller's */
+};
+
+static void dismiss(thread *it)
+{
+    if (!it->has_left)
+        exec_leave_pool(it->pool, &it->worker);
+    it->has_left = true;
+}
 
 static void *run_thread(void *context)
 {
     thread *it = context;
 
-    exec_work(it->pool, &it->worker);
+    if (!it->has_left && !exec_work(it->pool, &it->worker))
+        dismiss(it);
     return NULL;
 }
 
@@ -39,45 +53,95 @@ static uint64_t batch_size(const exec_launch *launch)
         1, exec_min(share / LEAST_BATCHES, BATCH_WARPS / (launch->cluster_size * launch->warps)));
 }
 
-/* Returns how many there are now, with the caller. The host's signals are not for the new ones. */
-static uint32_t start_threads(thread *threads, uint32_t count)
+exec_crew *exec_new_crew(exec_launch *launch)
+{
+    exec_crew *crew = ARENA_NEW(launch->memory, exec_crew);
+
+    crew->threads = ARENA_ARRAY(launch->memory, thread, launch->worker_count);
+    crew->pool = (exec_pool){.launch = launch,
+                             .batch = batch_size(launch),
+                             .work = launch->earlier_work,
+                             .standstill = {.live_workers = launch->worker_count, .epoch = 1}};
+    for (uint32_t i = 0; i < launch->worker_count; i++) {
+        crew->threads[i].pool = &crew->pool;
+        crew->threads[i].worker = (exec_worker){
+            .launch = launch, .index = i, .random = hash_mix(launch->device->options.seed, i)};
+    }
+    return crew;
+}
+
+/* The host's signals are not for these. The others can do the share of one that cannot start,
+ * unless it has begun that before a pause. */
+static void start_threads(thread *first, const thread *end)
 {
     sigset_t all, earlier;
-    uint32_t started = 1;
 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    while (started < count &&
-           pthread_create(&threads[started].id, NULL, run_thread, &threads[started]) == 0)
-        started++;
+    for (thread *it = first; it < end; it++) {
+        it->is_running = false;
+        if (it->has_left)
+            continue;
+        it->is_running = pthread_create(&it->id, NULL, run_thread, it) == 0;
+        if (it->is_running)
+            continue;
+        if (it->worker.memory)
+            it->pool->launch->status = PTX_ERROR_MEMORY;
+        dismiss(it);
+    }
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    return started;
 }
 
-void exec_run_grid(exec_launch *launch)
+static void end_pause(exec_crew *crew, const thread *end)
 {
-    const uint32_t count = launch->worker_count;
-    thread *threads = ARENA_ARRAY(launch->memory, thread, count);
-    exec_pool pool = {.launch = launch,
-                      .batch = batch_size(launch),
-                      .work = launch->earlier_work,
-                      .standstill = {.live_workers = count, .epoch = 1}};
+    exec_launch *launch = crew->pool.launch;
 
-    for (uint32_t i = 0; i < count; i++) {
-        threads[i].pool = &pool;
-        threads[i].worker = (exec_worker){
-            .launch = launch, .index = i, .random = hash_mix(launch->device->options.seed, i)};
+    crew->pool.is_pausing = false;
+    exec_look_again(&crew->pool.standstill, launch->may_pause);
+    for (thread *it = crew->threads; it < end; it++) {
+        if (it->has_left)
+            continue;
+        if (exec_refresh_worker(&it->worker) != PTX_OK)
+            launch->status = PTX_ERROR_MEMORY;
+        EXEC_NOTIFY(launch, on_resume, &it->worker);
     }
+}
 
-    const uint32_t started = count > 1 ? start_threads(threads, count) : 1;
+static void begin_pause(exec_crew *crew, const thread *end, ptx_run_pause *pause)
+{
+    const exec_standstill *all = &crew->pool.standstill;
 
-    for (uint32_t i = started; i < count; i++)
-        exec_leave_pool(&pool, &threads[i].worker);
-    run_thread(&threads[0]);
-    for (uint32_t i = 1; i < started; i++)
-        pthread_join(threads[i].id, NULL);
+    *pause = (ptx_run_pause){all->has_moved, all->polls_host, all->is_restless};
+    for (thread *it = crew->threads; it < end; it++) {
+        if (!it->has_left)
+            EXEC_NOTIFY(crew->pool.launch, on_pause, &it->worker);
+    }
+}
+
+bool exec_run_grid(exec_crew *crew, ptx_run_pause *pause, uint64_t *work)
+{
+    exec_launch *launch = crew->pool.launch;
+    thread *const threads = crew->threads, *const end = threads + launch->worker_count;
+
+    launch->stretch = ++launch->device->stretch_count;
+    if (launch->has_paused)
+        end_pause(crew, end);
+    if (launch->worker_count > 1)
+        start_threads(threads + 1, end);
+    run_thread(threads);
+    for (const thread *it = threads + 1; it < end; it++) {
+        if (it->is_running)
+            pthread_join(it->id, NULL);
+    }
+    if (launch->status == PTX_OK && crew->pool.standstill.live_workers > 0) {
+        begin_pause(crew, end, pause);
+        return true;
+    }
+    for (thread *it = threads; it < end; it++)
+        dismiss(it);
     EXEC_NOTIFY(launch, on_launch_end, launch);
-    for (uint32_t i = 0; i < started; i++)
-        arena_free(threads[i].worker.memory);
-    launch->device->time += pool.work - launch->earlier_work;
+    for (const thread *it = threads; it < end; it++)
+        arena_free(it->worker.memory);
+    *work = crew->pool.work;
+    return false;
 }

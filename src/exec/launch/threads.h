@@ -4,7 +4,14 @@
 
 #include "exec/machine/state.h"
 
-/* Runs the whole grid, on this thread and on new ones. The outcome is in `launch->status`. */
-void exec_run_grid(exec_launch *launch);
+typedef struct exec_crew exec_crew;
+
+/* In the launch's arena. */
+exec_crew *exec_new_crew(exec_launch *launch);
+
+/* Runs the grid, on this thread and on new ones. If it pauses, this says how in `pause` and returns
+ * true. Otherwise the outcome is in `launch->status`, and `*work` has the work, earlier work too.
+ */
+bool exec_run_grid(exec_crew *crew, ptx_run_pause *pause, uint64_t *work);
 
 #endif

@@ -19,7 +19,8 @@ enum {
     WORK_BETWEEN_REPORTS = 1 << 18,
     /* Before the first probe. It doubles each time that the threads turn out to be moving. */
     PATIENCE = 1 << 19,
-    SPINNING_COST = 1 << 10, /* what a round counts against that, if it is only spinning */
+    PATIENCE_OF_VIGIL = 4 * PATIENCE, /* it rises no further while they keep looking at a flag */
+    SPINNING_COST = 1 << 10,          /* what a round counts against that, if it is only spinning */
     PROBES_BEFORE_COMPANY = 4,
     /* On a busy host a yield costs milliseconds, and a loop that polls may be at work too. */
     SPINS_BEFORE_YIELD = 256,
@@ -33,7 +34,7 @@ enum {
 #define SECONDS_BETWEEN_REPORTS 0.1
 #define SECONDS_OF_LONG_WAIT 1.0
 
-typedef struct runner {
+typedef struct exec_runner {
     exec_worker *worker;
     exec_pool *pool;
     uint64_t next_cluster, end_cluster; /* of its batch */
@@ -42,7 +43,9 @@ typedef struct runner {
     uint64_t waited, patience; /* since it last finished a cluster or a probe */
     bool has_spun;             /* in that time */
     uint32_t spinning_probes;  /* that found it moving, though it had spun */
+    bool has_all_company;      /* it could start no more clusters after the last of those */
     uint32_t spun_rounds;
+    bool was_probing; /* when the launch paused */
     exec_stall stall;
 } runner;
 
@@ -184,6 +187,8 @@ static exec_turn run_round(runner *run)
             exec_end_cluster(worker, i--);
             run->finished_clusters++;
             run->waited = run->spinning_probes = 0;
+            run->has_all_company = false;
+            worker->vigil.repeats = 0;
         }
     }
     return busiest;
@@ -210,52 +215,101 @@ static void get_moving(runner *run)
     run->waited = 0;
 }
 
-static void stay_stuck(runner *run, const exec_diagnosis *found)
+/* Tells the other workers that this one gets nowhere, and does what follows if none does. */
+static exec_outlook join_standstill(runner *run, const exec_diagnosis *found)
 {
     exec_worker *worker = run->worker;
     exec_pool *pool = run->pool;
 
     pthread_mutex_lock(&worker->launch->lock);
 
-    const exec_outlook outlook = exec_get_stuck(&pool->standstill, &run->stall, found);
+    const exec_outlook outlook =
+        exec_get_stuck(worker->launch, &pool->standstill, &run->stall, found);
 
-    if (outlook == EXEC_WAITS_FOR_HOST && pool->host_wait_start == 0)
+    if ((outlook == EXEC_WAITS_FOR_HOST || outlook == EXEC_PAUSES) && pool->host_wait_start == 0)
         pool->host_wait_start = seconds_now();
+    if (outlook == EXEC_PAUSES)
+        pool->is_pausing = true;
 
-    const bool is_news = found->hosts && !pool->host_wait && pool->host_wait_start > 0 &&
+    const bool is_news = found->polled && !pool->host_wait && pool->host_wait_start > 0 &&
+                         (exec_is_hosts(found->polled) || !pool->standstill.polls_host) &&
                          seconds_now() - pool->host_wait_start >= SECONDS_OF_LONG_WAIT;
 
     pthread_mutex_unlock(&worker->launch->lock);
     if (is_news)
         pool->host_wait =
-            exec_describe_host_wait(worker->clusters.items, worker->clusters.count, found->hosts);
+            exec_describe_host_wait(worker->clusters.items, worker->clusters.count, found->polled);
     if (outlook == EXEC_DEADLOCKED || outlook == EXEC_DEADLOCKED_WITH_HOST)
         exec_report_deadlock(worker->clusters.items, worker->clusters.count,
                              outlook == EXEC_DEADLOCKED_WITH_HOST);
-    nanosleep(
-        &(struct timespec){.tv_nsec = outlook == EXEC_WAITS_FOR_HOST ? HOSTS_TURN : WORKERS_TURN},
-        NULL);
     /* A worker that mostly sleeps would take seconds to do the work for its next report. */
     if (worker->clusters.count > 0)
         report_work(run, worker->clusters.items[0]);
+    return outlook;
+}
+
+static void stay_stuck(runner *run, const exec_diagnosis *found)
+{
+    if (join_standstill(run, found) == EXEC_WAITS_FOR_HOST)
+        nanosleep(&(struct timespec){.tv_nsec = HOSTS_TURN}, NULL);
+    else if (run->pool->launch->worker_count > 1)
+        nanosleep(&(struct timespec){.tv_nsec = WORKERS_TURN}, NULL);
     begin_probe(run);
+}
+
+/* Threads that count their attempts, or work between them, never look stuck. The launch pauses for
+ * them all the same, as they may be waiting to be told to stop. */
+static void stay_restless(runner *run, const exec_diagnosis *found)
+{
+    if (run->pool->launch->may_pause)
+        join_standstill(run, found);
+    else
+        get_moving(run);
+    run->has_spun = false;
+    run->waited = 0;
+}
+
+static void keep_moving(runner *run, const exec_diagnosis *found)
+{
+    const exec_vigil *vigil = &run->worker->vigil;
+
+    if (run->has_spun && ++run->spinning_probes % PROBES_BEFORE_COMPANY == 0)
+        run->has_all_company = !start_company(run);
+    if (vigil->repeats > 0 && (run->has_all_company || run->patience >= PATIENCE_OF_VIGIL)) {
+        stay_restless(run, &(exec_diagnosis){EXEC_RESTLESS, vigil->region, vigil->seen});
+    } else if (found->verdict == EXEC_RESTLESS && run->has_spun && run->has_all_company) {
+        stay_restless(run, found);
+    } else {
+        if (!run->has_spun)
+            run->patience = exec_min(2 * run->patience, UINT64_C(64) * PATIENCE);
+        get_moving(run);
+    }
 }
 
 static void act_on(runner *run, exec_diagnosis found)
 {
-    const exec_verdict verdict = found.verdict;
-
-    if (verdict == EXEC_MOVING) {
-        /* Threads that back off by a count of their attempts never look stuck. */
-        if (run->has_spun && ++run->spinning_probes % PROBES_BEFORE_COMPANY == 0)
-            start_company(run);
-        if (!run->has_spun)
-            run->patience = exec_min(2 * run->patience, UINT64_C(64) * PATIENCE);
+    if (found.verdict == EXEC_UNDECIDED)
+        return;
+    if (found.verdict != EXEC_STUCK)
+        keep_moving(run, &found);
+    else if (start_company(run))
         get_moving(run);
-    } else if (verdict == EXEC_STUCK && start_company(run)) {
-        get_moving(run);
-    } else if (verdict == EXEC_STUCK) {
+    else
         stay_stuck(run, &found);
+    run->worker->vigil.repeats = 0;
+}
+
+/* Memory may be freed during a pause, so nothing stays in flight. */
+static void come_to_rest(runner *run)
+{
+    exec_worker *worker = run->worker;
+
+    run->was_probing = worker->is_probing;
+    if (worker->is_probing)
+        exec_end_probe(worker);
+    for (size_t i = 0; i < worker->clusters.count; i++) {
+        while (exec_advance_asyncs(worker->clusters.items[i], EXEC_PACE_STUCK))
+            continue;
     }
 }
 
@@ -265,13 +319,13 @@ static void run_clusters(arena *memory, void *context)
     exec_worker *worker = run->worker;
     const exec_launch *launch = worker->launch;
 
-    worker->free_frames = ARENA_ARRAY(memory, exec_frame *, launch->program->function_count);
-    worker->recent_regions = ARENA_ARRAY(memory, const exec_region *, launch->program->op_count);
-    worker->shortcuts = ARENA_ARRAY(memory, exec_shortcut, launch->program->op_count);
-    worker->spare = exec_allocate_slots(memory, exec_slot_bytes(EXEC_LONG));
-    if (launch->is_cooperative)
+    (void)memory;
+    if (run->was_probing)
+        begin_probe(run);
+    if (launch->is_cooperative && !launch->has_paused)
         start_clusters(run, run->pool->batch);
-    while (launch->status == PTX_OK && (worker->clusters.count > 0 || start_next_cluster(run))) {
+    while (launch->status == PTX_OK && !run->pool->is_pausing &&
+           (worker->clusters.count > 0 || start_next_cluster(run))) {
         if (run_round(run) == EXEC_TURN_SPUN) {
             run->has_spun = true;
             run->waited += SPINNING_COST * worker->clusters.count;
@@ -284,27 +338,60 @@ static void run_clusters(arena *memory, void *context)
         else if (run->waited > run->patience * worker->clusters.count)
             begin_probe(run);
     }
+    if (launch->status == PTX_OK)
+        come_to_rest(run);
 }
 
-static void adopt(arena *memory, void *worker)
+static void equip(arena *memory, void *context)
 {
-    ((exec_worker *)worker)->memory = memory;
+    const runner *first = context;
+    exec_worker *worker = first->worker;
+    const exec_program *program = worker->launch->program;
+
+    worker->runner = memcpy(ARENA_NEW(memory, runner), first, sizeof *first);
+    worker->free_frames = ARENA_ARRAY(memory, exec_frame *, program->function_count);
+    worker->recent_regions = ARENA_ARRAY(memory, const exec_region *, program->op_count);
+    worker->shortcuts = ARENA_ARRAY(memory, exec_shortcut, program->op_count);
+    worker->spare = exec_allocate_slots(memory, exec_slot_bytes(EXEC_LONG));
+    worker->stretch_memory = arena_child(memory);
+    worker->memory = memory;
 }
 
-void exec_work(exec_pool *pool, exec_worker *worker)
+bool exec_work(exec_pool *pool, exec_worker *worker)
 {
-    runner run = {.worker = worker, .pool = pool, .patience = PATIENCE};
-    ptx_status status = arena_build(NULL, adopt, worker), running = PTX_OK;
+    ptx_status status = PTX_OK, running = PTX_OK;
     fenv_t hosts;
 
+    if (!worker->memory)
+        status = arena_build(NULL, equip,
+                             &(runner){.worker = worker, .pool = pool, .patience = PATIENCE});
     /* The program may have chosen another rounding, or to flush subnormals. */
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
     if (status == PTX_OK)
-        status = arena_try(worker->memory, run_clusters, &run);
+        status = arena_try(worker->memory, run_clusters, worker->runner);
     fesetenv(&hosts);
     atomic_compare_exchange_strong(&pool->launch->status, &running, status);
-    exec_leave_pool(pool, worker);
+    return status == PTX_OK && pool->is_pausing;
+}
+
+static void renew_stretch_memory(arena *memory, void *context)
+{
+    exec_worker *worker = context;
+
+    arena_free(worker->stretch_memory);
+    worker->stretch_memory = NULL;
+    worker->stretch_memory = arena_child(memory);
+}
+
+ptx_status exec_refresh_worker(exec_worker *worker)
+{
+    const size_t op_count = worker->launch->program->op_count;
+
+    memset(worker->recent_regions, 0, op_count * sizeof(const exec_region *));
+    memset(worker->shortcuts, 0, op_count * sizeof *worker->shortcuts);
+    memset(worker->recent_globals, 0, sizeof worker->recent_globals);
+    return arena_try(worker->memory, renew_stretch_memory, worker);
 }
 
 void exec_leave_pool(exec_pool *pool, exec_worker *worker)

@@ -9,6 +9,7 @@ typedef struct exec_pool {
     exec_launch *launch;
     uint64_t batch; /* the clusters that a worker takes at a time */
     _Atomic uint64_t next_cluster, finished_clusters, work;
+    atomic_bool is_pausing;
     const char *_Atomic host_wait; /* as ptx_run_progress has it */
 
     /* Under the launch's lock. */
@@ -17,11 +18,14 @@ typedef struct exec_pool {
     double last_progress;   /* seconds; 0 before the first look at the clock */
 } exec_pool;
 
-/* Works until no cluster is left or the launch stops. A failure goes into the launch's `status`.
- * The caller frees the worker's arena. */
-void exec_work(exec_pool *pool, exec_worker *worker);
+/* Works until no cluster is left, or the launch stops or pauses, and returns whether it has more to
+ * do. A failure goes into the launch's `status`. The caller frees the worker's arena. */
+bool exec_work(exec_pool *pool, exec_worker *worker);
 
-/* For a worker that has done that, or never will. */
+/* After a pause, and before any worker goes on: drops what this one knew of the device's memory. */
+ptx_status exec_refresh_worker(exec_worker *worker);
+
+/* For a worker that will not work again. */
 void exec_leave_pool(exec_pool *pool, exec_worker *worker);
 
 #endif

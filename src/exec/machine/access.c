@@ -171,8 +171,6 @@ NOT_INLINED static void watch(exec_worker *worker, const exec_touch *touch, uint
 {
     const exec_place *place = &touch->place;
     const exec_region *region = place->region;
-    const bool is_hosts =
-        region->space == ISA_SPACE_GLOBAL && !ptx_run_is_device_address(region->start);
 
     FOR_EACH_LANE(lane, touch->lanes)
         VECTOR_PUSH(worker->memory, &worker->watches,
@@ -183,7 +181,7 @@ NOT_INLINED static void watch(exec_worker *worker, const exec_touch *touch, uint
                                  .offset = region->offset + (uint32_t)touch->offsets[lane],
                                  .is_read = touch->direction & EXEC_READ,
                                  .is_written = touch->direction & EXEC_WRITE,
-                                 .hosts = is_hosts ? region : NULL});
+                                 .global = region->space == ISA_SPACE_GLOBAL ? region : NULL});
 }
 
 /* Whether another lane's address leads to the same place. Memory from `alloca` is one lane's. */

@@ -1,5 +1,5 @@
 /* The hooks through which checks, the profiler and the debugger see a launch. Any may be NULL. All
- * but the first two run on a worker's thread, and may use its arena and report findings. */
+ * but the first four run on a worker's thread, and may use its arena and report findings. */
 #ifndef PTX_EXEC_MACHINE_OBSERVER_H
 #define PTX_EXEC_MACHINE_OBSERVER_H
 
@@ -92,7 +92,9 @@ typedef struct exec_observer {
     /* Sets up `launch->observed`, and returns whether to watch this launch. */
     bool (*on_launch)(exec_launch *launch);
     void (*on_launch_end)(exec_launch *launch); /* however it ends */
-    void (*on_worker_end)(exec_worker *worker); /* likewise, under the launch's lock */
+    void (*on_pause)(exec_worker *worker);      /* other launches may run between these two */
+    void (*on_resume)(exec_worker *worker);
+    void (*on_worker_end)(exec_worker *worker); /* however it ends, under the launch's lock */
     void (*on_cluster)(exec_cluster *cluster);
     void (*on_cluster_end)(exec_cluster *cluster);
 

@@ -141,7 +141,7 @@ typedef struct exec_watch {
     const exec_function *owner; /* if they are in a variable of a frame; then: */
     uint32_t offset;            /* in a lane's part of that */
     bool is_read, is_written;
-    const exec_region *hosts; /* that holds them, if the host can write them too */
+    const exec_region *global; /* that holds them, if they are in global memory */
 } exec_watch;
 
 /* Where a load or a store is known to be allowed. */
@@ -153,10 +153,19 @@ typedef struct exec_shortcut {
     const exec_region *region;
 } exec_shortcut;
 
+/* The latest strong load of global memory. */
+typedef struct exec_vigil {
+    const exec_region *region;
+    uint64_t seen;    /* a hash of where, and of what was there */
+    uint32_t repeats; /* how often it was the same as the one before */
+} exec_vigil;
+
 struct exec_worker {
-    arena *memory; /* a root, until the launch ends; failing through it stops the launch */
+    arena *memory;         /* a root, until the launch ends; failing through it stops the launch */
+    arena *stretch_memory; /* a child, which is replaced after a pause */
     exec_launch *launch;
     uint32_t index;
+    struct exec_runner *runner;
     VECTOR(exec_cluster *) clusters; /* that are running */
     exec_cluster *free_clusters;
     struct exec_async *free_asyncs;
@@ -175,6 +184,7 @@ struct exec_worker {
     bool is_probing, has_progressed;
     VECTOR(exec_watch) watches;
     struct exec_probe *probe;
+    exec_vigil vigil; /* since the last probe */
 
     void *observed[EXEC_OBSERVER_COUNT];
 };
@@ -198,6 +208,10 @@ struct exec_launch {
     uint64_t cluster_count;
     bool has_clusters, is_cooperative;
     uint64_t id;
+    uint64_t stretch; /* its run up to the next pause, numbered among those of the whole device */
+    bool may_pause, may_time_out;
+    bool waits_for_host_threads; /* where it does not pause */
+    bool has_paused;
     uint64_t grid_workspace; /* the address that `grid.sync()` finds in %envreg1 and %envreg2 */
     uint64_t start_time;
     uint64_t earlier_work;             /* of the grids that the same call of the host has run */

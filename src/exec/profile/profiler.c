@@ -44,7 +44,10 @@ static bool start(exec_launch *launch)
 
 static void end(exec_launch *launch)
 {
-    const ptx_status status = tallies_deliver(launch, &profiler_of(launch)->chains);
+    const ptx_run_profile *profile = launch->device->profile;
+    /* The sample may have ended during a pause. */
+    const ptx_status status =
+        profile && profile->open ? tallies_deliver(launch, &profiler_of(launch)->chains) : PTX_OK;
 
     if (launch->status == PTX_OK)
         launch->status = status;

@@ -142,17 +142,33 @@ static cuda_status status_of_fault(const ptx_run_finding *fatal)
     }
 }
 
-cuda_status invocation_perform(const invocation *launch)
+static ptx_status run(invocation *launch, ptx_run_resumption how, ptx_run_finding *fatal)
+{
+    const cuda_function *function = launch->call.function;
+    const ptx_run_launch_options options = options_of(launch);
+
+    return driver.host->launch(function->kernel, &options, &launch->pause, how, fatal);
+}
+
+cuda_status invocation_perform(invocation *launch, attempt *now)
 {
     const cuda_function *function = launch->call.function;
 
     REQUIRE_HANDLE(function, FUNCTION);
     REQUIRE_OR(function->base.id == launch->function_id, INVALID_HANDLE);
+    if (launch->pause && now->is_routine && !launch->pause->polls_host &&
+        !launch->pause->is_restless)
+        return STATUS_NOT_READY;
 
-    const ptx_run_launch_options options = options_of(launch);
     ptx_run_finding fatal = {0};
-    const ptx_status status = driver.host->launch(function->kernel, &options, &fatal);
+    const ptx_status status = run(launch, now->how, &fatal);
 
+    if (launch->pause) {
+        now->found.has_moved |= launch->pause->has_moved;
+        now->found.polls_host |= launch->pause->polls_host;
+        now->found.is_restless |= launch->pause->is_restless;
+        return STATUS_NOT_READY;
+    }
     if (status == PTX_OK || status == PTX_ERROR_ARGUMENT)
         return status_from(status);
     if (status != PTX_ERROR_FAULT)
@@ -164,5 +180,7 @@ cuda_status invocation_perform(const invocation *launch)
 
 void invocation_free(invocation *launch)
 {
+    if (launch->pause)
+        run(launch, PTX_RUN_CANCEL, NULL);
     free(launch->call.arguments);
 }

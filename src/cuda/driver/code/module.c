@@ -99,6 +99,7 @@ cuda_status cuLibraryLoadFromFile(cuda_module **out, const char *path, const uns
 cuda_status cuModuleUnload(cuda_module *module)
 {
     ENTER(NEEDS_INIT);
+    finish_work(NULL);
     return object_destroy(module, OBJECT_MODULE);
 }
 

@@ -40,6 +40,23 @@ cuda_status cuLaunchKernel(cuda_function *function, unsigned grid_x, unsigned gr
     return stream_submit(stream, &(work){NODE_KERNEL, .launch.call = call});
 }
 
+cuda_status cuLaunchKernelEx_ptsz(const cuda_launch_config *config, cuda_function *function,
+                                  void **arguments, void **extra)
+{
+    ptx_cuda_default_per_thread();
+    return cuLaunchKernelEx(config, function, arguments, extra);
+}
+
+cuda_status cuLaunchKernel_ptsz(cuda_function *function, unsigned grid_x, unsigned grid_y,
+                                unsigned grid_z, unsigned block_x, unsigned block_y,
+                                unsigned block_z, unsigned shared, cuda_stream *stream,
+                                void **arguments, void **extra)
+{
+    ptx_cuda_default_per_thread();
+    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared,
+                          stream, arguments, extra);
+}
+
 cuda_status cuLaunchCooperativeKernel(cuda_function *function, unsigned grid_x, unsigned grid_y,
                                       unsigned grid_z, unsigned block_x, unsigned block_y,
                                       unsigned block_z, unsigned shared, cuda_stream *stream,

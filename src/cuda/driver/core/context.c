@@ -57,6 +57,8 @@ cuda_status cuDevicePrimaryCtxRelease_v2(int device)
 {
     ENTER(NEEDS_INIT);
     TRY(find_primary(device));
+    if (primary->references == 1)
+        finish_work(primary);
     REQUIRE_OR(primary->references > 0, INVALID_CONTEXT);
     if (--primary->references == 0)
         deactivate(primary);
@@ -67,6 +69,7 @@ cuda_status cuDevicePrimaryCtxReset_v2(int device)
 {
     ENTER(NEEDS_INIT);
     TRY(find_primary(device));
+    finish_work(primary);
     deactivate(primary);
     primary->flags = 0;
     if (primary->references > 0)
@@ -163,6 +166,7 @@ cuda_status cuCtxDestroy_v2(cuda_context *context)
 {
     ENTER(NEEDS_INIT);
     REQUIRE(context);
+    finish_work(context);
     REQUIRE_OR(object_is(context, OBJECT_CONTEXT) && context != primary, INVALID_CONTEXT);
     if (context == current_context)
         cuCtxPopCurrent_v2(NULL);
@@ -205,16 +209,23 @@ cuda_status cuCtxGetDevice_v2(int *device, cuda_context *context)
     return object_is(context, OBJECT_CONTEXT) ? cuDeviceGet(device, 0) : cuCtxGetDevice(device);
 }
 
+static cuda_status synchronize(cuda_context *context)
+{
+    finish_work(context);
+    return object_is(context, OBJECT_CONTEXT) ? context->fault : STATUS_CONTEXT_IS_DESTROYED;
+}
+
 cuda_status cuCtxSynchronize(void)
 {
     ENTER(NEEDS_SOUND_CONTEXT);
-    return forbid_in_capture();
+    TRY(forbid_in_capture());
+    return synchronize(current_context);
 }
 
 cuda_status cuCtxSynchronize_v2(cuda_context *context)
 {
     ENTER(NEEDS_INIT);
-    return object_is(context, OBJECT_CONTEXT) && context != current_context ? context->fault
+    return object_is(context, OBJECT_CONTEXT) && context != current_context ? synchronize(context)
                                                                             : cuCtxSynchronize();
 }
 

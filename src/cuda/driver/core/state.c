@@ -6,15 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
-    MAX_MESSAGE = 4096
+    MAX_MESSAGE = 4096,
+    SLEEP_NANOSECONDS = 1000000
 };
 
 driver_state driver;
 _Thread_local cuda_context *current_context;
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local unsigned depth; /* to which this thread holds the lock */
 static bool is_forked; /* from a process that had the device, which CUDA does not allow */
 static void *live_objects;
 static object *newest;
@@ -28,7 +31,8 @@ cuda_status driver_enter(entry_need need)
 {
     if (is_forked)
         return STATUS_NOT_INITIALIZED;
-    pthread_mutex_lock(&lock);
+    if (depth++ == 0)
+        pthread_mutex_lock(&lock);
     REQUIRE_OR(need < NEEDS_INIT || driver.device, NOT_INITIALIZED);
     if (need < NEEDS_CONTEXT)
         return STATUS_OK;
@@ -41,8 +45,15 @@ cuda_status driver_enter(entry_need need)
 void driver_leave(const cuda_status *entered)
 {
     (void)entered;
-    if (!is_forked)
+    if (!is_forked && --depth == 0)
         pthread_mutex_unlock(&lock);
+}
+
+void driver_sleep(void)
+{
+    pthread_mutex_unlock(&lock);
+    nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
+    pthread_mutex_lock(&lock);
 }
 
 static void note_fork(void)

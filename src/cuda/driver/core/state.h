@@ -49,7 +49,8 @@ typedef struct driver_state {
     const cuda_host *host;
     ptx_run_device *device; /* NULL until cuInit() */
     const ptx_run_limits *limits;
-    cuda_status (*check_captures)(void); /* NULL until the first capture begins */
+    cuda_status (*check_captures)(void);        /* NULL until the first capture begins */
+    void (*finish_work)(cuda_context *context); /* NULL until some work has had to wait */
 } driver_state;
 
 extern driver_state driver;
@@ -65,6 +66,9 @@ typedef enum entry_need {
 cuda_status driver_enter(entry_need need);
 void driver_leave(const cuda_status *entered);
 
+/* Lets other threads in for a moment, after which any handle may be stale. */
+void driver_sleep(void);
+
 /* Starts an entry point: takes the lock until the function returns, and returns at once if the
  * need is not met. Entry points may call each other. */
 #define ENTER(need)                                                                                \
@@ -77,6 +81,14 @@ void driver_leave(const cuda_status *entered);
 static inline cuda_status forbid_in_capture(void)
 {
     return driver.check_captures ? driver.check_captures() : STATUS_OK;
+}
+
+/* Waits for all work of the context, or of any if it is NULL, as CUDA does before it frees
+ * something. That may sleep. */
+static inline void finish_work(cuda_context *context)
+{
+    if (driver.finish_work)
+        driver.finish_work(context);
 }
 
 /* Zeroed, or NULL. `release` frees what the object holds, and may be NULL. */

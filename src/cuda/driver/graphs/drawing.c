@@ -4,17 +4,13 @@
 
 #include "cuda/driver/order/graph.h"
 
-static const char *const labels[] = {[NODE_KERNEL] = "kernel",
-                                     [NODE_MEMCPY] = "copy",
-                                     [NODE_MEMSET] = "fill",
-                                     [NODE_HOST] = "host function",
-                                     [NODE_GRAPH] = "graph",
-                                     [NODE_EMPTY] = "empty",
-                                     [NODE_WAIT_EVENT] = "wait",
-                                     [NODE_EVENT_RECORD] = "record",
-                                     [NODE_MEM_ALLOC] = "allocate",
-                                     [NODE_MEM_FREE] = "free",
-                                     [NODE_CONDITIONAL] = "conditional"};
+static const char *const labels[] = {
+    [NODE_KERNEL] = "kernel",      [NODE_MEMCPY] = "copy",
+    [NODE_MEMSET] = "fill",        [NODE_HOST] = "host function",
+    [NODE_GRAPH] = "graph",        [NODE_EMPTY] = "empty",
+    [NODE_WAIT_EVENT] = "wait",    [NODE_EVENT_RECORD] = "record",
+    [NODE_MEM_ALLOC] = "allocate", [NODE_MEM_FREE] = "free",
+    [NODE_BATCH_MEM_OP] = "value", [NODE_CONDITIONAL] = "conditional"};
 
 /* The name of a kernel is an identifier of PTX, so it needs no escapes. */
 static const char *label_of(const work *job)

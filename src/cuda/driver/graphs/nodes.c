@@ -47,6 +47,8 @@ static cuda_status work_from(const cuda_node_parameters *given, work *out)
     case NODE_MEM_ALLOC: /* only adding the node gives it memory */
     case NODE_EMPTY:
         return STATUS_OK;
+    case NODE_BATCH_MEM_OP:
+        break;
     }
     return ptx_cuda_unsupported("a graph node for a semaphore or a batch");
 }

@@ -145,12 +145,20 @@ cuda_status cuMemAllocHost_v2(void **out, size_t size)
     return cuMemHostAlloc(out, size, 0);
 }
 
+/* Once no work can be using it. */
+static allocation *idle_allocation_at(cuda_address address)
+{
+    if (allocation_at(address))
+        finish_work(allocation_at(address)->base.owner);
+    return allocation_at(address);
+}
+
 /* The address says whose it is, so a thread that only collects garbage needs no context. */
 static cuda_status free_memory(cuda_address address, bool is_pinned)
 {
     ENTER(current_context ? NEEDS_SOUND_CONTEXT : NEEDS_INIT);
 
-    allocation *memory = allocation_at(address);
+    allocation *memory = idle_allocation_at(address);
 
     if (address == 0)
         return STATUS_OK;
@@ -190,7 +198,7 @@ cuda_status cuMemHostUnregister(void *pointer)
 {
     ENTER(NEEDS_SOUND_CONTEXT);
 
-    allocation *memory = allocation_at(address_of(pointer));
+    allocation *memory = idle_allocation_at(address_of(pointer));
 
     REQUIRE(pointer);
     REQUIRE_OR(memory && memory->kind == PTX_RUN_MEMORY_MAPPED, HOST_MEMORY_NOT_REGISTERED);

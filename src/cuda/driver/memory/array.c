@@ -79,5 +79,6 @@ cuda_status cuArrayGetDescriptor_v2(cuda_plane_shape *shape, cuda_array *array)
 cuda_status cuArrayDestroy(cuda_array *array)
 {
     ENTER(NEEDS_CONTEXT);
+    finish_work(current_context);
     return object_destroy(array, OBJECT_ARRAY);
 }

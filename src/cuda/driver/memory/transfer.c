@@ -27,9 +27,14 @@ static cuda_status span_in_array(const cuda_copy *copy, const cuda_copy_side *si
     return STATUS_OK;
 }
 
+static cuda_address start_of(const cuda_copy_side *side)
+{
+    return side->type == MEMORY_HOST ? address_of(side->host) : side->device;
+}
+
 static cuda_status span_in_memory(const cuda_copy *copy, const cuda_copy_side *side, span *out)
 {
-    const cuda_address start = side->type == MEMORY_HOST ? address_of(side->host) : side->device;
+    const cuda_address start = start_of(side);
     const size_t pitch = side->pitch ? side->pitch : side->x + copy->width;
     const size_t rows = side->height ? side->height : side->y + copy->height;
     ptx_run_allocation found;
@@ -68,6 +73,29 @@ cuda_status copy_check(const cuda_copy *copy)
         return STATUS_OK;
     TRY(span_of(copy, &copy->from, &unused));
     return span_of(copy, &copy->to, &unused);
+}
+
+static bool is_hosts(const cuda_copy_side *side)
+{
+    return side->type != MEMORY_ARRAY && !ptx_run_is_device_address(start_of(side));
+}
+
+static bool is_pageable(const cuda_copy_side *side)
+{
+    ptx_run_allocation found;
+
+    return is_hosts(side) &&
+           ptx_run_find_allocation(driver.device, start_of(side), &found) != PTX_OK;
+}
+
+bool copy_involves_host(const cuda_copy *copy)
+{
+    return is_hosts(&copy->from) || is_hosts(&copy->to);
+}
+
+bool copy_is_pageable(const cuda_copy *copy)
+{
+    return is_pageable(&copy->from) || is_pageable(&copy->to);
 }
 
 static ptx_status copy_row(const span *to, const span *from, size_t row, size_t layer, size_t size)

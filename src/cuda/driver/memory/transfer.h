@@ -8,6 +8,10 @@
 cuda_status copy_check(const cuda_copy *copy);
 cuda_status fill_check(const cuda_fill *fill);
 
+/* Whether a side is in the host's address space; and in memory that the device cannot reach. */
+bool copy_involves_host(const cuda_copy *copy);
+bool copy_is_pageable(const cuda_copy *copy);
+
 cuda_status copy_perform(const cuda_copy *copy);
 cuda_status fill_perform(const cuda_fill *fill);
 

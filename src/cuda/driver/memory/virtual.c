@@ -284,6 +284,7 @@ cuda_status cuMemSetAccess(cuda_address address, size_t size, const cuda_access 
 cuda_status cuMemUnmap(cuda_address address, size_t size)
 {
     ENTER(NEEDS_INIT);
+    finish_work(NULL);
     TRY(set_access(address, size, 0, false));
     REQUIRE_OR(mmap(pointer_to(address), size, PROT_NONE, UNUSED_PAGES | MAP_FIXED, -1, 0) !=
                    MAP_FAILED,

@@ -76,10 +76,9 @@ cuda_status cuStreamBeginCapture_v2(cuda_stream *stream, unsigned mode)
     return STATUS_OK;
 }
 
-/* Only a capture can tell the two kinds of default stream apart. */
 cuda_status cuStreamBeginCapture_v2_ptsz(cuda_stream *stream, unsigned mode)
 {
-    has_own_default_stream = true;
+    ptx_cuda_default_per_thread();
     return cuStreamBeginCapture_v2(stream, mode);
 }
 
@@ -216,7 +215,10 @@ cuda_status cuThreadExchangeStreamCaptureMode(unsigned *mode)
 
 static void release_event(void *self)
 {
-    free(((cuda_event *)self)->follows.items);
+    cuda_event *event = self;
+
+    mark_let_go(event->recorded);
+    free(event->follows.items);
 }
 
 cuda_status cuEventCreate(cuda_event **out, unsigned flags)
@@ -271,7 +273,8 @@ cuda_status cuStreamWaitEvent(cuda_stream *stream, cuda_event *event, unsigned f
 
     const capture *source = capture_of(event);
 
-    if (flags == EVENT_EXTERNAL)
+    if (flags == EVENT_EXTERNAL ||
+        (!source && !stream->capture.id && !mark_is_reached(event->recorded)))
         return stream_submit(stream, &(work){NODE_WAIT_EVENT, .event = event});
     if (!source)
         return STATUS_OK;
@@ -282,23 +285,43 @@ cuda_status cuStreamWaitEvent(cuda_stream *stream, cuda_event *event, unsigned f
     return node_list_join(&stream->capture.tips, event->follows.items, event->follows.count);
 }
 
-/* This is also cuEventQuery(). */
-cuda_status cuEventSynchronize(cuda_event *event)
+static cuda_status ask_about(cuda_event *event, cuda_status (*ask)(goal wanted))
 {
     ENTER(NEEDS_INIT);
     REQUIRE_HANDLE(event, EVENT);
-    return capture_of(event) ? STATUS_CAPTURED_EVENT : event->base.owner->fault;
+    REQUIRE_OR(!capture_of(event), CAPTURED_EVENT);
+
+    const cuda_context *owner = event->base.owner;
+    mark *recorded = mark_hold(event->recorded);
+    const cuda_status status = recorded ? ask((goal){.point = recorded}) : STATUS_OK;
+
+    mark_let_go(recorded);
+    TRY(status);
+    return object_is(owner, OBJECT_CONTEXT) ? owner->fault : STATUS_CONTEXT_IS_DESTROYED;
+}
+
+cuda_status cuEventQuery(cuda_event *event)
+{
+    return ask_about(event, progress_query);
+}
+
+cuda_status cuEventSynchronize(cuda_event *event)
+{
+    return ask_about(event, progress_wait);
 }
 
 cuda_status cuEventElapsedTime_v2(float *milliseconds, cuda_event *start, cuda_event *end)
 {
     ENTER(NEEDS_INIT);
     REQUIRE(milliseconds);
-    TRY(cuEventSynchronize(start));
-    TRY(cuEventSynchronize(end));
-    REQUIRE_OR(start->is_timed && start->is_recorded && end->is_timed && end->is_recorded,
+    TRY(cuEventQuery(start));
+    TRY(cuEventQuery(end));
+    REQUIRE_OR(start->is_timed && start->recorded && end->is_timed && end->recorded,
                INVALID_HANDLE);
-    *milliseconds = (float)((double)(end->time.tv_sec - start->time.tv_sec) * 1e3 +
-                            (double)(end->time.tv_nsec - start->time.tv_nsec) / 1e6);
+
+    const struct timespec from = start->recorded->time, to = end->recorded->time;
+
+    *milliseconds = (float)((double)(to.tv_sec - from.tv_sec) * 1e3 +
+                            (double)(to.tv_nsec - from.tv_nsec) / 1e6);
     return STATUS_OK;
 }

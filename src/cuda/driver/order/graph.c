@@ -47,7 +47,7 @@ void node_list_remove(node_list *list, const cuda_node *node)
     list->count = kept;
 }
 
-static void drop_work(work *job)
+void graph_drop_work(work *job)
 {
     if (job->type == NODE_GRAPH)
         object_destroy(job->graph, OBJECT_GRAPH);
@@ -63,7 +63,7 @@ static void release_node(void *self)
 {
     cuda_node *node = self;
 
-    drop_work(&node->job);
+    graph_drop_work(&node->job);
     free(node->dependencies.items);
 }
 
@@ -75,6 +75,7 @@ static void release_graph(void *self)
         object_delete(graph->nodes.items[i]);
     free(graph->nodes.items);
     free(graph->order.items);
+    mark_let_go(graph->launched);
 }
 
 static cuda_status graph_new(cuda_graph **out, object_kind kind)
@@ -138,7 +139,7 @@ static cuda_status own_bodies(work *job)
         status = given ? graph_clone(&bodies[i], given[i], OBJECT_GRAPH)
                        : graph_new(&bodies[i], OBJECT_GRAPH);
     if (status != STATUS_OK)
-        drop_work(job);
+        graph_drop_work(job);
     return status;
 }
 
@@ -162,7 +163,7 @@ cuda_status graph_add(cuda_node **out, cuda_graph *graph, cuda_node *const *depe
     cuda_node *node = object_new(OBJECT_NODE, sizeof *node, NULL, release_node);
 
     if (!node) {
-        drop_work(&job);
+        graph_drop_work(&job);
         return STATUS_OUT_OF_MEMORY;
     }
     node->graph = graph;
@@ -230,41 +231,112 @@ static cuda_status reset_conditions(const cuda_graph *graph)
     return STATUS_OK;
 }
 
-static cuda_status perform_nodes(const cuda_graph *graph)
+static cuda_status set_marks(work *job)
 {
-    for (size_t i = 0; i < graph->order.count && current_context->fault == STATUS_OK; i++) {
-        const cuda_node *node = graph->order.items[i];
-
-        if (!node->is_disabled)
-            TRY(graph_perform(&node->job));
+    if (job->type == NODE_WAIT_EVENT)
+        job->awaited = mark_hold(job->event->recorded);
+    if (job->type == NODE_EVENT_RECORD) {
+        job->event->capture_id = 0;
+        return mark_renew(&job->event->recorded, &job->reached);
     }
+    for (size_t i = 0; job->type == NODE_GRAPH && i < job->graph->order.count; i++)
+        TRY(set_marks(&job->graph->order.items[i]->job));
     return STATUS_OK;
 }
 
-static cuda_status perform_conditional(const cuda_conditional *node)
+/* The launches of one graph follow each other, whatever their streams. */
+cuda_status graph_take_work(const work *asked, work *out)
 {
-    uint32_t value;
+    TRY(own_work(asked, out));
+
+    cuda_status status = set_marks(out);
+
+    if (status == STATUS_OK && asked->type == NODE_GRAPH) {
+        out->awaited = mark_hold(asked->graph->launched);
+        status = mark_renew(&asked->graph->launched, &out->reached);
+    }
+    if (status != STATUS_OK)
+        graph_drop_work(out);
+    return status;
+}
+
+static bool is_ready(const cuda_node *node)
+{
+    for (size_t i = 0; i < node->dependencies.count; i++) {
+        if (!node->dependencies.items[i]->is_done)
+            return false;
+    }
+    return !node->is_done;
+}
+
+static cuda_status perform_nodes(const cuda_graph *graph, attempt *now)
+{
+    bool waits = false;
+
+    for (size_t i = 0; i < graph->order.count && current_context->fault == STATUS_OK; i++) {
+        cuda_node *node = graph->order.items[i];
+
+        if (!is_ready(node))
+            continue;
+
+        const cuda_status status = node->is_disabled ? STATUS_OK : graph_perform(&node->job, now);
+
+        if (status != STATUS_OK && status != STATUS_NOT_READY)
+            return status;
+        node->is_done = status == STATUS_OK;
+        waits |= !node->is_done;
+    }
+    if (waits && current_context->fault == STATUS_OK)
+        return STATUS_NOT_READY;
+    /* It may be the body of a loop. */
+    for (size_t i = 0; i < graph->order.count; i++)
+        graph->order.items[i]->is_done = false;
+    return STATUS_OK;
+}
+
+static cuda_status perform_conditional(work *job, attempt *now)
+{
+    const cuda_conditional *node = &job->conditional;
 
     do {
-        TRY(status_from(ptx_run_read(driver.device, &value, node->handle, sizeof value)));
+        if (!job->has_begun) {
+            uint32_t value;
 
-        const uint32_t body = node->type == CONDITIONAL_SWITCH ? value : value == 0;
-
-        if (body < node->count)
-            TRY(perform_nodes(node->bodies[body]));
-    } while (node->type == CONDITIONAL_WHILE && value && current_context->fault == STATUS_OK);
+            TRY(status_from(ptx_run_read(driver.device, &value, node->handle, sizeof value)));
+            job->body = node->type == CONDITIONAL_SWITCH ? value : value == 0;
+        }
+        if (job->body >= node->count)
+            break;
+        job->has_begun = true;
+        TRY(perform_nodes(node->bodies[job->body], now));
+        job->has_begun = false;
+    } while (node->type == CONDITIONAL_WHILE && current_context->fault == STATUS_OK);
     return STATUS_OK;
 }
 
-cuda_status graph_perform(const work *job)
+static cuda_status perform_graph(work *job, attempt *now)
 {
-    if (job->type == NODE_CONDITIONAL)
-        return perform_conditional(&job->conditional);
-    if (job->type != NODE_GRAPH)
-        return work_perform(job);
-    if (job->graph->base.kind == OBJECT_EXECUTABLE)
+    const bool is_outermost = job->reached != NULL;
+
+    if (is_outermost && !job->has_begun)
         TRY(reset_conditions(job->graph));
-    return perform_nodes(job->graph);
+    job->has_begun = true;
+    return perform_nodes(job->graph, now);
+}
+
+cuda_status graph_perform(work *job, attempt *now)
+{
+    REQUIRE_OR(mark_is_reached(job->awaited), NOT_READY);
+
+    const cuda_status status = job->type == NODE_CONDITIONAL ? perform_conditional(job, now)
+                               : job->type == NODE_GRAPH     ? perform_graph(job, now)
+                                                             : work_perform(job, now);
+
+    if (status != STATUS_NOT_READY) {
+        mark_reach(job->reached);
+        now->found.has_moved = true;
+    }
+    return status;
 }
 
 /* NOLINTEND(misc-no-recursion) */
@@ -275,7 +347,7 @@ cuda_status node_set_work(cuda_node *node, const work *asked)
 
     REQUIRE(object_is(node, OBJECT_NODE) && node->job.type == asked->type);
     TRY(own_work(asked, &job));
-    drop_work(&node->job);
+    graph_drop_work(&node->job);
     node->job = job;
     return STATUS_OK;
 }

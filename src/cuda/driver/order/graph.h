@@ -11,6 +11,7 @@ struct cuda_node {
     node_list dependencies;
     uint64_t origin; /* the id of the node that it was cloned from */
     bool is_disabled;
+    bool is_done;    /* in a graph that has begun */
     bool is_marked;  /* these two serve one walk at a time */
     cuda_node *twin; /* in the latest clone */
 };
@@ -19,6 +20,7 @@ struct cuda_graph {
     object base;
     node_list nodes; /* oldest first */
     node_list order; /* of an instantiated one: each after its dependencies */
+    mark *launched;  /* of such a one too: the end of its latest launch; or NULL */
 };
 
 bool node_list_has(const node_list *list, const cuda_node *node);
@@ -44,7 +46,14 @@ cuda_status graph_clone(cuda_graph **out, const cuda_graph *graph, object_kind k
 /* The node of a clone that was made from `original`. */
 cuda_status graph_find_copy(cuda_node **out, const cuda_graph *clone, const cuda_node *original);
 
-/* Does the work, or all that of an instantiated graph, until a kernel fails. */
-cuda_status graph_perform(const work *job);
+/* Like work_copy(), for work that a stream is given. It gets its marks, and its own copy of a
+ * graph.
+ */
+cuda_status graph_take_work(const work *asked, work *out);
+void graph_drop_work(work *job);
+
+/* Like work_perform(), for that. A graph goes on until a kernel fails, or all that is left waits.
+ */
+cuda_status graph_perform(work *job, attempt *now);
 
 #endif

@@ -1,6 +1,9 @@
 #include "cuda/driver/order/stream.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+
+#include "cuda/driver/memory/transfer.h"
 
 enum {
     HANDLE_LEGACY = 1,
@@ -9,8 +12,8 @@ enum {
 };
 
 cuda_stream *capturing_streams;
-_Thread_local bool has_own_default_stream;
 
+static atomic_bool has_own_default_stream; /* each thread */
 static cuda_stream legacy;
 static _Thread_local cuda_stream *per_thread;
 static _Thread_local uint64_t per_thread_id;
@@ -61,6 +64,11 @@ cuda_status cuStreamDestroy_v2(cuda_stream *stream)
     return object_destroy(stream, OBJECT_STREAM);
 }
 
+void ptx_cuda_default_per_thread(void)
+{
+    has_own_default_stream = true;
+}
+
 cuda_status stream_resolve(cuda_stream **handle)
 {
     if (address_of(*handle) == HANDLE_PER_THREAD || (!*handle && has_own_default_stream)) {
@@ -92,20 +100,16 @@ static cuda_status record(cuda_stream *stream, const work *asked)
     return node_list_add(&taking->tips, node);
 }
 
-static cuda_status perform(const work *asked)
+static position end_of(const cuda_stream *stream)
 {
-    work job;
-
-    TRY(work_copy(asked, &job));
-
-    const cuda_status status = graph_perform(&job);
-
-    work_free(&job);
-    return status;
+    return backlog_end(current_context, stream->base.id,
+                       stream == &legacy               ? FOLLOWS_BLOCKING
+                       : stream->flags == NON_BLOCKING ? FOLLOWS_NO_OTHER
+                                                       : FOLLOWS_LEGACY);
 }
 
 /* The legacy stream waits for every blocking one, which it cannot do for one that is capturing. */
-static cuda_status perform_in_legacy(const work *asked)
+static cuda_status forbid_blocking_captures(void)
 {
     for (cuda_stream *each = capturing_streams; each; each = each->next_capturing) {
         if (is_captured_by_this_thread(each) && each->flags != NON_BLOCKING) {
@@ -113,40 +117,86 @@ static cuda_status perform_in_legacy(const work *asked)
             return STATUS_STREAM_CAPTURE_IMPLICIT;
         }
     }
-    return perform(asked);
+    return STATUS_OK;
+}
+
+static cuda_status context_status(void)
+{
+    ENTER(NEEDS_SOUND_CONTEXT);
+    return STATUS_OK;
+}
+
+/* If the call is not to return before the work is done, it waits for its turn first. */
+static cuda_status perform(const cuda_stream *stream, const work *asked, bool blocks)
+{
+    const position at = end_of(stream);
+
+    if (stream == &legacy)
+        TRY(forbid_blocking_captures());
+    if (backlog_holds_up(&at) &&
+        (blocks || (asked->type == NODE_MEMCPY && copy_is_pageable(&asked->copy)))) {
+        TRY(progress_wait((goal){.at = at}));
+        TRY(context_status());
+    }
+    return progress_submit(&at, asked);
 }
 
 cuda_status stream_submit(cuda_stream *stream, const work *asked)
 {
     ENTER_STREAM(stream);
-    if (stream == &legacy)
-        return perform_in_legacy(asked);
-    return stream->capture.id ? record(stream, asked) : perform(asked);
+    return stream->capture.id ? record(stream, asked) : perform(stream, asked, false);
 }
 
+/* As on a GPU, the host does not wait for what stays within the device. */
 cuda_status stream_submit_and_wait(const work *asked)
 {
-    ENTER(NEEDS_SOUND_CONTEXT);
-    return has_own_default_stream ? perform(asked) : perform_in_legacy(asked);
+    cuda_stream *stream = NULL;
+
+    ENTER_STREAM(stream);
+    return perform(stream, asked,
+                   asked->type == NODE_MEMCPY ? copy_involves_host(&asked->copy)
+                                              : !ptx_run_is_device_address(asked->fill.address));
 }
 
-/* This is also cuStreamQuery(). */
-cuda_status cuStreamSynchronize(cuda_stream *stream)
+static cuda_status spoil_capture(cuda_stream *stream)
 {
-    ENTER_STREAM(stream);
-    if (!stream->capture.id)
-        return STATUS_OK;
     stream->capture.origin->capture.is_invalid = true;
     return STATUS_STREAM_CAPTURE_UNSUPPORTED;
+}
+
+static cuda_status ask_about(cuda_stream *stream, cuda_status (*ask)(goal wanted))
+{
+    ENTER_STREAM(stream);
+    if (stream->capture.id)
+        return spoil_capture(stream);
+
+    position at = end_of(stream);
+
+    /* Only work that is put into it would wait for the legacy stream. */
+    if (stream != &legacy)
+        at.follows = FOLLOWS_NO_OTHER;
+    TRY(ask((goal){.at = at}));
+    return context_status();
+}
+
+cuda_status cuStreamQuery(cuda_stream *stream)
+{
+    return ask_about(stream, progress_query);
+}
+
+cuda_status cuStreamSynchronize(cuda_stream *stream)
+{
+    return ask_about(stream, progress_wait);
 }
 
 cuda_status cuStreamAddCallback(cuda_stream *stream, cuda_stream_fn *function, void *data,
                                 unsigned flags)
 {
+    const work asked = {NODE_HOST, .host.data = data, .callback = {function, stream}};
+
     REQUIRE(function && flags == 0);
-    TRY(cuStreamSynchronize(stream));
-    function(stream, STATUS_OK, data);
-    return STATUS_OK;
+    ENTER_STREAM(stream);
+    return stream->capture.id ? spoil_capture(stream) : perform(stream, &asked, false);
 }
 
 #define STREAM_QUERY(name, type, answer)                                                           \

@@ -1,11 +1,11 @@
-/* Streams. Work is done at once, by the call that submits it, which is one of the orders that CUDA
- * allows. A stream that is capturing adds it to a graph instead. */
+/* Streams. Work is done by the call that submits it, which is one of the orders that CUDA allows,
+ * unless it has to wait: see backlog.h. A stream that is capturing adds it to a graph instead. */
 #ifndef CUDA_DRIVER_STREAM_H
 #define CUDA_DRIVER_STREAM_H
 
 #include <pthread.h>
 
-#include "cuda/driver/order/graph.h"
+#include "cuda/driver/order/progress.h"
 
 typedef struct capture {
     uint64_t id; /* 0 if the stream is not capturing */
@@ -27,9 +27,6 @@ struct cuda_stream {
 
 /* All that are capturing. */
 extern cuda_stream *capturing_streams;
-
-/* Set by a thread whose code was built with a default stream for each thread. */
-extern _Thread_local bool has_own_default_stream;
 
 /* Replaces a handle, which may name a default stream, with its stream. */
 cuda_status stream_resolve(cuda_stream **handle);

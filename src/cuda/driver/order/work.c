@@ -14,7 +14,7 @@ cuda_status work_copy(const work *asked, work *out)
     case NODE_MEMSET:
         return fill_check(&asked->fill);
     case NODE_HOST:
-        REQUIRE(asked->host.function);
+        REQUIRE(asked->host.function || asked->callback.function);
         break;
     case NODE_EVENT_RECORD:
     case NODE_WAIT_EVENT:
@@ -29,6 +29,8 @@ cuda_status work_copy(const work *asked, work *out)
         REQUIRE(allocation_at(asked->conditional.handle));
         allocation_at(asked->conditional.handle)->holders++;
         break;
+    case NODE_BATCH_MEM_OP:
+        return signal_check(&asked->signal);
     case NODE_GRAPH:
     case NODE_EMPTY:
         break;
@@ -36,31 +38,31 @@ cuda_status work_copy(const work *asked, work *out)
     return STATUS_OK;
 }
 
-cuda_status work_perform(const work *job)
+cuda_status work_perform(work *job, attempt *now)
 {
     switch (job->type) {
     case NODE_KERNEL:
-        return invocation_perform(&job->launch);
+        return invocation_perform(&job->launch, now);
     case NODE_MEMCPY:
         return copy_perform(&job->copy);
     case NODE_MEMSET:
         return fill_perform(&job->fill);
     case NODE_HOST:
-        job->host.function(job->host.data);
+        if (job->callback.function)
+            job->callback.function(job->callback.handle, current_context->fault, job->host.data);
+        else
+            job->host.function(job->host.data);
         break;
-    case NODE_EVENT_RECORD:
-        REQUIRE_HANDLE(job->event, EVENT);
-        job->event->is_recorded = true;
-        job->event->capture_id = 0;
-        clock_gettime(CLOCK_MONOTONIC, &job->event->time);
-        break;
+    case NODE_BATCH_MEM_OP:
+        return signal_perform(&job->signal, now);
     case NODE_MEM_ALLOC:
     case NODE_MEM_FREE:
         REQUIRE(allocation_at(job->memory));
         REQUIRE(job->type == NODE_MEM_ALLOC || !allocation_at(job->memory)->is_freed);
         allocation_at(job->memory)->is_freed = job->type == NODE_MEM_FREE;
         break;
-    case NODE_WAIT_EVENT: /* all earlier work is done */
+    case NODE_EVENT_RECORD: /* these two are nothing but their marks */
+    case NODE_WAIT_EVENT:
     case NODE_CONDITIONAL:
     case NODE_GRAPH:
     case NODE_EMPTY:
@@ -71,6 +73,9 @@ cuda_status work_perform(const work *job)
 
 void work_free(work *job)
 {
+    mark_reach(job->reached);
+    mark_let_go(job->reached);
+    mark_let_go(job->awaited);
     if (job->type == NODE_KERNEL)
         invocation_free(&job->launch);
     if ((job->type == NODE_MEM_ALLOC || job->type == NODE_MEM_FREE) && allocation_at(job->memory))

@@ -2,9 +2,8 @@
 #ifndef CUDA_DRIVER_WORK_H
 #define CUDA_DRIVER_WORK_H
 
-#include <time.h>
-
-#include "cuda/driver/code/invocation.h"
+#include "cuda/driver/order/mark.h"
+#include "cuda/driver/order/signal.h"
 
 /* Start with a zeroed one, and free() its items. */
 typedef struct node_list {
@@ -14,8 +13,8 @@ typedef struct node_list {
 
 struct cuda_event {
     object base;
-    bool is_timed, is_recorded;
-    struct timespec time;
+    bool is_timed;
+    mark *recorded; /* last; or NULL */
     /* If it was last recorded in a capture: which, and the nodes that it follows there. */
     uint64_t capture_id;
     node_list follows;
@@ -32,13 +31,26 @@ typedef struct work {
         cuda_conditional conditional; /* and so are its bodies */
         cuda_event *event;
         cuda_address memory; /* which is allocated or freed */
+        stream_signal signal;
     };
+    /* It may stand in for the function of `host`, and is called even after a kernel has failed. */
+    struct {
+        cuda_stream_fn *function;
+        cuda_stream *handle;
+    } callback;
+
+    /* Once it has been given to a stream: */
+    mark *awaited, *reached; /* before it begins, and when it ends; or NULL */
+    bool has_begun;
+    uint32_t body; /* of a conditional node that has begun */
 } work;
 
 /* Checks what a program asks for, and makes a copy that needs nothing of the program's. */
 cuda_status work_copy(const work *asked, work *out);
 
-cuda_status work_perform(const work *job);
+/* STATUS_NOT_READY if it waits; the next call then goes on with it. */
+cuda_status work_perform(work *job, attempt *now);
+
 void work_free(work *job);
 
 #endif

@@ -15,8 +15,9 @@ enum {
     MAX_POSTPONED = 512
 };
 
-static void visit_line(const race_access *access, race_line *line, uint32_t crowd)
+static void visit_line(const race_access *access, race_line *line)
 {
+    race_worker *worker = race_of_warp(access->warp)->worker;
     const race_record *record = &access->record;
     const uint32_t words = race_words_of(record);
 
@@ -26,7 +27,8 @@ static void visit_line(const race_access *access, race_line *line, uint32_t crow
         race_compare(access, &line->reads);
     if (access->store && record->step == 0 && record->reach == RACE_WEAK)
         race_compare_lanes(access);
-    race_remember(&race_of_warp(access->warp)->worker->histories, line, record, crowd);
+    race_remember(access->owner ? &worker->shared_histories : &worker->global_histories, line,
+                  record, access->owner ? SHARED_CROWD : GLOBAL_CROWD);
 }
 
 void race_visit(const race_access *access)
@@ -37,8 +39,7 @@ void race_visit(const race_access *access)
         if (access->owner->live_warps == 0)
             race_report_early_exit(warp, &access->record, exec_first_lane(access->record.lanes),
                                    access->owner->rank);
-        visit_line(access, race_shared_line(warp, race_of_block(access->owner), access->line),
-                   SHARED_CROWD);
+        visit_line(access, race_shared_line(warp, race_of_block(access->owner), access->line));
         return;
     }
 
@@ -47,7 +48,7 @@ void race_visit(const race_access *access)
 
     if (has_company)
         race_lock(warp, &page->lock);
-    visit_line(access, &page->lines[access->line % RACE_PAGE_LINES], GLOBAL_CROWD);
+    visit_line(access, &page->lines[access->line % RACE_PAGE_LINES]);
     if (!has_company)
         return;
     /* Another worker may compare its own value with this one before the op has stored it. */

@@ -23,6 +23,17 @@ static bool begin_launch(exec_launch *launch)
     return true;
 }
 
+/* Global memory starts afresh after a pause, in which the host or another launch may have passed
+ * word from one thread to another. */
+static void begin_stretch(exec_worker *worker)
+{
+    const race_launch *plan = worker->launch->observed[EXEC_RACE_CHECK];
+    race_worker *it = worker->observed[EXEC_RACE_CHECK];
+
+    if (it)
+        it->global_histories = (race_histories){worker->stretch_memory, plan->cluster_warps, {0}};
+}
+
 static race_worker *worker_state(exec_worker *worker)
 {
     const race_launch *plan = worker->launch->observed[EXEC_RACE_CHECK];
@@ -31,8 +42,8 @@ static race_worker *worker_state(exec_worker *worker)
     if (!it) {
         it = worker->observed[EXEC_RACE_CHECK] = ARENA_NEW(worker->memory, race_worker);
         it->views = race_views_new(worker->memory, plan->agents, worker->launch->cluster_count);
-        it->histories.memory = worker->memory;
-        it->histories.cluster_warps = plan->cluster_warps;
+        it->shared_histories = (race_histories){worker->memory, plan->cluster_warps, {0}};
+        begin_stretch(worker);
     }
     return it;
 }
@@ -212,6 +223,7 @@ static void synchronize(exec_warp *warp, const exec_sync *sync)
 
 const exec_observer exec_race_check = {
     .on_launch = begin_launch,
+    .on_resume = begin_stretch,
     .on_cluster = begin_cluster,
     .on_cluster_end = end_cluster,
     .on_access = check_access,

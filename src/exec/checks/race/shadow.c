@@ -21,15 +21,15 @@ static race_shadow *shadow_of(exec_warp *warp, const exec_region *region)
     atomic_bool *lock = &race_of_warp(warp)->launch->shadows_lock;
     const uint64_t lines = (region->size + RACE_LINE - 1) / RACE_LINE;
 
-    if (atomic_load_explicit(&trace->launch, memory_order_acquire) == warp->launch->id)
+    if (atomic_load_explicit(&trace->stretch, memory_order_acquire) == warp->launch->stretch)
         return trace->shadow;
     race_lock(warp, lock);
-    if (trace->launch != warp->launch->id) {
+    if (trace->stretch != warp->launch->stretch) {
         trace->shadow =
-            arena_array(warp->worker->memory, 1,
+            arena_array(warp->worker->stretch_memory, 1,
                         sizeof(race_shadow) + (lines / RACE_PAGE_LINES + 1) * sizeof(race_page *));
         trace->shadow->line_count = lines;
-        trace->launch = warp->launch->id;
+        trace->stretch = warp->launch->stretch;
     }
     race_unlock(lock);
     return trace->shadow;
@@ -44,7 +44,7 @@ race_page *race_page_at(exec_warp *warp, const exec_region *region, uint64_t lin
     if (page)
         return page;
 
-    race_page *made = arena_array(warp->worker->memory, 1,
+    race_page *made = arena_array(warp->worker->stretch_memory, 1,
                                   sizeof *made + exec_min(shadow->line_count, RACE_PAGE_LINES) *
                                                      sizeof(race_line));
 

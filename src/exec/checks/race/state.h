@@ -64,7 +64,7 @@ typedef struct race_mailboxes {
 
 typedef struct race_worker {
     race_views views;
-    race_histories histories;
+    race_histories shared_histories, global_histories;
     race_mailboxes mailboxes; /* for the device; then there is only one worker */
     map reported;
 } race_worker;

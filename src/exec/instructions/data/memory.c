@@ -66,6 +66,15 @@ static void locate(exec_warp *warp, const exec_transfer_plan *how, exec_lanes la
     exec_locate(warp, &how->access, lanes, addresses, data);
 }
 
+static void keep_vigil(exec_worker *worker, const exec_op *op, uint64_t seen)
+{
+    const exec_region *region = worker->recent_regions[op->number];
+    const exec_vigil last = worker->vigil;
+
+    if (region && region->space == ISA_SPACE_GLOBAL)
+        worker->vigil = (exec_vigil){region, seen, seen == last.seen ? last.repeats + 1 : 0};
+}
+
 ROUTINE(load_each)
 {
     const exec_transfer_plan *how = op->data;
@@ -81,8 +90,11 @@ ROUTINE(load_each)
                                        how->element_bytes, how->is_signed));
         seen = 31 * seen + (words[0] ^ (uintptr_t)data[lane]);
     }
-    if (how->is_strong)
-        exec_poll(warp, seen);
+    if (!how->is_strong)
+        return;
+    exec_poll(warp, seen);
+    keep_vigil(warp->worker, op,
+               hash_mix((uintptr_t)data[EXEC_LANES - 1 - __builtin_clz(lanes)], words[0]));
 }
 
 ROUTINE(store_each)

@@ -93,7 +93,7 @@ static exit_status launch(ptx_run_device *device, ptx_run_kernel *kernel,
     if (options.block.x == 0)
         options.block = info->required_block.x ? info->required_block : (ptx_run_dim3){1, 1, 1};
 
-    const ptx_status status = session_launch(kernel, &options, NULL);
+    const ptx_status status = session_launch(kernel, &options, NULL, PTX_RUN_RETRY, NULL);
 
     if (status == PTX_OK || status == PTX_ERROR_FAULT)
         return status == PTX_OK ? EXIT_CLEAN : EXIT_FAULT;

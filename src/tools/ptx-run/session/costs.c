@@ -76,27 +76,28 @@ static void write_launch(FILE *out, ptx_run_profile *profile, const ptx_run_kern
     free(values);
 }
 
-ptx_status launch_and_count(ptx_run_device *device, ptx_run_kernel *kernel,
-                            const ptx_run_launch_options *options, bool with_costs, FILE *out)
+void counting_begin(counting *it, ptx_run_device *device, bool with_costs)
 {
-    text_stream costs;
     const ptx_run_profile_options wanted = {sizeof wanted,
                                             .on_cost = with_costs ? write_cost : NULL,
-                                            .context = text_stream_open(&costs)};
-    ptx_run_profile *profile;
-    ptx_status status = ptx_run_profile_begin(device, &wanted, &profile);
+                                            .context = text_stream_open(&it->costs)};
 
-    if (cli_succeeded(status))
-        status = ptx_run_sample_begin(profile, 0);
-    if (cli_succeeded(status))
-        status = ptx_run_launch(kernel, options);
-    text_stream_close(&costs);
-    if (status != PTX_ERROR_ARGUMENT && profile && cli_succeeded(ptx_run_sample_end(profile))) {
-        write_launch(out, profile, kernel,
-                     &(launch_head){options->grid, options->block, status != PTX_OK});
-        fwrite(costs.bytes, 1, costs.length, out);
+    if (cli_succeeded(ptx_run_profile_begin(device, &wanted, &it->profile)))
+        cli_succeeded(ptx_run_sample_begin(it->profile, 0));
+}
+
+bool counting_end(counting *it, const ptx_run_kernel *kernel, const launch_head *head, FILE *out)
+{
+    uint64_t grids = 0;
+
+    text_stream_close(&it->costs);
+    if (it->profile && cli_succeeded(ptx_run_sample_end(it->profile)))
+        ptx_run_sample_read(it->profile, 0, ptx_run_counter_find("launches"), &grids);
+    if (grids > 0) {
+        write_launch(out, it->profile, kernel, head);
+        fwrite(it->costs.bytes, 1, it->costs.length, out);
     }
-    free(costs.bytes);
-    ptx_run_profile_free(profile);
-    return status;
+    free(it->costs.bytes);
+    ptx_run_profile_free(it->profile);
+    return grids > 0;
 }

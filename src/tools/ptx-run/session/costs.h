@@ -31,9 +31,15 @@ typedef struct place_head {
     uint32_t inner_line, outer_line; /* these differ in inlined code */
 } place_head;
 
-/* ptx_run_launch() under a profile. It writes the message to `out`, unless the launch is refused.
- */
-ptx_status launch_and_count(ptx_run_device *device, ptx_run_kernel *kernel,
-                            const ptx_run_launch_options *options, bool with_costs, FILE *out);
+/* A profile around a launch. It must not move. */
+typedef struct counting {
+    ptx_run_profile *profile;
+    text_stream costs;
+} counting;
+
+void counting_begin(counting *it, ptx_run_device *device, bool with_costs);
+
+/* Writes the message to `out`; or returns false, if no grid has ended. */
+bool counting_end(counting *it, const ptx_run_kernel *kernel, const launch_head *head, FILE *out);
 
 #endif

@@ -155,9 +155,7 @@ static void send_finding(void *context, const ptx_run_finding *found)
 static void explain_wait(const ptx_run_progress *progress)
 {
     char *name = demangled_briefly(progress->kernel);
-    char *text = cli_format("'%s' waits for the host: %s; only another thread can release it, as "
-                            "the launch does not return before it ends",
-                            name, progress->host_wait);
+    char *text = cli_format("'%s' waits for the host: %s", name, progress->host_wait);
 
     flush_output();
     say(text);
@@ -234,22 +232,39 @@ void session_unload(ptx_run_module *module)
     ptx_run_module_unload(module);
 }
 
-static ptx_status launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options)
+static ptx_status launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                         ptx_run_pause **pause, ptx_run_resumption how)
 {
+    if (!pause)
+        return ptx_run_launch(kernel, options);
+    return *pause ? ptx_run_launch_resume(pause, how)
+                  : ptx_run_launch_start(kernel, options, pause);
+}
+
+/* A grid is counted as it ends, so each stretch between pauses can have a profile of its own. */
+static ptx_status launch_and_count(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
+                                   ptx_run_pause **pause, ptx_run_resumption how)
+{
+    counting counts;
     text_stream parts;
 
-    if (!session.settings.counts_launches)
-        return ptx_run_launch(kernel, options);
+    counting_begin(&counts, session.device, session.settings.counts_lines);
 
-    const ptx_status status = launch_and_count(
-        session.device, kernel, options, session.settings.counts_lines, text_stream_open(&parts));
+    const ptx_status status = launch(kernel, options, pause, how);
 
-    tell_stream(MESSAGE_PROFILE, &parts);
+    if (counting_end(&counts, kernel,
+                     &(launch_head){options->grid, options->block, status != PTX_OK},
+                     text_stream_open(&parts))) {
+        tell_stream(MESSAGE_PROFILE, &parts);
+    } else {
+        text_stream_close(&parts);
+        free(parts.bytes);
+    }
     return status;
 }
 
 ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
-                          ptx_run_finding *fatal)
+                          ptx_run_pause **pause, ptx_run_resumption how, ptx_run_finding *fatal)
 {
     session.fatal = fatal;
     session.progress_reports = 0;
@@ -258,7 +273,8 @@ ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *
         add_lapses(-1);
     session.has_launched = true;
 
-    const ptx_status status = launch(kernel, options);
+    const ptx_status status =
+        (session.settings.counts_launches ? launch_and_count : launch)(kernel, options, pause, how);
 
     session.fatal = NULL;
     if (session.progress_reports > QUIET_REPORTS)

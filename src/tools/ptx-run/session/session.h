@@ -14,9 +14,10 @@ ptx_status session_load(const char *text, size_t length, const char *path, ptx_r
                         ptx_diagnostics **errors);
 void session_unload(ptx_run_module *module);
 
-/* After PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
+/* Starts a launch, or resumes it if `*pause` is set. Without `pause` it runs to its end. After
+ * PTX_ERROR_FAULT, `fatal` has the kind and the `is_assertion` of the finding. */
 ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *options,
-                          ptx_run_finding *fatal);
+                          ptx_run_pause **pause, ptx_run_resumption how, ptx_run_finding *fatal);
 
 /* These tell the user what was not done, each text once, and need no device. An omission fails the
  * run. A refusal does so only if the process never launches a kernel. */
