@@ -17,10 +17,7 @@ typedef VECTOR(const exec_op *) jump_table;
 
 static const exec_op *op_at(const exec_function *function, const symbol_entry *label)
 {
-    const ir_program *program = function->code->program;
-
-    return &function
-                ->ops[function->first_ops[program->numbers[symbol_id(program->symbols, label)]]];
+    return &function->ops[function->first_ops[label->declared->place]];
 }
 
 ROUTINE(branch)
