@@ -132,8 +132,7 @@ static void check_definition(check_context *checker, ptx_node function)
     check_function(checker, function);
     checker->function = code->symbol;
     for (uint32_t i = 0; i < code->statement_count; i++) {
-        if (body.next < code->statements[i].place)
-            check_instructions_before(checker, &body, code->statements[i].place);
+        check_instructions_before(checker, &body, code->statements[i].place);
         check_statement(checker, code->statements[i].node);
     }
     check_instructions_before(checker, &body, code->instruction_count);

@@ -23,7 +23,6 @@ typedef struct check_context {
     check_gate_fn *observe_gate;         /* may be NULL */
     check_function_fn *observe_function; /* likewise */
     void *observer;
-    bool takes_no_shortcut; /* for the test that compares the checker with and without them */
 
     const ptx_module *module;
     const ptx_symbols *symbols;

@@ -14,7 +14,6 @@
 #include <string.h>
 
 #include "ast/schema.h"
-#include "resolve/constant.h"
 
 /* What a term may be besides a constant or a bare name. */
 enum {
@@ -132,18 +131,22 @@ static void decode_fault(ir_decoder *decoder, slot at, ptx_node node, ir_fault f
     }
 }
 
-static void decode_constant(const ir_decoder *decoder, slot at, ptx_node node,
-                            const constant_value *value)
+void ir_set_constant(ir_operand *operand, const constant_value *value)
 {
     static const uint8_t types[] = {[PTX_CONSTANT_S64] = ISA_TYPE_s64,
                                     [PTX_CONSTANT_U64] = ISA_TYPE_u64,
                                     [PTX_CONSTANT_F32] = ISA_TYPE_f32,
                                     [PTX_CONSTANT_F64] = ISA_TYPE_f64};
-    ir_operand *operand =
-        fill(decoder, at, node, constant_is_integer(*value) ? IR_INTEGER : IR_FLOAT);
 
+    operand->kind = constant_is_integer(*value) ? IR_INTEGER : IR_FLOAT;
     operand->type = types[value->kind];
     operand->bits = value->bits;
+}
+
+static void decode_constant(const ir_decoder *decoder, slot at, ptx_node node,
+                            const constant_value *value)
+{
+    ir_set_constant(fill(decoder, at, node, IR_INTEGER), value);
 }
 
 /* A member is a component if the name is a vector that has it. */

@@ -3,6 +3,7 @@
 #define PTX_IR_DECODE_OPERAND_H
 
 #include "ir/function.h"
+#include "resolve/constant.h"
 
 typedef struct ir_decoder {
     arena *memory;
@@ -64,10 +65,14 @@ static inline ir_operand_kind ir_kind_of_name(const symbol_facts *declared)
     case PTX_SYMBOL_KERNEL:
     case PTX_SYMBOL_FUNCTION:
         return IR_FUNCTION;
+    case PTX_SYMBOL_LABEL:
+        return IR_LABEL;
     default:
-        return declared->space == ISA_SPACE_GENERIC ? IR_LABEL : IR_VARIABLE;
+        return declared->space == ISA_SPACE_GENERIC ? IR_TARGETS : IR_VARIABLE;
     }
 }
+
+void ir_set_constant(ir_operand *operand, const constant_value *value);
 
 /* Fills in the operand at `index`, and adds its parts. `role` is what the instruction does with it.
  */

@@ -90,21 +90,45 @@ static inline bool decode_name(ir_decoder *decoder, near_node name, uint32_t use
     return true;
 }
 
-static inline bool decode_integer(const ptx_module *module, near_node term, uint32_t use,
-                                  ir_operand *out)
+NOT_INLINED static bool decode_any_constant(const ir_decoder *decoder, ptx_node term, uint32_t use,
+                                            ir_operand *out)
+{
+    const constant_value value = constant_evaluate(decoder->memory, decoder->program->module, term);
+
+    *out = (ir_operand){.node = term, .shape = use};
+    ir_set_constant(out, &value);
+    return constant_is_plain(value);
+}
+
+static inline bool decode_constant(const ir_decoder *decoder, near_node term, uint32_t use,
+                                   ir_operand *out)
 {
     const bool is_negative = near_is(term, PTX_NODE_UNARY) && term.data->text == ATOM_MINUS;
     const near_node digits = is_negative ? near_follow(term, LINK_FIRST_CHILD) : term;
 
     if (!near_is(digits, PTX_NODE_INTEGER))
-        return false;
+        return near_is(digits, PTX_NODE_FLOAT) && decode_any_constant(decoder, term.node, use, out);
 
-    const int64_t value = small_decimal(&module->atoms, digits.data->text);
+    const int64_t value = small_decimal(&decoder->program->module->atoms, digits.data->text);
 
+    if (RARELY(value < 0))
+        return decode_any_constant(decoder, term.node, use, out);
     *out = (ir_operand){.node = term.node,
                         .shape = use | IR_SHAPE(.kind = IR_INTEGER, .type = ISA_TYPE_s64),
                         .bits = (uint64_t)(is_negative ? -value : value)};
-    return value >= 0;
+    return true;
+}
+
+static inline bool decode_inversion(ir_decoder *decoder, near_node inversion, uint32_t use,
+                                    ir_operand *out)
+{
+    const near_node name = near_follow(inversion, LINK_FIRST_CHILD);
+
+    if (!near_is(name, PTX_NODE_NAME) ||
+        !decode_name(decoder, name, use | IR_SHAPE(.is_inverted = true), out))
+        return false;
+    out->node = inversion.node;
+    return true;
 }
 
 /* These two put the parts at `parts`, and return the end of them instead of true. */
@@ -127,8 +151,9 @@ static inline ir_operand *decode_address(ir_decoder *decoder, near_node brackets
     parts->node = term.node;
     parts->has_offset = true;
     parts->first_part = 1;
-    return decode_integer(decoder->program->module, near_follow(name, LINK_NEXT),
-                          use | IR_SHAPE(.place = IR_IN_INDEX), parts + 1)
+    return decode_constant(decoder, near_follow(name, LINK_NEXT),
+                           use | IR_SHAPE(.place = IR_IN_INDEX), parts + 1) &&
+                   parts[1].type == ISA_TYPE_s64
                ? parts + 2
                : NULL;
 }
@@ -174,7 +199,10 @@ static inline ir_operand *decode_operands(ir_decoder *decoder, near_node operand
             parts = decode_vector(decoder, operand, next->use, out, parts);
             if (!parts)
                 return NULL;
-        } else if (!decode_integer(decoder->program->module, operand, next->use, out)) {
+        } else if (near_is(operand, PTX_NODE_UNARY) && operand.data->text == ATOM_NOT) {
+            if (!decode_inversion(decoder, operand, next->use, out))
+                return NULL;
+        } else if (!decode_constant(decoder, operand, next->use, out)) {
             return NULL;
         }
         next++;
@@ -221,13 +249,28 @@ static inline bool decode_instruction(ir_decoder *decoder, near_node at)
     return true;
 }
 
+/* Whether it is a label whose name is its own, or a `.loc` with only short numbers. */
+static inline bool is_plain_mark(const ir_program *program, near_node statement)
+{
+    if (statement.data->kind != PTX_NODE_LOC)
+        return statement.data->kind == PTX_NODE_LABEL && program->symbols->conflicts.count == 0;
+    for (near_node at = near_follow(statement, LINK_FIRST_CHILD);
+         near_is(at, PTX_NODE_INTEGER) && is_short_literal(&program->module->atoms, at.data->text);
+         at = near_follow(at, LINK_NEXT)) {
+        if (!near_has(at, LINK_NEXT))
+            return true;
+    }
+    return false;
+}
+
 static inline bool decode_statement(ir_decoder *decoder, near_node at)
 {
     if (near_is(at, PTX_NODE_INSTRUCTION))
         return decode_instruction(decoder, at);
     if (at.data->kind == PTX_NODE_BLOCK || at.data->is_wide)
         return false;
-    ir_add_statement(decoder, at.node);
+    if (!is_plain_mark(decoder->program, at))
+        ir_add_statement(decoder, at.node);
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* A short way to decode what compilers mostly write: an instruction whose spelling has one form,
- * with declared names, small integers, `{names}`, `[name]` and `[name+integer]` for operands. It
- * gives what the general code would. */
+ * with declared names, `!name`, numbers, `{names}`, `[name]` and `[name+integer]` for operands. It
+ * gives what the general code would, but for the plain labels and `.loc`s, which it passes over. */
 #ifndef PTX_IR_DECODE_PLAIN_H
 #define PTX_IR_DECODE_PLAIN_H
 

@@ -19,7 +19,8 @@ typedef struct ir_instruction {
     uint32_t block;            /* once there are blocks */
 } ir_instruction;
 
-/* A statement of the body that is neither an instruction nor a block. */
+/* A statement of the body that is neither an instruction nor a block. Labels and `.loc`s in which
+ * nothing can be wrong are mostly left out: the symbols have all that they say. */
 typedef struct ir_statement {
     ptx_node node;
     uint32_t place; /* the instruction that follows it */

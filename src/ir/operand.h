@@ -15,7 +15,8 @@ typedef enum ir_operand_kind {
     IR_SPECIAL,  /* such as %tid */
     IR_VARIABLE, /* in memory; it stands for its address */
     IR_FUNCTION, /* or kernel */
-    IR_LABEL,    /* or call prototype, or list of targets */
+    IR_LABEL,
+    IR_TARGETS, /* a list of them, or a call prototype */
 
     IR_INTEGER,
     IR_FLOAT,
@@ -108,7 +109,7 @@ _Static_assert(sizeof(ir_operand) == 16, "operands are most of a function's memo
 
 static inline bool ir_is_name(const ir_operand *operand)
 {
-    return operand->kind >= IR_UNDECLARED && operand->kind <= IR_LABEL;
+    return operand->kind >= IR_UNDECLARED && operand->kind <= IR_TARGETS;
 }
 
 static inline bool ir_is_constant(const ir_operand *operand)

@@ -32,7 +32,7 @@ typedef struct ir_program {
     uint32_t *spelling_numbers; /* by atom: 1 + an index in `spellings`, or 0 */
     uint32_t form_count;
     VECTOR(struct ir_plan) plans; /* belongs to ir/decode_plain.c */
-    bool takes_no_shortcut;       /* for the test that compares that file with the general code */
+    bool takes_no_shortcut;       /* nor does the checker: for the tests that compare the results */
 
     /* By symbol. For a register, its number in the latest function that named it; for a function or
      * prototype, whether it returns. */

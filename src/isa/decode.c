@@ -15,9 +15,13 @@ static int compare_word(const void *key, const void *row)
 {
     const word *wanted = key;
     const char *text = row;
-    int order = memcmp(wanted->text, text, wanted->length);
 
-    return order ? order : -(text[wanted->length] != '\0');
+    /* Most differ in a byte or two, before a call of memcmp() would have begun. */
+    for (size_t i = 0; i < wanted->length; i++) {
+        if (wanted->text[i] != text[i])
+            return (unsigned char)wanted->text[i] - (unsigned char)text[i];
+    }
+    return -(text[wanted->length] != '\0');
 }
 
 static const void *find_row(const void *rows, size_t count, size_t size, word wanted)

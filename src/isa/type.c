@@ -23,10 +23,11 @@ static const char space_names[ISA_SPACE_COUNT][16] = {
     [ISA_SPACE_TEX] = ".tex",        [ISA_SPACE_TMEM] = "tensor memory",
 };
 
-/* `name` is padded with zeroes to `size`. Most are ruled out by the byte after the dot. */
+/* `name` is padded with zeroes to `size`. Most are ruled out by the bytes at the two ends. */
 static bool is_spelled(const char *name, size_t size, const char *text, size_t length)
 {
-    return length > 1 && length < size && name[1] == text[1] && name[length] == '\0' &&
+    return length > 1 && length < size && name[1] == text[1] &&
+           name[length - 1] == text[length - 1] && name[length] == '\0' &&
            memcmp(name, text, length) == 0;
 }
 

@@ -2,6 +2,7 @@
 #include "resolve/literal.h"
 #include "resolve/resolver.h"
 #include "support/file_name.h"
+#include "support/prefix.h"
 
 static uint32_t *data_symbols(resolver *pass)
 {
@@ -118,11 +119,14 @@ void resolve_data_names(resolver *pass)
         if (uses[name] == 0)
             continue;
         const uint32_t symbol = meaning_in_data(pass, name);
+        const char *text = atom_text(&pass->module->atoms, name);
 
         pass->data_symbols[name] = symbol;
+        if (text[0] == '.' && !starts_with(text, ".debug_"))
+            pass->table->has_odd_section_names = true;
         if (symbol)
             symbol_add_uses(&pass->table->symbols.items[symbol], uses[name]);
-        else if (atom_text(&pass->module->atoms, name)[0] != '.')
+        else if (text[0] != '.')
             pass->table->has_unbound_data_names = true;
     }
     for (size_t i = 0; i < count; i++)

@@ -101,6 +101,7 @@ struct ptx_symbols {
     index_list variables; /* their ids, with parameters and results; of a range, only its own */
     VECTOR(function_body) bodies;     /* in source order */
     VECTOR(ptx_node) first_file_uses; /* for each index that a `.loc` has, the first of them */
+    bool has_odd_section_names;       /* in debug data: with a dot, but not `.debug_` */
     bool has_unbound_data_names;      /* in debug data, other than those of sections */
 
     symbol_indexes *indexes; /* only after reserve_indexes() */

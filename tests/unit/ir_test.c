@@ -51,9 +51,9 @@ static void assert_describes(describer *describe, const char *instruction, const
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void describe_operand(buffer *text, const ir_function *code, const ir_operand *operand)
 {
-    static const char *const kinds[] = {"faulty",   "undeclared", "",     "special", "variable",
-                                        "function", "label",      "",     "float",   "sink",
-                                        "vector",   "address",    "pair", "list"};
+    static const char *const kinds[] = {"faulty",   "undeclared", "",        "special", "variable",
+                                        "function", "label",      "targets", "",        "float",
+                                        "sink",     "vector",     "address", "pair",    "list"};
     const symbol_entry *symbol = ir_symbol(code, operand);
 
     buffer_format(text, " %s", kinds[operand->kind]);
@@ -178,9 +178,9 @@ static char *check_to_text(arena *memory, const ptx_module *module, bool takes_n
 {
     check_context checker = {.memory = memory,
                              .program = ir_program_new(memory, resolve_module(memory, module)),
-                             .diagnostics = diagnostics_new(memory),
-                             .takes_no_shortcut = takes_no_shortcut};
+                             .diagnostics = diagnostics_new(memory)};
 
+    checker.program->takes_no_shortcut = takes_no_shortcut;
     check_run(&checker);
     ck_assert_uint_gt(checker.error_count, 0);
     return render_diagnostics(checker.diagnostics);
@@ -213,7 +213,6 @@ static void compare_decodings(arena *memory, void *module)
     ck_assert_uint_eq(quick->instruction_count, full->instruction_count);
     ck_assert_uint_eq(quick->operand_count, full->operand_count);
     ck_assert_uint_eq(quick->register_count, full->register_count);
-    ck_assert_uint_eq(quick->statement_count, full->statement_count);
     for (uint32_t i = 0; i < full->instruction_count; i++) {
         const ir_instruction *a = &quick->instructions[i], *b = &full->instructions[i];
 
@@ -228,8 +227,6 @@ static void compare_decodings(arena *memory, void *module)
     }
     for (uint32_t i = 0; i < full->register_count; i++)
         ck_assert_ptr_eq(quick->registers[i], full->registers[i]);
-    ck_assert_mem_eq(quick->statements, full->statements,
-                     full->statement_count * sizeof *full->statements);
 }
 
 static const char *const instruction_patterns[] = {"add.s32 d, a, %s;",
@@ -297,6 +294,13 @@ static const char *const operand_fillings[] = {"a",
                                                "[x+-4]",
                                                "[x+0x4]",
                                                "[x-4]",
+                                               "[x+1.5]",
+                                               "[x+-4294967300]",
+                                               "[x+4U]",
+                                               "-1.5",
+                                               "-0f3F800000",
+                                               "!1",
+                                               "99999999999999999999999",
                                                "[4]",
                                                "[f32]",
                                                "[v]",

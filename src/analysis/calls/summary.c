@@ -103,7 +103,8 @@ static bool survey_instruction(surveyor *survey, uint32_t instruction)
     const bool is_async = ir_has_effect(code, instruction, ISA_EFFECT_async);
 
     if (at->is_malformed || (!at->form->signature && at->operand_count > 0 &&
-                             operands[at->operand_count - 1].kind == IR_LABEL))
+                             (operands[at->operand_count - 1].kind == IR_LABEL ||
+                              operands[at->operand_count - 1].kind == IR_TARGETS)))
         return false;
     survey->summary->has_floats |= at->form->spelling->work_class == ISA_CLASS_float;
     if (at->form->is_arithmetic && operands->kind == IR_REGISTER) {

@@ -127,7 +127,8 @@ static void check_instruction(check_context *checker, const ir_function *code, u
         run_hook(&it);
     } else if (check_against_description(&it)) {
         run_hook(&it);
-        if (checker->error_count == errors && !at->is_malformed && !checker->takes_no_shortcut)
+        if (checker->error_count == errors && !at->is_malformed &&
+            !checker->program->takes_no_shortcut)
             set_precedent(&it);
     }
 }

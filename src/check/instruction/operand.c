@@ -8,7 +8,7 @@ static bool check_any_shape(const operand_check *check, const ir_operand *term);
 
 static bool check_label(const operand_check *check, const ir_operand *term)
 {
-    if (ir_is_bare(term) && facts_of(check->instruction, term)->kind == PTX_SYMBOL_LABEL)
+    if (ir_is_bare(term) && term->kind == IR_LABEL)
         return true;
     return operand_mismatch(check, term, "a label");
 }

@@ -33,6 +33,8 @@ static bool has_detail(const isa_spelling *spelling, const ir_operand *operand)
     switch (operand->kind) {
     case IR_REGISTER:
     case IR_FUNCTION:
+    case IR_LABEL:
+    case IR_TARGETS:
     case IR_FLOAT:
         return false;
     case IR_INTEGER:

@@ -26,12 +26,12 @@ typedef struct precedent_table {
 
 static inline uint64_t precedent_detail(const ir_function *code, const ir_operand *operand)
 {
-    if (operand->kind != IR_VARIABLE && operand->kind != IR_LABEL)
+    if (operand->kind != IR_VARIABLE)
         return operand->bits;
 
     const symbol_facts *declared = ir_symbol(code, operand)->declared;
 
-    return (uint64_t)declared->kind << 16 | (uint64_t)declared->space << 8 | declared->is_array;
+    return map_pair(declared->space, declared->is_array);
 }
 
 static inline precedent *precedent_child(const precedent *parent, const ir_function *code,

@@ -85,21 +85,7 @@ static void check_function_name(check_context *checker, ptx_node reference)
                     "'function_name' points into '.debug_str', which is missing or empty");
 }
 
-/* Whether all its children are short numbers. */
-static bool is_plain_loc(const ptx_module *module, near_node loc)
-{
-    if (loc.data->is_wide)
-        return false;
-    for (near_node at = near_follow(loc, LINK_FIRST_CHILD);
-         near_is(at, PTX_NODE_INTEGER) && is_short_literal(&module->atoms, at.data->text);
-         at = near_follow(at, LINK_NEXT)) {
-        if (!near_has(at, LINK_NEXT))
-            return true;
-    }
-    return false;
-}
-
-NOT_INLINED static void check_any_loc(check_context *checker, ptx_node loc)
+void check_loc(check_context *checker, ptx_node loc)
 {
     static const isa_gate inlining = ISA_GATE(70, 0);
     const ptx_module *module = checker->module;
@@ -112,12 +98,6 @@ NOT_INLINED static void check_any_loc(check_context *checker, ptx_node loc)
     if (!ptx_symbols_inlined_at(checker->symbols, loc).id)
         check_error(checker, CODE_BAD_DEBUG_DATA, call,
                     "no earlier '.loc' has this file, line and column");
-}
-
-void check_loc(check_context *checker, ptx_node loc)
-{
-    if (checker->takes_no_shortcut || !is_plain_loc(checker->module, near_at(checker->module, loc)))
-        check_any_loc(checker, loc);
 }
 
 /* ptxas reads these as keywords, wherever they stand. */
@@ -273,9 +253,11 @@ NOT_INLINED static void check_data(check_context *checker, ptx_node data, ptx_no
     }
 }
 
-/* Whether it is a `.b32` or `.b64` with just a short number, or a name that is no section's. */
-static bool is_plain_word(const ptx_module *module, near_node data)
+/* Whether it is a `.b32` or `.b64` with just a short number, or a name that cannot be wrong. */
+static bool is_plain_word(const ptx_symbols *symbols, near_node data)
 {
+    const ptx_module *module = symbols->module;
+
     if (data.data->is_wide || data_bits(atom_text(&module->atoms, data.data->text)) < 32)
         return false;
 
@@ -283,7 +265,7 @@ static bool is_plain_word(const ptx_module *module, near_node data)
     const atom text = value.data->text;
 
     if (near_is(value, PTX_NODE_NAME))
-        return !near_has(value, LINK_NEXT) && *atom_text(&module->atoms, text) != '.';
+        return !near_has(value, LINK_NEXT) && !symbols->has_odd_section_names;
     return near_is(value, PTX_NODE_INTEGER) && !near_has(value, LINK_NEXT) &&
            text != ATOM_WARP_SZ && is_short_literal(&module->atoms, text);
 }
@@ -301,7 +283,8 @@ void check_section(check_context *checker, ptx_node section)
     for (ptx_node statement = name; statement.id;
          statement = skip_byte_lines(module, node_next_sibling(module, statement))) {
         if (node_kind(module, statement) == PTX_NODE_DATA) {
-            if (checker->takes_no_shortcut || !is_plain_word(module, near_at(module, statement)))
+            if (checker->program->takes_no_shortcut ||
+                !is_plain_word(checker->symbols, near_at(module, statement)))
                 check_data(checker, statement, name);
         } else if (node_kind(module, statement) == PTX_NODE_LABEL && takes_labels) {
             takes_labels = check_require(checker, statement, &labels, "a label in a section");

@@ -259,7 +259,7 @@ static symbol_facts *wording_of(check_context *checker, ptx_node declaration)
 {
     const ptx_module *module = checker->module;
 
-    if (!checker->function || checker->takes_no_shortcut)
+    if (!checker->function || checker->program->takes_no_shortcut)
         return NULL;
 
     uint32_t wording = extend_wording(checker, 0, checker->function->declared->kind);

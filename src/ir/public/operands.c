@@ -47,10 +47,11 @@ ptx_operand_kind ptx_operand_kind_of(const ptx_code *code, ptx_operand operand)
         [IR_FAULTY] = PTX_OPERAND_INVALID,    [IR_UNDECLARED] = PTX_OPERAND_INVALID,
         [IR_REGISTER] = PTX_OPERAND_REGISTER, [IR_SPECIAL] = PTX_OPERAND_SPECIAL_REGISTER,
         [IR_VARIABLE] = PTX_OPERAND_VARIABLE, [IR_FUNCTION] = PTX_OPERAND_FUNCTION,
-        [IR_LABEL] = PTX_OPERAND_LABEL,       [IR_INTEGER] = PTX_OPERAND_INTEGER,
-        [IR_FLOAT] = PTX_OPERAND_FLOAT,       [IR_SINK] = PTX_OPERAND_SINK,
-        [IR_VECTOR] = PTX_OPERAND_VECTOR,     [IR_ADDRESS] = PTX_OPERAND_ADDRESS,
-        [IR_PAIR] = PTX_OPERAND_PAIR,         [IR_LIST] = PTX_OPERAND_LIST};
+        [IR_LABEL] = PTX_OPERAND_LABEL,       [IR_TARGETS] = PTX_OPERAND_LABEL,
+        [IR_INTEGER] = PTX_OPERAND_INTEGER,   [IR_FLOAT] = PTX_OPERAND_FLOAT,
+        [IR_SINK] = PTX_OPERAND_SINK,         [IR_VECTOR] = PTX_OPERAND_VECTOR,
+        [IR_ADDRESS] = PTX_OPERAND_ADDRESS,   [IR_PAIR] = PTX_OPERAND_PAIR,
+        [IR_LIST] = PTX_OPERAND_LIST};
     const ir_operand *found = code_operand(code, operand);
 
     return found ? (ptx_operand_kind)kinds[found->kind] : PTX_OPERAND_NONE;
