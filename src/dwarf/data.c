@@ -68,17 +68,19 @@ static inline uint64_t constant_of(const dwarf_data *data, ptx_node operand)
                       : constant_evaluate(data->input.memory, module, operand).bits;
 }
 
-/* 0 unless it is a function with a body, or a label in one. */
-static uint64_t code_address_of(const dwarf_data *data, uint32_t symbol)
+static uint64_t address_of_slot(uint32_t slot)
 {
-    const symbol_facts *declared = data->symbols->symbols.items[symbol].declared;
-    uint64_t position = 0;
+    return ((uint64_t)FIRST_POSITION + slot - 1) * INSTRUCTION_SIZE;
+}
 
-    if (declared->kind == PTX_SYMBOL_LABEL && declared->function)
-        position = map_get(&data->positions, declared->function) + 1 + declared->place;
-    else if (declared->kind == PTX_SYMBOL_FUNCTION || declared->kind == PTX_SYMBOL_KERNEL)
-        position = map_get(&data->positions, symbol);
-    return position * INSTRUCTION_SIZE;
+/* 0 unless it is a function with a body, or a label in one. */
+static uint64_t code_address_of(const dwarf_data *data, uint32_t id)
+{
+    const symbol_entry *symbol = &data->symbols->symbols.items[id];
+    const bool is_in_code = symbol->is_label || symbol->declared->kind == PTX_SYMBOL_FUNCTION ||
+                            symbol->declared->kind == PTX_SYMBOL_KERNEL;
+
+    return is_in_code && symbol->slot ? address_of_slot(symbol->slot) : 0;
 }
 
 /* Returns its value, or 0 if that has to wait for store_references(). */
@@ -151,27 +153,21 @@ static void assemble_statements(void *context, dwarf_section section, ptx_node s
         else if (kind == PTX_NODE_BYTES)
             buffer_append(out, node_text(module, statement), node_text_length(module, statement));
         else if (kind == PTX_NODE_LABEL)
-            *map_slot(data->input.memory, &data->positions, data->symbols->bindings[statement.id]) =
+            *map_slot(data->input.memory, &data->offsets, data->symbols->bindings[statement.id]) =
                 (uint32_t)out->length;
     }
     if (out->length > UINT32_MAX)
         arena_fail(data->input.memory, PTX_ERROR_LIMIT);
 }
 
-/* A function starts with one slot for its prologue, and one more parts it from the next. */
-static void number_code(dwarf_data *data)
+static void list_functions(dwarf_data *data)
 {
-    uint32_t start = FIRST_POSITION;
-
     for (size_t index = 0; index < data->symbols->bodies.count; index++) {
         const function_body *body = &data->symbols->bodies.items[index];
-        const uint32_t end = start + 1 + body->instruction_count;
 
-        *map_slot(data->input.memory, &data->positions, body->symbol) = start;
         VECTOR_PUSH(data->input.memory, &data->functions,
-                    (data_function){body->symbol, (uint64_t)start * INSTRUCTION_SIZE,
-                                    (uint64_t)end * INSTRUCTION_SIZE});
-        start = end + 1;
+                    (data_function){body->symbol, code_address_of(data, body->symbol),
+                                    address_of_slot(body->last_slot)});
     }
 }
 
@@ -182,7 +178,7 @@ static uint64_t value_of(const dwarf_data *data, ptx_node name)
     if (!symbol)
         return 0;
     const uint32_t id = symbol_id(data->symbols, symbol);
-    return symbol->declared->kind == PTX_SYMBOL_DATA_LABEL ? map_get(&data->positions, id)
+    return symbol->declared->kind == PTX_SYMBOL_DATA_LABEL ? map_get(&data->offsets, id)
                                                            : code_address_of(data, id);
 }
 
@@ -212,7 +208,7 @@ static void store_references(const dwarf_data *data, const reference_list *list,
 {
     for (size_t index = 0; index < list->count; index++) {
         const data_reference *use = &list->items[index];
-        if (use->is_place_in_code || (use->symbol && !map_get(&data->positions, use->symbol)))
+        if (use->is_place_in_code || (use->symbol && !map_get(&data->offsets, use->symbol)))
             continue;
         const reference_parts parts = dwarf_reference_parts(data, use->operand);
         store_integer(out->bytes + use->offset,
@@ -241,7 +237,7 @@ dwarf_data *dwarf_data_new(arena *memory, const ptx_symbols *symbols)
                          .has_dwarf_lines = has_dwarf_lines};
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++)
         state.bytes[section].memory = memory;
-    number_code(data);
+    list_functions(data);
     visit_statements(module, assemble_statements, &state);
     for (dwarf_section section = 0; section < DEBUG_SECTION_COUNT; section++) {
         buffer *bytes = &state.bytes[section];

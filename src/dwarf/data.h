@@ -37,7 +37,7 @@ typedef struct dwarf_data {
     reference_list references[DEBUG_SECTION_COUNT];
     reference_list origins[DEBUG_SECTION_COUNT]; /* of all bytes; made when first needed */
     VECTOR(data_function) functions;             /* by rising address */
-    map positions; /* by symbol id: of a function, its first slot; of a data label, its offset */
+    map offsets;                                 /* of the labels in sections, by symbol id */
     bool has_locs;
     bool has_dwarf_lines; /* it is written in `@@DWARF` lines */
 } dwarf_data;

@@ -27,16 +27,10 @@ static void start_block(splitter *split, uint32_t instruction)
 /* The instruction at a label; NO_INDEX for any other symbol. */
 static uint32_t place_of(const splitter *split, const symbol_entry *label)
 {
-    const ir_function *code = split->code;
+    const uint32_t place =
+        label && label->is_label ? ir_place_of_label(split->code, label) : NO_INDEX;
 
-    if (!label || label->declared->kind != PTX_SYMBOL_LABEL ||
-        label->declared->function != symbol_id(code->program->symbols, code->symbol))
-        return NO_INDEX;
-
-    const uint32_t place = label->declared->place;
-
-    /* A function that is wrongly defined twice has labels outside this body. */
-    return place <= code->instruction_count ? place : NO_INDEX;
+    return place <= split->code->instruction_count ? place : NO_INDEX;
 }
 
 /* The label or the list of labels that an instruction may branch to; else NULL. */
@@ -63,7 +57,7 @@ static uint32_t branch_place(const splitter *split, uint32_t instruction,
 
 static bool is_table(const symbol_entry *symbol)
 {
-    return symbol && symbol->declared->kind == PTX_SYMBOL_BRANCH_TARGETS;
+    return symbol && !symbol->is_label && symbol->declared->kind == PTX_SYMBOL_BRANCH_TARGETS;
 }
 
 static void add_table_entry(splitter *split, const symbol_entry *label)

@@ -71,6 +71,13 @@ NOT_INLINED static void plan_new_spellings(ir_program *program)
 static inline bool decode_name(ir_decoder *decoder, near_node name, uint32_t use, ir_operand *out)
 {
     const uint32_t id = decoder->bindings[name.node.id];
+
+    if (decoder->symbols[id].is_label) {
+        *out = (ir_operand){
+            .node = name.node, .shape = use | IR_SHAPE(.kind = IR_LABEL), .symbol = id};
+        return true;
+    }
+
     const symbol_facts *declared = decoder->symbols[id].declared;
     const ir_operand_kind kind = ir_kind_of_name(declared);
 

@@ -158,6 +158,12 @@ static inline ptx_node ir_member_node(const ptx_module *module, const ir_operand
                                                        : operand->node;
 }
 
+/* The instruction that follows a label; more than the function has if it is another's label. */
+static inline uint32_t ir_place_of_label(const ir_function *code, const symbol_entry *label)
+{
+    return label->slot - code->symbol->slot - 1;
+}
+
 /* NO_INDEX for an empty block. */
 static inline uint32_t ir_last_instruction(const ir_function *code, uint32_t block)
 {

@@ -215,10 +215,11 @@ static void declare_label(resolver *pass, ptx_node node, ptx_symbol_kind kind)
                                                          .node = node,
                                                          .definition = node,
                                                          .function = pass->function,
-                                                         .loc = pass->loc,
-                                                         .place = pass->instruction_count});
+                                                         .loc = pass->loc});
 
     pass->table->bindings[node.id] = symbol;
+    entry_at(pass, symbol)->is_label = kind == PTX_SYMBOL_LABEL;
+    entry_at(pass, symbol)->slot = pass->slot_count + 1;
     if (earlier)
         record_conflict(pass, node, earlier);
     else
@@ -327,11 +328,12 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
 {
     declare_function(pass, function, true);
     pass->function = pass->table->bindings[function.id];
+    entry_at(pass, pass->function)->slot = ++pass->slot_count;
     for (tour at = {body, false}; at.node.id; at = tour_step(pass->module, body, at)) {
         if (node_kind(pass->module, at.node) == PTX_NODE_INSTRUCTION) {
             pass->table->bindings[at.node.id] = pass->loc.id;
             resolve_instruction(pass, at.node);
-            pass->instruction_count++;
+            pass->slot_count++;
             at.leaving = true;
         } else if (node_kind(pass->module, at.node) != PTX_NODE_BLOCK) {
             resolve_statement(pass, at.node);
@@ -347,8 +349,8 @@ static void resolve_definition(resolver *pass, ptx_node function, ptx_node body)
     }
     note_local_symbols(pass);
     VECTOR_PUSH(pass->table->memory, &pass->table->bodies,
-                (function_body){pass->function, pass->instruction_count});
-    pass->function = pass->instruction_count = 0;
+                (function_body){pass->function, ++pass->slot_count});
+    pass->function = 0;
     pass->loc = NO_NODE;
 }
 

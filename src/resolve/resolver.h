@@ -13,9 +13,9 @@ typedef struct resolver {
     ptx_symbols *table;
     const ptx_module *module;
     scopes scopes;
-    uint32_t function;          /* whose body this is */
-    ptx_node loc;               /* the latest in it */
-    uint32_t instruction_count; /* so far in it */
+    uint32_t function;   /* whose body this is */
+    ptx_node loc;        /* the latest in it */
+    uint32_t slot_count; /* of code, so far */
     size_t range_budget;
 
     VECTOR(ptx_node) new_locs;    /* those that `positions` does not have yet */

@@ -32,15 +32,12 @@ typedef struct symbol_facts {
     union {
         uint64_t size;              /* of data, in bytes; 0 if unknown, UINT64_MAX if past that */
         const isa_special *special; /* of a special register */
-        struct {                    /* of a label, call prototype or list of targets: */
-            ptx_node loc;
-            uint32_t place; /* how many instructions its function has before it */
-        };
+        ptx_node loc;               /* of a label, call prototype or list of targets */
     };
 } symbol_facts;
 
 enum {
-    SYMBOL_NAME_BITS = 30,
+    SYMBOL_NAME_BITS = 29,
     SYMBOL_MANY_USES = 3
 };
 
@@ -51,7 +48,13 @@ typedef struct symbol_entry {
     /* In code, initialisers and sections, up to SYMBOL_MANY_USES. A range counts its elements that
      * have any. */
     unsigned use_count : 2;
-    uint32_t index; /* of an element in its range; for a range, N */
+    unsigned is_label : 1; /* in code. Labels are many too, and most users need only this entry */
+    union {
+        uint32_t index; /* of an element in its range; for a range, N */
+        /* Of a function with a body, and of a label: where it is in the module's code. Each brace
+         * of a body and each instruction takes one slot, from 1. */
+        uint32_t slot;
+    };
 } symbol_entry;
 
 enum target_option {
@@ -68,7 +71,7 @@ typedef struct source_file {
 } source_file;
 
 typedef struct function_body {
-    uint32_t symbol, instruction_count;
+    uint32_t symbol, last_slot;
 } function_body;
 
 typedef struct symbol_indexes symbol_indexes;

@@ -277,7 +277,7 @@ static void run_function(machine *run, const ir_function *code)
             break;
         if (isa_has_effect(spelling, ISA_EFFECT_branches))
             next = code->branches_to_indexes ? (uint32_t)operands->bits
-                                             : ir_symbol(code, operands)->declared->place;
+                                             : ir_place_of_label(code, ir_symbol(code, operands));
         else if (isa_has_effect(spelling, ISA_EFFECT_calls))
             run_call(&in, at);
         else if (code->instructions[at].form->is_arithmetic)

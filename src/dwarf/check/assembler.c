@@ -65,7 +65,7 @@ static void check_labels(checker *state)
             input_fault(state->input, FAULT_BEYOND_PTXAS, where,
                         "ptxas writes 0 for each use of '%s' after the first; write its offset, %u",
                         symbol_name(data->symbols, symbol),
-                        map_get(&data->positions, symbol_id(data->symbols, symbol)));
+                        map_get(&data->offsets, symbol_id(data->symbols, symbol)));
     }
     map_clear(&uses);
 }

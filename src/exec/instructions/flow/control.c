@@ -17,7 +17,7 @@ typedef VECTOR(const exec_op *) jump_table;
 
 static const exec_op *op_at(const exec_function *function, const symbol_entry *label)
 {
-    return &function->ops[function->first_ops[label->declared->place]];
+    return &function->ops[function->first_ops[ir_place_of_label(function->code, label)]];
 }
 
 ROUTINE(branch)
