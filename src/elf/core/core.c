@@ -33,6 +33,11 @@ static void grow_to(buffer *memory, uint64_t size)
         buffer_repeat(memory, 0, (size_t)size - memory->length);
 }
 
+static bool wraps_around(uint64_t address, size_t size)
+{
+    return size - 1 > UINT64_MAX - address;
+}
+
 static void add_segment(ptx_core *core, uint64_t address, const uint8_t *bytes, size_t size)
 {
     uint8_t *copy = ARENA_ARRAY(core->memory, uint8_t, size);
@@ -40,6 +45,10 @@ static void add_segment(ptx_core *core, uint64_t address, const uint8_t *bytes, 
     if (bytes)
         memcpy(copy, bytes, size);
     VECTOR_PUSH(core->memory, &core->segments, (global_segment){address, size, copy});
+    if (wraps_around(address, size))
+        core->last_address = UINT64_MAX;
+    else if (address + (size - 1) > core->last_address)
+        core->last_address = address + (size - 1);
 }
 
 static bool is_shared_section(const cubin_section *section)
@@ -258,8 +267,10 @@ static bool lies_in(const core_call *call, uint64_t start, uint64_t size)
 static void set_global(const core_call *call)
 {
     ptx_core *core = call->core;
+    const bool is_beyond_all =
+        call->address > core->last_address && !wraps_around(call->address, call->size);
 
-    for (size_t index = 0; index < core->segments.count; index++) {
+    for (size_t index = 0; !is_beyond_all && index < core->segments.count; index++) {
         const global_segment *each = &core->segments.items[index];
         if (lies_in(call, each->address, each->size)) {
             memcpy(each->bytes + (call->address - each->address), call->bytes, call->size);

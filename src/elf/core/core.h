@@ -47,6 +47,7 @@ struct ptx_core {
     core_thread *latest;
     buffer shared, parameters;
     VECTOR(global_segment) segments;
+    uint64_t last_address; /* in any of them: memory given in rising order needs no search */
 };
 
 #endif
