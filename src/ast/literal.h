@@ -13,12 +13,6 @@ typedef struct integer_literal {
 /* `node` must be a PTX_NODE_INTEGER. */
 integer_literal node_integer(const ptx_module *module, ptx_node node);
 
-/* Whether the text has at most nine characters, so that as an integer it fits in 31 bits. */
-static inline bool is_short_literal(const atom_table *atoms, atom literal)
-{
-    return atom_length(atoms, literal) <= strlen("999999999");
-}
-
 /* The value of an integer literal that is a decimal of up to 8 digits, as nearly all are; else
  * negative. Each step joins neighbours: digits into pairs, those into fours, and those into one. */
 static inline int32_t small_decimal(const atom_table *atoms, atom literal)

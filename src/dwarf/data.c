@@ -83,18 +83,16 @@ static uint64_t code_address_of(const dwarf_data *data, uint32_t id)
     return is_in_code && symbol->slot ? address_of_slot(symbol->slot) : 0;
 }
 
-/* Returns its value, or 0 if that has to wait for store_references(). */
-static uint64_t add_reference(assembler *state, dwarf_section section, ptx_node operand)
+/* Its value has to wait for store_references(). */
+static void add_reference(assembler *state, dwarf_section section, ptx_node operand, size_t size)
 {
     dwarf_data *data = state->data;
     const uint32_t symbol =
         node_kind(data->module, operand) == PTX_NODE_NAME ? data->symbols->bindings[operand.id] : 0;
-    const uint64_t address = code_address_of(data, symbol);
 
     VECTOR_PUSH(data->input.memory, &data->references[section],
-                (data_reference){(uint32_t)state->bytes[section].length, operand,
-                                 symbol & INT32_MAX, address != 0});
-    return address;
+                (data_reference){(uint32_t)state->bytes[section].length, operand, symbol,
+                                 .size = (uint8_t)size});
 }
 
 static void assemble_data(assembler *state, dwarf_section section, ptx_node statement)
@@ -105,10 +103,12 @@ static void assemble_data(assembler *state, dwarf_section section, ptx_node stat
     buffer *out = &state->bytes[section];
 
     FOR_EACH_CHILD(operand, module, statement) {
-        const uint64_t value = has_name(module, operand) ? add_reference(state, section, operand)
-                                                         : constant_of(data, operand);
+        char *const room = buffer_room(out, sizeof(uint64_t));
 
-        store_integer(buffer_room(out, sizeof value), value, sizeof value);
+        if (has_name(module, operand))
+            add_reference(state, section, operand, size);
+        else
+            store_integer(room, constant_of(data, operand), sizeof(uint64_t));
         out->length += size;
     }
 }
@@ -171,10 +171,8 @@ static void list_functions(dwarf_data *data)
     }
 }
 
-static uint64_t value_of(const dwarf_data *data, ptx_node name)
+static uint64_t value_of(const dwarf_data *data, const symbol_entry *symbol)
 {
-    const symbol_entry *symbol = name.id ? symbol_of(data->symbols, name) : NULL;
-
     if (!symbol)
         return 0;
     const uint32_t id = symbol_id(data->symbols, symbol);
@@ -204,16 +202,27 @@ const symbol_entry *dwarf_referenced_symbol(const dwarf_data *data, const data_r
                : symbol_of(data->symbols, dwarf_reference_parts(data, reference->operand).name);
 }
 
-static void store_references(const dwarf_data *data, const reference_list *list, buffer *out)
+static uint64_t value_of_reference(const dwarf_data *data, const data_reference *use)
+{
+    if (use->symbol)
+        return value_of(data, symbol_at(data->symbols, use->symbol));
+
+    const reference_parts parts = dwarf_reference_parts(data, use->operand);
+
+    return value_of(data, symbol_of(data->symbols, parts.name)) -
+           value_of(data, symbol_of(data->symbols, parts.minus)) + parts.addend;
+}
+
+/* In a loop of its own, the fetches of many symbols overlap. */
+static void store_references(const dwarf_data *data, reference_list *list, buffer *out)
 {
     for (size_t index = 0; index < list->count; index++) {
-        const data_reference *use = &list->items[index];
-        if (use->is_place_in_code || (use->symbol && !map_get(&data->offsets, use->symbol)))
-            continue;
-        const reference_parts parts = dwarf_reference_parts(data, use->operand);
-        store_integer(out->bytes + use->offset,
-                      value_of(data, parts.name) - value_of(data, parts.minus) + parts.addend,
-                      datum_size(data->module, node_parent(data->module, use->operand)));
+        data_reference *use = &list->items[index];
+        const uint64_t address = code_address_of(data, use->symbol);
+
+        use->is_place_in_code = address != 0;
+        store_integer(out->bytes + use->offset, address ? address : value_of_reference(data, use),
+                      use->size);
     }
 }
 

@@ -13,8 +13,9 @@
 typedef struct data_reference {
     uint32_t offset;
     ptx_node operand;
-    unsigned symbol : 31;          /* if it is only a name, and that is declared, its id; else 0 */
-    unsigned is_place_in_code : 1; /* that is a function or a label in one, as most are */
+    uint32_t symbol; /* if it is only a name, and that is declared, its id; else 0 */
+    uint8_t size;
+    bool is_place_in_code; /* that is a function or a label in one, as most are */
 } data_reference;
 
 /* The parts of such an operand. `minus` may be none. */

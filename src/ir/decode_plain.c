@@ -261,8 +261,7 @@ static inline bool is_plain_mark(const ir_program *program, near_node statement)
 {
     if (statement.data->kind != PTX_NODE_LOC)
         return statement.data->kind == PTX_NODE_LABEL && program->symbols->conflicts.count == 0;
-    for (near_node at = near_follow(statement, LINK_FIRST_CHILD);
-         near_is(at, PTX_NODE_INTEGER) && is_short_literal(&program->module->atoms, at.data->text);
+    for (near_node at = near_follow(statement, LINK_FIRST_CHILD); near_is_short_integer(at);
          at = near_follow(at, LINK_NEXT)) {
         if (!near_has(at, LINK_NEXT))
             return true;

@@ -285,6 +285,18 @@ START_TEST(an_edit_changes_the_verdict)
 }
 END_TEST
 
+START_TEST(an_edited_number_is_judged_by_its_new_text)
+{
+    ptx_module *module = parse_body(".loc 1 2 3\nret;");
+
+    ck_assert_uint_eq(count_errors(module), 0);
+    assert_ok(ptx_set_text(module, ptx_node_last_child(module, find_node(module, PTX_NODE_LOC, 0)),
+                           "4294967296"));
+    ck_assert_uint_eq(count_errors(module), 1);
+    ptx_module_free(module);
+}
+END_TEST
+
 START_TEST(notes_stop_in_a_long_chain_of_inlining)
 {
     char *text = repeated(TEST_HEADER ".file 1 \"a.cu\"\n.entry k() {\n.loc 1 1 1\n",
@@ -373,6 +385,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, options_must_name_known_targets_and_versions);
     tcase_add_test(tests, an_empty_module_lacks_its_header);
     tcase_add_test(tests, an_edit_changes_the_verdict);
+    tcase_add_test(tests, an_edited_number_is_judged_by_its_new_text);
     tcase_add_test(tests, notes_stop_in_a_long_chain_of_inlining);
     tcase_add_test(tests, hints_end_when_their_budget_is_spent);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, sizeof allocating / sizeof *allocating);

@@ -2,7 +2,6 @@
 #ifndef PTX_CHECK_MODULE_CHECKS_H
 #define PTX_CHECK_MODULE_CHECKS_H
 
-#include "ast/literal.h"
 #include "ast/schema.h"
 #include "check/context.h"
 #include "ir/function.h"
@@ -151,7 +150,7 @@ bool check_long_literal(check_context *checker, ptx_node integer, unsigned bits)
 /* For the literals of directives, which have 32 or 64 `bits`. Accepts NO_NODE. */
 static inline bool check_literal(check_context *checker, ptx_node integer, unsigned bits)
 {
-    return is_short_literal(&checker->module->atoms, node_atom(checker->module, integer)) ||
+    return node_text_length(checker->module, integer) <= strlen("999999999") ||
            check_long_literal(checker, integer, bits);
 }
 

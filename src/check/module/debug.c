@@ -262,12 +262,11 @@ static bool is_plain_word(const ptx_symbols *symbols, near_node data)
         return false;
 
     const near_node value = near_follow(data, LINK_FIRST_CHILD);
-    const atom text = value.data->text;
 
-    if (near_is(value, PTX_NODE_NAME))
-        return !near_has(value, LINK_NEXT) && !symbols->has_odd_section_names;
-    return near_is(value, PTX_NODE_INTEGER) && !near_has(value, LINK_NEXT) &&
-           text != ATOM_WARP_SZ && is_short_literal(&module->atoms, text);
+    return (near_is(value, PTX_NODE_NAME)
+                ? !symbols->has_odd_section_names
+                : near_is_short_integer(value) && value.data->text != ATOM_WARP_SZ) &&
+           !near_has(value, LINK_NEXT);
 }
 
 void check_section(check_context *checker, ptx_node section)
