@@ -17,6 +17,11 @@ const char test_suite_name[] = "run_uninitialized";
 #define HALF "st.shared.u16 [tile+8], 7;" GAP
 #define WORD "mov.u32 %r2, tile; mad.lo.u32 %r2, %thread, 4, %r2;"
 #define ROWS "mov.u32 %r2, tile; mad.lo.u32 %r2, %thread, 16, %r2; setp.lt.u32 %p1, %thread, 15;"
+/* In lane 3 a gap decides whether %r2 is written, or perhaps %r3. The ways lie out of order. */
+#define FORK(test)                                                                                 \
+    "mov.u32 %r1, 0; mov.u32 %r2, 0; mov.u32 %r3, 0; mov.u32 %r4, 0; setp.eq.u32 %p2, %thread, 3;" \
+    "@%p2 " GAP "setp." test ".u32 %p1, %r1, 0; @%p1 bra far; @%p2 bra join; mov.u32 %r3, 1;"      \
+    "join: bra end; far: mov.u32 %r2, 1; bra join; end:"
 #define PRODUCT                                                                                    \
     ROWS                                                                                           \
         "@%p1 st.shared.v4.u32 [%r2], {0, 0, 0, 0}; bar.sync 0; mov.u32 %r5, 0; mov.f32 %f4, 0.0;" \
@@ -27,7 +32,17 @@ const char test_suite_name[] = "run_uninitialized";
 static const verdict verdicts[] = {
     {"unused", NULL, 1, 32, GAP "add.u32 %r1, %r1, 1; st.shared.u32 [tile], %r1;"},
     {"stored", "offset 8 of the shared variable 'tile'", 1, 32, GAP "mul.lo.u32 %r1, %r1, 3;" OUT},
-    {"a branch", "decides a branch", 1, 32, GAP "setp.eq.u32 %p1, %r1, 0; @%p1 bra end; end: ret;"},
+    {"a branch", "decides a branch", 1, 32,
+     GAP "setp.eq.u32 %p1, %r1, 0; @%p1 bra end; st.u32 [%mine], 1; end: ret;"},
+    {"a fork whose result is dropped", NULL, 1, 32, FORK("eq") "mov.u32 %r1, %r4;" OUT},
+    {"the way that a fork takes", "reaches global", 1, 32, FORK("eq") "st.u32 [%mine], %r2;"},
+    {"the way that it does not", "reaches global", 1, 32, FORK("ne") "st.u32 [%mine], %r2;"},
+    {"a fork within one", "reaches global", 1, 32, FORK("ne") "st.u32 [%mine], %r3;"},
+    {"the other lanes of a fork", NULL, 1, 32,
+     FORK("eq") "setp.ne.u32 %p1, %thread, 3; @%p1 st.u32 [%mine], %r2;"},
+    {"written after a fork", NULL, 1, 32, FORK("eq") "mov.u32 %r2, 1; st.u32 [%mine], %r2;"},
+    {"a loop", "decides a branch", 1, 32,
+     GAP "again: shr.u32 %r1, %r1, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra again;"},
     {"a guard", "whether this instruction runs", 1, 32,
      GAP "setp.eq.u32 %p1, %r1, 0; @%p1 st.u32 [%mine], 1;"},
     {"an address", "decides an address", 1, 32,

@@ -50,6 +50,8 @@ typedef struct gap_frame {
     VECTOR(gap_slot *) slots;
     gap_slot **buckets; /* NULL until there is a gap */
     gap_plane plane;
+    exec_lanes forked;     /* see forks.h */
+    const exec_op **joins; /* by lane, for those; NULL until there are any */
 } gap_frame;
 
 typedef struct gap_block {
@@ -75,6 +77,11 @@ static inline gap_frame *gap_frame_of(const exec_frame *frame)
 static inline gap_worker *gap_worker_of(const exec_warp *warp)
 {
     return warp->worker->observed[EXEC_UNINITIALIZED_CHECK];
+}
+
+static inline bool gap_is_arithmetic(const exec_op *op)
+{
+    return op->is_helper || op->form->is_arithmetic;
 }
 
 /* A mask of the low `bytes` bytes, of which there are at most 8. */

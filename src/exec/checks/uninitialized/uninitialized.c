@@ -5,6 +5,7 @@
 #include "exec/checks/uninitialized/calls.h"
 #include "exec/checks/uninitialized/collectives.h"
 #include "exec/checks/uninitialized/copies.h"
+#include "exec/checks/uninitialized/forks.h"
 #include "exec/checks/uninitialized/matrices.h"
 #include "exec/checks/uninitialized/registers.h"
 #include "exec/checks/uninitialized/report.h"
@@ -88,11 +89,6 @@ static void check_decisions(exec_warp *warp, const exec_op *op, exec_lanes lanes
     }
 }
 
-static bool is_arithmetic(const exec_op *op)
-{
-    return op->is_helper || op->form->is_arithmetic;
-}
-
 /* Those of a collective are set when its lanes meet. */
 static void fill_other_results(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 {
@@ -112,7 +108,7 @@ static void follow_sources(exec_warp *warp, const exec_op *op, exec_lanes lanes)
         with_gaps |= operand->is_read ? gap_lanes_of(warp->frame, operand) & lanes : 0;
     if (!with_gaps && (op->is_helper || !spelling->participants)) {
         gap_fill_results(warp, warp->frame, op, lanes);
-    } else if (is_arithmetic(op)) {
+    } else if (gap_is_arithmetic(op)) {
         gap_compute(warp, op, with_gaps);
         gap_fill_results(warp, warp->frame, op, lanes & ~with_gaps);
     } else if (with_gaps && (spelling->opcode == ISA_OP_mma || isa_has(spelling, ISA_MOD_mma))) {
@@ -126,13 +122,19 @@ static void follow_sources(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 /* An op that only writes registers makes them gaps, where a gap decides whether it runs. */
 static void follow_op(exec_warp *warp, const exec_op *op, exec_lanes lanes)
 {
-    if (!warp->is_watched || !op->form || gap_frame_of(warp->frame)->slots.count == 0)
+    if (!warp->is_watched || gap_frame_of(warp->frame)->slots.count == 0)
         return;
 
-    const exec_lanes unsure = warp->lanes & gap_lanes(warp->frame, op->guard);
+    const exec_lanes followed = warp->lanes & ~gap_lanes_in_forks(warp, op);
+    const exec_lanes unsure = followed & gap_lanes(warp->frame, op->guard);
     gap_origin origins[EXEC_LANES];
 
-    if (unsure && !is_arithmetic(op) && exec_spelling(op)->operation != ISA_OPERATION_load) {
+    if (!op->form)
+        return;
+    lanes &= followed;
+    if (unsure && !gap_is_arithmetic(op) && exec_spelling(op)->operation != ISA_OPERATION_load) {
+        if (gap_enter_fork(warp, op, unsure))
+            return;
         report_slot(warp, op->guard, unsure,
                     exec_spelling(op)->work_class == ISA_CLASS_control ? GAP_DECIDES_BRANCH
                                                                        : GAP_DECIDES_GUARD);
