@@ -19,7 +19,8 @@ static inline exec_lanes guarded_lanes(const exec_warp *warp, const exec_op *op)
 /* These two run ops up to the end of a block, or up to one that sets `next`. They return the op
  * after the last. */
 
-static const exec_op *run_block(exec_warp *warp, const exec_op *op)
+__attribute__((always_inline)) static inline const exec_op *run_block(exec_warp *warp,
+                                                                      const exec_op *op)
 {
     if (op->is_settled && op->following)
         op = op->following;
@@ -61,11 +62,11 @@ NOT_INLINED static const exec_op *run_block_observed(exec_warp *warp, const exec
     return op;
 }
 
-/* Inlined, so that a launch with no debugger pays no call for each strand. */
-__attribute__((always_inline)) static inline int64_t run_strand(exec_warp *warp, int64_t budget)
+/* Inlined, so that most launches pay no call for each strand, and no test of `is_observed`. */
+__attribute__((always_inline)) static inline int64_t run_strand(exec_warp *warp, int64_t budget,
+                                                                bool is_observed)
 {
-    const bool is_probing = warp->worker->is_probing;
-    const bool is_observed = warp->launch->observes_ops || is_probing;
+    const bool is_probing = is_observed && warp->worker->is_probing;
     const exec_op *op = warp->op;
     bool yields = false;
 
@@ -94,7 +95,7 @@ __attribute__((always_inline)) static inline int64_t run_strand(exec_warp *warp,
 
 int64_t exec_run_strand(exec_warp *warp, int64_t budget)
 {
-    return run_strand(warp, budget);
+    return run_strand(warp, budget, true);
 }
 
 /* A warp takes a frame only now, so one that never waits passes it on to the next while it is in
@@ -116,12 +117,12 @@ exec_turn exec_run_warp(exec_warp *warp, int64_t budget)
 
     if (!warp->has_started)
         exec_start_warp(warp);
-    if (warp->launch->steer) {
+    if (warp->launch->observes_ops || warp->worker->is_probing) {
         while (left > 0 && exec_resume(warp))
-            left = warp->launch->steer(warp, left);
+            left = (warp->launch->steer ? warp->launch->steer : exec_run_strand)(warp, left);
     } else {
         while (left > 0 && exec_resume(warp))
-            left = run_strand(warp, left);
+            left = run_strand(warp, left, false);
     }
     warp->worker->work += (uint64_t)(budget - left);
     if (left <= 0) {

@@ -121,21 +121,14 @@ static bool all_name_all(const exec_word *members)
     return common == EXEC_ALL_LANES;
 }
 
-bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
+NOT_INLINED static bool meet_in_part(exec_warp *warp, exec_meeting *meeting)
 {
     const exec_op *op = warp->op;
+    const exec_lanes lanes = meeting->lanes;
 
-    meeting->lanes = lanes;
-    meeting->members = members_at(op, warp->registers);
-    meeting->party_count = 1;
-    meeting->parties[0] = (struct exec_party){op, warp->frame, warp->registers, lanes};
-    meeting->is_whole = lanes == EXEC_ALL_LANES && all_name_all(meeting->members);
-    if (!meeting->is_whole)
-        exec_notify_sync(warp, (exec_sync){.kind = EXEC_SYNC_REACH,
-                                           .op = op,
-                                           .lanes = lanes,
-                                           .members = meeting->members});
-
+    exec_notify_sync(
+        warp, (exec_sync){
+                  .kind = EXEC_SYNC_REACH, .op = op, .lanes = lanes, .members = meeting->members});
     if (named_by(meeting->members, lanes) & warp->live & ~lanes) {
         const uint64_t kind = (uintptr_t)exec_spelling(op);
         const exec_lanes present = gather_parties(warp, meeting, kind);
@@ -150,6 +143,23 @@ bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
     if (meeting->lanes)
         announce(warp, meeting);
     return meeting->lanes != 0;
+}
+
+bool exec_meet(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)
+{
+    const exec_op *op = warp->op;
+
+    meeting->lanes = lanes;
+    meeting->members = members_at(op, warp->registers);
+    meeting->party_count = 1;
+    meeting->parties[0] = (struct exec_party){op, warp->frame, warp->registers, lanes};
+    /* With all lanes there, none has to wait, and only observers care whom each names. */
+    if (lanes == EXEC_ALL_LANES && warp->launch->observer_count == 0)
+        return true;
+    meeting->is_whole = lanes == EXEC_ALL_LANES && all_name_all(meeting->members);
+    if (meeting->is_whole)
+        announce(warp, meeting);
+    return meeting->is_whole || meet_in_part(warp, meeting);
 }
 
 void exec_meet_as_they_are(exec_warp *warp, exec_lanes lanes, exec_meeting *meeting)

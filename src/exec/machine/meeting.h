@@ -12,7 +12,7 @@ exec_lanes exec_converge(exec_warp *warp, exec_lanes lanes);
 typedef struct exec_meeting {
     exec_lanes lanes;
     const exec_word *members; /* by lane: the mask that it names */
-    bool is_whole;            /* all 32 are at one op, and name each other */
+    bool is_whole;            /* for observers: all 32 are at one op, and name each other */
     uint32_t party_count;
     struct exec_party {
         const exec_op *op;

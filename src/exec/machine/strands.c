@@ -138,6 +138,10 @@ bool exec_resume(exec_warp *warp)
     FOR_EACH_STRAND(strand, warp) {
         if (strand->wait || strand->has_yielded)
             continue;
+        if (warp->strand_count == 1) {
+            foremost = strand;
+            break;
+        }
 
         const uint64_t priority = exec_priority(strand->frame, strand->op);
 
