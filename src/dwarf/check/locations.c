@@ -104,7 +104,8 @@ static address_class check_expression(checker *state, dwarf_section section, cur
     const size_t start = bytes.at;
     address_class class = ADDRESS_NONE;
 
-    for (encoded_operation next; operation_next(&state->dies, section, &bytes, &next);) {
+    for (encoded_operation next;
+         cursor_has_more(&bytes) && operation_next(&state->dies, section, &bytes, &next);) {
         const bool names_register = next.shape && next.shape->operands[0] == OPERAND_REGISTER &&
                                     check_register(state, &next.operands[0], owner);
         if (next.place.offset == start)

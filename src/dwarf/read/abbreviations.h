@@ -20,8 +20,8 @@ typedef struct abbreviation {
     bool has_code;         /* a DW_AT_low_pc or DW_AT_ranges */
     uint32_t first, count; /* in `layouts` */
     /* The reader of DIEs works these out, for the latest unit that has used it: */
-    uint32_t format; /* the unit's, as one number */
-    bool has_links;  /* some offset or index has to be followed */
+    uint32_t format;                /* the unit's, as one number */
+    uint32_t first_link, links_end; /* around the attributes that may have to be followed */
 } abbreviation;
 
 /* A zeroed one is empty. */

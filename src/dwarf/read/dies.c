@@ -158,13 +158,16 @@ static void prepare(die_reader *reader, abbreviation *shape)
     const unit_format *format = &reader->unit.format;
 
     shape->format = reader->format;
-    shape->has_links = false;
+    shape->first_link = shape->links_end = 0;
     for (uint32_t index = 0; index < shape->count; index++) {
         attribute_layout *layout = &reader->abbreviations.layouts.items[shape->first + index];
 
         layout->width = form_width(format, layout->form) & 15U;
         layout->class = class_of(format, layout->name, layout->form) & 15U;
-        shape->has_links |= layout->class == VALUE_FAULTY;
+        if (layout->class == VALUE_FAULTY) {
+            shape->first_link = shape->links_end ? shape->first_link : index;
+            shape->links_end = index + 1;
+        }
     }
 }
 
@@ -199,18 +202,25 @@ NOT_INLINED static bool read_attribute(die_reader *reader, const attribute_layou
                        attribute_name(layout->name));
 }
 
-/* Most attributes are integers of a fixed width. False, with nothing read, for any other. */
-static bool read_fixed(cursor *in, const attribute_layout *layout, attribute *value)
+/* Most attributes are integers of a fixed width, or short blocks. False, with nothing read, for any
+ * other, and near the end of the unit. */
+static bool read_plain(cursor *in, const attribute_layout *layout, attribute *value)
 {
     const byte_place place = here(in->at);
 
-    if (layout->width == 0 || in->end - in->at < sizeof(uint64_t))
+    if (in->end - in->at <= UINT8_MAX || (layout->width == 0 && layout->form != DW_FORM_block1))
         return false;
-    *value = (attribute){layout->name, layout->form, layout->class, place,
-                         .number = {load_integer(in->bytes + in->at, sizeof(uint64_t)) &
-                                        UINT64_MAX >> (64 - 8 * layout->width),
-                                    place}};
-    in->at += layout->width;
+
+    const uint64_t bytes = load_integer(in->bytes + in->at, sizeof bytes);
+
+    *value = (attribute){layout->name, layout->form, layout->class, place, .number.place = place};
+    if (layout->width == 0) {
+        value->bytes = (cursor){in->bytes, in->at + 1, in->at + 1 + (uint8_t)bytes, false};
+        in->at = value->bytes.end;
+    } else {
+        value->number.value = bytes & UINT64_MAX >> (64 - 8 * layout->width);
+        in->at += layout->width;
+    }
     return true;
 }
 
@@ -241,14 +251,14 @@ static bool read_attributes(die_reader *reader, abbreviation *shape)
     attribute *const values = reader->attributes.items;
     const attribute_layout *const layouts = reader->abbreviations.layouts.items;
     for (size_t index = 0, first = shape->first; index < count; index++) {
-        if (!read_fixed(&reader->in, &layouts[first + index], &values[index]) &&
+        if (!read_plain(&reader->in, &layouts[first + index], &values[index]) &&
             !read_attribute(reader, &layouts[first + index], &values[index]))
             return false;
     }
     reader->attributes.count = count;
     if (is_root)
         find_tables(reader);
-    for (uint32_t index = 0; shape->has_links && index < count; index++) {
+    for (uint32_t index = shape->first_link, end = shape->links_end; index < end; index++) {
         if (values[index].class == VALUE_FAULTY)
             values[index].class = follow(reader, &values[index]);
     }
