@@ -54,9 +54,10 @@ typedef struct ptx_run_pause {
 
 typedef enum ptx_run_resumption {
     PTX_RUN_RETRY = 0,
-    PTX_RUN_TIME_OUT = 1, /* the same, but clocks run ahead, so that any timeout expires */
-    PTX_RUN_GIVE_UP = 2,  /* it pauses no more: to wait is now a deadlock */
-    PTX_RUN_CANCEL = 3    /* it ends where it is, with PTX_ERROR_WRITE */
+    PTX_RUN_CATCH_UP = 1, /* the same, but its clocks first gain the real time that it has waited */
+    PTX_RUN_TIME_OUT = 2, /* or they run ahead, so that any timeout expires */
+    PTX_RUN_GIVE_UP = 3,  /* so they do, and it pauses no more: to wait is now a deadlock */
+    PTX_RUN_CANCEL = 4    /* it ends where it is, with PTX_ERROR_WRITE */
 } ptx_run_resumption;
 
 /* Like ptx_run_launch(), but a launch that waits for the host or for another launch pauses. That

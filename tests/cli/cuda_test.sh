@@ -70,6 +70,7 @@ test_a_launch_that_waits_is_finished_when_the_program_ends() {
     has err 'error: no thread can make progress'
     has err 'the host could end the wait'
     careless 1 -- hang
+    careless 2 -- hang vanish
 }
 
 test_a_long_wait_for_the_host_is_explained_and_no_fault() {

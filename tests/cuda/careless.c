@@ -89,6 +89,8 @@ static void take(const char *step)
         __atomic_store_n(start_waiting(), 1, __ATOMIC_RELEASE);
     else if (strcmp(step, "exit") == 0)
         exit(0);
+    else if (strcmp(step, "vanish") == 0)
+        _Exit(0);
     else
         abort();
 }

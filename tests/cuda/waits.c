@@ -27,7 +27,7 @@ static const char *const relays[] = {"plain", "counting", "timed", "working"};
 static const char kernels[] = KERNELS /* clang-format off */
     RELAY("plain", "")
     RELAY("counting", "add.u32 tries, tries, 1; setp.gt.u32 q, tries, 99; @q nanosleep.u32 9;")
-    RELAY("timed", "mov.u64 u, %globaltimer; sub.u64 u, u, t; setp.gt.u64 q, u, 1000000000; @q ret;")
+    RELAY("timed", "mov.u64 u, %globaltimer; sub.u64 u, u, t; setp.gt.u64 q, u, 2000000000; @q ret;")
     RELAY("working", "@!p bra done; mov.u32 tries, 0; work: add.u32 tries, tries, 1;"
                      "setp.lt.u32 q, tries, 20000; @q bra work; done:");
 /* clang-format on */
@@ -236,6 +236,18 @@ START_TEST(a_timeout_expires_when_nothing_else_can_happen)
 }
 END_TEST
 
+START_TEST(a_timeout_follows_the_real_clock_while_the_host_is_busy)
+{
+    start(2);
+    launch_relay(one, HOST(0), device, 1);
+    usleep(200000);
+    assert_status(cuStreamQuery(one), NOT_READY);
+    while (cuStreamQuery(one) == STATUS_NOT_READY)
+        usleep(10000);
+    ck_assert_uint_eq(value_at(device), 0);
+}
+END_TEST
+
 START_TEST(a_kernel_cannot_be_released_from_its_own_stream)
 {
     uint32_t seen = 0;
@@ -284,6 +296,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stream_waits_for_a_value, 0, 4);
     tcase_add_test(tests, another_thread_can_launch_what_one_waits_for);
     tcase_add_test(tests, a_timeout_expires_when_nothing_else_can_happen);
+    tcase_add_test(tests, a_timeout_follows_the_real_clock_while_the_host_is_busy);
     tcase_add_loop_test(tests, a_kernel_cannot_be_released_from_its_own_stream, 0, 2);
     tcase_add_test(tests, a_value_that_never_comes_is_a_deadlock);
 #ifndef HAS_THREAD_SANITIZER

@@ -152,7 +152,8 @@ static ptx_status continue_grid(launching *job)
     exec_launch *launch = &job->launch;
 
     launch->may_pause = job->can_pause && job->how != PTX_RUN_GIVE_UP;
-    launch->may_time_out = !job->can_pause || job->how != PTX_RUN_RETRY;
+    launch->may_time_out = !job->can_pause || job->how >= PTX_RUN_TIME_OUT;
+    launch->catches_up = job->how == PTX_RUN_CATCH_UP;
     launch->waits_for_host_threads = !job->can_pause;
     if (job->how == PTX_RUN_CANCEL)
         launch->status = PTX_ERROR_WRITE;

@@ -45,7 +45,8 @@ typedef struct exec_runner {
     uint32_t spinning_probes;  /* that found it moving, though it had spun */
     bool has_all_company;      /* it could start no more clusters after the last of those */
     uint32_t spun_rounds;
-    bool was_probing; /* when the launch paused */
+    double behind_since; /* seconds; its clocks lack the time since, if it still waits */
+    bool was_probing;    /* when the launch paused */
     exec_stall stall;
 } runner;
 
@@ -212,6 +213,7 @@ static void get_moving(runner *run)
         pthread_mutex_unlock(&run->pool->launch->lock);
     }
     run->stall.was_stuck = run->has_spun = false;
+    run->behind_since = 0;
     run->waited = 0;
 }
 
@@ -304,6 +306,8 @@ static void come_to_rest(runner *run)
 {
     exec_worker *worker = run->worker;
 
+    if (run->behind_since == 0 && worker->clusters.count > 0)
+        run->behind_since = seconds_now();
     run->was_probing = worker->is_probing;
     if (worker->is_probing)
         exec_end_probe(worker);
@@ -387,7 +391,14 @@ static void renew_stretch_memory(arena *memory, void *context)
 ptx_status exec_refresh_worker(exec_worker *worker)
 {
     const size_t op_count = worker->launch->program->op_count;
+    runner *run = worker->runner;
 
+    if (worker->launch->catches_up && run->behind_since > 0) {
+        const double now = seconds_now();
+
+        worker->time_skipped += (uint64_t)(1e9 * (now - run->behind_since));
+        run->behind_since = now;
+    }
     memset(worker->recent_regions, 0, op_count * sizeof(const exec_region *));
     memset(worker->shortcuts, 0, op_count * sizeof *worker->shortcuts);
     memset(worker->recent_globals, 0, sizeof worker->recent_globals);

@@ -22,7 +22,8 @@ typedef struct exec_pool {
  * do. A failure goes into the launch's `status`. The caller frees the worker's arena. */
 bool exec_work(exec_pool *pool, exec_worker *worker);
 
-/* After a pause, and before any worker goes on: drops what this one knew of the device's memory. */
+/* After a pause, and before any worker goes on: sets this one's clocks, and drops what it knew of
+ * the device's memory. */
 ptx_status exec_refresh_worker(exec_worker *worker);
 
 /* For a worker that will not work again. */

@@ -209,8 +209,8 @@ struct exec_launch {
     bool has_clusters, is_cooperative;
     uint64_t id;
     uint64_t stretch; /* its run up to the next pause, numbered among those of the whole device */
-    bool may_pause, may_time_out;
-    bool waits_for_host_threads; /* where it does not pause */
+    bool may_pause, may_time_out, catches_up; /* see ptx_run_resumption */
+    bool waits_for_host_threads;              /* where it does not pause */
     bool has_paused;
     uint64_t grid_workspace; /* the address that `grid.sync()` finds in %envreg1 and %envreg2 */
     uint64_t start_time;

@@ -13,9 +13,9 @@ enum {
     QUERIES_OF_A_WAIT = 100
 };
 
-/* The seconds of a standstill after which kernels' timeouts expire; and after which it is a
- * deadlock, if only a call of CUDA could end it. */
-#define SECONDS_TO_TIME_OUT 1.0
+/* The seconds of a standstill after which kernels' clocks follow the real one; and after which it
+ * is a deadlock, if only a call of CUDA could end it. */
+#define SECONDS_TO_CATCH_UP 0.1
 #define SECONDS_TO_CALL 2.0
 
 /* Since work last got anywhere. */
@@ -69,7 +69,7 @@ static ptx_run_pause advance(ptx_run_resumption how)
 
 static ptx_run_pause advance_patiently(void)
 {
-    return advance(has_lasted(SECONDS_TO_TIME_OUT) ? PTX_RUN_TIME_OUT : PTX_RUN_RETRY);
+    return advance(has_lasted(SECONDS_TO_CATCH_UP) ? PTX_RUN_CATCH_UP : PTX_RUN_RETRY);
 }
 
 /* The blame goes to what the host waits for, if that is stuck by itself. */
@@ -100,7 +100,7 @@ cuda_status progress_query(goal wanted)
 
     /* To ask again and again is to wait. */
     if (!found.polls_host && !found.is_restless && ++still.queries >= QUERIES_OF_A_WAIT &&
-        has_lasted(SECONDS_TO_CALL))
+        has_lasted(SECONDS_TO_CALL) && !advance(PTX_RUN_TIME_OUT).has_moved)
         give_up(&wanted);
     return is_reached(&wanted) ? STATUS_OK : STATUS_NOT_READY;
 }
@@ -129,14 +129,15 @@ cuda_status progress_wait(goal wanted)
 
         /* Asked first, as a thread may set a flag and end at any time. */
         const bool is_alone = do_all_threads_wait();
-        const bool times_out = is_alone || has_lasted(SECONDS_TO_TIME_OUT);
-        ptx_run_pause found = advance(PTX_RUN_RETRY);
+        ptx_run_pause found = advance_patiently();
+        const bool is_hopeless =
+            !found.has_moved && (is_alone || (!found.polls_host && has_lasted(SECONDS_TO_CALL)));
 
-        if (times_out && !found.has_moved)
+        if (is_hopeless)
             found = advance(PTX_RUN_TIME_OUT);
-        futile_sweeps = times_out && !found.has_moved && !found.is_restless ? futile_sweeps + 1 : 0;
-        if (futile_sweeps >= FUTILE_SWEEPS &&
-            (is_alone || (!found.polls_host && has_lasted(SECONDS_TO_CALL))))
+        futile_sweeps =
+            is_hopeless && !found.has_moved && !found.is_restless ? futile_sweeps + 1 : 0;
+        if (futile_sweeps >= FUTILE_SWEEPS)
             give_up(&wanted);
         else if (!is_reached(&wanted))
             driver_sleep();

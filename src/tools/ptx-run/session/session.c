@@ -273,9 +273,13 @@ ptx_status session_launch(ptx_run_kernel *kernel, const ptx_run_launch_options *
         add_lapses(-1);
     session.has_launched = true;
 
+    const bool was_paused = pause && *pause;
     const ptx_status status =
         (session.settings.counts_launches ? launch_and_count : launch)(kernel, options, pause, how);
 
+    /* The process may end in a way that leaves it paused. */
+    if (pause && was_paused != (*pause != NULL))
+        add_lapses(was_paused ? -1 : 1);
     session.fatal = NULL;
     if (session.progress_reports > QUIET_REPORTS)
         tell(MESSAGE_PROGRESS, "", 0);
