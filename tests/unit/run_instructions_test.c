@@ -38,9 +38,10 @@ static coverage cover(arena *memory, const isa_name_row *name)
     ck_assert_msg(forms.count > 0, "no spelling of %s was found", name->text);
     for (size_t i = 0; i < forms.count; i++) {
         const isa_spelling *spelling = forms.items[i].spelling;
-        const ir_form form = {spelling, forms.items[i].signature,
-                              ir_operation_of(spelling, forms.items[i].signature),
-                              ir_is_arithmetic(spelling), 0};
+        const ir_form form = {.spelling = spelling,
+                              .signature = forms.items[i].signature,
+                              .operation = ir_operation_of(spelling, forms.items[i].signature),
+                              .is_arithmetic = ir_is_arithmetic(spelling)};
 
         if (!exec_bind(&form).routine) {
             VECTOR_PUSH(memory, &found.missing, forms.items[i]);

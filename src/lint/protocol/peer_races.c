@@ -80,8 +80,7 @@ static bool first_meets_any(flow_function *flow, const flow_access *one, const f
 
     const int64_t offset = flow_offset_in(&own, thread_set_first(&firsts));
 
-    FOR_EACH_THREAD(thread, &threads)
-    {
+    FOR_EACH_THREAD(thread, &threads) {
         const int64_t gap = offset - flow_offset_in(&offsets, thread);
 
         if (gap < other->size && -gap < one->size)

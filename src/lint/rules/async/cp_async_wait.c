@@ -67,8 +67,7 @@ static void sort_writes(const copy_check *check, lint_place *span, path_query *q
 {
     const lint_context *lint = check->lint;
 
-    FOR_EACH_PLACE(write, &check->writes)
-    {
+    FOR_EACH_PLACE(write, &check->writes) {
         index_list *list = is_copy_place(check, write) ? &query->possible_causes : &query->excuses;
 
         if (write->variable && !lint_share_variable(write, span))
@@ -128,8 +127,7 @@ static void check_variables(copy_check *check)
 {
     map seen = {0};
 
-    FOR_EACH_PLACE(write, &check->writes)
-    {
+    FOR_EACH_PLACE(write, &check->writes) {
         if (write->variable && is_copy_place(check, write) &&
             (*map_slot(check->lint->memory, &seen, write->access->address.base))++ == 0 &&
             lint_paths_spend(check->paths, check->lint->code->instruction_count))
@@ -226,8 +224,7 @@ static bool loads_in_flight(const copy_check *check)
 {
     path_query query = {.is_hazard = lint_has_place, .context = &check->loads};
 
-    FOR_EACH_PLACE(write, &check->writes)
-    {
+    FOR_EACH_PLACE(write, &check->writes) {
         if (is_copy_place(check, write))
             VECTOR_PUSH(check->lint->memory, &query.causes, lint_place_instruction(write));
     }

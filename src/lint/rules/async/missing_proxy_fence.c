@@ -81,8 +81,7 @@ static void check_function(lint_context *lint)
 
     if (!lint_may_find_hazards(paths, &all))
         return;
-    FOR_EACH_PLACE(copy, &sources)
-    {
+    FOR_EACH_PLACE(copy, &sources) {
         check.copy = copy;
         if (lint_may_meet_any(&check.writes, copy))
             check_copy(lint, paths, &check);

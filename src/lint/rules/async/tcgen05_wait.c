@@ -240,12 +240,10 @@ static index_list find_commit_waits(const tensor_check *check)
     const lint_places waits = lint_find_places(lint->flow, is_awaited_barrier);
     index_list found = lint_settling_instructions(check->paths);
 
-    FOR_EACH_PLACE(wait, &waits)
-    {
+    FOR_EACH_PLACE(wait, &waits) {
         if (!lint_paths_spend(check->paths, commits.all.count))
             break;
-        FOR_EACH_PLACE(commit, &commits)
-        {
+        FOR_EACH_PLACE(commit, &commits) {
             if (lint_may_meet(wait, commit)) {
                 VECTOR_PUSH(lint->memory, &found, lint_place_instruction(wait));
                 break;

@@ -198,8 +198,7 @@ static uint32_t find_misaligned_thread(flow_function *flow, const flow_access *a
     const flow_reach reach = flow_reach_of_access(trial, access);
     const flow_thread_set threads = flow_witnesses(flow, &reach.threads, IR_WARP_SIZE);
 
-    FOR_EACH_THREAD(thread, &threads)
-    {
+    FOR_EACH_THREAD(thread, &threads) {
         *excess = flow_number_in(&offsets, thread) & mask;
         if (*excess)
             return thread;
