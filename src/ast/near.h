@@ -45,4 +45,32 @@ static inline near_node near_follow(near_node at, link_kind link)
     return (near_node){at.data + distance, {(uint32_t)((int64_t)at.node.id + distance)}};
 }
 
+/* The same for a loop that needs no ids. NULL if it lacks the link, or that leads to a wide node.
+ */
+static inline const node_data *near_link(const node_data *node, link_kind link)
+{
+    const node_data *target = node + near_distance(node, link);
+
+    return RARELY(target == node || target->is_wide) ? NULL : target;
+}
+
+static inline bool near_is_last(const node_data *node)
+{
+    return near_distance(node, LINK_NEXT) == 0;
+}
+
+/* Whether it is a `.b8` line that is followed by the node with the next id. Most lines of a debug
+ * build are, and in a loop over them no step waits for the link before it. */
+static inline bool is_byte_line_in_run(const node_data *data)
+{
+    return data->kind == PTX_NODE_BYTES && !data->is_wide && near_distance(data, LINK_NEXT) == 1;
+}
+
+static inline ptx_node skip_byte_lines(const ptx_module *module, ptx_node statement)
+{
+    for (const node_data *data = node_at(module, statement); is_byte_line_in_run(data); data++)
+        statement.id++;
+    return statement;
+}
+
 #endif

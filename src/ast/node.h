@@ -156,20 +156,6 @@ static inline ptx_node walk_statements(const ptx_module *module, ptx_node root, 
                                                      : walk_skip(module, root, node);
 }
 
-/* Whether it is a `.b8` line that is followed by the node with the next id. Most lines of a debug
- * build are, and in a loop over them no step waits for the link before it. */
-static inline bool is_byte_line_in_run(const node_data *data)
-{
-    return data->kind == PTX_NODE_BYTES && !data->is_wide && near_distance(data, LINK_NEXT) == 1;
-}
-
-static inline ptx_node skip_byte_lines(const ptx_module *module, ptx_node statement)
-{
-    for (const node_data *data = node_at(module, statement); is_byte_line_in_run(data); data++)
-        statement.id++;
-    return statement;
-}
-
 #define FOR_EACH_CHILD(child, module, node)                                                        \
     for (ptx_node child = node_first_child(module, node); (child).id;                              \
          (child) = node_next_sibling(module, child))

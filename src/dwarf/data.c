@@ -1,6 +1,7 @@
 #include "dwarf/data.h"
 
 #include "ast/literal.h"
+#include "ast/near.h"
 #include "resolve/constant.h"
 
 enum {

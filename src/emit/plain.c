@@ -1,5 +1,6 @@
 #include "emit/plain.h"
 
+#include "ast/near.h"
 #include "emit/phrase.h"
 
 enum {
@@ -57,25 +58,12 @@ static inline bool write_word(pen *to, const node_data *node)
            (to->source ? write_source_of(to, node) : write_text_of(to, node));
 }
 
-/* NULL if it has none, or that is wide. */
-static inline const node_data *near(const node_data *node, link_kind link)
-{
-    const node_data *target = node + near_distance(node, link);
-
-    return RARELY(target == node || target->is_wide) ? NULL : target;
-}
-
-static inline bool is_last(const node_data *node)
-{
-    return near_distance(node, LINK_NEXT) == 0;
-}
-
 /* `a` or `a+1`. */
 static inline bool write_sum(pen *to, const node_data *node)
 {
     if (node->kind != PTX_NODE_BINARY)
         return write_word(to, node);
-    const node_data *left = near(node, LINK_FIRST_CHILD);
+    const node_data *left = near_link(node, LINK_FIRST_CHILD);
 
     if (node->text != ATOM_PLUS || !left || left->kind != PTX_NODE_NAME || !write_word(to, left))
         return false;
@@ -87,8 +75,8 @@ static inline bool write_sum(pen *to, const node_data *node)
 static inline bool write_words(pen *to, const node_data *word, const char brackets[2])
 {
     *to->at++ = brackets[0];
-    for (; word && write_word(to, word); word = near(word, LINK_NEXT)) {
-        if (is_last(word)) {
+    for (; word && write_word(to, word); word = near_link(word, LINK_NEXT)) {
+        if (near_is_last(word)) {
             *to->at++ = brackets[1];
             return true;
         }
@@ -102,13 +90,13 @@ static inline bool write_operand(pen *to, const node_data *node)
 {
     if (kind_in(node->kind, WORDS))
         return write_word(to, node);
-    const node_data *inside = near(node, LINK_FIRST_CHILD);
+    const node_data *inside = near_link(node, LINK_FIRST_CHILD);
 
     if (!inside)
         return false;
     if (node->kind == PTX_NODE_ADDRESS) {
         write_text(to, "[");
-        if (!is_last(inside) || !write_sum(to, inside))
+        if (!near_is_last(inside) || !write_sum(to, inside))
             return false;
         write_text(to, "]");
         return true;
@@ -123,21 +111,21 @@ static inline bool write_operand(pen *to, const node_data *node)
 static inline bool write_instruction(pen *to, const node_data *instruction)
 {
     char *const operands_start = to->at + OPCODE_WIDTH;
-    const node_data *operand = near(instruction, LINK_FIRST_CHILD);
+    const node_data *operand = near_link(instruction, LINK_FIRST_CHILD);
 
     if (operand && operand->field == PTX_FIELD_GUARD) {
         write_text(to, "@");
         if (!write_operand(to, operand))
             return false;
         write_text(to, " ");
-        operand = near(operand, LINK_NEXT);
+        operand = near_link(operand, LINK_NEXT);
     }
     if (!write_text_of(to, instruction))
         return false;
     memset(to->at, ' ', OPCODE_WIDTH);
     to->at = to->at < operands_start ? operands_start : to->at + 1;
-    for (; operand && write_operand(to, operand); operand = near(operand, LINK_NEXT)) {
-        if (is_last(operand)) {
+    for (; operand && write_operand(to, operand); operand = near_link(operand, LINK_NEXT)) {
+        if (near_is_last(operand)) {
             write_text(to, ";");
             return true;
         }
@@ -149,12 +137,12 @@ static inline bool write_instruction(pen *to, const node_data *instruction)
 static inline bool write_loc(pen *to, const node_data *loc)
 {
     write_text(to, ".loc");
-    for (const node_data *number = near(loc, LINK_FIRST_CHILD); number;
-         number = near(number, LINK_NEXT)) {
+    for (const node_data *number = near_link(loc, LINK_FIRST_CHILD); number;
+         number = near_link(number, LINK_NEXT)) {
         write_text(to, " ");
         if (number->field == PTX_FIELD_FUNCTION_NAME || !write_word(to, number))
             return false;
-        if (is_last(number))
+        if (near_is_last(number))
             return true;
     }
     return false;
@@ -163,12 +151,12 @@ static inline bool write_loc(pen *to, const node_data *loc)
 /* Qualifiers without operands, and one name. */
 static inline bool write_declaration(pen *to, const node_data *declaration)
 {
-    for (const node_data *part = near(declaration, LINK_FIRST_CHILD);
+    for (const node_data *part = near_link(declaration, LINK_FIRST_CHILD);
          part && near_distance(part, LINK_FIRST_CHILD) == 0 && write_text_of(to, part);
-         part = near(part, LINK_NEXT)) {
+         part = near_link(part, LINK_NEXT)) {
         if (part->kind == PTX_NODE_VARIABLE) {
             write_text(to, ";");
-            return is_last(part);
+            return near_is_last(part);
         }
         write_text(to, " ");
     }
@@ -178,9 +166,9 @@ static inline bool write_declaration(pen *to, const node_data *declaration)
 /* With one value. */
 static inline bool write_data(pen *to, const node_data *data)
 {
-    const node_data *value = near(data, LINK_FIRST_CHILD);
+    const node_data *value = near_link(data, LINK_FIRST_CHILD);
 
-    if (!value || !is_last(value) || !write_text_of(to, data))
+    if (!value || !near_is_last(value) || !write_text_of(to, data))
         return false;
     write_text(to, " ");
     return write_sum(to, value);
@@ -268,7 +256,7 @@ static inline bool is_bare(const node_data *statement, const char *text, uint32_
     const uint32_t end = statement->start + statement->length;
 
     return statement->flags == 0 && !statement->is_wide && statement->length != LONG_SPAN &&
-           !is_last(statement) && end < bare_end &&
+           !near_is_last(statement) && end < bare_end &&
            !kind_in(statement->kind, KIND(FUNCTION) | KIND(SECTION) | KIND(BLOCK)) &&
            (text[end] == '\n' || (text[end] == '\r' && text[end + 1] == '\n'));
 }

@@ -1,4 +1,5 @@
 /* Resolving `.file`, `.loc` and the names in debug data. */
+#include "ast/near.h"
 #include "resolve/literal.h"
 #include "resolve/resolver.h"
 #include "support/file_name.h"
