@@ -1,6 +1,7 @@
 #include "tools/common/memory.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@ enum {
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     SMALLEST_MAPPED_BLOCK = 512 * 1024,
     MOST_MAPPED_BLOCKS = 65536,           /* glibc's default */
+    LARGEST_ROOM = 48 * 1024 * 1024,      /* the heap of a thread holds 64 MiB */
     LARGEST_HEAP_BLOCK = 30 * 1024 * 1024 /* glibc maps those of 32 MiB, whatever it is told */
 };
 
@@ -27,18 +29,22 @@ void *reallocate_large(void *block, size_t size)
 #ifdef __GLIBC__
 void expect_input(size_t length)
 {
-    /* The text and the side tables fit. The tree, which starts at twice the text, just does not: in
-     * a mapping of its own it can grow without a copy. */
-    const size_t wanted = length * 3 - length / 16;
-    const size_t size = wanted < LARGEST_HEAP_BLOCK ? wanted : LARGEST_HEAP_BLOCK;
+    /* Never touched. It takes the heap up to where the first huge page can start. */
+    static void *_Atomic padding;
+    /* The text, the tree and the side tables fit. */
+    const size_t size = length < LARGEST_ROOM / 5 ? length * 5 : LARGEST_ROOM;
 
-    if (size < 2 * (size_t)HUGE_PAGE_SIZE)
+    if (size < 3 * (size_t)HUGE_PAGE_SIZE)
         return;
     /* The heap keeps the advice that this block got, and malloc() maps a large block only when the
      * heap has no room. */
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
     mallopt(M_MMAP_MAX, 0);
-    free(reallocate_large(NULL, size));
+    char *room = reallocate_large(NULL, size + HUGE_PAGE_SIZE);
+
+    if (room)
+        free(atomic_exchange(&padding,
+                             realloc(room, HUGE_PAGE_SIZE - (uintptr_t)room % HUGE_PAGE_SIZE)));
     mallopt(M_MMAP_MAX, MOST_MAPPED_BLOCKS);
 }
 
