@@ -29,13 +29,16 @@ void *reallocate_large(void *block, size_t size)
 #ifdef __GLIBC__
 void expect_input(size_t length)
 {
-    /* Never touched. It takes the heap up to where the first huge page can start. */
+    /* Each thread has a heap. More room for a later text would only spread it out. */
+    static _Thread_local bool has_room;
+    /* Never touched. It takes the latest heap up to where a huge page can start. */
     static void *_Atomic padding;
     /* The text, the tree and the side tables fit. */
     const size_t size = length < LARGEST_ROOM / 5 ? length * 5 : LARGEST_ROOM;
 
-    if (size < 3 * (size_t)HUGE_PAGE_SIZE)
+    if (size < 3 * (size_t)HUGE_PAGE_SIZE || has_room)
         return;
+    has_room = true;
     /* The heap keeps the advice that this block got, and malloc() maps a large block only when the
      * heap has no room. */
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);

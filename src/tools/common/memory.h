@@ -8,9 +8,9 @@
  * faults would take a fifth of its time. Release the block with free(). */
 void *reallocate_large(void *block, size_t size);
 
-/* Before a text of that length is read: lays the heap in huge pages, so that small blocks and the
- * edges of large ones cost no page faults either. After a large one the heap no longer shrinks,
- * even if return_freed_memory() was called. */
+/* Before a text of that length is read: the first large one lays the heap in huge pages, so that
+ * small blocks and the edges of large ones cost no page faults either. After that the heap no
+ * longer shrinks, even if return_freed_memory() was called. */
 void expect_input(size_t length);
 
 /* From now on large blocks come from the heap and stay in it when freed, so that later ones reuse
