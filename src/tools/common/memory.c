@@ -34,16 +34,16 @@ void expect_input(size_t length)
     /* Never touched. It takes the latest heap up to where a huge page can start. */
     static void *_Atomic padding;
     /* The text, the tree and the side tables fit. */
-    const size_t size = length < LARGEST_ROOM / 5 ? length * 5 : LARGEST_ROOM;
+    const size_t pages = (length < LARGEST_ROOM / 5 ? length * 5 : LARGEST_ROOM) / HUGE_PAGE_SIZE;
 
-    if (size < 3 * (size_t)HUGE_PAGE_SIZE || has_room)
+    if (pages < 3 || has_room)
         return;
     has_room = true;
     /* The heap keeps the advice that this block got, and malloc() maps a large block only when the
      * heap has no room. */
     mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_HEAP_BLOCK);
     mallopt(M_MMAP_MAX, 0);
-    char *room = reallocate_large(NULL, size + HUGE_PAGE_SIZE);
+    char *room = reallocate_large(NULL, (pages + 1) * HUGE_PAGE_SIZE);
 
     if (room)
         free(atomic_exchange(&padding,
