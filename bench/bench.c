@@ -13,7 +13,7 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum {
-    FILE_ROUNDS = 7,
+    FILE_ROUNDS = 21,
     OLDEST_ARCHITECTURE = 75 /* that current releases of ptxas take */
 };
 
