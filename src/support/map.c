@@ -3,7 +3,10 @@
 #include <string.h>
 
 enum {
-    FIRST_CAPACITY = 16
+    FIRST_CAPACITY = 16,
+    /* Keys are often ids that come in order, so this many in a row get neighbouring entries. */
+    NEIGHBOURS = 8,
+    PROBE_STEP = NEIGHBOURS + 1 /* odd, so that it reaches every entry */
 };
 
 typedef struct map_entry {
@@ -15,10 +18,10 @@ typedef struct map_entry {
 static map_entry *find(const map *table, uint64_t key)
 {
     const size_t mask = table->capacity - 1;
-    size_t index = (size_t)hash_mix(0, key) & mask;
+    size_t index = (size_t)(hash_mix(0, key / NEIGHBOURS) + key % NEIGHBOURS) & mask;
 
     while (table->entries[index].used && table->entries[index].key != key)
-        index = (index + 1) & mask;
+        index = (index + PROBE_STEP) & mask;
     return &table->entries[index];
 }
 
