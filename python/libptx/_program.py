@@ -3,7 +3,7 @@ import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from ctypes import byref
 from dataclasses import dataclass, replace
@@ -189,6 +189,9 @@ def _interruptibly(work: Callable[[threading.Event], Result]) -> Result:
     thread = threading.Thread(target=serve, name="libptx launch")
     try:
         thread.start()
+        # A signal wakes no wait that it just precedes, nor one of a thread that did not take it.
+        while not future.done():
+            wait([future], timeout=0.1)
         return future.result()
     finally:
         stop.set()

@@ -191,10 +191,14 @@ def test_launches_of_one_program_take_turns(spinner):
     assert (seen, second[0]) == ([0], 1)
 
 
-def test_ctrl_c_stops_a_launch(spinner):
+@pytest.mark.parametrize("interrupt", [
+    lambda: os.kill(os.getpid(), signal.SIGINT),
+    lambda: (time.sleep(0.05), signal.raise_signal(signal.SIGINT)),
+], ids=["sent to the process", "taken by another thread"])
+def test_ctrl_c_stops_a_launch(spinner, interrupt):
     flags = array.array("I", [0, 0, 0])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    once_it_spins(flags, lambda: os.kill(os.getpid(), signal.SIGINT))
+    once_it_spins(flags, interrupt)
     with pytest.raises(KeyboardInterrupt):
         spinner.load(host_signals=True).launch("k", 1, 1, flags)
     signal.signal(signal.SIGINT, previous)
