@@ -4,6 +4,10 @@
 
 #include "ast/node.h"
 
+enum {
+    SHORT_INTEGER_LENGTH = 9 /* a literal of so many characters fits in 31 bits, in any base */
+};
+
 typedef struct integer_literal {
     uint64_t value;  /* modulo 2^64 */
     bool has_suffix; /* `U` */
@@ -24,8 +28,8 @@ static inline int32_t small_decimal(const atom_table *atoms, atom literal)
     if (length > sizeof parts || literal == ATOM_WARP_SZ || ((digits[0] == '0') & (length > 1)) ||
         digits[length - 1] == 'U')
         return -1;
-    memcpy(&parts, digits, sizeof parts);
-    parts = le64toh(parts) << 8 * (sizeof parts - length) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    parts =
+        le64toh(load_word(digits)) << 8 * (sizeof parts - length) & UINT64_C(0x0f0f0f0f0f0f0f0f);
     parts = (parts * 10 + (parts >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
     parts = (parts * 100 + (parts >> 16)) & UINT64_C(0x0000ffff0000ffff);
     return (int32_t)((parts * 10000 + (parts >> 32)) & INT32_MAX);

@@ -3,7 +3,7 @@
 #ifndef PTX_AST_NEAR_H
 #define PTX_AST_NEAR_H
 
-#include "ast/node.h"
+#include "ast/literal.h"
 
 /* Lasts until the next node is made. */
 typedef struct near_node {
@@ -22,12 +22,12 @@ static inline bool near_is(near_node at, ptx_node_kind kind)
     return at.data->kind == kind && !at.data->is_wide;
 }
 
-/* near_is() an integer of up to nine characters, which fits in 31 bits. It goes by the span, so as
+/* near_is() an integer of up to SHORT_INTEGER_LENGTH characters. It goes by the span, so as
  * not to fetch the text, and is false if an edit may have parted the two. */
 static inline bool near_is_short_integer(near_node at)
 {
     return near_is(at, PTX_NODE_INTEGER) && at.data->flags == 0 &&
-           at.data->length <= strlen("999999999");
+           at.data->length <= SHORT_INTEGER_LENGTH;
 }
 
 /* These are for LINK_FIRST_CHILD and LINK_NEXT, of a node whose links are near. */

@@ -205,8 +205,8 @@ static inline uint32_t find(scopes *all, atom name)
     if (!innermost)
         return state->plain ? all->entries.items[state->plain].symbol
                             : scope_find_global(all, name);
-    return state->under == innermost && !state->plain ? state->element
-                                                      : find_among_ranges(all, name, innermost);
+    return scope_keeps_element(all, state) ? state->element
+                                           : find_among_ranges(all, name, innermost);
 }
 
 uint32_t scope_find_in_module(scopes *all, atom name)

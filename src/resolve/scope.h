@@ -84,13 +84,19 @@ static inline void symbol_add_uses(symbol_entry *symbol, unsigned count)
     symbol->use_count = (sum < SYMBOL_MANY_USES ? sum : SYMBOL_MANY_USES) & SYMBOL_MANY_USES;
 }
 
+/* Whether the name still means `state->element`. */
+static inline bool scope_keeps_element(const scopes *all, const name_state *state)
+{
+    return state->under && !state->plain &&
+           state->under == all->entries.items[all->names[state->prefix].range].symbol;
+}
+
 /* scope_use() for a NAME. Most are a register that has meant the same before. */
 static inline void scope_use_name(scopes *all, atom name, ptx_node node)
 {
     const name_state *state = &all->names[name];
 
-    if (state->under && !state->plain &&
-        state->under == all->entries.items[all->names[state->prefix].range].symbol) {
+    if (scope_keeps_element(all, state)) {
         symbol_add_uses(&all->table->symbols.items[state->element], 1);
         all->table->bindings[node.id] = state->element;
     } else {

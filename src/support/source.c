@@ -3,22 +3,13 @@
 #include <ptx/module.h>
 #include <string.h>
 
+#include "support/newlines.h"
+
 enum {
     MARK_INTERVAL = 128
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
-
-/* Among the first `length` bytes of a whole interval. A fixed count and a narrow sum let compilers
- * turn this into a few vector instructions. */
-static uint32_t newlines_in_interval(const char *text, uint8_t length)
-{
-    uint8_t count = 0;
-
-    for (uint8_t at = 0; at < (uint8_t)MARK_INTERVAL; at++)
-        count = (uint8_t)(count + ((text[at] == '\n') & (at < length)));
-    return count;
-}
 
 static bool has_nul(const char *interval)
 {
@@ -41,7 +32,7 @@ static void survey(source *input, arena *memory)
     for (size_t index = 0; index + 1 < count; index++) {
         const char *const interval = text + index * MARK_INTERVAL;
 
-        lines[index + 1] = lines[index] + newlines_in_interval(interval, MARK_INTERVAL);
+        lines[index + 1] = lines[index] + newlines_in_piece(interval, MARK_INTERVAL, MARK_INTERVAL);
         clean += (clean == index) & !has_nul(interval);
     }
     input->pieces.items[0].first_nul =
@@ -132,7 +123,7 @@ ptx_position source_position(const source *input, uint32_t offset)
     if (input->length - start < MARK_INTERVAL)
         interval = memcpy(memset(last_interval, 0, MARK_INTERVAL), interval, offset - start);
     const uint32_t line =
-        input->lines[index] + newlines_in_interval(interval, (uint8_t)(offset - start));
+        input->lines[index] + newlines_in_piece(interval, MARK_INTERVAL, (uint8_t)(offset - start));
     const uint32_t first = line_start(input, offset, line);
 
     return (ptx_position){line, offset < first ? 1 : offset - first + 1};

@@ -2,6 +2,7 @@
 #ifndef PTX_CHECK_MODULE_CHECKS_H
 #define PTX_CHECK_MODULE_CHECKS_H
 
+#include "ast/literal.h"
 #include "ast/schema.h"
 #include "check/context.h"
 #include "ir/function.h"
@@ -150,7 +151,7 @@ bool check_long_literal(check_context *checker, ptx_node integer, unsigned bits)
 /* For the literals of directives, which have 32 or 64 `bits`. Accepts NO_NODE. */
 static inline bool check_literal(check_context *checker, ptx_node integer, unsigned bits)
 {
-    return node_text_length(checker->module, integer) <= strlen("999999999") ||
+    return node_text_length(checker->module, integer) <= SHORT_INTEGER_LENGTH ||
            check_long_literal(checker, integer, bits);
 }
 

@@ -1,3 +1,5 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
+
 #include "elf/binary/offloading.h"
 
 #include <string.h>
@@ -18,15 +20,6 @@ enum {
 bool is_offloading_section(const char *name)
 {
     return strcmp(name, image_section) == 0 || strcmp(name, entry_section) == 0;
-}
-
-static bool names_device(const uint8_t *description, size_t size)
-{
-    for (size_t at = 0; at + strlen(device_triple) <= size; at++) {
-        if (memcmp(description + at, device_triple, strlen(device_triple)) == 0)
-            return true;
-    }
-    return false;
 }
 
 bool offloads_kernels(reporter *faults, const section_list *list)
@@ -50,7 +43,7 @@ bool offloads_kernels(reporter *faults, const section_list *list)
 
         image.size = size < sizeof bytes ? size : sizeof bytes;
         region_read(faults, &image, bytes);
-        if (names_device(bytes, (size_t)image.size))
+        if (memmem(bytes, (size_t)image.size, device_triple, strlen(device_triple)))
             return true;
         offset += size;
     }

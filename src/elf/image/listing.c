@@ -2,6 +2,8 @@
 
 #include <ptx/print.h>
 
+#include "support/newlines.h"
+
 enum {
     PIECE = 64,
     /* Up to this many bytes, counting lines is quicker than asking the module. */
@@ -31,24 +33,14 @@ static const ptx_module *print_and_parse(arena *memory, const ptx_module *module
     return parsed;
 }
 
-/* Among the first `length` bytes of a piece. Compilers turn this into a few vector instructions. */
-static uint32_t newlines_in_piece(const char *text, int8_t length)
-{
-    uint8_t count = 0;
-
-    for (int8_t at = 0; at < (int8_t)PIECE; at++)
-        count = (uint8_t)(count + ((text[at] == '\n') & (at < length)));
-    return count;
-}
-
 static uint32_t line_at(listing *text, uint32_t offset)
 {
     if (offset < text->offset || offset - text->offset > NEAR || text->length - offset < PIECE) {
         text->line = ptx_module_position(text->parsed, offset).line;
     } else {
         for (uint32_t at = text->offset; at < offset; at += PIECE)
-            text->line += newlines_in_piece(text->text + at,
-                                            (int8_t)(offset - at < PIECE ? offset - at : PIECE));
+            text->line += newlines_in_piece(text->text + at, PIECE,
+                                            (uint8_t)(offset - at < PIECE ? offset - at : PIECE));
     }
     text->offset = offset;
     return text->line;
